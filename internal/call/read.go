@@ -1,0 +1,220 @@
+package call
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/grantbook/grantbook/internal/hosts"
+	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/shell"
+)
+
+const (
+	maxArguments = 16 << 20
+	maxActions   = 10_000
+	// maxPairs bounds the entries of lists times the paths taken with each.
+	maxPairs = 50 * maxActions
+)
+
+var errTooManyActions = errors.New("it has more than 10,000 commands, redirects or paths; split it into smaller calls")
+
+// argument is the value of a key that is read.
+type argument struct {
+	*key
+	value []byte
+}
+
+// Read fills c from a tool's name and arguments. An error says, for the model
+// that sent it, why the call is malformed.
+func (s *Scope) Read(c *Call, tool string, arguments []byte) error {
+	keys := s.keys(tool)
+	*c = Call{Tool: tool, Frame: s.frame(tool), Takes: keys.takes}
+	c.Actions = c.firstAction[:0]
+	switch {
+	case tool == "":
+		return errors.New("it names no tool")
+	case len(arguments) > maxArguments:
+		return errors.New("its arguments are larger than 16 MiB; send less at once")
+	case jsonscan.Absent(arguments):
+		c.Actions = append(c.Actions, Action{})
+		return nil
+	}
+	var room [4]argument
+	found := room[:0]
+	err := jsonscan.Members(arguments, func(m jsonscan.Item) error {
+		name, _ := jsonscan.Bytes(m.Key)
+		k := keys.find(name)
+		if k == nil {
+			return nil
+		}
+		if slices.ContainsFunc(found, func(a argument) bool { return a.key == k }) {
+			return fmt.Errorf("ambiguous, because the key %q occurs twice", k.name)
+		}
+		found = append(found, argument{k, m.Value})
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("its arguments are %w; send one JSON object with each key once", err)
+	}
+	if err := c.split(found); err != nil {
+		return err
+	}
+	if s.symlinks && len(c.Actions) <= maxActions {
+		c.followLinks()
+	}
+	if len(c.Actions) > maxActions {
+		return errTooManyActions
+	}
+	return nil
+}
+
+// span is where the entries of one list are among a call's paths.
+type span struct{ start, end int }
+
+func (c *Call) split(found []argument) error {
+	all := c.firstPath[:0]
+	var lists []span
+	var present Kinds
+	for _, a := range found {
+		present |= a.kinds
+		if a.kinds&URLs != 0 {
+			c.URLs = append(c.URLs, readURL(a.value))
+		}
+		switch {
+		case a.kinds&Paths == 0:
+		case a.value[0] != '[':
+			all = append(all, c.readPath(a.value, a.kinds))
+		default:
+			start := len(all)
+			if err := jsonscan.Elements(a.value, func(e jsonscan.Item) error {
+				if all = append(all, c.readPath(e.Value, a.kinds)); len(all)-start > maxActions {
+					return errTooManyActions
+				}
+				return nil
+			}); err != nil {
+				return err
+			}
+			if len(all) > start {
+				lists = append(lists, span{start, len(all)})
+			}
+		}
+	}
+	switch {
+	case present&Commands != 0:
+		c.addCommands(found, all)
+	case len(lists) > 0:
+		return c.addEntries(all, lists)
+	default:
+		c.Actions = append(c.Actions, Action{Paths: all})
+	}
+	return nil
+}
+
+func (c *Call) readPath(value []byte, kinds Kinds) paths.Path {
+	text, ok := jsonscan.Bytes(value)
+	if !ok {
+		return paths.Bad(string(value), paths.NotText)
+	}
+	p := c.Frame.Read(text)
+	p.Moved = kinds&moves != 0
+	return p
+}
+
+func readURL(value []byte) hosts.URL {
+	if text, ok := jsonscan.String(value); ok {
+		return hosts.Read(text)
+	}
+	return hosts.URL{Text: string(value)}
+}
+
+// addEntries adds an action for each entry of each list, taken with the paths
+// under the call's other keys.
+func (c *Call) addEntries(all []paths.Path, lists []span) error {
+	pairs := 0
+	for _, list := range lists {
+		entries := list.end - list.start
+		if pairs += entries * (len(all) - entries); pairs > maxPairs {
+			return errTooManyActions
+		}
+		for i := list.start; i < list.end; i++ {
+			c.Actions = append(c.Actions, Action{Paths: slices.Concat(all[:list.start], all[i:i+1], all[list.end:])})
+		}
+	}
+	return nil
+}
+
+func (c *Call) addCommands(found []argument, dirs []paths.Path) {
+	at := shell.Start{Frame: c.Frame, Dirs: dirs}
+	var extra []shell.Word
+	hasArgs := false
+	for _, a := range found {
+		if a.kinds&args != 0 && !jsonscan.Absent(a.value) {
+			extra, hasArgs = append(extra, readWords(a.value)...), true
+		}
+	}
+	for _, a := range found {
+		if a.kinds&Commands == 0 {
+			continue
+		}
+		text, isText := jsonscan.String(a.value)
+		switch {
+		case strings.EqualFold(c.Tool, "PowerShell"):
+			if !isText {
+				text = string(a.value)
+			}
+			c.addLine(shell.Opaque(text, "PowerShell is not read", at), false)
+		case !isText:
+			words := append(readWords(a.value), extra...)
+			if len(words) == 0 {
+				words = []shell.Word{shell.Unknown("[]")}
+			}
+			c.addLine(shell.ReadArgv(words, at), false)
+		case !hasArgs:
+			c.addLine(shell.ReadLine(text, at), false)
+		default:
+			c.addLine(shell.ReadArgv(append([]shell.Word{readWord(a.value)}, extra...), at), false)
+			if strings.ContainsAny(text, " \t\n;&|<>$`") {
+				// Some tools hand even this form to a shell, so a deny reads it both ways.
+				c.addLine(shell.ReadLine(text, at), true)
+			}
+		}
+	}
+}
+
+func (c *Call) addLine(line *shell.Line, optional bool) {
+	c.Actions = slices.Grow(c.Actions, len(line.Commands))
+	needsAllow := false
+	for _, cmd := range line.Commands {
+		a := Action{Paths: cmd.Paths, Shell: cmd, Optional: optional || cmd.Kind == shell.Wrapper || cmd.Kind == shell.Mention}
+		c.Actions, needsAllow = append(c.Actions, a), needsAllow || !a.Optional
+	}
+	if !needsAllow && !optional { // "export PATH=…" alone is not allowed for free
+		c.Actions = append(c.Actions, Action{Shell: line.Nothing()})
+	}
+}
+
+func readWords(value []byte) []shell.Word {
+	var words []shell.Word
+	if jsonscan.Elements(value, func(e jsonscan.Item) error {
+		words = append(words, readWord(e.Value))
+		return nil
+	}) != nil {
+		return []shell.Word{shell.Unknown(string(value))}
+	}
+	return words
+}
+
+func readWord(value []byte) shell.Word {
+	text, isText := jsonscan.String(value)
+	switch {
+	case isText && utf8.ValidString(text) && !strings.Contains(text, "\x00"):
+		return shell.Literal(text)
+	case value[0] == '-' || value[0]-'0' < 10:
+		return shell.Literal(string(value))
+	}
+	return shell.Unknown(string(value))
+}

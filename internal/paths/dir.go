@@ -1,0 +1,105 @@
+package paths
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Anchor is what a rule's directory is measured from.
+type Anchor uint8
+
+// The anchors. A Dir is kept apart from any Frame, because one grant serves
+// policies with different roots and homes.
+const (
+	NoDir Anchor = iota
+	AtTop
+	AtDrive
+	AtRoot
+	AtHome
+)
+
+// Dir is the directory of a rule. The zero value is no directory.
+type Dir struct {
+	Clean, Folded string // below the anchor
+	Anchor        Anchor
+	// Odd says that the directory cannot be read below a Windows root or home.
+	Odd bool
+}
+
+// ParseDir reads a rule's directory. An error completes a sentence about it.
+func ParseDir(text string) (Dir, error) {
+	switch {
+	case strings.Contains(text, "*"):
+		return Dir{}, errors.New(`has a "*"; write the directory alone, which covers all below it`)
+	case strings.HasPrefix(text, "$"):
+		return Dir{}, errors.New(`starts with "$", and variables are not expanded; write the path, or "~" for home`)
+	case strings.TrimSpace(text) != text:
+		return Dir{}, errors.New(`starts or ends with a space; remove it, or write "./" before or "/" after it`)
+	}
+	p := (&Frame{Root: Unrooted, Home: Unrooted}).Read([]byte(text))
+	d := Dir{Clean: p.Clean, Folded: p.Folded, Anchor: AtRoot}
+	switch {
+	case p.Kind == Unreadable && p.Fault == DotDot:
+		return Dir{}, errors.New(`has a ".." segment; write the directory that it means`)
+	case p.Kind == Unreadable:
+		return Dir{}, errors.New("cannot be compared; " + p.Fault.Advice())
+	case p.Kind == POSIX:
+		d.Anchor = AtTop
+	case p.Kind == Windows:
+		d.Anchor = AtDrive
+	default:
+		if strings.HasPrefix(text, "~") {
+			d.Anchor = AtHome
+		}
+		d.Odd = slices.ContainsFunc(strings.Split(p.Clean, "/"), oddOnWindows)
+	}
+	return d, nil
+}
+
+// Base returns the directory that an anchor stands for.
+func (f *Frame) Base(a Anchor) Path {
+	switch a {
+	case AtTop:
+		return Path{Kind: POSIX}
+	case AtDrive:
+		return Path{Kind: Windows}
+	case AtHome:
+		return f.Home
+	}
+	return f.Root
+}
+
+// Comparable reports whether p can be compared with d at all.
+func (d *Dir) Comparable(p *Path, f *Frame) bool {
+	return p.Kind != Unreadable && p.Kind == f.Base(d.Anchor).Kind && (p.Kind != Windows || !d.Odd)
+}
+
+// Holds reports whether p is surely in d, as an allow compares.
+func (d *Dir) Holds(p *Path, f *Frame) bool {
+	if !d.Comparable(p, f) {
+		return false
+	}
+	rest, inBase := Below(p.strict(), f.Base(d.Anchor).strict())
+	if !inBase {
+		return false
+	}
+	_, ok := Below(rest, Path{Clean: d.Clean, Kind: p.Kind}.strict())
+	return ok
+}
+
+// Reaches reports whether p is in d as a deny compares, or is moved and has d
+// below it.
+func (d *Dir) Reaches(p *Path, f *Frame) bool {
+	if !d.Comparable(p, f) {
+		return false
+	}
+	base := f.Base(d.Anchor)
+	rest, inBase := Below(p.Folded, base.Folded)
+	if !inBase {
+		return p.Moved && base.Near(*p)
+	}
+	_, inside := Below(rest, d.Folded)
+	_, above := Below(d.Folded, rest)
+	return inside || p.Moved && above
+}
