@@ -1,0 +1,208 @@
+package grantbook
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/grantbook/grantbook/internal/match"
+)
+
+// Policy judges an agent's calls: by the floor and its static rules, then by
+// the book, then by asking the human. It holds no copy of the grants.
+type Policy struct {
+	book  *Book
+	terms *terms
+	agent string
+	onAsk func(context.Context, Question) (Answer, error)
+	log   logger
+	stop  func() // ends OnGrant; nil if there is none
+}
+
+// NewPolicy returns a Policy on a book. Options may be nil. A bad rule is a
+// [*RuleError]. If OnGrant is set, close the Policy before its book.
+func NewPolicy(b *Book, opts *PolicyOptions) (*Policy, error) {
+	if b == nil {
+		return nil, errors.New("a policy needs a book; make one with New or Open")
+	}
+	if opts == nil {
+		opts = &PolicyOptions{}
+	}
+	t, err := newTerms(opts)
+	if err != nil {
+		return nil, err
+	}
+	view, err := b.view(false)
+	if err != nil {
+		return nil, err
+	}
+	p := &Policy{book: b, terms: t, agent: opts.Agent, onAsk: opts.OnAsk, log: logger{opts.Logger}}
+	if opts.OnGrant != nil {
+		stop, done := make(chan struct{}), make(chan struct{})
+		p.stop = sync.OnceFunc(func() { close(stop); <-done })
+		go p.listen(subscriber{b, view.tail}, opts.OnGrant, stop, done)
+	}
+	return p, nil
+}
+
+// Child returns a Policy for another agent, with the same rules, OnAsk and
+// Logger, and no OnGrant. It is nearly free, and needs no Close.
+func (p *Policy) Child(agent string) *Policy {
+	child := *p
+	child.agent, child.stop = agent, nil
+	return &child
+}
+
+// Decide returns Allow or Deny, and may wait for the human. If ctx ends first,
+// the error is the context's, and the call must not run.
+func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
+	for again := true; again; {
+		v, again, err = p.decide(ctx, c)
+	}
+	if p.log.Logger != nil {
+		p.log.decision(ctx, p.agent, c.Tool, v, err)
+	}
+	return v, err
+}
+
+// decide reports again if the call was allowed on terms that ended while it waited.
+func (p *Policy) decide(ctx context.Context, c Call) (v Verdict, again bool, err error) {
+	if err := ctx.Err(); err != nil {
+		return Verdict{}, false, err
+	}
+	q := p.book.inquiries.Get().(*inquiry)
+	if err := p.terms.examine(q, c); err != nil {
+		return malformed(c, err), false, nil
+	}
+	switch r := p.consult(q, decideRequest{q}); {
+	case r.err != nil:
+		err = r.err
+	case !r.asks():
+		v = q.verdict(r)
+	case p.onAsk == nil:
+		v = unanswered(q.verdict(r), "it needs approval, and there is no human to ask")
+	default: // q is not reused after this, because the book may still show it
+		w := &waiter{inquiry: q, agent: p.agent, call: Call{c.Tool, bytes.Clone(c.Arguments)}}
+		v, err = p.wait(ctx, w)
+		return v, v.Allowed() && !p.terms.stillHold(q, w.call), err
+	}
+	p.book.inquiries.Put(q)
+	return v, false, err
+}
+
+// consult sends m to the book if the static findings leave it a say.
+func (p *Policy) consult(q *inquiry, m request) ruling {
+	static := rulingOf(q.static)
+	denied := static.strength == match.Deny
+	if denied && static.origin == fromFloor || !slices.ContainsFunc(q.static, finding.open) {
+		return static
+	}
+	r := p.book.rule(m, q)
+	if denied && r.err != nil { // the book could only have changed the reason
+		return static
+	}
+	return r
+}
+
+// Evaluate is Decide without the human, so it may return Ask, with what
+// "always" would remember. It is not logged.
+func (p *Policy) Evaluate(ctx context.Context, c Call) (Verdict, error) {
+	if err := ctx.Err(); err != nil {
+		return Verdict{}, err
+	}
+	q := p.book.inquiries.Get().(*inquiry)
+	defer p.book.inquiries.Put(q)
+	if err := p.terms.examine(q, c); err != nil {
+		return malformed(c, err), nil
+	}
+	findings := slices.Clone(q.static)
+	if r := p.consult(q, explainRequest{q, findings}); r.err != nil {
+		return Verdict{}, r.err
+	}
+	return q.report(findings), nil
+}
+
+// Explain is Evaluate action by action: it returns a verdict, with its Part, for
+// each command, redirect or listed path. The call's verdict is the strongest.
+func (p *Policy) Explain(ctx context.Context, c Call) ([]Verdict, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	q := p.book.inquiries.Get().(*inquiry)
+	defer p.book.inquiries.Put(q)
+	if err := p.terms.examine(q, c); err != nil {
+		return []Verdict{malformed(c, err)}, nil
+	}
+	findings := make([]finding, len(q.static))
+	if r := p.book.rule(explainRequest{q, findings}, q); r.err != nil {
+		return nil, r.err
+	}
+	var verdicts []Verdict
+	for i, f := range findings {
+		if a := &q.call.Actions[i]; !a.Optional || f.strength != match.Allow {
+			v := q.verdict(ruling{finding: f, action: int32(i)})
+			v.Part = q.call.Describe(a)
+			verdicts = append(verdicts, v)
+		}
+	}
+	return verdicts, nil
+}
+
+// Forbids reports whether a static rule denies every call of a tool, so that it
+// need not be offered to the model.
+func (p *Policy) Forbids(tool string) bool {
+	return slices.ContainsFunc(p.terms.blankets, func(e *entry) bool { return e.Tool.Matches(tool) && !e.Expired(time.Now()) })
+}
+
+// Close stops OnGrant, once it has heard every earlier change. Deciding goes
+// on. Close may be repeated, but never from inside OnGrant.
+func (p *Policy) Close() error {
+	if p.stop != nil {
+		p.stop()
+	}
+	return nil
+}
+
+// listen calls onGrant until stop is closed, and then until it has caught up.
+func (p *Policy) listen(s subscriber, onGrant func(Event), stop <-chan struct{}, done chan<- struct{}) {
+	defer close(done)
+	for last := ^uint64(0); s.at.number < last; {
+		switch event, err := s.next(stop); {
+		case err == nil:
+			p.log.guarded(p.agent, onGrant, event)
+		case errors.Is(err, errStopped):
+			stop = nil
+			if view, err := p.book.view(false); err == nil { // a closed book's feed ends by itself
+				last = view.tail.number
+			}
+		default:
+			return
+		}
+	}
+}
+
+// Guard puts a policy in front of any tool provider. A refusal is a
+// [*DeniedError]. The provider gets a copy of the arguments made before they
+// were judged, and is not called once ctx has ended.
+func Guard[T any](p *Policy, next func(context.Context, Call) (T, error)) func(context.Context, Call) (T, error) {
+	return func(ctx context.Context, c Call) (none T, err error) {
+		c.Arguments = bytes.Clone(c.Arguments)
+		v, err := p.Decide(ctx, c)
+		switch {
+		case err != nil:
+			return none, err
+		case !v.Allowed():
+			return none, &DeniedError{Verdict: v}
+		case ctx.Err() != nil:
+			return none, ctx.Err()
+		}
+		return next(ctx, c)
+	}
+}
+
+func malformed(c Call, why error) Verdict {
+	return Verdict{Decision: Deny, Source: SourceMalformed, Tool: c.Tool, Message: why.Error()}
+}
