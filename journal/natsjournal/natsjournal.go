@@ -1,0 +1,203 @@
+// Package natsjournal keeps a grant book in a NATS JetStream stream, which
+// supervisors on several machines can share.
+//
+// It uses the caller's connection, so credentials and TLS are the caller's.
+// Connect with nats.MaxReconnects(-1), so that a book recovers by itself; with
+// a short nats.PingInterval, so that it does so soon after a silent cut; and
+// with nats.ReconnectBufSize(-1), so that a change is not sent late.
+//
+// A book that cannot reach its stream's leader, or whose leader has lost its
+// quorum, stops deciding by grants within 5 seconds.
+package natsjournal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/grantbook/grantbook"
+)
+
+// A book that is cut off finds out within heartbeat + requestTimeout, and one
+// whose leader is, within heartbeat + peerTimeout.
+const (
+	heartbeat      = time.Second
+	requestTimeout = 2 * time.Second
+	peerTimeout    = 3 * time.Second
+	writeTimeout   = 10 * time.Second
+)
+
+// Options configures [Open].
+type Options struct {
+	// MustExist makes a missing stream an error that wraps [fs.ErrNotExist]. The
+	// default is to create it.
+	MustExist bool
+	// Replicas is for a stream that Open creates. The default is 3 in a cluster,
+	// and 1 on a single server.
+	Replicas int
+}
+
+// Stream is a [grantbook.Journal] in a JetStream stream.
+type Stream struct {
+	js            jetstream.JetStream
+	stream        jetstream.Stream
+	name, subject string
+	bells         *nats.Subscription
+	closed        chan struct{}
+	close         func()
+
+	mu   sync.Mutex
+	bell chan struct{} // closed and replaced whenever the stream stores a record
+	// quiet is the bell as of the start of the last Read, and last is the
+	// furthest record that any Read has returned.
+	quiet chan struct{}
+	last  stamp
+}
+
+// A stamp identifies a record: a recreated stream has the same numbers, but
+// other times.
+type stamp struct {
+	number uint64
+	stored time.Time
+}
+
+var _ grantbook.Journal = (*Stream)(nil)
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,128}$`)
+
+// Open opens the book with a name, which is the stream "grantbook_NAME" on the
+// subject "grantbook.NAME". Options may be nil.
+func Open(ctx context.Context, nc *nats.Conn, name string, opts *Options) (*Stream, error) {
+	if !validName.MatchString(name) {
+		return nil, fmt.Errorf(`the book's name %q is not valid; use up to 128 letters, digits, "_" and "-"`, name)
+	}
+	if nc == nil {
+		return nil, errors.New("the NATS connection is nil")
+	}
+	if opts == nil {
+		opts = &Options{}
+	}
+	js, err := jetstream.New(nc)
+	if err != nil {
+		return nil, err
+	}
+	s := &Stream{js: js, name: "grantbook_" + name, subject: "grantbook." + name, closed: make(chan struct{}), bell: make(chan struct{})}
+	if s.stream, err = s.find(ctx, opts); err != nil {
+		return nil, s.fail(err)
+	}
+	if s.bells, err = nc.Subscribe(s.bellSubject(), func(*nats.Msg) { s.ring() }); err != nil {
+		return nil, s.fail(err)
+	}
+	s.close = sync.OnceFunc(func() {
+		close(s.closed)
+		_ = s.bells.Unsubscribe() // it fails only if the connection has gone, and the subscription with it
+	})
+	return s, nil
+}
+
+func (s *Stream) bellSubject() string { return s.subject + ".stored" }
+
+func (s *Stream) find(ctx context.Context, opts *Options) (jetstream.Stream, error) {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	stream, err := s.js.Stream(ctx, s.name)
+	switch {
+	case errors.Is(err, nats.ErrNoResponders), errors.Is(err, jetstream.ErrJetStreamNotEnabled):
+		return nil, fmt.Errorf("JetStream does not answer; start the server with -js: %w", err)
+	case !errors.Is(err, jetstream.ErrStreamNotFound):
+		return stream, err
+	case opts.MustExist:
+		return nil, fmt.Errorf("there is no such book: %w", fs.ErrNotExist)
+	}
+	replicas := opts.Replicas
+	if replicas == 0 && s.js.Conn().ConnectedClusterName() != "" {
+		replicas = 3
+	}
+	stream, err = s.js.CreateStream(ctx, jetstream.StreamConfig{
+		Name: s.name, Subjects: []string{s.subject}, Description: "a grantbook journal",
+		Storage: jetstream.FileStorage, Replicas: replicas, Discard: jetstream.DiscardNew,
+		DenyDelete: true, DenyPurge: true,
+		RePublish: &jetstream.RePublish{Source: s.subject, Destination: s.bellSubject(), HeadersOnly: true},
+	})
+	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) { // another supervisor was first
+		return s.js.Stream(ctx, s.name)
+	}
+	return stream, err
+}
+
+// Close makes later calls fail, and ends any Wait. It leaves the connection
+// open. Close the books on it first.
+func (s *Stream) Close() error {
+	s.close()
+	return nil
+}
+
+func (s *Stream) fail(err error) error { return fmt.Errorf("NATS stream %s: %w", s.name, err) }
+
+// usable returns why no request should be sent, if there is a reason.
+func (s *Stream) usable(ctx context.Context) error {
+	select {
+	case <-s.closed:
+		return s.fail(fs.ErrClosed)
+	default:
+	}
+	if nc := s.js.Conn(); !nc.IsConnected() {
+		return s.fail(fmt.Errorf("cut off from the server (the connection is %v)", nc.Status()))
+	}
+	return ctx.Err()
+}
+
+// Append publishes a record, and returns once the stream has acknowledged it.
+// A record can be no larger than a message, which is 1 MiB by default.
+func (s *Stream) Append(ctx context.Context, record []byte) error {
+	if err := s.usable(ctx); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	_, err := s.js.Publish(ctx, s.subject, record, jetstream.WithExpectStream(s.name))
+	var refusal *jetstream.APIError
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, nats.ErrMaxPayload):
+		return s.fail(fmt.Errorf("a change of %d bytes is larger than the server's max_payload of %d; add fewer grants at a time",
+			len(record), s.js.Conn().MaxPayload()))
+	case errors.Is(err, jetstream.ErrNoStreamResponse), errors.Is(err, nats.ErrReconnectBufExceeded), errors.As(err, &refusal):
+		return s.fail(fmt.Errorf("nothing was saved: %w", err))
+	}
+	return s.fail(fmt.Errorf("%w: %s", grantbook.ErrUnknownOutcome, err.Error()))
+}
+
+func (s *Stream) ring() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.bell)
+	s.bell = make(chan struct{})
+}
+
+// Wait returns when the stream has stored a record since the last Read, and
+// otherwise after a second, so that the next Read checks the link.
+func (s *Stream) Wait(ctx context.Context, after uint64) error {
+	s.mu.Lock()
+	bell, more := s.quiet, s.quiet == nil || s.last.number > after
+	s.mu.Unlock()
+	if more {
+		return s.usable(ctx)
+	}
+	select {
+	case <-bell:
+	case <-time.After(heartbeat):
+	case <-s.closed:
+		return s.fail(fs.ErrClosed)
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
