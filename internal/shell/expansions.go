@@ -17,6 +17,9 @@ const (
 func (w *walker) expansion(part syntax.WordPart) {
 	switch part := part.(type) {
 	case *syntax.CmdSubst:
+		if part.Backquotes {
+			w.backquotes(part)
+		}
 		w.block(part.Stmts)
 	case *syntax.ProcSubst:
 		w.block(part.Stmts)

@@ -54,14 +54,23 @@ func (w *walker) script(text string) {
 		return
 	}
 	file, err := parse(text)
+	for mended := 0; err == nil; mended++ {
+		at := continuedComment(text, file)
+		if at < 0 {
+			break
+		}
+		if text = text[:at] + " " + text[at+1:]; mended == maxMends {
+			err = errors.New("it has many comments that end in a backslash")
+		} else {
+			file, err = parse(text)
+		}
+	}
 	if err != nil {
 		w.unreadable(text, err.Error())
 		return
 	}
-	if strings.IndexByte(text, '\r') >= 0 || strings.IndexByte(text, 0) >= 0 {
-		// The parser skips these where Bash keeps them, so a "#" after one
-		// could hide a command.
-		w.unreadable(text, "it has a carriage return or NUL")
+	if why := quirk(text); why != "" {
+		w.unreadable(text, why)
 	}
 	outer := w.text
 	w.text = text

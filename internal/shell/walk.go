@@ -113,10 +113,10 @@ func (w *walker) redirects(list []*syntax.Redirect) (inputs, outputs []Word) {
 		}
 		target := w.word(r.Word)
 		switch r.Op {
-		case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
-			if r.Hdoc != nil {
-				w.word(r.Hdoc)
-			}
+		case syntax.Hdoc, syntax.DashHdoc:
+			w.document(r, target.Text)
+			w.input = Document
+		case syntax.WordHdoc:
 			w.input = Document
 		case syntax.RdrIn, syntax.DplIn:
 			inputs, w.input = append(inputs, target), Stream

@@ -52,6 +52,7 @@ func (w *walker) word(node *syntax.Word) Word {
 			return Literal(lit.Value)
 		}
 	}
+	w.wordEnd(node)
 	b := wordBuilder{open: -1, bracket: -1, brace: -1}
 	w.parts(&b, node.Parts, false)
 	return b.finish()

@@ -1,0 +1,385 @@
+package grantbook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"runtime"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestPromise01Live(t *testing.T) {
+	bubble(t, "add and revoke", func(d *desk) {
+		decision := func() Decision { return must(d.policy.Child("late").Evaluate(d.Context(), write("/a/x"))).Decision }
+		same(d, "before", decision(), Ask)
+		grants := must(d.book.Add(d.Context(), under(Allow, "/a")))
+		same(d, "after Add", decision(), Allow)
+		check(d, d.book.Revoke(d.Context(), grants[0].ID))
+		same(d, "after Revoke", decision(), Ask)
+	})
+	bubble(t, "always binds a policy made later", func(d *desk) {
+		first := d.start(write("/a/x"))
+		d.asked().say(AlwaysDeny)
+		d.want("deny by answer", first)
+		d.want("deny by grant", fly(d.Context(), d.newPolicy(project()), write("/a/x")))
+	})
+}
+
+func TestPromise02AllOrNothing(t *testing.T) {
+	b, ctx := newBook(t), t.Context()
+	_, err := b.Add(ctx, under(Allow, "/a"), under(Allow, "/a/../b"))
+	var bad *RuleError
+	if !errors.As(err, &bad) || bad.Index != 1 || bad.Field != "under" {
+		t.Fatalf("error is %#v, want one for under at index 1", err)
+	}
+	same(t, "after a bad list", must(b.List(ctx)), []Grant{})
+
+	grants := must(b.Add(ctx, under(Allow, "/b"), under(Allow, "/a"), under(Allow, "/b")))
+	wantErr(t, b.Revoke(ctx, grants[0].ID, "nobody"), ErrUnknownGrant)
+	cancelled, cancel := context.WithCancel(ctx)
+	cancel()
+	wantErr(t, b.Revoke(cancelled, grants[0].ID), context.Canceled)
+	_, err = b.Add(cancelled, under(Allow, "/c"))
+	wantErr(t, err, context.Canceled)
+	same(t, "order and duplicates", must(b.List(ctx)), grants)
+
+	check(t, b.Revoke(ctx, grants[0].ID, grants[0].ID))
+	same(t, "after revoking one of two equal grants", must(b.List(ctx)), grants[1:])
+}
+
+func TestPromise03Copies(t *testing.T) {
+	bubble(t, "rules", func(d *desk) {
+		events := make(chan Event, 1)
+		p := must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { events <- e }}))
+		rule := Rule{Tool: "Bash", Decision: Allow, Command: "git", Args: []string{"log"}}
+		added := d.add(rule)
+		for _, args := range [][]string{
+			rule.Args, added[0].Args, must(d.book.List(d.Context()))[0].Args, (<-events).Added[0].Args,
+			must(d.policy.Decide(d.Context(), bash("git log"))).Rule.Args,
+		} {
+			args[0] = "push"
+		}
+		same(d, "the grant", must(d.book.List(d.Context()))[0].Args, []string{"log"})
+		same(d, "git push", must(d.book.Decide(d.Context(), bash("git push"))).Decision, Ask)
+		check(d, p.Close())
+	})
+	bubble(t, "questions", func(d *desk) {
+		c := write("/a/x")
+		f := d.start(c)
+		q := d.asked()
+		clear(c.Arguments)
+		clear(q.Call.Arguments)
+		q.Verdict.Suggested[0].Under = "/"
+		same(d, "the pending call", must(d.book.Pending(d.Context()))[0].Call, write("/a/x"))
+		q.say(AlwaysAllow)
+		d.want("allow by answer", f)
+		same(d, "kept", d.dirs(), []string{"/a"})
+	})
+}
+
+func TestPromise04AskedOnce(t *testing.T) {
+	bubble(t, "oldest first, and no other wakes", func(d *desk) {
+		a1, b1, a2, c1 := d.start(write("/a/1")), d.start(write("/b/1")), d.start(write("/a/2")), d.start(write("/c/1"))
+		var order []Call
+		for _, q := range must(d.book.Pending(d.Context())) {
+			order = append(order, q.Call)
+		}
+		same(d, "pending", order, []Call{write("/a/1"), write("/b/1"), write("/a/2"), write("/c/1")})
+		d.asked().say(AlwaysAllow)
+		d.want("allow by answer", a1)
+		d.want("allow by grant", a2)
+		d.want("waiting", b1, c1)
+		q := d.asked()
+		same(d, "the next question", q.Call, write("/b/1"))
+		d.add(under(Deny, "/c"))
+		d.want("deny by grant", c1)
+		q.say(DenyOnce)
+		d.notAsked()
+	})
+	bubble(t, "each by its own policy's terms", func(d *desk) {
+		first, sameRoot := d.start(write("/first/x")), d.start(write("src/x"))
+		otherRoot := fly(d.Context(), d.newPolicy(&PolicyOptions{Roots: map[string]string{"": "/other"}}), write("src/x"))
+		wary := fly(d.Context(), d.newPolicy(project(Rule{Tool: "write", Decision: Ask, Severity: Danger})), write("src/x"))
+		d.add(under(Allow, "/w/app/src"))
+		d.want("allow by grant", sameRoot)
+		d.want("waiting", first, otherRoot, wary)
+		for range 3 {
+			d.asked().say(DenyOnce)
+		}
+	})
+	for name, remove := range map[string]func(*desk, Grant){
+		"revoking an ask grant": func(d *desk, g Grant) { check(d, d.book.Revoke(d.Context(), g.ID)) },
+		"its expiry":            func(*desk, Grant) { time.Sleep(time.Hour) },
+	} {
+		bubble(t, name+" settles", func(d *desk) {
+			grants := d.add(Rule{Tool: "write", Decision: Ask, Under: "/a/hr", Expires: time.Now().Add(time.Hour)}, under(Allow, "/a"))
+			d.start(write("/first/x"))
+			f := d.start(write("/a/hr/pay"))
+			d.want("waiting", f)
+			remove(d, grants[0])
+			d.want("allow by grant", f)
+			d.asked().say(DenyOnce)
+		})
+	}
+	bubble(t, "the suggestion is as of asking", func(d *desk) {
+		d.start(write("/first/x"))
+		d.start(bash("make check && git log"))
+		q := d.asked()
+		d.add(Rule{Tool: "Bash", Decision: Allow, Command: "make"})
+		q.say(DenyOnce)
+		q = d.asked()
+		same(d, "suggested", q.Verdict.Suggested, []Rule{{Tool: "Bash", Decision: Allow, Command: "git", Args: []string{"log"}}})
+		q.say(DenyOnce)
+	})
+}
+
+func TestPromise05OnceMeansOnce(t *testing.T) {
+	bubble(t, "identical calls", func(d *desk) {
+		first, second := d.start(write("/a/x")), d.start(write("/a/x"))
+		d.asked().answer(Answer{Action: AllowOnce, Rules: []Rule{under(Allow, "/")}})
+		d.want("allow by answer", first)
+		d.want("waiting", second)
+		d.asked().answer(Answer{Action: DenyOnce, Message: "use /b"})
+		d.want("deny by answer", second)
+		same(d, "the message", second.v.Message, "use /b")
+		same(d, "kept", d.dirs(), nil)
+	})
+}
+
+func TestPromise06AnOpenQuestionBlocksNothingElse(t *testing.T) {
+	bubble(t, "while the human thinks", func(d *desk) {
+		d.start(write("/open/x"))
+		q := d.asked()
+		d.add(under(Allow, "/a"))
+		same(d, "listed", d.dirs(), []string{"/a"})
+		d.want("allow by grant", d.start(write("/a/x")))
+		d.want("deny by default", fly(d.Context(), must(NewPolicy(d.book, nil)), write("/b/x")))
+		q.say(DenyOnce)
+	})
+}
+
+func TestPromise07Withdrawn(t *testing.T) {
+	for _, tc := range []struct {
+		grant  Decision
+		answer Action
+		want   string
+		kept   []string
+	}{
+		{Allow, "", "allow by grant", []string{"/a/x"}},
+		{Deny, "", "deny by grant", []string{"/a/x"}},
+		{Allow, DenyOnce, "deny by answer", []string{"/a/x"}},
+		{Deny, AllowOnce, "deny by grant", []string{"/a/x"}},
+		{Deny, AlwaysAllow, "deny by grant", []string{"/a/x", "/a"}},
+		{Allow, AlwaysAllow, "allow by answer", []string{"/a/x", "/a"}},
+	} {
+		bubble(t, fmt.Sprintf("by %s, then %q", tc.grant, tc.answer), func(d *desk) {
+			f, next := d.start(write("/a/x")), d.start(write("/b/x"))
+			q := d.asked()
+			d.add(under(tc.grant, "/a/x"))
+			wantErr(d, context.Cause(q.ctx), ErrSettled)
+			d.notAsked() // the turn passes only when OnAsk returns
+			q.say(tc.answer)
+			d.want(tc.want, f)
+			same(d, "kept", d.dirs(), tc.kept)
+			d.asked().say(AllowOnce)
+			d.want("allow by answer", next)
+		})
+	}
+	bubble(t, "by a grant that goes again", func(d *desk) {
+		f := d.start(write("/a/x"))
+		q := d.asked()
+		check(d, d.book.Revoke(d.Context(), d.add(under(Allow, "/a"))[0].ID))
+		q.giveUp()
+		d.asked().say(AllowOnce)
+		d.want("allow by answer", f)
+	})
+	bubble(t, "by its agent", func(d *desk) {
+		ctx, cancel := context.WithCancel(d.Context())
+		asking, queued, other := fly(ctx, d.policy, write("/a/1")), fly(ctx, d.policy, write("/b/1")), d.start(write("/a/2"))
+		q := d.asked()
+		cancel()
+		wantErr(d, q.ctx.Err(), context.Canceled)
+		d.want("context canceled", queued)
+		q.say(AlwaysAllow)
+		d.want("context canceled", asking)
+		d.want("allow by grant", other)
+		d.notAsked()
+	})
+}
+
+func TestPromise08FailsClosed(t *testing.T) {
+	answer := func(a Answer) func() (Answer, error) { return func() (Answer, error) { return a, nil } }
+	for reason, onAsk := range map[string]func() (Answer, error){
+		"no tty":       func() (Answer, error) { return Answer{Action: AlwaysAllow}, errors.New("no tty") },
+		"boom":         func() (Answer, error) { panic("boom") },
+		"no answer":    answer(Answer{}),
+		"is not known": answer(Answer{Action: "sure"}),
+		"negative":     answer(Answer{Action: AlwaysAllow, For: -time.Second}),
+		"rule 2":       answer(Answer{Action: AlwaysAllow, Rules: []Rule{under(Allow, "/a"), under(Allow, "..")}}),
+	} {
+		bubble(t, reason, func(d *desk) {
+			f, next := d.start(write("/a/1")), d.start(write("/a/2"))
+			d.asked().do(onAsk)
+			d.want("deny by default", f)
+			wantText(d, f.v.Message, reason)
+			same(d, "kept", d.dirs(), nil)
+			d.asked().say(AllowOnce)
+			d.want("allow by answer", next)
+		})
+	}
+	bubble(t, "OnAsk ends its goroutine", func(d *desk) {
+		d.start(write("/a/1"))
+		next := d.start(write("/a/2"))
+		d.asked().do(func() (Answer, error) { runtime.Goexit(); return Answer{}, nil })
+		d.asked().say(AllowOnce)
+		d.want("allow by answer", next)
+	})
+	bubble(t, "a deadline is no refusal", func(d *desk) {
+		ctx, cancel := context.WithTimeout(d.Context(), time.Minute)
+		defer cancel()
+		f := fly(ctx, d.policy, write("/a/1"))
+		q := d.asked()
+		<-q.ctx.Done()
+		q.giveUp()
+		d.want("context deadline exceeded", f)
+	})
+	bubble(t, "nested", func(d *desk) {
+		d.add(under(Allow, "/ok"))
+		d.start(write("/a/1"))
+		q := d.asked()
+		d.want(ErrNestedAsk.Error(), fly(q.ctx, d.policy, write("/b/1")))
+		d.want("allow by grant", fly(q.ctx, d.policy, write("/ok/1")))
+		q.say(DenyOnce)
+		later := fly(context.WithoutCancel(q.ctx), d.policy, write("/b/1"))
+		d.asked().say(AllowOnce)
+		d.want("allow by answer", later)
+	})
+}
+
+func TestPromise09AlwaysNeverWidens(t *testing.T) {
+	for name, tc := range map[string]struct {
+		call  Call
+		rules []Rule
+	}{
+		"once only":            {bash("sudo ls"), nil},
+		"once only, own rules": {bash("sudo ls"), []Rule{{Tool: "Bash"}}},
+		"nothing to keep":      {bash("rm $X"), nil},
+		"a tool named *":       {Call{Tool: "*"}, nil},
+	} {
+		bubble(t, name, func(d *desk) {
+			f := d.start(tc.call)
+			d.asked().answer(Answer{Action: AlwaysAllow, Rules: tc.rules})
+			d.want("allow by answer", f)
+			same(d, "kept", d.dirs(), nil)
+		})
+	}
+}
+
+func TestPromise10FanOut(t *testing.T) {
+	bubble(t, "in order, one event a change", func(d *desk) {
+		before := d.add(under(Allow, "/before"))
+		var heard []Event
+		p := must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { time.Sleep(time.Second); heard = append(heard, e) }}))
+		ctx, cancel := context.WithCancel(d.Context())
+		next, stop := iter.Pull2(d.book.Watch(ctx))
+		defer stop()
+		opening, _, _ := next()
+		same(d, "the opening event", opening, Event{Added: before, Reset: true})
+
+		added := d.add(under(Allow, "/a"), under(Deny, "/b"))
+		d.add()
+		check(d, d.book.Revoke(d.Context(), added[0].ID))
+		want := []Event{{Added: added}, {Removed: added[:1]}}
+		for _, event := range want {
+			got, _, _ := next()
+			same(d, "watched", got, event)
+		}
+		check(d, p.Close())
+		d.add(under(Allow, "/after"))
+		same(d, "heard", heard, want)
+		cancel()
+		_, err, _ := next()
+		wantErr(d, err, context.Canceled)
+	})
+	for _, closeFirst := range []bool{false, true} {
+		bubble(t, fmt.Sprint("a slow subscriber gets a Reset; book closed: ", closeFirst), func(d *desk) {
+			var heard []Event
+			stall := make(chan struct{})
+			p := must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { <-stall; heard = append(heard, e) }}))
+			all := d.add(under(Allow, "/first"))
+			for range maxLag + 1 {
+				all = append(all, d.add(under(Allow, "/a"))...)
+			}
+			if closeFirst {
+				check(d, d.book.Close())
+			}
+			close(stall)
+			check(d, p.Close())
+			same(d, "heard", heard, []Event{{Added: all[:1]}, {Added: all, Reset: true}})
+		})
+	}
+}
+
+func TestPromise11Expiry(t *testing.T) {
+	bubble(t, "to the nanosecond", func(d *desk) {
+		var removed []string
+		p := must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { removed = append(removed, dirsOf(e.Removed)...) }}))
+		d.start(write("/a/x"))
+		d.asked().answer(Answer{Action: AlwaysAllow, For: time.Hour})
+		time.Sleep(time.Hour - 1)
+		same(d, "just before", must(d.book.Decide(d.Context(), write("/a/x"))).Decision, Allow)
+		time.Sleep(1) // this races with the timer, on purpose
+		same(d, "at the time", must(d.book.Decide(d.Context(), write("/a/x"))).Decision, Ask)
+		same(d, "listed", d.dirs(), nil)
+		check(d, p.Close())
+		same(d, "removed", removed, []string{"/a"})
+	})
+	bubble(t, "of a static allow, while the call waits", func(d *desk) {
+		p := d.newPolicy(project(Rule{Tool: "Bash", Decision: Allow, Command: "rm", Expires: time.Now().Add(time.Hour)}))
+		f := fly(d.Context(), p, bash("make && rm x"))
+		q := d.asked()
+		time.Sleep(time.Hour)
+		d.add(Rule{Tool: "Bash", Decision: Allow, Command: "make"})
+		q.giveUp()
+		d.asked().say(DenyOnce)
+		d.want("deny by answer", f)
+	})
+}
+
+// A bubble fails if a goroutine remains, so every test here shows that too.
+func TestPromise12Close(t *testing.T) {
+	bubble(t, "with a question open", func(d *desk) {
+		var last error
+		events := 0
+		go func() {
+			for _, last = range d.book.Watch(d.Context()) {
+				time.Sleep(time.Second)
+				events++
+			}
+		}()
+		synctest.Wait()
+		d.add(Rule{Tool: "clock", Decision: Allow, Expires: time.Now().Add(time.Hour)})
+		asking, queued := d.start(write("/a/1")), d.start(write("/a/2"))
+		q := d.asked()
+		check(d, d.book.Close())
+		check(d, d.book.Close())
+		wantErr(d, context.Cause(q.ctx), ErrClosed)
+		d.want(ErrClosed.Error(), queued, d.start(write("/a/3")))
+		q.say(AlwaysAllow)
+		d.want(ErrClosed.Error(), asking)
+
+		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
+		wantErr(d, err, ErrClosed)
+		_, err = d.book.List(d.Context())
+		wantErr(d, err, ErrClosed)
+		_, err = d.book.Pending(d.Context())
+		wantErr(d, err, ErrClosed)
+		time.Sleep(time.Minute)
+		synctest.Wait()
+		same(d, "the Reset, the change and the end", events, 3)
+		wantErr(d, last, ErrClosed)
+	})
+}

@@ -1,0 +1,190 @@
+package grantbook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func same[T any](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func wantErr(t testing.TB, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Errorf("error is %v, want %v", got, want)
+	}
+}
+
+func wantText(t testing.TB, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("%q lacks %q", got, part)
+		}
+	}
+}
+
+func callOf(tool, key, value string) Call {
+	return Call{tool, must(json.Marshal(map[string]string{key: value}))}
+}
+
+func write(path string) Call { return callOf("write", "path", path) }
+func bash(line string) Call  { return callOf("Bash", "command", line) }
+
+func under(d Decision, dir string) Rule { return Rule{Tool: "write", Decision: d, Under: dir} }
+
+func newBook(t testing.TB, rules ...Rule) *Book {
+	t.Helper()
+	b := must(New(nil))
+	t.Cleanup(func() { check(t, b.Close()) })
+	must(b.Add(t.Context(), rules...))
+	return b
+}
+
+// project returns options with the root /w/app and the home /home/u.
+func project(rules ...Rule) *PolicyOptions {
+	return &PolicyOptions{Roots: map[string]string{"": "/w/app"}, Home: "/home/u", Rules: rules}
+}
+
+// outcome names a verdict as the cases do.
+func outcome(v Verdict) string {
+	if v.OnceOnly {
+		return "once"
+	}
+	return string(v.Decision)
+}
+
+func dirsOf(grants []Grant) (dirs []string) {
+	for _, g := range grants {
+		dirs = append(dirs, g.Under)
+	}
+	return dirs
+}
+
+// desk is a human whom a test drives by hand, inside a synctest bubble.
+type desk struct {
+	*testing.T
+	book    *Book
+	policy  *Policy
+	prompts chan prompt
+}
+
+// prompt is an open question. OnAsk returns only when it is answered, even if
+// it was withdrawn.
+type prompt struct {
+	Question
+	ctx   context.Context
+	reply chan func() (Answer, error)
+}
+
+func (p prompt) do(f func() (Answer, error)) { p.reply <- f; synctest.Wait() }
+func (p prompt) answer(a Answer)             { p.do(func() (Answer, error) { return a, nil }) }
+func (p prompt) say(a Action)                { p.answer(Answer{Action: a}) }
+func (p prompt) giveUp()                     { p.do(func() (Answer, error) { return Answer{}, p.ctx.Err() }) }
+
+func bubble(t *testing.T, name string, test func(*desk)) {
+	t.Run(name, func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) { test(newDesk(t, newBook(t))) })
+	})
+}
+
+func newDesk(t *testing.T, b *Book) *desk {
+	d := &desk{T: t, book: b, prompts: make(chan prompt, 16)}
+	d.policy = d.newPolicy(project())
+	return d
+}
+
+func (d *desk) newPolicy(opts *PolicyOptions) *Policy {
+	opts.OnAsk = func(ctx context.Context, q Question) (Answer, error) {
+		p := prompt{q, ctx, make(chan func() (Answer, error))}
+		d.prompts <- p
+		return (<-p.reply)()
+	}
+	return must(NewPolicy(d.book, opts))
+}
+
+func (d *desk) add(rules ...Rule) []Grant {
+	defer synctest.Wait()
+	return must(d.book.Add(d.Context(), rules...))
+}
+
+func (d *desk) dirs() []string { return dirsOf(must(d.book.List(d.Context()))) }
+
+// asked returns the one open question.
+func (d *desk) asked() prompt {
+	d.Helper()
+	if synctest.Wait(); len(d.prompts) != 1 {
+		d.Fatalf("%d questions are open, want 1", len(d.prompts))
+	}
+	return <-d.prompts
+}
+
+func (d *desk) notAsked() {
+	d.Helper()
+	if synctest.Wait(); len(d.prompts) != 0 {
+		d.Fatalf("asked about %s", (<-d.prompts).Call.Arguments)
+	}
+}
+
+// flight is a Decide on a goroutine of its own.
+type flight struct {
+	done chan struct{}
+	v    Verdict
+	err  error
+}
+
+func fly(ctx context.Context, p *Policy, c Call) *flight {
+	f := &flight{done: make(chan struct{})}
+	go func() {
+		defer close(f.done)
+		f.v, f.err = p.Decide(ctx, c)
+	}()
+	synctest.Wait()
+	return f
+}
+
+func (d *desk) start(c Call) *flight { return fly(d.Context(), d.policy, c) }
+
+// want checks flights: "waiting", an error's text, or "allow by grant" and the like.
+func (d *desk) want(state string, flights ...*flight) {
+	d.Helper()
+	synctest.Wait()
+	for i, f := range flights {
+		got := "waiting"
+		select {
+		case <-f.done:
+			if got = string(f.v.Decision) + " by " + string(f.v.Source); f.err != nil {
+				got = f.err.Error()
+				same(d, "the verdict beside an error", f.v, Verdict{})
+			}
+		default:
+		}
+		if got != state {
+			d.Errorf("call %d: %s, want %s", i, got, state)
+		}
+	}
+}
