@@ -1,6 +1,7 @@
 package grantbook
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/textfile"
 )
 
@@ -67,31 +69,34 @@ func ReadPolicy(r io.Reader) (*PolicyOptions, error) {
 
 func eachValue(r io.Reader, visit func(textfile.Value) error) error {
 	name := textfile.NameOf(r)
-	tooLarge := errFileTooLarge
-	if name != "" {
-		tooLarge = fmt.Errorf("%s: %w", name, errFileTooLarge)
+	data, err := readLimited(r)
+	if errors.Is(err, errFileTooLarge) && name != "" {
+		return fmt.Errorf("%s: %w", safe.Text(name), err)
 	}
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > maxFile {
-			return tooLarge
-		}
-	}
-	limited := &io.LimitedReader{R: r, N: maxFile + 1}
-	values := textfile.NewReader(limited, name, maxFile+1)
-	for {
-		v, err := values.Next()
-		switch {
-		case limited.N == 0:
-			return tooLarge
-		case errors.Is(err, io.EOF):
+	for values := textfile.NewReader(bytes.NewReader(data), name, 2*maxFile); err == nil; {
+		var v textfile.Value
+		if v, err = values.Next(); errors.Is(err, io.EOF) {
 			return nil
-		case err == nil:
+		} else if err == nil {
 			err = visit(v)
 		}
-		if err != nil {
-			return err
+	}
+	return err
+}
+
+// readLimited reads a file whole, so that one too large is refused before any
+// work is spent on it.
+func readLimited(r io.Reader) ([]byte, error) {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > maxFile {
+			return nil, errFileTooLarge
 		}
 	}
+	data, err := io.ReadAll(io.LimitReader(r, maxFile+1))
+	if len(data) > maxFile {
+		return nil, errFileTooLarge
+	}
+	return data, err
 }
 
 // looksLikeRule tells the first line of JSON Lines from a policy's object.

@@ -1,0 +1,184 @@
+package grantbook
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// memoryJournal is a Journal whose faults a test chooses.
+type memoryJournal struct {
+	sync.Mutex
+	records  [][]byte
+	changed  chan struct{}
+	deaf     bool         // Wait hears nothing
+	readErr  error        // every Read fails
+	onAppend func() error // runs first; with lands, its error comes after the write
+	lands    bool
+}
+
+func newMemoryJournal() *memoryJournal { return &memoryJournal{changed: make(chan struct{})} }
+
+func (j *memoryJournal) set(change func()) {
+	j.Lock()
+	defer j.Unlock()
+	if change(); !j.deaf {
+		close(j.changed)
+		j.changed = make(chan struct{})
+	}
+}
+
+func (j *memoryJournal) Append(_ context.Context, record []byte) (err error) {
+	if j.onAppend != nil {
+		err = j.onAppend()
+	}
+	if err == nil || j.lands {
+		j.set(func() { j.records = append(j.records, slices.Clone(record)) })
+	}
+	return err
+}
+
+func (j *memoryJournal) Read(_ context.Context, after uint64) ([][]byte, error) {
+	j.Lock()
+	defer j.Unlock()
+	return slices.Clone(j.records[after:]), j.readErr
+}
+
+func (j *memoryJournal) Wait(ctx context.Context, after uint64) error {
+	j.Lock()
+	more, changed := uint64(len(j.records)) > after && !j.deaf, j.changed
+	j.Unlock()
+	if !more {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
+}
+
+func openBook(t testing.TB, j Journal) *Book {
+	b := must(Open(t.Context(), j))
+	t.Cleanup(func() { check(t, b.Close()) })
+	return b
+}
+
+func journalled(t *testing.T, name string, test func(d *desk, j *memoryJournal)) {
+	t.Run(name, func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
+			j := newMemoryJournal()
+			d := newDesk(t, openBook(t, j))
+			synctest.Wait()
+			test(d, j)
+		})
+	})
+}
+
+func TestBooksOnOneJournal(t *testing.T) {
+	journalled(t, "a grant elsewhere withdraws and releases", func(d *desk, j *memoryJournal) {
+		asking, queued := d.start(write("/a/1")), d.start(write("/a/2"))
+		q := d.asked()
+		grants := must(openBook(d, j).Add(d.Context(), under(Allow, "/a")))
+		d.want("allow by grant", queued)
+		wantErr(d, context.Cause(q.ctx), ErrSettled)
+		q.giveUp()
+		d.want("allow by grant", asking)
+		same(d, "the list", must(d.book.List(d.Context())), grants)
+	})
+	journalled(t, "nobody is asked what was settled elsewhere", func(d *desk, j *memoryJournal) {
+		j.set(func() { j.deaf = true })
+		must(openBook(d, j).Add(d.Context(), under(Deny, "/a")))
+		d.want("deny by grant", d.start(write("/a/1")))
+	})
+	journalled(t, "a grant that was revoked since releases nobody", func(d *desk, j *memoryJournal) {
+		d.start(write("/first/x"))
+		f := d.start(write("/a/1"))
+		j.set(func() { j.deaf = true })
+		other := openBook(d, j)
+		check(d, other.Revoke(d.Context(), must(other.Add(d.Context(), under(Allow, "/a")))[0].ID))
+		d.add()
+		d.want("waiting", f)
+		d.asked().say(DenyOnce)
+		d.asked().say(DenyOnce)
+	})
+	journalled(t, "always keeps the turn until it is durable", func(d *desk, j *memoryJournal) {
+		synced := make(chan struct{})
+		j.onAppend = func() error { <-synced; return nil }
+		ctx, cancel := context.WithCancel(d.Context())
+		asking, queued := fly(ctx, d.policy, write("/a/1")), d.start(write("/a/2"))
+		q := d.asked()
+		cancel()
+		q.say(AlwaysAllow)
+		d.want("waiting", asking, queued)
+		d.notAsked()
+		same(d, "before the sync", d.dirs(), nil)
+		close(synced)
+		d.want("allow by grant", queued)
+		d.want("context canceled", asking)
+	})
+	journalled(t, "an answer after Close is not saved", func(d *desk, j *memoryJournal) {
+		f := d.start(write("/a/1"))
+		q := d.asked()
+		check(d, d.book.Close())
+		q.say(AlwaysAllow)
+		d.want(ErrClosed.Error(), f)
+		same(d, "records", len(j.records), 0)
+	})
+}
+
+func TestAJournalThatFails(t *testing.T) {
+	errDisk := errors.New("the disk is full")
+	journalled(t, "to append", func(d *desk, j *memoryJournal) {
+		j.onAppend = func() error { return errDisk }
+		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
+		wantErr(d, err, errDisk)
+		f := d.start(write("/a/1"))
+		d.asked().say(AlwaysAllow)
+		d.want("deny by default", f)
+		wantText(d, f.v.Message, "could not be saved", errDisk.Error())
+		same(d, "kept", d.dirs(), nil)
+	})
+	journalled(t, "to acknowledge", func(d *desk, j *memoryJournal) {
+		j.lands, j.onAppend = true, func() error { return context.DeadlineExceeded }
+		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
+		if wantErr(d, err, ErrUnknownOutcome); errors.Is(err, context.DeadlineExceeded) {
+			d.Errorf("%v wraps a context's error", err)
+		}
+		synctest.Wait()
+		same(d, "it landed once", d.dirs(), []string{"/a"})
+	})
+	journalled(t, "to read, for a while", func(d *desk, j *memoryJournal) {
+		d.add(under(Allow, "/a"))
+		j.set(func() { j.readErr = errDisk })
+		synctest.Wait()
+		d.want("the book cannot be read: the disk is full", d.start(write("/a/1")))
+		d.want("allow by rule", fly(d.Context(), d.newPolicy(project(allowAll)), write("/a/1")))
+		_, err := d.book.List(d.Context())
+		wantErr(d, err, errDisk)
+		_, err = d.book.Add(d.Context(), under(Allow, "/b"))
+		wantErr(d, err, errDisk)
+		j.set(func() { j.readErr = nil })
+		time.Sleep(time.Second)
+		same(d, "afterwards", d.dirs(), []string{"/a"})
+	})
+	for record, want := range map[string]string{
+		`{"v":2,"grant":[]}`: "record 2 has version 2",
+		`{"revoke":["a"]}`:   "record 2 is damaged",
+		`{"v":1}`:            "record 2 is damaged",
+		`{"v":1,"add":[{"id":"a","tool":"*","decision":"allow","undr":"/a"}]}`: "record 2 is damaged: undr",
+	} {
+		journalled(t, "for good: "+want, func(d *desk, j *memoryJournal) {
+			d.add(under(Allow, "/a"))
+			check(d, j.Append(d.Context(), []byte(record)))
+			_, err := Open(d.Context(), j)
+			wantText(d, err.Error(), want)
+			time.Sleep(time.Minute)
+			_, err = d.policy.Decide(d.Context(), write("/a/1"))
+			wantText(d, err.Error(), want)
+		})
+	}
+}

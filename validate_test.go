@@ -1,0 +1,106 @@
+package grantbook
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestATypoIsRefusedWithAHint(t *testing.T) {
+	for members, want := range map[string]string{
+		`"undr":"/a"`:                      `undr "/a" has an unknown key; write "under"`,
+		`"path":"/a"`:                      `write "under"`,
+		`"colour":1`:                       "the keys are tool, decision",
+		`"id":"x"`:                         "unknown key",
+		`"under":"/a","UNDER":"/"`:         "repeats its key",
+		`"under":""`:                       "would widen the rule",
+		`"host":null`:                      "would widen the rule",
+		`"under":["/a"]`:                   "a rule of its own for each",
+		`"under":"/a/../b"`:                `under "/a/../b" has a ".." segment; write the directory that it means`,
+		`"under":"/w/**"`:                  "write the directory alone",
+		`"under":"$HOME/a"`:                `"~" for home`,
+		`"under":" /a"`:                    "space",
+		`"under":"a\\b"`:                   "forward slashes",
+		`"under":"~bob"`:                   "~name",
+		`"under":"/a\ud800"`:               "not UTF-8",
+		`"under":"/a\u0000"`:               "NUL",
+		`"host":"https://example.org"`:     `write "example.org"`,
+		`"host":"example.org:443"`:         `write "example.org"`,
+		`"host":"*"`:                       "is not a host",
+		`"host":"*.192.0.2.7"`:             "is not a host",
+		`"host":"0x7f.1"`:                  "is not a host",
+		`"command":"git push"`:             `write "command": "git", "args": ["push"]`,
+		`"command":"git:*"`:                `write "command": "git"`,
+		`"command":"git;rm"`:               "is not a program",
+		`"command":"./bin/*"`:              "is not one program",
+		`"args":["push"]`:                  `add "command"`,
+		`"command":"git","args":"push"`:    "not a list of strings",
+		`"command":"git","args":[]`:        "is empty",
+		`"command":"git","args":null`:      "not a list of strings",
+		`"command":"git","args-any":[]`:    "is empty",
+		`"command":"git","env":["A"]`:      "NAME=value",
+		`"under":"/a","exact":true`:        "means nothing",
+		`"exact":"yes"`:                    "not true or false",
+		`"severity":"high"`:                `write "danger"`,
+		`"expires":"2030-01-01"`:           "RFC 3339",
+		`"expires":null`:                   "RFC 3339",
+		`"expires":"0001-01-01T00:00:00Z"`: "zero time",
+		`"note":"` + strings.Repeat("a", maxString+1) + `"`: "longer than 4 KiB",
+	} {
+		r := Rule{Tool: "kept"}
+		err := json.Unmarshal([]byte(`{"tool":"a","decision":"allow",`+members+`}`), &r)
+		if !errors.As(err, new(*RuleError)) {
+			t.Errorf("%.60s: error is %v, want a RuleError", members, err)
+			continue
+		}
+		wantText(t, err.Error(), want)
+		same(t, "the rule after an error", r, Rule{Tool: "kept"})
+	}
+}
+
+func TestOneValidatorServesEveryWayIn(t *testing.T) {
+	for want, r := range map[string]Rule{
+		"tool is missing":                        {Decision: Allow},
+		"decision is missing":                    {Tool: "a"},
+		`"Allow" is not known`:                   {Tool: "a", Decision: "Allow"},
+		`write "tool": "Bash", "command": "git"`: {Tool: "Bash(git:*)", Decision: Allow},
+		`"host": "example.org"`:                  {Tool: "WebFetch(domain:example.org)", Decision: Allow},
+		`"under": "./src"`:                       {Tool: "Edit(./src/**)", Decision: Allow},
+		`one "*" at its end`:                     {Tool: "a*b", Decision: Allow},
+		"only for an allow":                      {Tool: "a", Decision: Deny, Command: "b", Env: []string{"A=1"}},
+		"out of range":                           {Tool: "a", Decision: Deny, Expires: time.Unix(1<<40, 0)},
+		`"\x1b[2J"`:                              {Tool: "\x1b[2J", Decision: Deny},
+	} {
+		_, add := newBook(t).Add(t.Context(), r)
+		_, seed := New(&Options{Grants: []Grant{{Rule: r}}})
+		_, static := NewPolicy(newBook(t), project(r))
+		for _, err := range []error{r.Validate(), add, seed, static} {
+			if !errors.As(err, new(*RuleError)) {
+				t.Fatalf("%v: error is %v, want a RuleError", r, err)
+			}
+			wantText(t, err.Error(), "rule 1: ", want)
+		}
+	}
+}
+
+func TestAGrantIsOneFlatObject(t *testing.T) {
+	const text = `{"id":"x1","tool":"Bash","decision":"allow","under":"/a","host":"a.org","command":"git","args":["a&&b"],` +
+		`"args-any":["-n"],"env":["A=1"],"exact":true,"note":"\u202e","severity":"danger","expires":"2030-01-02T03:04:05Z",` +
+		`"agent":"a-1","added":"2020-01-02T03:04:05.5Z"}`
+	var g Grant
+	check(t, json.Unmarshal([]byte(text), &g))
+	same(t, "JSON", string(must(g.MarshalJSON())), text)
+	same(t, "text", g.String(), "allow Bash running exactly git a&&b with any of -n accepting A=1 on host a.org under /a (danger) until 2030-01-02T03:04:05Z")
+}
+
+func TestSeedGrantsKeepTheirIDs(t *testing.T) {
+	b := must(New(&Options{Grants: []Grant{{Rule: allowAll, ID: "mine"}, {Rule: allowAll}}}))
+	defer func() { check(t, b.Close()) }()
+	if grants := must(b.List(t.Context())); grants[0].ID != "mine" || grants[1].ID == "" {
+		t.Errorf("the IDs are %q and %q", grants[0].ID, grants[1].ID)
+	}
+	_, err := New(&Options{Grants: []Grant{{Rule: allowAll, ID: "a"}, {Rule: allowAll, ID: "a"}}})
+	wantText(t, err.Error(), `rule 2: id "a" belongs to an earlier grant`)
+}
