@@ -9,16 +9,18 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 func TestPromise01Live(t *testing.T) {
 	bubble(t, "add and revoke", func(d *desk) {
-		decision := func() Decision { return must(d.policy.Child("late").Evaluate(d.Context(), write("/a/x"))).Decision }
-		same(d, "before", decision(), Ask)
-		grants := must(d.book.Add(d.Context(), under(Allow, "/a")))
-		same(d, "after Add", decision(), Allow)
-		check(d, d.book.Revoke(d.Context(), grants[0].ID))
-		same(d, "after Revoke", decision(), Ask)
+		decision := func() Decision { return Must(d.policy.Child("late").Evaluate(d.Context(), write("/a/x"))).Decision }
+		Same(d, "before", decision(), Ask)
+		grants := Must(d.book.Add(d.Context(), under(Allow, "/a")))
+		Same(d, "after Add", decision(), Allow)
+		Check(d, d.book.Revoke(d.Context(), grants[0].ID))
+		Same(d, "after Revoke", decision(), Ask)
 	})
 	bubble(t, "always binds a policy made later", func(d *desk) {
 		first := d.start(write("/a/x"))
@@ -35,36 +37,36 @@ func TestPromise02AllOrNothing(t *testing.T) {
 	if !errors.As(err, &bad) || bad.Index != 1 || bad.Field != "under" {
 		t.Fatalf("error is %#v, want one for under at index 1", err)
 	}
-	same(t, "after a bad list", must(b.List(ctx)), []Grant{})
+	Same(t, "after a bad list", Must(b.List(ctx)), []Grant{})
 
-	grants := must(b.Add(ctx, under(Allow, "/b"), under(Allow, "/a"), under(Allow, "/b")))
-	wantErr(t, b.Revoke(ctx, grants[0].ID, "nobody"), ErrUnknownGrant)
+	grants := Must(b.Add(ctx, under(Allow, "/b"), under(Allow, "/a"), under(Allow, "/b")))
+	WantErr(t, b.Revoke(ctx, grants[0].ID, "nobody"), ErrUnknownGrant)
 	cancelled, cancel := context.WithCancel(ctx)
 	cancel()
-	wantErr(t, b.Revoke(cancelled, grants[0].ID), context.Canceled)
+	WantErr(t, b.Revoke(cancelled, grants[0].ID), context.Canceled)
 	_, err = b.Add(cancelled, under(Allow, "/c"))
-	wantErr(t, err, context.Canceled)
-	same(t, "order and duplicates", must(b.List(ctx)), grants)
+	WantErr(t, err, context.Canceled)
+	Same(t, "order and duplicates", Must(b.List(ctx)), grants)
 
-	check(t, b.Revoke(ctx, grants[0].ID, grants[0].ID))
-	same(t, "after revoking one of two equal grants", must(b.List(ctx)), grants[1:])
+	Check(t, b.Revoke(ctx, grants[0].ID, grants[0].ID))
+	Same(t, "after revoking one of two equal grants", Must(b.List(ctx)), grants[1:])
 }
 
 func TestPromise03Copies(t *testing.T) {
 	bubble(t, "rules", func(d *desk) {
 		events := make(chan Event, 1)
-		p := must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { events <- e }}))
+		p := Must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { events <- e }}))
 		rule := Rule{Tool: "Bash", Decision: Allow, Command: "git", Args: []string{"log"}}
 		added := d.add(rule)
 		for _, args := range [][]string{
-			rule.Args, added[0].Args, must(d.book.List(d.Context()))[0].Args, (<-events).Added[0].Args,
-			must(d.policy.Decide(d.Context(), bash("git log"))).Rule.Args,
+			rule.Args, added[0].Args, Must(d.book.List(d.Context()))[0].Args, (<-events).Added[0].Args,
+			Must(d.policy.Decide(d.Context(), bash("git log"))).Rule.Args,
 		} {
 			args[0] = "push"
 		}
-		same(d, "the grant", must(d.book.List(d.Context()))[0].Args, []string{"log"})
-		same(d, "git push", must(d.book.Decide(d.Context(), bash("git push"))).Decision, Ask)
-		check(d, p.Close())
+		Same(d, "the grant", Must(d.book.List(d.Context()))[0].Args, []string{"log"})
+		Same(d, "git push", Must(d.book.Decide(d.Context(), bash("git push"))).Decision, Ask)
+		Check(d, p.Close())
 	})
 	bubble(t, "questions", func(d *desk) {
 		c := write("/a/x")
@@ -73,10 +75,10 @@ func TestPromise03Copies(t *testing.T) {
 		clear(c.Arguments)
 		clear(q.Call.Arguments)
 		q.Verdict.Suggested[0].Under = "/"
-		same(d, "the pending call", must(d.book.Pending(d.Context()))[0].Call, write("/a/x"))
+		Same(d, "the pending call", Must(d.book.Pending(d.Context()))[0].Call, write("/a/x"))
 		q.say(AlwaysAllow)
 		d.want("allow by answer", f)
-		same(d, "kept", d.dirs(), []string{"/a"})
+		Same(d, "kept", d.dirs(), []string{"/a"})
 	})
 }
 
@@ -84,16 +86,16 @@ func TestPromise04AskedOnce(t *testing.T) {
 	bubble(t, "oldest first, and no other wakes", func(d *desk) {
 		a1, b1, a2, c1 := d.start(write("/a/1")), d.start(write("/b/1")), d.start(write("/a/2")), d.start(write("/c/1"))
 		var order []Call
-		for _, q := range must(d.book.Pending(d.Context())) {
+		for _, q := range Must(d.book.Pending(d.Context())) {
 			order = append(order, q.Call)
 		}
-		same(d, "pending", order, []Call{write("/a/1"), write("/b/1"), write("/a/2"), write("/c/1")})
+		Same(d, "pending", order, []Call{write("/a/1"), write("/b/1"), write("/a/2"), write("/c/1")})
 		d.asked().say(AlwaysAllow)
 		d.want("allow by answer", a1)
 		d.want("allow by grant", a2)
 		d.want("waiting", b1, c1)
 		q := d.asked()
-		same(d, "the next question", q.Call, write("/b/1"))
+		Same(d, "the next question", q.Call, write("/b/1"))
 		d.add(under(Deny, "/c"))
 		d.want("deny by grant", c1)
 		q.say(DenyOnce)
@@ -111,7 +113,7 @@ func TestPromise04AskedOnce(t *testing.T) {
 		}
 	})
 	for name, remove := range map[string]func(*desk, Grant){
-		"revoking an ask grant": func(d *desk, g Grant) { check(d, d.book.Revoke(d.Context(), g.ID)) },
+		"revoking an ask grant": func(d *desk, g Grant) { Check(d, d.book.Revoke(d.Context(), g.ID)) },
 		"its expiry":            func(*desk, Grant) { time.Sleep(time.Hour) },
 	} {
 		bubble(t, name+" settles", func(d *desk) {
@@ -131,7 +133,7 @@ func TestPromise04AskedOnce(t *testing.T) {
 		d.add(Rule{Tool: "Bash", Decision: Allow, Command: "make"})
 		q.say(DenyOnce)
 		q = d.asked()
-		same(d, "suggested", q.Verdict.Suggested, []Rule{{Tool: "Bash", Decision: Allow, Command: "git", Args: []string{"log"}}})
+		Same(d, "suggested", q.Verdict.Suggested, []Rule{{Tool: "Bash", Decision: Allow, Command: "git", Args: []string{"log"}}})
 		q.say(DenyOnce)
 	})
 }
@@ -144,8 +146,8 @@ func TestPromise05OnceMeansOnce(t *testing.T) {
 		d.want("waiting", second)
 		d.asked().answer(Answer{Action: DenyOnce, Message: "use /b"})
 		d.want("deny by answer", second)
-		same(d, "the message", second.v.Message, "use /b")
-		same(d, "kept", d.dirs(), nil)
+		Same(d, "the message", second.v.Message, "use /b")
+		Same(d, "kept", d.dirs(), nil)
 	})
 }
 
@@ -154,9 +156,9 @@ func TestPromise06AnOpenQuestionBlocksNothingElse(t *testing.T) {
 		d.start(write("/open/x"))
 		q := d.asked()
 		d.add(under(Allow, "/a"))
-		same(d, "listed", d.dirs(), []string{"/a"})
+		Same(d, "listed", d.dirs(), []string{"/a"})
 		d.want("allow by grant", d.start(write("/a/x")))
-		d.want("deny by default", fly(d.Context(), must(NewPolicy(d.book, nil)), write("/b/x")))
+		d.want("deny by default", fly(d.Context(), Must(NewPolicy(d.book, nil)), write("/b/x")))
 		q.say(DenyOnce)
 	})
 }
@@ -179,11 +181,11 @@ func TestPromise07Withdrawn(t *testing.T) {
 			f, next := d.start(write("/a/x")), d.start(write("/b/x"))
 			q := d.asked()
 			d.add(under(tc.grant, "/a/x"))
-			wantErr(d, context.Cause(q.ctx), ErrSettled)
+			WantErr(d, context.Cause(q.ctx), ErrSettled)
 			d.notAsked() // the turn passes only when OnAsk returns
 			q.say(tc.answer)
 			d.want(tc.want, f)
-			same(d, "kept", d.dirs(), tc.kept)
+			Same(d, "kept", d.dirs(), tc.kept)
 			d.asked().say(AllowOnce)
 			d.want("allow by answer", next)
 		})
@@ -191,7 +193,7 @@ func TestPromise07Withdrawn(t *testing.T) {
 	bubble(t, "by a grant that goes again", func(d *desk) {
 		f := d.start(write("/a/x"))
 		q := d.asked()
-		check(d, d.book.Revoke(d.Context(), d.add(under(Allow, "/a"))[0].ID))
+		Check(d, d.book.Revoke(d.Context(), d.add(under(Allow, "/a"))[0].ID))
 		q.giveUp()
 		d.asked().say(AllowOnce)
 		d.want("allow by answer", f)
@@ -201,7 +203,7 @@ func TestPromise07Withdrawn(t *testing.T) {
 		asking, queued, other := fly(ctx, d.policy, write("/a/1")), fly(ctx, d.policy, write("/b/1")), d.start(write("/a/2"))
 		q := d.asked()
 		cancel()
-		wantErr(d, q.ctx.Err(), context.Canceled)
+		WantErr(d, q.ctx.Err(), context.Canceled)
 		d.want("context canceled", queued)
 		q.say(AlwaysAllow)
 		d.want("context canceled", asking)
@@ -224,8 +226,8 @@ func TestPromise08FailsClosed(t *testing.T) {
 			f, next := d.start(write("/a/1")), d.start(write("/a/2"))
 			d.asked().do(onAsk)
 			d.want("deny by default", f)
-			wantText(d, f.v.Message, reason)
-			same(d, "kept", d.dirs(), nil)
+			WantText(d, f.v.Message, reason)
+			Same(d, "kept", d.dirs(), nil)
 			d.asked().say(AllowOnce)
 			d.want("allow by answer", next)
 		})
@@ -273,7 +275,7 @@ func TestPromise09AlwaysNeverWidens(t *testing.T) {
 			f := d.start(tc.call)
 			d.asked().answer(Answer{Action: AlwaysAllow, Rules: tc.rules})
 			d.want("allow by answer", f)
-			same(d, "kept", d.dirs(), nil)
+			Same(d, "kept", d.dirs(), nil)
 		})
 	}
 }
@@ -282,43 +284,43 @@ func TestPromise10FanOut(t *testing.T) {
 	bubble(t, "in order, one event a change", func(d *desk) {
 		before := d.add(under(Allow, "/before"))
 		var heard []Event
-		p := must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { time.Sleep(time.Second); heard = append(heard, e) }}))
+		p := Must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { time.Sleep(time.Second); heard = append(heard, e) }}))
 		ctx, cancel := context.WithCancel(d.Context())
 		next, stop := iter.Pull2(d.book.Watch(ctx))
 		defer stop()
 		opening, _, _ := next()
-		same(d, "the opening event", opening, Event{Added: before, Reset: true})
+		Same(d, "the opening event", opening, Event{Added: before, Reset: true})
 
 		added := d.add(under(Allow, "/a"), under(Deny, "/b"))
 		d.add()
-		check(d, d.book.Revoke(d.Context(), added[0].ID))
+		Check(d, d.book.Revoke(d.Context(), added[0].ID))
 		want := []Event{{Added: added}, {Removed: added[:1]}}
 		for _, event := range want {
 			got, _, _ := next()
-			same(d, "watched", got, event)
+			Same(d, "watched", got, event)
 		}
-		check(d, p.Close())
+		Check(d, p.Close())
 		d.add(under(Allow, "/after"))
-		same(d, "heard", heard, want)
+		Same(d, "heard", heard, want)
 		cancel()
 		_, err, _ := next()
-		wantErr(d, err, context.Canceled)
+		WantErr(d, err, context.Canceled)
 	})
 	for _, closeFirst := range []bool{false, true} {
 		bubble(t, fmt.Sprint("a slow subscriber gets a Reset; book closed: ", closeFirst), func(d *desk) {
 			var heard []Event
 			stall := make(chan struct{})
-			p := must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { <-stall; heard = append(heard, e) }}))
+			p := Must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { <-stall; heard = append(heard, e) }}))
 			all := d.add(under(Allow, "/first"))
 			for range maxLag + 1 {
 				all = append(all, d.add(under(Allow, "/a"))...)
 			}
 			if closeFirst {
-				check(d, d.book.Close())
+				Check(d, d.book.Close())
 			}
 			close(stall)
-			check(d, p.Close())
-			same(d, "heard", heard, []Event{{Added: all[:1]}, {Added: all, Reset: true}})
+			Check(d, p.Close())
+			Same(d, "heard", heard, []Event{{Added: all[:1]}, {Added: all, Reset: true}})
 		})
 	}
 }
@@ -326,16 +328,16 @@ func TestPromise10FanOut(t *testing.T) {
 func TestPromise11Expiry(t *testing.T) {
 	bubble(t, "to the nanosecond", func(d *desk) {
 		var removed []string
-		p := must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { removed = append(removed, dirsOf(e.Removed)...) }}))
+		p := Must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { removed = append(removed, dirsOf(e.Removed)...) }}))
 		d.start(write("/a/x"))
 		d.asked().answer(Answer{Action: AlwaysAllow, For: time.Hour})
 		time.Sleep(time.Hour - 1)
-		same(d, "just before", must(d.book.Decide(d.Context(), write("/a/x"))).Decision, Allow)
+		Same(d, "just before", Must(d.book.Decide(d.Context(), write("/a/x"))).Decision, Allow)
 		time.Sleep(1) // this races with the timer, on purpose
-		same(d, "at the time", must(d.book.Decide(d.Context(), write("/a/x"))).Decision, Ask)
-		same(d, "listed", d.dirs(), nil)
-		check(d, p.Close())
-		same(d, "removed", removed, []string{"/a"})
+		Same(d, "at the time", Must(d.book.Decide(d.Context(), write("/a/x"))).Decision, Ask)
+		Same(d, "listed", d.dirs(), nil)
+		Check(d, p.Close())
+		Same(d, "removed", removed, []string{"/a"})
 	})
 	bubble(t, "of a static allow, while the call waits", func(d *desk) {
 		p := d.newPolicy(project(Rule{Tool: "Bash", Decision: Allow, Command: "rm", Expires: time.Now().Add(time.Hour)}))
@@ -364,22 +366,22 @@ func TestPromise12Close(t *testing.T) {
 		d.add(Rule{Tool: "clock", Decision: Allow, Expires: time.Now().Add(time.Hour)})
 		asking, queued := d.start(write("/a/1")), d.start(write("/a/2"))
 		q := d.asked()
-		check(d, d.book.Close())
-		check(d, d.book.Close())
-		wantErr(d, context.Cause(q.ctx), ErrClosed)
+		Check(d, d.book.Close())
+		Check(d, d.book.Close())
+		WantErr(d, context.Cause(q.ctx), ErrClosed)
 		d.want(ErrClosed.Error(), queued, d.start(write("/a/3")))
 		q.say(AlwaysAllow)
 		d.want(ErrClosed.Error(), asking)
 
 		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
-		wantErr(d, err, ErrClosed)
+		WantErr(d, err, ErrClosed)
 		_, err = d.book.List(d.Context())
-		wantErr(d, err, ErrClosed)
+		WantErr(d, err, ErrClosed)
 		_, err = d.book.Pending(d.Context())
-		wantErr(d, err, ErrClosed)
+		WantErr(d, err, ErrClosed)
 		time.Sleep(time.Minute)
 		synctest.Wait()
-		same(d, "the Reset, the change and the end", events, 3)
-		wantErr(d, last, ErrClosed)
+		Same(d, "the Reset, the change and the end", events, 3)
+		WantErr(d, last, ErrClosed)
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 type caseCall struct {
@@ -24,12 +26,12 @@ func (c caseCall) call() Call {
 }
 
 func TestCases(t *testing.T) {
-	files := must(filepath.Glob("testdata/cases/*.jsonl"))
+	files := Must(filepath.Glob("testdata/cases/*.jsonl"))
 	if len(files) == 0 {
 		t.Fatal("there are no cases")
 	}
 	for _, file := range files {
-		for line := range bytes.Lines(must(os.ReadFile(file))) {
+		for line := range bytes.Lines(Must(os.ReadFile(file))) {
 			var s struct {
 				Name   string
 				Policy json.RawMessage
@@ -38,18 +40,18 @@ func TestCases(t *testing.T) {
 				Calls  []caseCall
 				Loose  bool
 			}
-			check(t, json.Unmarshal(line, &s))
+			Check(t, json.Unmarshal(line, &s))
 			t.Run(s.Name, func(t *testing.T) {
 				b := newBook(t)
-				must(b.Import(t.Context(), s.Grants...))
-				p := must(NewPolicy(b, must(ReadPolicy(bytes.NewReader(s.Policy)))))
+				Must(b.Import(t.Context(), s.Grants...))
+				p := Must(NewPolicy(b, Must(ReadPolicy(bytes.NewReader(s.Policy)))))
 				if s.Always != nil {
-					must(b.Add(t.Context(), must(p.Evaluate(t.Context(), s.Always.call())).Suggested...))
+					Must(b.Add(t.Context(), Must(p.Evaluate(t.Context(), s.Always.call())).Suggested...))
 				}
 				for _, c := range s.Calls {
-					v := must(p.Evaluate(t.Context(), c.call()))
+					v := Must(p.Evaluate(t.Context(), c.call()))
 					v.OnceOnly = v.OnceOnly && !s.Loose
-					same(t, c.Tool+" "+string(c.Arguments), outcome(v), c.Want)
+					Same(t, c.Tool+" "+string(c.Arguments), outcome(v), c.Want)
 				}
 			})
 		}
@@ -57,16 +59,16 @@ func TestCases(t *testing.T) {
 }
 
 func TestEverydayCommands(t *testing.T) {
-	p := must(NewPolicy(newBook(t), project()))
-	for line := range strings.Lines(string(must(os.ReadFile("testdata/everyday.tsv")))) {
+	p := Must(NewPolicy(newBook(t), project()))
+	for line := range strings.Lines(string(Must(os.ReadFile("testdata/everyday.tsv")))) {
 		want := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		v := must(p.Evaluate(t.Context(), bash(want[0])))
+		v := Must(p.Evaluate(t.Context(), bash(want[0])))
 		got := []string{want[0], outcome(v)}
 		for _, rule := range v.Suggested {
 			if !v.OnceOnly {
 				got = append(got, strings.TrimPrefix(rule.String(), "allow Bash "))
 			}
 		}
-		same(t, want[0], got, want)
+		Same(t, want[0], got, want)
 	}
 }

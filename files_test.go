@@ -9,6 +9,8 @@ import (
 	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 const cleanRules = `[
@@ -24,7 +26,7 @@ func TestFilesLoadAsPeopleSaveThem(t *testing.T) {
 	}
 	change := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(cleanRules) }
 	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
-		return must(unicode.UTF16(order, bom).NewEncoder().String(change("\n", "\r\n")))
+		return Must(unicode.UTF16(order, bom).NewEncoder().String(change("\n", "\r\n")))
 	}
 	for form, text := range map[string]string{
 		"clean":                 cleanRules,
@@ -41,28 +43,28 @@ func TestFilesLoadAsPeopleSaveThem(t *testing.T) {
 	} {
 		var got []Rule
 		grants, err := ReadGrants(iotest.OneByteReader(strings.NewReader(text)))
-		check(t, err)
+		Check(t, err)
 		for _, g := range grants {
 			got = append(got, g.Rule)
 		}
-		same(t, form+", as grants", got, want)
-		same(t, form+", as a policy", must(ReadPolicy(strings.NewReader(text))).Rules, want)
+		Same(t, form+", as grants", got, want)
+		Same(t, form+", as a policy", Must(ReadPolicy(strings.NewReader(text))).Rules, want)
 	}
 	for _, empty := range []string{"", "\ufeff\r\n", "[]", "// none"} {
-		same(t, "grants in "+empty, must(ReadGrants(strings.NewReader(empty))), []Grant{})
+		Same(t, "grants in "+empty, Must(ReadGrants(strings.NewReader(empty))), []Grant{})
 	}
 }
 
 func TestAPolicyFileSetsEveryOption(t *testing.T) {
-	got := must(ReadPolicy(strings.NewReader(`{"Roots": {"fs_": "~/w"}, "home": "/h", "protected": ["/p"], "floor": false,
+	got := Must(ReadPolicy(strings.NewReader(`{"Roots": {"fs_": "~/w"}, "home": "/h", "protected": ["/p"], "floor": false,
 		"resolve_symlinks": true, "params": {"git_*": {"paths": ["repo"], "URLs": []}}, "rules": [{"tool": "*", "decision": "allow"}]}`)))
-	same(t, "options", got, &PolicyOptions{
+	Same(t, "options", got, &PolicyOptions{
 		Roots: map[string]string{"fs_": "~/w"}, Home: "/h", Protected: []string{"/p"}, NoFloor: true, ResolveSymlinks: true,
 		Params: map[string]Params{"git_*": {Paths: []string{"repo"}, URLs: []string{}}}, Rules: []Rule{allowAll},
 	})
-	example := must(os.Open("examples/policy.jsonc"))
-	defer func() { check(t, example.Close()) }()
-	same(t, "the example's root", must(ReadPolicy(example)).Roots[""], "~/project")
+	example := Must(os.Open("examples/policy.jsonc"))
+	defer func() { Check(t, example.Close()) }()
+	Same(t, "the example's root", Must(ReadPolicy(example)).Roots[""], "~/project")
 }
 
 type namedReader struct{ io.Reader }
@@ -102,7 +104,7 @@ func TestAnErrorNamesTheFileAndLine(t *testing.T) {
 			t.Errorf("%.60q was accepted", text)
 			continue
 		}
-		wantText(t, err.Error(), want)
+		WantFailure(t, err, want)
 	}
 
 	_, err := ReadGrants(strings.NewReader(ok + "\n" + `{"tool": "a", "decision": "alow"}`))
@@ -110,7 +112,7 @@ func TestAnErrorNamesTheFileAndLine(t *testing.T) {
 	if !errors.As(err, &bad) {
 		t.Fatalf("error is %v, want a RuleError", err)
 	}
-	same(t, "the error", []any{bad.Index, bad.Field, bad.Value}, []any{1, "decision", "alow"})
+	Same(t, "the error", []any{bad.Index, bad.Field, bad.Value}, []any{1, "decision", "alow"})
 
 	for _, prefix := range []string{"", ok, ok + "/"} {
 		_, err = ReadGrants(io.MultiReader(strings.NewReader(prefix), iotest.ErrReader(io.ErrUnexpectedEOF)))

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/grantbook/grantbook/internal/safe"
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 // judgeAnything checks what must hold of every call, however strange.
@@ -16,7 +17,7 @@ func judgeAnything(t *testing.T, grants *state, c Call) {
 	opts := project()
 	opts.Protected = []string{"/srv/book"}
 	q := &inquiry{}
-	if must(newTerms(opts)).examine(q, c) != nil {
+	if Must(newTerms(opts)).examine(q, c) != nil {
 		return
 	}
 	if !rulingOf(q.static).asks() && rulingOf(q.static).origin != fromFloor {
@@ -31,7 +32,7 @@ func judgeAnything(t *testing.T, grants *state, c Call) {
 		if it := grants.index.Find(&q.call, &q.call.Actions[i], time.Time{}); it != nil {
 			got = int(it.Strength)
 		}
-		same(t, "the index against a scan", got, scan(grants.list(), &q.call, &q.call.Actions[i]))
+		Same(t, "the index against a scan", got, scan(grants.list(), &q.call, &q.call.Actions[i]))
 	}
 }
 
@@ -52,7 +53,7 @@ func FuzzArguments(f *testing.F) {
 		// Whatever a Go server would take for the path, we must have judged.
 		var server struct{ Path *string }
 		q := &inquiry{}
-		if must(newTerms(project())).examine(q, Call{"a", arguments}) != nil || json.Unmarshal(arguments, &server) != nil || server.Path == nil {
+		if Must(newTerms(project())).examine(q, Call{"a", arguments}) != nil || json.Unmarshal(arguments, &server) != nil || server.Path == nil {
 			return
 		}
 		want := q.call.Frame.Read([]byte(*server.Path))
@@ -87,27 +88,27 @@ func FuzzRuleFile(f *testing.F) {
 	f.Add([]byte(`{"roots":{"":"~/a"},"params":{"a":{"paths":[]}},"protected":["a"],"floor":true,"rules":[{"tool":"a","decision":"deny"}]}`))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if opts, err := ReadPolicy(bytes.NewReader(file)); err == nil {
-			must(newTerms(opts))
+			Must(newTerms(opts))
 		} else if text := err.Error(); safe.Text(text) != text || !strings.HasPrefix(text, "line ") {
 			t.Fatalf("the error is not escaped, or has no line: %q", text)
 		}
 		if grants, err := ReadGrants(bytes.NewReader(file)); err == nil {
-			same(t, "the grants, saved and read", must(ReadGrants(bytes.NewReader(must(json.Marshal(grants))))), grants)
+			Same(t, "the grants, saved and read", Must(ReadGrants(bytes.NewReader(Must(json.Marshal(grants))))), grants)
 		}
 	})
 }
 
 func FuzzRecord(f *testing.F) {
-	f.Add(must(encodeRecord(edit{add: entriesOf(newGenerator(7).rules(6))})))
-	f.Add(must(encodeRecord(edit{revoke: []string{"a"}})))
+	f.Add(Must(encodeRecord(edit{add: entriesOf(newGenerator(7).rules(6))})))
+	f.Add(Must(encodeRecord(edit{revoke: []string{"a"}})))
 	f.Fuzz(func(t *testing.T, record []byte) {
 		e, err := decodeRecord(record)
 		if err != nil {
 			return
 		}
-		back := must(decodeRecord(must(encodeRecord(e))))
-		same(t, "added", grantsOf(back.add), grantsOf(e.add))
-		same(t, "revoked", len(back.revoke), len(e.revoke))
+		back := Must(decodeRecord(Must(encodeRecord(e))))
+		Same(t, "added", grantsOf(back.add), grantsOf(e.add))
+		Same(t, "revoked", len(back.revoke), len(e.revoke))
 		newState().replay([]edit{e, back}, nil, time.Unix(0, 0))
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"strings"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 // generator makes rules and calls from few enough words that they often meet.
@@ -73,7 +75,7 @@ func (g generator) call() Call {
 	if g.IntN(8) == 0 {
 		args["cwd"] = g.path()
 	}
-	return Call{g.pick("fs|fs|fs_read|sh|memory|none"), must(json.Marshal(args))}
+	return Call{g.pick("fs|fs|fs_read|sh|memory|none"), Must(json.Marshal(args))}
 }
 
 func (g generator) rule() Rule {

@@ -3,53 +3,14 @@ package grantbook
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"strings"
 	"testing"
 	"testing/synctest"
 
-	"github.com/google/go-cmp/cmp"
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func same[T any](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
-func wantErr(t testing.TB, got, want error) {
-	t.Helper()
-	if !errors.Is(got, want) {
-		t.Errorf("error is %v, want %v", got, want)
-	}
-}
-
-func wantText(t testing.TB, got string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(got, part) {
-			t.Errorf("%q lacks %q", got, part)
-		}
-	}
-}
-
 func callOf(tool, key, value string) Call {
-	return Call{tool, must(json.Marshal(map[string]string{key: value}))}
+	return Call{tool, Must(json.Marshal(map[string]string{key: value}))}
 }
 
 func write(path string) Call { return callOf("write", "path", path) }
@@ -59,9 +20,9 @@ func under(d Decision, dir string) Rule { return Rule{Tool: "write", Decision: d
 
 func newBook(t testing.TB, rules ...Rule) *Book {
 	t.Helper()
-	b := must(New(nil))
-	t.Cleanup(func() { check(t, b.Close()) })
-	must(b.Add(t.Context(), rules...))
+	b := Must(New(nil))
+	t.Cleanup(func() { Check(t, b.Close()) })
+	Must(b.Add(t.Context(), rules...))
 	return b
 }
 
@@ -124,15 +85,15 @@ func (d *desk) newPolicy(opts *PolicyOptions) *Policy {
 		d.prompts <- p
 		return (<-p.reply)()
 	}
-	return must(NewPolicy(d.book, opts))
+	return Must(NewPolicy(d.book, opts))
 }
 
 func (d *desk) add(rules ...Rule) []Grant {
 	defer synctest.Wait()
-	return must(d.book.Add(d.Context(), rules...))
+	return Must(d.book.Add(d.Context(), rules...))
 }
 
-func (d *desk) dirs() []string { return dirsOf(must(d.book.List(d.Context()))) }
+func (d *desk) dirs() []string { return dirsOf(Must(d.book.List(d.Context()))) }
 
 // asked returns the one open question.
 func (d *desk) asked() prompt {
@@ -179,7 +140,7 @@ func (d *desk) want(state string, flights ...*flight) {
 		case <-f.done:
 			if got = string(f.v.Decision) + " by " + string(f.v.Source); f.err != nil {
 				got = f.err.Error()
-				same(d, "the verdict beside an error", f.v, Verdict{})
+				Same(d, "the verdict beside an error", f.v, Verdict{})
 			}
 		default:
 		}

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 // memoryJournal is a Journal whose faults a test chooses.
@@ -62,8 +64,8 @@ func (j *memoryJournal) Wait(ctx context.Context, after uint64) error {
 }
 
 func openBook(t testing.TB, j Journal) *Book {
-	b := must(Open(t.Context(), j))
-	t.Cleanup(func() { check(t, b.Close()) })
+	b := Must(Open(t.Context(), j))
+	t.Cleanup(func() { Check(t, b.Close()) })
 	return b
 }
 
@@ -82,16 +84,16 @@ func TestBooksOnOneJournal(t *testing.T) {
 	journalled(t, "a grant elsewhere withdraws and releases", func(d *desk, j *memoryJournal) {
 		asking, queued := d.start(write("/a/1")), d.start(write("/a/2"))
 		q := d.asked()
-		grants := must(openBook(d, j).Add(d.Context(), under(Allow, "/a")))
+		grants := Must(openBook(d, j).Add(d.Context(), under(Allow, "/a")))
 		d.want("allow by grant", queued)
-		wantErr(d, context.Cause(q.ctx), ErrSettled)
+		WantErr(d, context.Cause(q.ctx), ErrSettled)
 		q.giveUp()
 		d.want("allow by grant", asking)
-		same(d, "the list", must(d.book.List(d.Context())), grants)
+		Same(d, "the list", Must(d.book.List(d.Context())), grants)
 	})
 	journalled(t, "nobody is asked what was settled elsewhere", func(d *desk, j *memoryJournal) {
 		j.set(func() { j.deaf = true })
-		must(openBook(d, j).Add(d.Context(), under(Deny, "/a")))
+		Must(openBook(d, j).Add(d.Context(), under(Deny, "/a")))
 		d.want("deny by grant", d.start(write("/a/1")))
 	})
 	journalled(t, "a grant that was revoked since releases nobody", func(d *desk, j *memoryJournal) {
@@ -99,7 +101,7 @@ func TestBooksOnOneJournal(t *testing.T) {
 		f := d.start(write("/a/1"))
 		j.set(func() { j.deaf = true })
 		other := openBook(d, j)
-		check(d, other.Revoke(d.Context(), must(other.Add(d.Context(), under(Allow, "/a")))[0].ID))
+		Check(d, other.Revoke(d.Context(), Must(other.Add(d.Context(), under(Allow, "/a")))[0].ID))
 		d.add()
 		d.want("waiting", f)
 		d.asked().say(DenyOnce)
@@ -115,7 +117,7 @@ func TestBooksOnOneJournal(t *testing.T) {
 		q.say(AlwaysAllow)
 		d.want("waiting", asking, queued)
 		d.notAsked()
-		same(d, "before the sync", d.dirs(), nil)
+		Same(d, "before the sync", d.dirs(), nil)
 		close(synced)
 		d.want("allow by grant", queued)
 		d.want("context canceled", asking)
@@ -123,10 +125,10 @@ func TestBooksOnOneJournal(t *testing.T) {
 	journalled(t, "an answer after Close is not saved", func(d *desk, j *memoryJournal) {
 		f := d.start(write("/a/1"))
 		q := d.asked()
-		check(d, d.book.Close())
+		Check(d, d.book.Close())
 		q.say(AlwaysAllow)
 		d.want(ErrClosed.Error(), f)
-		same(d, "records", len(j.records), 0)
+		Same(d, "records", len(j.records), 0)
 	})
 }
 
@@ -135,21 +137,21 @@ func TestAJournalThatFails(t *testing.T) {
 	journalled(t, "to append", func(d *desk, j *memoryJournal) {
 		j.onAppend = func() error { return errDisk }
 		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
-		wantErr(d, err, errDisk)
+		WantErr(d, err, errDisk)
 		f := d.start(write("/a/1"))
 		d.asked().say(AlwaysAllow)
 		d.want("deny by default", f)
-		wantText(d, f.v.Message, "could not be saved", errDisk.Error())
-		same(d, "kept", d.dirs(), nil)
+		WantText(d, f.v.Message, "could not be saved", errDisk.Error())
+		Same(d, "kept", d.dirs(), nil)
 	})
 	journalled(t, "to acknowledge", func(d *desk, j *memoryJournal) {
 		j.lands, j.onAppend = true, func() error { return context.DeadlineExceeded }
 		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
-		if wantErr(d, err, ErrUnknownOutcome); errors.Is(err, context.DeadlineExceeded) {
+		if WantErr(d, err, ErrUnknownOutcome); errors.Is(err, context.DeadlineExceeded) {
 			d.Errorf("%v wraps a context's error", err)
 		}
 		synctest.Wait()
-		same(d, "it landed once", d.dirs(), []string{"/a"})
+		Same(d, "it landed once", d.dirs(), []string{"/a"})
 	})
 	journalled(t, "to read, for a while", func(d *desk, j *memoryJournal) {
 		d.add(under(Allow, "/a"))
@@ -158,12 +160,12 @@ func TestAJournalThatFails(t *testing.T) {
 		d.want("the book cannot be read: the disk is full", d.start(write("/a/1")))
 		d.want("allow by rule", fly(d.Context(), d.newPolicy(project(allowAll)), write("/a/1")))
 		_, err := d.book.List(d.Context())
-		wantErr(d, err, errDisk)
+		WantErr(d, err, errDisk)
 		_, err = d.book.Add(d.Context(), under(Allow, "/b"))
-		wantErr(d, err, errDisk)
+		WantErr(d, err, errDisk)
 		j.set(func() { j.readErr = nil })
 		time.Sleep(time.Second)
-		same(d, "afterwards", d.dirs(), []string{"/a"})
+		Same(d, "afterwards", d.dirs(), []string{"/a"})
 	})
 	for record, want := range map[string]string{
 		`{"v":2,"grant":[]}`: "record 2 has version 2",
@@ -173,12 +175,12 @@ func TestAJournalThatFails(t *testing.T) {
 	} {
 		journalled(t, "for good: "+want, func(d *desk, j *memoryJournal) {
 			d.add(under(Allow, "/a"))
-			check(d, j.Append(d.Context(), []byte(record)))
+			Check(d, j.Append(d.Context(), []byte(record)))
 			_, err := Open(d.Context(), j)
-			wantText(d, err.Error(), want)
+			WantFailure(d, err, want)
 			time.Sleep(time.Minute)
 			_, err = d.policy.Decide(d.Context(), write("/a/1"))
-			wantText(d, err.Error(), want)
+			WantFailure(d, err, want)
 		})
 	}
 }

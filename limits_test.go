@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 func nested(depth int) Call {
@@ -25,7 +27,7 @@ func subshells(depth int) Call {
 }
 
 func TestEachLimitOfACall(t *testing.T) {
-	p := must(NewPolicy(newBook(t), project(allowAll)))
+	p := Must(NewPolicy(newBook(t), project(allowAll)))
 	for reason, tc := range map[string]struct {
 		within, past Call
 		want         string
@@ -40,10 +42,10 @@ func TestEachLimitOfACall(t *testing.T) {
 		"because it is nested more":    {subshells(1), bash(strings.Repeat("$(", 128<<10)), "once"},
 		"too many or too long working": {bash(cds(3000, "") + "ls"), bash(cds(3000, "cat a && ") + "ls"), "once"},
 	} {
-		same(t, "within "+reason, outcome(must(p.Evaluate(t.Context(), tc.within))), "allow")
-		v := must(p.Evaluate(t.Context(), tc.past))
-		same(t, reason, outcome(v), tc.want)
-		if wantText(t, v.String(), reason); len(v.String()) > 1000 {
+		Same(t, "within "+reason, outcome(Must(p.Evaluate(t.Context(), tc.within))), "allow")
+		v := Must(p.Evaluate(t.Context(), tc.past))
+		Same(t, reason, outcome(v), tc.want)
+		if WantText(t, v.String(), reason); len(v.String()) > 1000 {
 			t.Errorf("%s: the refusal has %d bytes", reason, len(v.String()))
 		}
 	}
@@ -63,19 +65,19 @@ func TestALineWithThousandsOfCdsHidesNothing(t *testing.T) {
 }
 
 func TestTheLimitsOfFilesAndBooks(t *testing.T) {
-	file := must(os.Create(filepath.Join(t.TempDir(), "big.json")))
-	defer func() { check(t, file.Close()) }()
-	check(t, file.Truncate(maxFile+1))
+	file := Must(os.Create(filepath.Join(t.TempDir(), "big.json")))
+	defer func() { Check(t, file.Close()) }()
+	Check(t, file.Truncate(maxFile+1))
 	_, err := ReadGrants(file)
-	wantText(t, err.Error(), "big.json", "larger than 256 MiB")
+	WantFailure(t, err, "big.json", "larger than 256 MiB")
 	_, err = ReadPolicy(io.MultiReader(file)) // a stream, whose size is not known
-	wantText(t, err.Error(), "larger than 256 MiB")
+	WantFailure(t, err, "larger than 256 MiB")
 
 	_, err = New(&Options{Grants: make([]Grant, maxGrants+1)})
-	wantErr(t, err, errTooManyGrants)
+	WantErr(t, err, errTooManyGrants)
 	s := stateOf([]Rule{allowAll})
-	check(t, s.vet(edit{add: make([]*entry, maxGrants-1)}))
-	wantErr(t, s.vet(edit{add: make([]*entry, maxGrants)}), errTooManyGrants)
+	Check(t, s.vet(edit{add: make([]*entry, maxGrants-1)}))
+	WantErr(t, s.vet(edit{add: make([]*entry, maxGrants)}), errTooManyGrants)
 }
 
 // largeCalls make a call ten times larger for a scale ten times larger.
@@ -98,7 +100,7 @@ var largeCalls = map[string]func(scale int) Call{
 func largeCallPolicy(t testing.TB) *Policy {
 	opts := project(running(Deny, "npm", "publish"), Rule{Tool: "*", Decision: Deny, Under: "/srv/keys", Host: "a.org"})
 	opts.Protected = []string{"/srv/book"}
-	return must(NewPolicy(newBook(t, under(Allow, "/b"), running(Allow, "ls")), opts))
+	return Must(NewPolicy(newBook(t, under(Allow, "/b"), running(Allow, "ls")), opts))
 }
 
 // Time is for BenchmarkLargeCalls to show.
@@ -107,7 +109,7 @@ func TestMemoryGrowsInStepWithTheCall(t *testing.T) {
 	allocated := func(c Call) uint64 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		must(p.Evaluate(t.Context(), c))
+		Must(p.Evaluate(t.Context(), c))
 		runtime.ReadMemStats(&after)
 		return after.TotalAlloc - before.TotalAlloc
 	}
@@ -126,7 +128,7 @@ func BenchmarkLargeCalls(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/x%d", name, scale), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					must(p.Evaluate(b.Context(), c))
+					Must(p.Evaluate(b.Context(), c))
 				}
 			})
 		}

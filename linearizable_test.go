@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/anishathalye/porcupine"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 // step is one operation on a book, with what it returned.
@@ -65,16 +67,16 @@ func record(t *testing.T, b *Book, seed uint64) (history []porcupine.Operation) 
 				start := clock.Add(1)
 				switch s.op {
 				case "add":
-					s.ids = idsOf(must(b.Add(ctx, s.rule)))
+					s.ids = idsOf(Must(b.Add(ctx, s.rule)))
 				case "revoke":
 					s.ids = []string{known[g.IntN(len(known))]}
 					s.unknown = errors.Is(b.Revoke(ctx, s.ids...), ErrUnknownGrant)
 				case "list":
-					if s.ids = idsOf(must(b.List(ctx))); len(s.ids) > 0 {
+					if s.ids = idsOf(Must(b.List(ctx))); len(s.ids) > 0 {
 						known = s.ids
 					}
 				case "decide":
-					s.decision = must(b.Decide(ctx, write(s.rule.Under))).Decision
+					s.decision = Must(b.Decide(ctx, write(s.rule.Under))).Decision
 				}
 				op := porcupine.Operation{ClientId: client, Input: s, Call: start, Return: clock.Add(1)}
 				mu.Lock()
@@ -110,6 +112,6 @@ func TestTheCheckCatchesAStaleRead(t *testing.T) {
 			{Input: step{op: "decide", rule: rule, decision: Allow}, Call: decideStarts, Return: 7, ClientId: 1},
 		}
 	}
-	same(t, "an allow during the revoke", porcupine.CheckOperations(bookModel, history(4)), true)
-	same(t, "an allow after the revoke", porcupine.CheckOperations(bookModel, history(6)), false)
+	Same(t, "an allow during the revoke", porcupine.CheckOperations(bookModel, history(4)), true)
+	Same(t, "an allow after the revoke", porcupine.CheckOperations(bookModel, history(6)), false)
 }

@@ -11,11 +11,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 func TestARefusalSaysWhatToDo(t *testing.T) {
 	b := newBook(t, running(Deny, "curl"))
-	p := must(NewPolicy(b, project(Rule{Tool: "*", Decision: Deny, Under: "/srv/keys"}, running(Deny, "git", "push"), running(Allow, "ls"))))
+	p := Must(NewPolicy(b, project(Rule{Tool: "*", Decision: Deny, Under: "/srv/keys"}, running(Deny, "git", "push"), running(Allow, "ls"))))
 	for want, c := range map[string]Call{
 		`write is denied by the rule "deny * under /srv/keys" for the path "../x": the path cannot be checked; give it without ".."`: write("../x"),
 		`for the command "git $X": its arguments cannot be checked`:                                                                  bash("ls; git $X"),
@@ -27,9 +29,9 @@ func TestARefusalSaysWhatToDo(t *testing.T) {
 		`as malformed: its arguments are ambiguous, because the key "path" occurs twice`:                                             {"write", []byte(`{"path":"a","P\u0041TH":"b"}`)},
 		`"a\x1b[2J" is denied for the path "/\u202e\n"`:                                                                              callOf("a\x1b[2J", "path", "/\u202e\n"),
 	} {
-		wantText(t, must(p.Decide(t.Context(), c)).String(), want)
+		WantText(t, Must(p.Decide(t.Context(), c)).String(), want)
 	}
-	wantText(t, Verdict{}.String(), "may not run")
+	WantText(t, Verdict{}.String(), "may not run")
 }
 
 func TestWhatEachKindOfAlwaysKeeps(t *testing.T) {
@@ -63,16 +65,16 @@ func TestWhatEachKindOfAlwaysKeeps(t *testing.T) {
 			}
 			return strings.Join(texts, "; ")
 		}
-		same(t, string(tc.call.Arguments), []string{text(question.Verdict.Suggested), text(question.SuggestedDeny), text(question.SuggestedWider)},
+		Same(t, string(tc.call.Arguments), []string{text(question.Verdict.Suggested), text(question.SuggestedDeny), text(question.SuggestedWider)},
 			[]string{tc.allow, tc.deny, tc.wider})
 	}
 }
 
 func TestGuard(t *testing.T) {
-	p := must(NewPolicy(newBook(t, under(Allow, "/a")), nil))
+	p := Must(NewPolicy(newBook(t, under(Allow, "/a")), nil))
 	ran := 0
 	guarded := Guard(p, func(_ context.Context, c Call) (string, error) { ran++; return string(c.Arguments), nil })
-	same(t, "the result", must(guarded(t.Context(), write("/a/x"))), `{"path":"/a/x"}`)
+	Same(t, "the result", Must(guarded(t.Context(), write("/a/x"))), `{"path":"/a/x"}`)
 	_, err := guarded(t.Context(), write("/b/x"))
 	if denied := (*DeniedError)(nil); !errors.As(err, &denied) || denied.Verdict.Decision != Deny {
 		t.Errorf("error is %v, want a DeniedError", err)
@@ -80,16 +82,16 @@ func TestGuard(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err = guarded(ctx, write("/a/x"))
-	wantErr(t, err, context.Canceled)
-	same(t, "runs", ran, 1)
+	WantErr(t, err, context.Canceled)
+	Same(t, "runs", ran, 1)
 }
 
 func TestForbids(t *testing.T) {
-	p := must(NewPolicy(newBook(t, Rule{Tool: "granted", Decision: Deny}), project(
+	p := Must(NewPolicy(newBook(t, Rule{Tool: "granted", Decision: Deny}), project(
 		Rule{Tool: "db_*", Decision: Deny}, under(Deny, "/a"), Rule{Tool: "exact", Decision: Deny, Exact: true},
 		Rule{Tool: "past", Decision: Deny, Expires: time.Unix(1, 0)})))
 	for tool, want := range map[string]bool{"db_drop": true, "write": false, "exact": false, "past": false, "granted": false} {
-		same(t, tool, p.Forbids(tool), want)
+		Same(t, tool, p.Forbids(tool), want)
 	}
 }
 
@@ -99,21 +101,21 @@ func TestTheLogHasOneRecordADecisionAndNoArguments(t *testing.T) {
 	opts.Logger = slog.New(slog.NewJSONHandler(&log, nil))
 	opts.OnAsk = func(context.Context, Question) (Answer, error) { return Answer{Action: AlwaysAllow}, nil }
 	opts.OnGrant = func(Event) { panic("in the listener") }
-	p := must(NewPolicy(newBook(t), opts))
+	p := Must(NewPolicy(newBook(t), opts))
 	for range 2 {
-		must(p.Child("a\u202e").Decide(t.Context(), bash("login hunter2")))
+		Must(p.Child("a\u202e").Decide(t.Context(), bash("login hunter2")))
 	}
-	check(t, p.Close())
-	same(t, "decisions", strings.Count(log.String(), `"msg":"decision"`), 2)
-	wantText(t, log.String(), `"agent":"a\\u202e","tool":"Bash","decision":"allow","source":"answer"`, `"source":"grant"`, "in the listener")
+	Check(t, p.Close())
+	Same(t, "decisions", strings.Count(log.String(), `"msg":"decision"`), 2)
+	WantText(t, log.String(), `"agent":"a\\u202e","tool":"Bash","decision":"allow","source":"answer"`, `"source":"grant"`, "in the listener")
 	if strings.Contains(log.String(), "hunter2") {
 		t.Errorf("the log has an argument: %s", &log)
 	}
 }
 
 func TestResolveSymlinks(t *testing.T) {
-	top := must(filepath.EvalSymlinks(t.TempDir()))
-	check(t, errors.Join(os.MkdirAll(top+"/real/ok", 0o700), os.MkdirAll(top+"/real/deny", 0o700)))
+	top := Must(filepath.EvalSymlinks(t.TempDir()))
+	Check(t, errors.Join(os.MkdirAll(top+"/real/ok", 0o700), os.MkdirAll(top+"/real/deny", 0o700)))
 	for link, target := range map[string]string{
 		"alias": "real", "real/ok/link": "../deny", "real/ok/Key": "../deny", "real/ok/dangling": top + "/real/deny/new",
 		"real/ok/loop": "loop", "real/ok/out": top, "real/ok/self": ".",
@@ -127,30 +129,30 @@ func TestResolveSymlinks(t *testing.T) {
 			{Tool: "*", Decision: Deny, Under: "deny"}, {Tool: "*", Decision: Allow, Under: "ok"}, running(Allow, "cat"),
 		}}
 	}
-	p := must(NewPolicy(newBook(t), options("/real")))
+	p := Must(NewPolicy(newBook(t), options("/real")))
 	for path, want := range map[string]Decision{
 		"ok/a": Allow, "ok/self/a": Allow, "ok/out/a": Ask, "ok/link": Deny, "ok/link/new/deep/a": Deny,
 		"ok/dangling": Deny, "ok/loop/a": Deny, "ok/\u212aey/a": Deny, "ok/self/self/link/a": Deny,
 	} {
-		same(t, path, must(p.Evaluate(t.Context(), write(path))).Decision, want)
+		Same(t, path, Must(p.Evaluate(t.Context(), write(path))).Decision, want)
 	}
 	for line, want := range map[string]Decision{"cat ok/a > ok/b": Allow, "cat ok/link/a": Deny, "cat a > ok/link/a": Deny} {
-		same(t, line, must(p.Evaluate(t.Context(), bash(line))).Decision, want)
+		Same(t, line, Must(p.Evaluate(t.Context(), bash(line))).Decision, want)
 	}
-	throughAlias := must(NewPolicy(newBook(t), options("/alias")))
-	same(t, "under a linked root", must(throughAlias.Evaluate(t.Context(), write("ok/link/a"))).Decision, Deny)
+	throughAlias := Must(NewPolicy(newBook(t), options("/alias")))
+	Same(t, "under a linked root", Must(throughAlias.Evaluate(t.Context(), write("ok/link/a"))).Decision, Deny)
 
 	opts := options("/real")
 	opts.OnAsk = func(context.Context, Question) (Answer, error) {
 		return Answer{Action: AllowOnce}, os.Symlink("deny", top+"/real/later")
 	}
-	v := must(must(NewPolicy(newBook(t), opts)).Decide(t.Context(), write("later/a")))
-	same(t, "a link made while the human thinks", v.Source, SourceRule)
+	v := Must(Must(NewPolicy(newBook(t), opts)).Decide(t.Context(), write("later/a")))
+	Same(t, "a link made while the human thinks", v.Source, SourceRule)
 }
 
 func TestTheRootPackageLeavesOutTheHeavyDependencies(t *testing.T) {
-	deps := string(must(exec.Command("go", "list", "-deps", ".").Output()))
-	wantText(t, deps, "mvdan.cc/sh")
+	deps := string(Must(exec.Command("go", "list", "-deps", ".").Output()))
+	WantText(t, deps, "mvdan.cc/sh")
 	for _, heavy := range []string{"flock", "modelcontextprotocol", "nats-io", "porcupine", "go-cmp"} {
 		if strings.Contains(deps, heavy) {
 			t.Errorf("the root package compiles %s", heavy)

@@ -9,11 +9,12 @@ import (
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/suggest"
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 func entriesOf(rules []Rule) (entries []*entry) {
 	for _, r := range rules {
-		entries = append(entries, must(newEntries([]Grant{{Rule: r}}))...)
+		entries = append(entries, Must(newEntries([]Grant{{Rule: r}}))...)
 	}
 	return entries
 }
@@ -26,7 +27,7 @@ func stateOf(rules []Rule) *state {
 
 func examined(t testing.TB, opts *PolicyOptions, c Call) *inquiry {
 	q := &inquiry{reply: make(chan ruling, 1)}
-	check(t, must(newTerms(opts)).examine(q, c))
+	Check(t, Must(newTerms(opts)).examine(q, c))
 	return q
 }
 
@@ -108,8 +109,8 @@ func checkSuggestions(t testing.TB, q *inquiry, grants []Rule, c Call) (checked 
 	for purpose, want := range map[suggest.Purpose]match.Strength{suggest.Allow: match.Allow, suggest.Wider: match.Allow, suggest.Deny: match.Deny} {
 		rules := q.suggest(purpose, findings)
 		var back []Rule
-		check(t, json.Unmarshal(must(json.Marshal(rules)), &back)) // which validates them too
-		same(t, "the suggestion after JSON", back, rules)
+		Check(t, json.Unmarshal(Must(json.Marshal(rules)), &back)) // which validates them too
+		Same(t, "the suggestion after JSON", back, rules)
 		if len(rules) == 0 || r.strength == match.Danger && want == match.Allow {
 			continue
 		}

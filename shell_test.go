@@ -1,16 +1,20 @@
 package grantbook
 
-import "testing"
+import (
+	"testing"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
 
 // lines maps an outcome to the shell lines that want it. Nothing runs them.
 type lines map[string][]string
 
 func (l lines) judge(t *testing.T, opts *PolicyOptions) {
 	t.Helper()
-	p := must(NewPolicy(newBook(t), opts))
+	p := Must(NewPolicy(newBook(t), opts))
 	for want, list := range l {
 		for _, line := range list {
-			if v := must(p.Evaluate(t.Context(), bash(line))); outcome(v) != want {
+			if v := Must(p.Evaluate(t.Context(), bash(line))); outcome(v) != want {
 				t.Errorf("%q: want %s, got %s: %v", line, want, outcome(v), v)
 			}
 		}
@@ -143,7 +147,7 @@ func TestTheFloor(t *testing.T) {
 		},
 	}.judge(t, opts)
 
-	p := must(NewPolicy(newBook(t), opts))
+	p := Must(NewPolicy(newBook(t), opts))
 	for _, tc := range []struct {
 		call Call
 		want string
@@ -161,6 +165,6 @@ func TestTheFloor(t *testing.T) {
 		{Call{"sh", []byte(`{"command":{"a":1}}`)}, "once"},
 		{Call{"sh", []byte(`{"command":[]}`)}, "once"},
 	} {
-		same(t, tc.call.Tool+" "+string(tc.call.Arguments), outcome(must(p.Evaluate(t.Context(), tc.call))), tc.want)
+		Same(t, tc.call.Tool+" "+string(tc.call.Arguments), outcome(Must(p.Evaluate(t.Context(), tc.call))), tc.want)
 	}
 }

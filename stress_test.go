@@ -10,6 +10,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 // ledger is what the human and the administrator have consented to, kept apart
@@ -99,7 +101,7 @@ func stress(t *testing.T, seed uint64) {
 				}
 			}
 		}
-		policies[i] = must(NewPolicy(b, opts))
+		policies[i] = Must(NewPolicy(b, opts))
 		work.Go(func() {
 			time.Sleep(time.Duration(g.Int64N(int64(span))))
 			ctx, cancel := context.WithTimeout(t.Context(), []time.Duration{time.Second, time.Minute, 1000 * time.Hour}[g.IntN(3)])
@@ -133,13 +135,13 @@ func stress(t *testing.T, seed uint64) {
 	})
 	if time.Sleep(span * 3 / 4); seed%2 == 1 { // else it closes with calls in flight
 		time.Sleep(2 * time.Hour)
-		same(t, "pending at the end", len(must(b.Pending(t.Context()))), 0)
+		Same(t, "pending at the end", len(Must(b.Pending(t.Context()))), 0)
 	}
-	check(t, b.Close())
+	Check(t, b.Close())
 	work.Wait()
 	close(stall)
 	for _, p := range policies {
-		check(t, p.Close())
+		Check(t, p.Close())
 	}
 	if prompts.Load() < 100 || ran.Load() < 300 {
 		t.Errorf("only %d prompts and %d calls, so the test stresses too little", prompts.Load(), ran.Load())

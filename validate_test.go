@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 func TestATypoIsRefusedWithAHint(t *testing.T) {
@@ -55,8 +57,8 @@ func TestATypoIsRefusedWithAHint(t *testing.T) {
 			t.Errorf("%.60s: error is %v, want a RuleError", members, err)
 			continue
 		}
-		wantText(t, err.Error(), want)
-		same(t, "the rule after an error", r, Rule{Tool: "kept"})
+		WantFailure(t, err, want)
+		Same(t, "the rule after an error", r, Rule{Tool: "kept"})
 	}
 }
 
@@ -80,7 +82,7 @@ func TestOneValidatorServesEveryWayIn(t *testing.T) {
 			if !errors.As(err, new(*RuleError)) {
 				t.Fatalf("%v: error is %v, want a RuleError", r, err)
 			}
-			wantText(t, err.Error(), "rule 1: ", want)
+			WantFailure(t, err, "rule 1: ", want)
 		}
 	}
 }
@@ -90,17 +92,17 @@ func TestAGrantIsOneFlatObject(t *testing.T) {
 		`"args-any":["-n"],"env":["A=1"],"exact":true,"note":"\u202e","severity":"danger","expires":"2030-01-02T03:04:05Z",` +
 		`"agent":"a-1","added":"2020-01-02T03:04:05.5Z"}`
 	var g Grant
-	check(t, json.Unmarshal([]byte(text), &g))
-	same(t, "JSON", string(must(g.MarshalJSON())), text)
-	same(t, "text", g.String(), "allow Bash running exactly git a&&b with any of -n accepting A=1 on host a.org under /a (danger) until 2030-01-02T03:04:05Z")
+	Check(t, json.Unmarshal([]byte(text), &g))
+	Same(t, "JSON", string(Must(g.MarshalJSON())), text)
+	Same(t, "text", g.String(), "allow Bash running exactly git a&&b with any of -n accepting A=1 on host a.org under /a (danger) until 2030-01-02T03:04:05Z")
 }
 
 func TestSeedGrantsKeepTheirIDs(t *testing.T) {
-	b := must(New(&Options{Grants: []Grant{{Rule: allowAll, ID: "mine"}, {Rule: allowAll}}}))
-	defer func() { check(t, b.Close()) }()
-	if grants := must(b.List(t.Context())); grants[0].ID != "mine" || grants[1].ID == "" {
+	b := Must(New(&Options{Grants: []Grant{{Rule: allowAll, ID: "mine"}, {Rule: allowAll}}}))
+	defer func() { Check(t, b.Close()) }()
+	if grants := Must(b.List(t.Context())); grants[0].ID != "mine" || grants[1].ID == "" {
 		t.Errorf("the IDs are %q and %q", grants[0].ID, grants[1].ID)
 	}
 	_, err := New(&Options{Grants: []Grant{{Rule: allowAll, ID: "a"}, {Rule: allowAll, ID: "a"}}})
-	wantText(t, err.Error(), `rule 2: id "a" belongs to an earlier grant`)
+	WantFailure(t, err, `rule 2: id "a" belongs to an earlier grant`)
 }

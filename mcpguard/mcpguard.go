@@ -73,17 +73,18 @@ type guard struct {
 }
 
 func (g *guard) call(ctx context.Context, method string, req mcp.Request, next mcp.MethodHandler) (mcp.Result, error) {
-	original, ok := req.(*mcp.ClientRequest[*mcp.CallToolParams])
-	if !ok || original.Params == nil {
+	original, _ := req.GetParams().(*mcp.CallToolParams)
+	session, _ := req.GetSession().(*mcp.ClientSession)
+	if original == nil || session == nil {
 		return nil, fmt.Errorf("mcpguard cannot judge a %T; add it to a client, as sending middleware", req)
 	}
-	params := *original.Params // the caller may change its own while the human thinks
+	params := *original // the caller may change its own while the human thinks
 	arguments, err := freeze(params.Arguments)
 	if err != nil {
 		return nil, fmt.Errorf("mcpguard cannot judge the arguments: %w", err)
 	}
 	params.Arguments = arguments
-	v, err := g.decide(ctx, original.Session, grantbook.Call{Tool: g.prefix + params.Name, Arguments: arguments})
+	v, err := g.decide(ctx, session, grantbook.Call{Tool: g.prefix + params.Name, Arguments: arguments})
 	switch {
 	case err != nil:
 		return nil, err
@@ -92,7 +93,7 @@ func (g *guard) call(ctx context.Context, method string, req mcp.Request, next m
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	}
-	return next(ctx, method, &mcp.ClientRequest[*mcp.CallToolParams]{Session: original.Session, Params: &params})
+	return next(ctx, method, &mcp.ClientRequest[*mcp.CallToolParams]{Session: session, Params: &params})
 }
 
 // freeze marshals arguments once, in the form that the SDK would send. Raw JSON
@@ -118,9 +119,7 @@ func (g *guard) decide(ctx context.Context, session *mcp.ClientSession, c grantb
 	}
 	waiting, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	if session != nil {
-		defer context.AfterFunc(g.lifeOf(session), func() { cancel(mcp.ErrConnectionClosed) })()
-	}
+	defer context.AfterFunc(g.lifeOf(session), func() { cancel(mcp.ErrConnectionClosed) })()
 	v, err := policy.Decide(waiting, c)
 	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
 		err = mcp.ErrConnectionClosed

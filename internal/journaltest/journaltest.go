@@ -1,0 +1,159 @@
+// Package journaltest is the conformance test that every Journal must pass.
+package journaltest
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/grantbook/grantbook"
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
+
+// Journal is a journal that its opener closes.
+type Journal interface {
+	grantbook.Journal
+	io.Closer
+}
+
+// Run runs the tests. newLog makes an empty log, and returns a function that
+// opens one more handle on it.
+func Run(t *testing.T, newLog func(t *testing.T) (open func() Journal)) {
+	for name, test := range map[string]func(*testing.T, func() Journal){
+		"records come back as they went in":    roundTrip,
+		"writers agree on one order":           oneOrder,
+		"Wait hears another handle":            wait,
+		"an ended context or handle is obeyed": ended,
+		"books share grants and questions":     books,
+	} {
+		t.Run(name, func(t *testing.T) {
+			open := newLog(t)
+			test(t, func() Journal {
+				j := open()
+				t.Cleanup(func() { Check(t, j.Close()) })
+				return j
+			})
+		})
+	}
+}
+
+// OpenBook opens a book that closes with the test.
+func OpenBook(t testing.TB, j grantbook.Journal) *grantbook.Book {
+	t.Helper()
+	book, err := grantbook.Open(t.Context(), j)
+	Check(t, err)
+	t.Cleanup(func() { Check(t, book.Close()) })
+	return book
+}
+
+// Rule returns an allow for a tool of its own.
+func Rule(tool string) grantbook.Rule { return grantbook.Rule{Tool: tool, Decision: grantbook.Allow} }
+
+func read(t *testing.T, j Journal, after uint64) (texts []string) {
+	t.Helper()
+	records, err := j.Read(t.Context(), after)
+	Check(t, err)
+	for _, record := range records {
+		texts = append(texts, string(record))
+	}
+	return texts
+}
+
+func roundTrip(t *testing.T, open func() Journal) {
+	writer, reader := open(), open()
+	Same(t, "an empty log", read(t, reader, 0), nil)
+	records := []string{`{"a": "é"}`, "two\nlines\x00\xff", "{\n}", " 7 ", `"}`}
+	for i, record := range records {
+		Check(t, writer.Append(t.Context(), []byte(record)))
+		Same(t, "just after its acknowledgement", read(t, reader, uint64(i)), []string{record})
+	}
+	Same(t, "from the middle", read(t, reader, 2), records[2:])
+	Same(t, "on a new handle", read(t, open(), 0), records)
+	_, err := reader.Read(t.Context(), uint64(len(records))+1)
+	WantFailure(t, err)
+}
+
+func oneOrder(t *testing.T, open func() Journal) {
+	const writers, each = 6, 15
+	handles := []Journal{open(), open(), open()}
+	var work sync.WaitGroup
+	for w := range writers {
+		work.Go(func() {
+			for i := range each {
+				if err := handles[w%len(handles)].Append(t.Context(), fmt.Appendf(nil, "[%d,%d]", w, i)); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	work.Wait()
+	all := read(t, open(), 0)
+	var next [writers]int
+	for _, record := range all {
+		var w, i int
+		Must(fmt.Sscanf(record, "[%d,%d]", &w, &i))
+		Same(t, "a writer's next record", i, next[w])
+		next[w]++
+	}
+	Same(t, "records", len(all), writers*each)
+	for _, j := range handles {
+		Same(t, "the order", read(t, j, 0), all)
+	}
+}
+
+func wait(t *testing.T, open func() Journal) {
+	writer, reader := open(), open()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	read(t, reader, 0)
+	appended := make(chan error, 1)
+	go func() { appended <- writer.Append(ctx, []byte("1")) }()
+	for wakes := 0; len(read(t, reader, 0)) == 0; wakes++ {
+		if Check(t, reader.Wait(ctx, 0)); wakes > 100 {
+			t.Fatal("Wait does not wait")
+		}
+	}
+	Check(t, <-appended)
+	Check(t, reader.Wait(ctx, 0)) // there is more already
+}
+
+func ended(t *testing.T, open func() Journal) {
+	j := open()
+	read(t, j, 0)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	WantErr(t, j.Wait(ctx, 0), context.Canceled)
+	WantErr(t, j.Append(ctx, []byte("1")), context.Canceled)
+	Check(t, j.Close())
+	WantFailure(t, j.Append(t.Context(), []byte("1")), "closed")
+	WantFailure(t, j.Wait(t.Context(), 0), "closed")
+	Same(t, "records", read(t, open(), 0), nil)
+}
+
+func books(t *testing.T, open func() Journal) {
+	here, there, ctx := OpenBook(t, open()), OpenBook(t, open()), t.Context()
+	asked, cause := make(chan struct{}), make(chan error, 1)
+	policy := Must(grantbook.NewPolicy(here, &grantbook.PolicyOptions{
+		OnAsk: func(ctx context.Context, _ grantbook.Question) (grantbook.Answer, error) {
+			close(asked)
+			<-ctx.Done()
+			cause <- context.Cause(ctx)
+			return grantbook.Answer{}, ctx.Err()
+		},
+	}))
+	verdict := make(chan grantbook.Verdict, 1)
+	go func() { verdict <- Must(policy.Decide(ctx, grantbook.Call{Tool: "a"})) }()
+	<-asked
+	grants := Must(there.Add(ctx, Rule("a"), Rule("b")))
+	Same(t, "the grant that released it", (<-verdict).GrantID, grants[0].ID)
+	WantErr(t, <-cause, grantbook.ErrSettled)
+
+	Check(t, here.Revoke(ctx, grants[0].ID))
+	WantErr(t, there.Revoke(ctx, grants[1].ID, grants[0].ID), grantbook.ErrUnknownGrant)
+	for _, book := range []*grantbook.Book{here, there, OpenBook(t, open())} {
+		Same(t, "the list", Must(book.List(ctx)), grants[1:])
+	}
+}

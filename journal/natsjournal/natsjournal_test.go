@@ -1,0 +1,219 @@
+package natsjournal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/journaltest"
+	"github.com/grantbook/grantbook/internal/natstest"
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
+
+func open(t *testing.T, url string) *Stream {
+	t.Helper()
+	s, err := Open(t.Context(), natstest.Connect(t, url), "team", nil)
+	Check(t, err)
+	t.Cleanup(func() { Check(t, s.Close()) })
+	return s
+}
+
+func supervisor(t *testing.T, url string) *grantbook.Book {
+	return journaltest.OpenBook(t, open(t, url))
+}
+
+// allows waits until a book allows a tool.
+func allows(t *testing.T, book *grantbook.Book, tool string) {
+	t.Helper()
+	Eventually(t, "a grant for "+tool, func() bool {
+		v, _ := book.Decide(t.Context(), grantbook.Call{Tool: tool})
+		return v.Allowed()
+	})
+}
+
+// fails waits until a book stops deciding, and returns why.
+func fails(t *testing.T, book *grantbook.Book) (err error) {
+	t.Helper()
+	start := time.Now()
+	Eventually(t, "the book to fail", func() bool {
+		_, err = book.Decide(t.Context(), grantbook.Call{Tool: "a"})
+		return err != nil
+	})
+	t.Logf("failed after %v: %v", time.Since(start).Round(time.Millisecond), err)
+	return err
+}
+
+func add(t *testing.T, book *grantbook.Book, tool string) {
+	t.Helper()
+	Eventually(t, "an add to succeed", func() bool {
+		_, err := book.Add(t.Context(), journaltest.Rule(tool))
+		return err == nil
+	})
+}
+
+func TestConformance(t *testing.T) {
+	journaltest.Run(t, func(t *testing.T) func() journaltest.Journal {
+		url := natstest.Start(t, nil).ClientURL()
+		return func() journaltest.Journal { return open(t, url) }
+	})
+}
+
+func TestThreeSupervisorsEndWithTheSameList(t *testing.T) {
+	url := natstest.Start(t, nil).ClientURL()
+	books := []*grantbook.Book{supervisor(t, url), supervisor(t, url), supervisor(t, url)}
+	var work sync.WaitGroup
+	for i, book := range books {
+		work.Go(func() {
+			for j := range 20 {
+				grants := Must(book.Add(t.Context(), journaltest.Rule(fmt.Sprint("t", i, "-", j))))
+				if j%4 == 0 {
+					if err := book.Revoke(t.Context(), grants[0].ID); err != nil {
+						t.Error(err)
+					}
+				}
+			}
+		})
+	}
+	work.Wait()
+	add(t, books[0], "last")
+	want := Must(supervisor(t, url).List(t.Context()))
+	Same(t, "grants", len(want), 3*15+1)
+	for _, book := range books {
+		allows(t, book, "last")
+		Same(t, "the list", Must(book.List(t.Context())), want)
+	}
+}
+
+func TestARestartOfTheServer(t *testing.T) {
+	t.Parallel()
+	s := natstest.Start(t, nil)
+	book, other := supervisor(t, s.ClientURL()), supervisor(t, s.ClientURL())
+	add(t, book, "a")
+	s.Stop()
+	WantFailure(t, fails(t, book), "cut off")
+	if _, err := book.Add(t.Context(), journaltest.Rule("lost")); err == nil || errors.Is(err, grantbook.ErrUnknownOutcome) {
+		t.Errorf("an add while the server is down gives %v, want a definite error", err)
+	}
+	s.Resume()
+	add(t, other, "b")
+	allows(t, book, "b")
+	Same(t, "grants", len(Must(book.List(t.Context()))), 2)
+}
+
+func TestTheLossOfNodesInAClusterOfThree(t *testing.T) {
+	t.Parallel()
+	servers := natstest.Cluster(t)
+	var books []*grantbook.Book
+	for _, s := range servers {
+		books = append(books, supervisor(t, s.ClientURL()))
+	}
+	add(t, books[0], "a")
+	stopOne := func(leader bool) *natstest.Server {
+		i := -1
+		Eventually(t, "a stream leader", func() bool {
+			i = slices.IndexFunc(servers, func(s *natstest.Server) bool {
+				return s.Running() && s.JetStreamIsStreamLeader(server.DEFAULT_GLOBAL_ACCOUNT, "grantbook_team") == leader
+			})
+			return i >= 0
+		})
+		servers[i].Stop()
+		return servers[i]
+	}
+	stopOne(true)
+	add(t, books[1], "b")
+	for _, book := range books {
+		allows(t, book, "a")
+		allows(t, book, "b")
+	}
+
+	second := stopOne(false) // the leader that is left goes on answering, without a quorum
+	for _, book := range books {
+		WantFailure(t, fails(t, book), "the book cannot be read")
+	}
+	second.Resume()
+	for _, book := range books {
+		allows(t, book, "b")
+	}
+}
+
+func TestALinkThatIsCutSilently(t *testing.T) {
+	t.Parallel()
+	s := natstest.Start(t, nil)
+	link := newProxy(t, s.Addr().String())
+	stream := open(t, "nats://"+link.Addr().String())
+	cutOff, other := journaltest.OpenBook(t, stream), supervisor(t, s.ClientURL())
+	grants := Must(other.Add(t.Context(), journaltest.Rule("a")))
+	allows(t, cutOff, "a")
+
+	link.cut.Store(true)
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	err := stream.Append(ctx, []byte("{}"))
+	if WantErr(t, err, grantbook.ErrUnknownOutcome); errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("%v wraps a context's error", err)
+	}
+	Check(t, other.Revoke(t.Context(), grants[0].ID))
+	add(t, other, "b")
+	WantFailure(t, fails(t, cutOff), "cut off")
+
+	link.cut.Store(false)
+	allows(t, cutOff, "b")
+	Same(t, "the list", Must(cutOff.List(t.Context())), Must(other.List(t.Context())))
+}
+
+func TestAStreamThatLosesRecordsIsNeverAnEmptyBook(t *testing.T) {
+	url := natstest.Start(t, nil).ClientURL()
+	js := Must(jetstream.New(natstest.Connect(t, url)))
+	fill := func(s *Stream, n int) {
+		for range n {
+			Check(t, s.Append(t.Context(), []byte("1")))
+		}
+	}
+	s := open(t, url)
+	fill(s, 2)
+	Must(s.Read(t.Context(), 0))
+	Check(t, js.DeleteStream(t.Context(), s.name))
+	_, err := s.Read(t.Context(), 2)
+	WantErr(t, err, jetstream.ErrStreamNotFound)
+	for fresh, n := open(t, url), 0; n < 4; n++ { // shorter, as long, and longer
+		_, err = s.Read(t.Context(), 2)
+		WantErr(t, err, errReplaced)
+		fill(fresh, 1)
+	}
+
+	Check(t, js.DeleteStream(t.Context(), s.name))
+	config := jetstream.StreamConfig{Name: s.name, Subjects: []string{s.subject}}
+	stream := Must(js.CreateStream(t.Context(), config))
+	s = open(t, url)
+	fill(s, 3)
+	Check(t, stream.DeleteMsg(t.Context(), 2))
+	_, err = s.Read(t.Context(), 0)
+	WantFailure(t, err, "gap")
+	config.MaxAge = time.Hour
+	Must(js.UpdateStream(t.Context(), config))
+	_, err = s.Read(t.Context(), 0)
+	WantFailure(t, err, "could drop records")
+}
+
+func TestBadUse(t *testing.T) {
+	url := natstest.Start(t, nil).ClientURL()
+	_, err := Open(t.Context(), natstest.Connect(t, url), "a.*", nil)
+	WantFailure(t, err, "not valid")
+	_, err = Open(t.Context(), natstest.Connect(t, url), "team", &Options{MustExist: true})
+	WantErr(t, err, fs.ErrNotExist)
+	WantFailure(t, open(t, url).Append(t.Context(), []byte(strings.Repeat("a", 1<<20))), "add fewer grants at a time")
+
+	plain := natstest.Start(t, func(o *server.Options) { o.JetStream = false })
+	_, err = Open(t.Context(), natstest.Connect(t, plain.ClientURL()), "team", nil)
+	WantFailure(t, err, "-js")
+}

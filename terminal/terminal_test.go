@@ -1,0 +1,112 @@
+package terminal
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/safe"
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
+
+// question returns what a real policy would ask about a call.
+func question(t *testing.T, tool string, arguments map[string]string) (q grantbook.Question) {
+	book := Must(grantbook.New(nil))
+	defer func() { Check(t, book.Close()) }()
+	policy := Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{
+		Agent: "agent-7", Roots: map[string]string{"": "/w"},
+		OnAsk: func(_ context.Context, asked grantbook.Question) (grantbook.Answer, error) {
+			q = asked
+			return grantbook.Answer{}, nil
+		},
+	}))
+	Must(policy.Decide(t.Context(), grantbook.Call{Tool: tool, Arguments: Must(json.Marshal(arguments))}))
+	return q
+}
+
+func ask(t *testing.T, q grantbook.Question, typed string) (grantbook.Answer, string) {
+	var screen strings.Builder
+	return Must(New(strings.NewReader(typed), &screen).Ask(t.Context(), q)), screen.String()
+}
+
+func TestEachChoice(t *testing.T) {
+	q := question(t, "Write", map[string]string{"path": "src/a.go"})
+	under := func(d grantbook.Decision, dir string) []grantbook.Rule {
+		return []grantbook.Rule{{Tool: "Write", Decision: d, Under: dir}}
+	}
+	refused := grantbook.Answer{Action: grantbook.DenyOnce, Message: "nobody is at the terminal to answer"}
+	for typed, want := range map[string]grantbook.Answer{
+		"y\n":                  {Action: grantbook.AllowOnce},
+		" Always\r\n":          {Action: grantbook.AlwaysAllow, Rules: under(grantbook.Allow, "/w/src")},
+		"t 2d\n":               {Action: grantbook.AlwaysAllow, Rules: under(grantbook.Allow, "/w/src"), For: 48 * time.Hour},
+		"t\n0s\nsoon\n-1h\n5m": {Action: grantbook.AlwaysAllow, Rules: under(grantbook.Allow, "/w/src"), For: 5 * time.Minute},
+		"w\n":                  {Action: grantbook.AlwaysAllow, Rules: under(grantbook.Allow, "/w")},
+		"\nalways not\nn\n":    {Action: grantbook.DenyOnce},
+		"m\nuse docs\n":        {Action: grantbook.DenyOnce, Message: "use docs"},
+		"never\n":              {Action: grantbook.AlwaysDeny, Rules: under(grantbook.Deny, "/w/src/a.go")},
+		"":                     refused,
+		"t\n":                  refused,
+	} {
+		got, screen := ask(t, q, typed)
+		Same(t, typed, got, want)
+		WantText(t, screen, "agent-7 wants to call Write", "path: src/a.go", "no rule or grant covers",
+			"allow Write under /w/src\n", "allow Write under /w\n", "deny Write under /w/src/a.go\n")
+	}
+}
+
+func TestADangerQuestionOffersNoAlwaysAllow(t *testing.T) {
+	got, screen := ask(t, question(t, "Bash", map[string]string{"command": "git push -f"}), "a\nt 1h\nw\nn\n")
+	Same(t, "the answer", got.Action, grantbook.DenyOnce)
+	if WantText(t, screen, "DANGER", "can destroy commits", "never:"); strings.Contains(screen, "always") {
+		t.Errorf("it offers always:\n%s", screen)
+	}
+}
+
+func TestAModelsTextStaysText(t *testing.T) {
+	q := question(t, "Bash\x1b[2J", map[string]string{
+		"command":  "echo '\x1b]0;x\a\u202e" + strings.Repeat("a", 5000) + "'" + strings.Repeat(" ", 5000) + "\n[y] yes\nrm -r data",
+		"content":  strings.Repeat("b", 5000),
+		"\rnote\t": "x",
+	})
+	_, screen := ask(t, q, "n\n")
+	if flat := strings.ReplaceAll(screen, "\n", ""); safe.Text(flat) != flat {
+		t.Errorf("the screen is not escaped: %q", screen)
+	}
+	WantText(t, screen, `\x1b]0;x\x07\u202e`+strings.Repeat("a", 5000), "‹5001 blanks›[y] yes\n    | rm -r data\n", "4600 more bytes")
+}
+
+func TestKeysForAWithdrawnQuestionNeverAnswerTheNext(t *testing.T) {
+	q := question(t, "Write", map[string]string{"path": "a"})
+	synctest.Test(t, func(t *testing.T) {
+		in, keys := io.Pipe()
+		var screen strings.Builder
+		prompt := New(in, &screen)
+		ctx, withdraw := context.WithCancelCause(t.Context())
+		time.AfterFunc(time.Minute, func() { withdraw(grantbook.ErrSettled) })
+		start := time.Now()
+		_, err := prompt.Ask(ctx, q)
+		WantErr(t, err, context.Canceled)
+		Same(t, "it returned after", time.Since(start), time.Minute)
+		WantText(t, screen.String(), "Withdrawn: a grant has settled it")
+
+		go func() {
+			time.Sleep(grace / 2)
+			Must(io.WriteString(keys, "a\n"))
+			time.Sleep(time.Minute)
+			Must(io.WriteString(keys, "n\n"))
+		}()
+		Same(t, "the next answer", Must(prompt.Ask(t.Context(), q)).Action, grantbook.DenyOnce)
+	})
+}
+
+func TestAPipeMayHoldItsAnswersAheadOfTime(t *testing.T) {
+	q, prompt := question(t, "Write", nil), New(strings.NewReader("y\nx\n"), io.Discard)
+	for _, want := range []grantbook.Action{grantbook.AllowOnce, grantbook.AlwaysDeny, grantbook.DenyOnce} {
+		Same(t, "the answer", Must(prompt.Ask(t.Context(), q)).Action, want)
+	}
+}
