@@ -20,41 +20,37 @@ const saveTimeout = 30 * time.Second
 type askingKey struct{ book *Book }
 
 // wait queues a call until the book decides it or its turn comes.
-func (p *Policy) wait(ctx context.Context, w *waiter) (v Verdict, err error) {
-	if asking, ok := ctx.Value(askingKey{p.book}).(*atomic.Bool); ok && asking.Load() {
-		return Verdict{}, ErrNestedAsk
+func (p *Policy) wait(ctx context.Context, w *waiter) (r ruling) {
+	if r.err = p.enqueue(ctx, w); r.err != nil {
+		return r
 	}
-	allow, guard := match.SketchOf(&w.inquiry.call)
-	if err := p.book.send(waitRequest{place{allow, guard, w}}); err != nil {
-		return Verdict{}, err
+	done := ctx.Done()
+	if done == nil {
+		return <-w.reply
 	}
-	var r ruling
 	select { // Close pushes to each waiter, which spares a third case here
 	case r = <-w.reply:
-	case <-ctx.Done():
+	case <-done:
 		p.leave(w)
-		return Verdict{}, ctx.Err()
+		r.err = ctx.Err()
 	}
-	switch {
-	case r.err != nil:
-		return Verdict{}, r.err
-	case r.turn:
-		v, err = p.takeTurn(ctx, w)
-	default:
-		v = w.verdict(r)
+	return r
+}
+
+func (p *Policy) enqueue(ctx context.Context, w *waiter) error {
+	if asking, ok := ctx.Value(askingKey{p.book}).(*atomic.Bool); ok && asking.Load() {
+		return ErrNestedAsk
 	}
-	if ctx.Err() != nil { // a cancelled call never runs, whatever was said
-		return Verdict{}, ctx.Err()
-	}
-	return v, err
+	allow, guard := match.SketchOf(&w.inquiry.call)
+	return p.book.send(waitRequest{place{allow, guard, w}})
 }
 
 func (p *Policy) leave(w *waiter) {
 	_ = p.book.send(leaveRequest{w}) // a closed book has no queue to leave
 }
 
-// takeTurn asks the human until the call is settled.
-func (p *Policy) takeTurn(ctx context.Context, w *waiter) (v Verdict, err error) {
+// takeTurn asks the human until the call is settled, and sets v.
+func (p *Policy) takeTurn(ctx context.Context, w *waiter, v *Verdict) (err error) {
 	released := false
 	defer func() {
 		if !released { // an error, or OnAsk ended the goroutine
@@ -66,10 +62,10 @@ func (p *Policy) takeTurn(ctx context.Context, w *waiter) (v Verdict, err error)
 			err = p.book.catchUp(ctx) // so that nobody is asked what was settled elsewhere
 		}
 		if err == nil {
-			v, released, err = p.ask(ctx, w)
+			*v, released, err = p.ask(ctx, w)
 		}
 	}
-	return v, err
+	return err
 }
 
 // ask puts the question once, and reports whether the turn has passed on.
@@ -111,7 +107,9 @@ func (p *Policy) ask(ctx context.Context, w *waiter) (v Verdict, released bool, 
 	}
 	switch {
 	case failure != nil:
-		return unanswered(w.verdict(asked), failure.Error()), true, nil
+		v = w.verdict(asked)
+		v.refuse(failure.Error())
+		return v, true, nil
 	case silence == nil && refused:
 		v = Verdict{Decision: Deny, Message: answer.Message, Part: w.verdict(asked).Part}
 	case reply.err != nil:
@@ -155,12 +153,4 @@ func notSaved(err error) error {
 		return nil
 	}
 	return fmt.Errorf("the answer could not be saved: %w", err)
-}
-
-// unanswered turns an Ask into the refusal that it becomes without an answer.
-func unanswered(asked Verdict, why string) Verdict {
-	if asked.Rule != nil && asked.Rule.Note != "" {
-		why += " (" + asked.Rule.Note + ")"
-	}
-	return Verdict{Decision: Deny, Source: SourceDefault, Message: why, Tool: asked.Tool, Part: asked.Part, Hint: asked.Hint}
 }

@@ -91,18 +91,29 @@ func rulingOf(findings []finding) (r ruling) {
 }
 
 // verdict reports a ruling, without suggestions.
-func (q *inquiry) verdict(r ruling) Verdict {
-	v := Verdict{Decision: Allow, Source: SourceDefault, Tool: q.call.Tool}
+func (q *inquiry) verdict(r ruling) (v Verdict) {
+	v.set(q.call.Tool, q, r)
+	return v
+}
+
+// set is verdict in place, since a Verdict is large. For an allow, it does not
+// touch q.
+func (v *Verdict) set(tool string, q *inquiry, r ruling) {
+	*v = Verdict{Decision: Allow, Source: SourceDefault, Tool: tool}
 	if r.entry != nil {
-		rule := r.entry.grant.clone()
-		v.Source, v.Rule, v.GrantID = SourceRule, &rule, r.entry.grant.ID
-		if r.origin == fromGrant {
+		v.Source, v.Rule, v.GrantID = SourceRule, new(Rule), r.entry.grant.ID
+		*v.Rule = r.entry.grant.Rule
+		if v.Rule.unshare(); r.origin == fromGrant {
 			v.Source = SourceGrant
 		}
 	}
-	if r.strength == match.Allow {
-		return v
+	if r.strength != match.Allow {
+		v.withhold(q, r)
 	}
+}
+
+// withhold completes the verdict for a deny or an ask.
+func (v *Verdict) withhold(q *inquiry, r ruling) {
 	if v.Decision = Deny; r.asks() {
 		v.Decision, v.OnceOnly = Ask, r.strength == match.Danger
 	}
@@ -111,7 +122,18 @@ func (q *inquiry) verdict(r ruling) Verdict {
 	}
 	a := &q.call.Actions[r.action]
 	v.Part, v.Hint = q.call.Describe(a), q.hint(r.finding, a)
-	return v
+}
+
+// refuse turns an Ask into the refusal that it becomes without an answer.
+func (v *Verdict) refuse(why string) {
+	if v.Rule != nil && v.Rule.Note != "" {
+		why += " (" + v.Rule.Note + ")"
+	}
+	*v = Verdict{Decision: Deny, Source: SourceDefault, Message: why, Tool: v.Tool, Part: v.Part, Hint: v.Hint}
+}
+
+func malformed(c Call, why error) Verdict {
+	return Verdict{Decision: Deny, Source: SourceMalformed, Tool: c.Tool, Message: why.Error()}
 }
 
 func (q *inquiry) hint(f finding, a *call.Action) string {

@@ -14,7 +14,7 @@ type logger struct{ *slog.Logger }
 
 // decision logs a grant by its ID alone, and no message: either may quote a
 // call's arguments.
-func (l logger) decision(ctx context.Context, agent, tool string, v Verdict, err error) {
+func (l logger) decision(ctx context.Context, agent, tool string, v *Verdict, err error) {
 	if !l.Enabled(ctx, slog.LevelInfo) {
 		return
 	}

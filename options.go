@@ -196,9 +196,6 @@ func (t *terms) examine(q *inquiry, c Call) error {
 // stillHold reports whether examining a call again gives what q holds. While a
 // call waits, a static rule may expire or a symbolic link may change.
 func (t *terms) stillHold(q *inquiry, c Call) bool {
-	if !t.timed && !t.symlinks {
-		return true
-	}
 	var fresh inquiry
 	return t.examine(&fresh, c) == nil && slices.Equal(fresh.static, q.static) && fresh.call.Same(&q.call)
 }

@@ -2,6 +2,7 @@ package grantbook
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -59,38 +60,53 @@ func (p *Policy) Child(agent string) *Policy {
 // Decide returns Allow or Deny, and may wait for the human. If ctx ends first,
 // the error is the context's, and the call must not run.
 func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
+	// What is needed after a wait is read before it: by then the Policy is out
+	// of the processor's cache, and a whole fleet wakes at once.
+	logs := p.log.Logger != nil
 	for again := true; again; {
-		v, again, err = p.decide(ctx, c)
+		again, err = p.decide(ctx, c, &v)
 	}
-	if p.log.Logger != nil {
-		p.log.decision(ctx, p.agent, c.Tool, v, err)
+	if err != nil {
+		v = Verdict{}
+	}
+	if logs {
+		p.log.decision(ctx, p.agent, c.Tool, &v, err)
 	}
 	return v, err
 }
 
-// decide reports again if the call was allowed on terms that ended while it waited.
-func (p *Policy) decide(ctx context.Context, c Call) (v Verdict, again bool, err error) {
+// decide sets v, and reports again if the call was allowed on terms that ended
+// while it waited.
+func (p *Policy) decide(ctx context.Context, c Call, v *Verdict) (again bool, err error) {
 	if err := ctx.Err(); err != nil {
-		return Verdict{}, false, err
+		return false, err
 	}
 	q := p.book.inquiries.Get().(*inquiry)
 	if err := p.terms.examine(q, c); err != nil {
-		return malformed(c, err), false, nil
+		*v = malformed(c, err)
+		return false, nil
 	}
-	switch r := p.consult(q, decideRequest{q}); {
-	case r.err != nil:
-		err = r.err
-	case !r.asks():
-		v = q.verdict(r)
-	case p.onAsk == nil:
-		v = unanswered(q.verdict(r), "it needs approval, and there is no human to ask")
-	default: // q is not reused after this, because the book may still show it
-		w := &waiter{inquiry: q, agent: p.agent, call: Call{c.Tool, bytes.Clone(c.Arguments)}}
-		v, err = p.wait(ctx, w)
-		return v, v.Allowed() && !p.terms.stillHold(q, w.call), err
+	r := p.consult(q, decideRequest{q})
+	if r.err != nil || !r.asks() || p.onAsk == nil {
+		if v.set(c.Tool, q, r); r.asks() {
+			v.refuse("it needs approval, and there is no human to ask")
+		}
+		p.book.inquiries.Put(q)
+		return false, r.err
 	}
-	p.book.inquiries.Put(q)
-	return v, false, err
+
+	// From here on q is not reused, because the book may still show it.
+	w := &waiter{inquiry: q, agent: p.agent, call: Call{c.Tool, bytes.Clone(c.Arguments)}}
+	mayChange := p.terms.timed || p.terms.symlinks
+	if r = p.wait(ctx, w); r.turn {
+		r.err = p.takeTurn(ctx, w, v)
+	} else {
+		v.set(c.Tool, q, r)
+	}
+	if err := cmp.Or(ctx.Err(), r.err); err != nil { // a cancelled call never runs, whatever was said
+		return false, err
+	}
+	return mayChange && v.Allowed() && !p.terms.stillHold(q, w.call), nil
 }
 
 // consult sends m to the book if the static findings leave it a say.
@@ -201,8 +217,4 @@ func Guard[T any](p *Policy, next func(context.Context, Call) (T, error)) func(c
 		}
 		return next(ctx, c)
 	}
-}
-
-func malformed(c Call, why error) Verdict {
-	return Verdict{Decision: Deny, Source: SourceMalformed, Tool: c.Tool, Message: why.Error()}
 }

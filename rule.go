@@ -96,9 +96,9 @@ func (r Rule) String() string {
 	return strings.Join(words, " ")
 }
 
-func (r Rule) clone() Rule {
+// unshare gives a copy of a rule lists of its own.
+func (r *Rule) unshare() {
 	r.Args, r.ArgsAny, r.Env = cloneWords(r.Args), cloneWords(r.ArgsAny), cloneWords(r.Env)
-	return r
 }
 
 // cloneWords makes an empty list nil, as a trip through JSON would.

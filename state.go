@@ -32,7 +32,7 @@ func grantsOf(entries []*entry) []Grant {
 	grants := make([]Grant, len(entries))
 	for i, e := range entries {
 		grants[i] = e.grant
-		grants[i].Rule = e.grant.clone()
+		grants[i].unshare()
 	}
 	return grants
 }

@@ -188,7 +188,7 @@ func newGrants(grants []Grant) ([]*entry, error) {
 
 // newEntry validates a grant or a static rule, and copies it into an entry.
 func newEntry(g Grant) (*entry, *RuleError) {
-	g.Rule = g.clone()
+	g.unshare()
 	e := &entry{grant: g}
 	e.Value = e
 	var err *RuleError

@@ -147,10 +147,10 @@ func (s *keySet) find(name []byte) *key {
 	ascii := isASCII(name)
 	for i := range s.keys {
 		k := &s.keys[i]
-		if ascii && k.ascii && len(k.name) != len(name) {
+		if ascii && k.ascii && (len(k.name) != len(name) || len(name) > 0 && k.name[0]|0x20 != name[0]|0x20) {
 			continue
 		}
-		if bytes.EqualFold(k.name, name) {
+		if bytes.Equal(k.name, name) || bytes.EqualFold(k.name, name) {
 			return k
 		}
 	}

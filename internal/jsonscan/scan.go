@@ -6,8 +6,10 @@
 package jsonscan
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 )
 
 // MaxDepth is the deepest nesting of arrays and objects that is read.
@@ -132,22 +134,29 @@ func value(data []byte, i, depth int) (int, error) {
 	return number(data, i)
 }
 
-// ordinary marks the bytes that stand for themselves in a string.
-var ordinary = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c >= ' ' && c != '"' && c != '\\'
+// ordinary skips the bytes that stand for themselves in a string, eight at a
+// time where it can. Subtracting n from a byte below n sets its top bit, and a
+// borrow can only disturb the bytes after the first that is found.
+func ordinary(data []byte, i int) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(data); i += 8 {
+		w := binary.LittleEndian.Uint64(data[i:])
+		if found := ((w - ones*' ') | (w ^ ones*'"' - ones) | (w ^ ones*'\\' - ones)) &^ w & tops; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
 	}
-	return table
-}()
+	for i < len(data) && data[i] >= ' ' && data[i] != '"' && data[i] != '\\' {
+		i++
+	}
+	return i
+}
 
 func text(data []byte, i int) (int, error) {
 	if at(data, i) != '"' {
 		return i, ErrSyntax
 	}
 	for i++; ; {
-		for i < len(data) && ordinary[data[i]] {
-			i++
-		}
+		i = ordinary(data, i)
 		switch c := at(data, i); {
 		case c == '"':
 			return i + 1, nil

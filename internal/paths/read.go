@@ -18,6 +18,10 @@ var Unrooted = Path{Kind: Relative}
 // Read reads a path strictly: whatever could mean two things is unreadable.
 // A readable path costs one allocation.
 func (f *Frame) Read(raw []byte) Path {
+	if isCanonical(raw) {
+		text := string(raw)
+		return Path{Clean: text, Folded: text, Kind: POSIX}
+	}
 	base, rest := f.anchor(raw)
 	var stack [256]byte
 	buf, fault, ok := base.extend(stack[:0], rest)
@@ -25,6 +29,21 @@ func (f *Frame) Read(raw []byte) Path {
 		return Bad(string(raw), fault)
 	}
 	return build(buf, base.Kind)
+}
+
+// isCanonical spots the usual path, which is its own Clean and Folded form.
+func isCanonical(raw []byte) bool {
+	if len(raw) == 0 || raw[0] != '/' {
+		return false
+	}
+	afterSlash := true
+	for _, c := range raw[1:] {
+		if c-'A' < 26 || c-1 >= 0x7f || c == '\\' || afterSlash && (c == '/' || c == '.') {
+			return false
+		}
+		afterSlash = c == '/'
+	}
+	return !afterSlash
 }
 
 // anchor splits raw into the directory that it starts from and the rest.

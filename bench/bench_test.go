@@ -1,0 +1,89 @@
+package bench
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/grantbook/grantbook/bench/internal/measure"
+)
+
+// each shares b.N runs among callers, each with a function of its own.
+func each(b *testing.B, callers int, newCaller func() func()) {
+	var runs []func()
+	for range callers {
+		runs = append(runs, newCaller())
+	}
+	b.ReportAllocs()
+	b.ResetTimer()
+	var all sync.WaitGroup
+	for i, run := range runs {
+		all.Go(func() {
+			for n := i; n < b.N; n += callers {
+				run()
+			}
+		})
+	}
+	all.Wait()
+}
+
+func BenchmarkDecide(b *testing.B) {
+	echo := measure.NewEcho()
+	defer close(echo)
+	for _, callers := range []int{1, 64} {
+		b.Run(fmt.Sprint("floor/callers=", callers), func(b *testing.B) { each(b, callers, echo.Caller) })
+	}
+	for _, kind := range []struct {
+		name string
+		measure.Workload
+	}{{"path", measure.Paths}, {"host", measure.Hosts}, {"command", measure.Commands}} {
+		for _, grants := range []int{10, 1000, 10_000, 100_000} {
+			book, calls := measure.Book(kind.Rules(grants)), kind.Calls(grants, 1000)
+			for _, callers := range []int{1, 64} {
+				b.Run(fmt.Sprintf("%s/grants=%d/callers=%d", kind.name, grants, callers), func(b *testing.B) {
+					each(b, callers, func() func() { return measure.Decider(book, calls) })
+				})
+			}
+			measure.Check(book.Close())
+		}
+	}
+}
+
+func BenchmarkAddAndRevoke(b *testing.B) {
+	echo := measure.NewEcho()
+	defer close(echo)
+	b.Run("floor", func(b *testing.B) {
+		trip := echo.Caller()
+		each(b, 1, func() func() { return func() { trip(); trip() } })
+	})
+	for _, grants := range []int{100, 100_000} {
+		book := measure.Book(measure.Workload(measure.Paths).Rules(grants))
+		b.Run(fmt.Sprint("grants=", grants), func(b *testing.B) { each(b, 1, func() func() { return measure.Editor(book) }) })
+		measure.Check(book.Close())
+	}
+}
+
+func median(samples []time.Duration) float64 {
+	slices.Sort(samples)
+	return float64(samples[len(samples)/2])
+}
+
+// BenchmarkUnblock reports medians; its own ns/op would count the set-up.
+func BenchmarkUnblock(b *testing.B) {
+	for _, agents := range []int{100, 1000, 10_000, 100_000} {
+		for _, onGrant := range []bool{false, true} {
+			b.Run(fmt.Sprintf("agents=%d/OnGrant=%t", agents, onGrant), func(b *testing.B) {
+				var ours, floor []time.Duration
+				for b.Loop() {
+					floor = append(floor, measure.Unblock(agents, agents, measure.Broadcast()))
+					ours = append(ours, measure.Fleet{Agents: agents, Questions: 1, OnGrant: onGrant, Cancellable: true}.Unblock())
+				}
+				b.ReportMetric(median(ours), "ns/op")
+				b.ReportMetric(median(floor), "floor-ns")
+				b.ReportMetric(median(ours)/median(floor), "x-floor")
+			})
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package measure
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/grantbook/grantbook"
+)
+
+// A Gate holds agents until one answer.
+type Gate struct {
+	// Wait blocks an agent, and reports whether it is among those measured.
+	Wait func(agent int) bool
+	// Queued, if set, returns how many agents are waiting.
+	Queued func() int
+	// Open answers, and returns the moment of the answer.
+	Open func() time.Time
+	// Close, if set, releases the agents that are left, and cleans up.
+	Close func()
+}
+
+// Unblock returns the time from the answer until the last of the released
+// agents has its verdict.
+func Unblock(agents, released int, g Gate) time.Duration {
+	var left atomic.Int64
+	left.Store(int64(released))
+	last := make(chan time.Time, 1)
+	all := Park(agents, g, func() {
+		if left.Add(-1) == 0 {
+			last <- time.Now()
+		}
+	})
+	start := g.Open()
+	took := (<-last).Sub(start)
+	if g.Close != nil {
+		g.Close()
+	}
+	all.Wait()
+	return took
+}
+
+// Park starts the agents, and returns once they all wait and the garbage of
+// starting them is collected.
+func Park(agents int, g Gate, released func()) *sync.WaitGroup {
+	var started, all sync.WaitGroup
+	started.Add(agents)
+	for i := range agents {
+		all.Go(func() {
+			if started.Done(); g.Wait(i) {
+				released()
+			}
+		})
+	}
+	started.Wait()
+	for g.Queued != nil && g.Queued() < agents {
+		time.Sleep(time.Millisecond)
+	}
+	runtime.GC()
+	time.Sleep(5 * time.Millisecond)
+	return &all
+}
+
+// Broadcast is the floor: one close(chan), and a plain receive.
+func Broadcast() Gate {
+	open := make(chan struct{})
+	return Gate{
+		Wait: func(int) bool { <-open; return true },
+		Open: func() time.Time { defer close(open); return time.Now() },
+	}
+}
+
+// StandingGrants is how many grants a book holds before the answer.
+const StandingGrants = 100
+
+// AgentCalls returns a call for each agent: a file of its own, in one of as many
+// folders as there are questions.
+func AgentCalls(agents, questions int) []grantbook.Call {
+	calls := make([]grantbook.Call, agents)
+	for i := range calls {
+		calls[i] = Write(fmt.Sprintf("/srv/work/q%d/file%d.go", i%questions, i))
+	}
+	return calls
+}
+
+// Human holds the first question until it is opened.
+type Human struct {
+	open     chan struct{}
+	answered chan time.Time
+}
+
+// NewHuman returns a Human who has not answered.
+func NewHuman() Human { return Human{make(chan struct{}), make(chan time.Time, 1)} }
+
+// Think blocks the one who asks, and reports false if ctx ends instead.
+func (h Human) Think(ctx context.Context) bool {
+	select {
+	case <-h.open:
+		h.answered <- time.Now()
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// Open lets the human answer one question, and returns when that was.
+func (h Human) Open() time.Time {
+	h.open <- struct{}{}
+	return <-h.answered
+}
+
+// Fleet describes agents that wait on a grantbook.Book, each with a Policy of
+// its own.
+type Fleet struct {
+	Agents, Questions int
+	OnGrant           bool // every Policy subscribes
+	Cancellable       bool // the agents share a context that can end
+}
+
+// Unblock measures one answer.
+func (f Fleet) Unblock() time.Duration { return Unblock(f.Agents, f.Agents/f.Questions, f.Gate()) }
+
+// Gate builds the book and the policies.
+func (f Fleet) Gate() Gate {
+	book, human, calls := Book(Workload(Paths).Rules(StandingGrants)), NewHuman(), AgentCalls(f.Agents, f.Questions)
+	ctx, cancel := context.WithCancel(context.Background())
+	if !f.Cancellable {
+		ctx = context.Background()
+	}
+	opts := &grantbook.PolicyOptions{OnAsk: func(ctx context.Context, _ grantbook.Question) (grantbook.Answer, error) {
+		human.Think(ctx)
+		return grantbook.Answer{Action: grantbook.AlwaysAllow}, ctx.Err()
+	}}
+	if f.OnGrant {
+		opts.OnGrant = func(grantbook.Event) {}
+	}
+	policies := make([]*grantbook.Policy, f.Agents)
+	for i := range policies {
+		policies[i] = Must(grantbook.NewPolicy(book, opts))
+	}
+	return Gate{
+		Wait: func(i int) bool {
+			v, _ := policies[i].Decide(ctx, calls[i])
+			return v.Allowed()
+		},
+		Queued: func() int { return len(Must(book.Pending(ctx))) },
+		Open:   human.Open,
+		Close: func() {
+			Check(book.Close())
+			cancel()
+			for _, p := range policies {
+				Check(p.Close())
+			}
+		},
+	}
+}
