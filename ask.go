@@ -19,22 +19,32 @@ const saveTimeout = 30 * time.Second
 // true until OnAsk returns.
 type askingKey struct{ book *Book }
 
-// wait queues a call until the book decides it or its turn comes.
-func (p *Policy) wait(ctx context.Context, w *waiter) (r ruling) {
-	if r.err = p.enqueue(ctx, w); r.err != nil {
-		return r
+// wait queues a call until the book decides it or its turn comes, and sets v.
+func (p *Policy) wait(ctx context.Context, w *waiter, tool string, v *Verdict) error {
+	if err := p.enqueue(ctx, w); err != nil {
+		return err
 	}
-	done := ctx.Done()
-	if done == nil {
-		return <-w.reply
+	q := w.inquiry
+	var r ruling
+	if done := ctx.Done(); done == nil {
+		r = <-q.reply
+	} else {
+		select { // Close pushes to each waiter, which spares a third case here
+		case r = <-q.reply:
+		case <-done:
+			p.leave(w)
+			return ctx.Err()
+		}
 	}
-	select { // Close pushes to each waiter, which spares a third case here
-	case r = <-w.reply:
-	case <-done:
-		p.leave(w)
-		r.err = ctx.Err()
+	if r.turn {
+		r.err = p.takeTurn(ctx, w, v)
+	} else {
+		v.set(tool, q, &r)
 	}
-	return r
+	if err := ctx.Err(); err != nil { // a cancelled call never runs, whatever was said
+		return err
+	}
+	return r.err
 }
 
 func (p *Policy) enqueue(ctx context.Context, w *waiter) error {

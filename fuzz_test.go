@@ -17,7 +17,7 @@ func judgeAnything(t *testing.T, grants *state, c Call) {
 	opts := project()
 	opts.Protected = []string{"/srv/book"}
 	q := &inquiry{}
-	if Must(newTerms(opts)).examine(q, c) != nil {
+	if Must(newTerms(opts)).examine(q, &c) != nil {
 		return
 	}
 	if !rulingOf(q.static).asks() && rulingOf(q.static).origin != fromFloor {
@@ -53,7 +53,7 @@ func FuzzArguments(f *testing.F) {
 		// Whatever a Go server would take for the path, we must have judged.
 		var server struct{ Path *string }
 		q := &inquiry{}
-		if Must(newTerms(project())).examine(q, Call{"a", arguments}) != nil || json.Unmarshal(arguments, &server) != nil || server.Path == nil {
+		if Must(newTerms(project())).examine(q, &Call{"a", arguments}) != nil || json.Unmarshal(arguments, &server) != nil || server.Path == nil {
 			return
 		}
 		want := q.call.Frame.Read([]byte(*server.Path))

@@ -92,14 +92,18 @@ func rulingOf(findings []finding) (r ruling) {
 
 // verdict reports a ruling, without suggestions.
 func (q *inquiry) verdict(r ruling) (v Verdict) {
-	v.set(q.call.Tool, q, r)
+	v.set(q.call.Tool, q, &r)
 	return v
 }
 
 // set is verdict in place, since a Verdict is large. For an allow, it does not
 // touch q.
-func (v *Verdict) set(tool string, q *inquiry, r ruling) {
-	*v = Verdict{Decision: Allow, Source: SourceDefault, Tool: tool}
+func (v *Verdict) set(tool string, q *inquiry, r *ruling) {
+	*v = Verdict{}
+	if r.err != nil {
+		return
+	}
+	v.Decision, v.Source, v.Tool = Allow, SourceDefault, tool
 	if r.entry != nil {
 		v.Source, v.Rule, v.GrantID = SourceRule, new(Rule), r.entry.grant.ID
 		*v.Rule = r.entry.grant.Rule
@@ -113,7 +117,7 @@ func (v *Verdict) set(tool string, q *inquiry, r ruling) {
 }
 
 // withhold completes the verdict for a deny or an ask.
-func (v *Verdict) withhold(q *inquiry, r ruling) {
+func (v *Verdict) withhold(q *inquiry, r *ruling) {
 	if v.Decision = Deny; r.asks() {
 		v.Decision, v.OnceOnly = Ask, r.strength == match.Danger
 	}
@@ -129,11 +133,13 @@ func (v *Verdict) refuse(why string) {
 	if v.Rule != nil && v.Rule.Note != "" {
 		why += " (" + v.Rule.Note + ")"
 	}
-	*v = Verdict{Decision: Deny, Source: SourceDefault, Message: why, Tool: v.Tool, Part: v.Part, Hint: v.Hint}
+	v.Decision, v.Source, v.Message = Deny, SourceDefault, why
+	v.Rule, v.GrantID, v.OnceOnly = nil, "", false
 }
 
-func malformed(c Call, why error) Verdict {
-	return Verdict{Decision: Deny, Source: SourceMalformed, Tool: c.Tool, Message: why.Error()}
+func (v *Verdict) setMalformed(tool string, why error) {
+	*v = Verdict{}
+	v.Decision, v.Source, v.Tool, v.Message = Deny, SourceMalformed, tool, why.Error()
 }
 
 func (q *inquiry) hint(f finding, a *call.Action) string {

@@ -162,7 +162,7 @@ func absolute(field, text string, frame *paths.Frame) (paths.Path, *RuleError) {
 
 // examine reads a call into q, and judges each action by the floor and the
 // static rules. An error says why the call is malformed.
-func (t *terms) examine(q *inquiry, c Call) error {
+func (t *terms) examine(q *inquiry, c *Call) error {
 	if err := t.scope.Read(&q.call, c.Tool, c.Arguments); err != nil {
 		return err
 	}
@@ -193,9 +193,9 @@ func (t *terms) examine(q *inquiry, c Call) error {
 	return nil
 }
 
-// stillHold reports whether examining a call again gives what q holds. While a
+// stillHold reports whether examining a call again gives what it did before. While a
 // call waits, a static rule may expire or a symbolic link may change.
-func (t *terms) stillHold(q *inquiry, c Call) bool {
+func (t *terms) stillHold(w *waiter) bool {
 	var fresh inquiry
-	return t.examine(&fresh, c) == nil && slices.Equal(fresh.static, q.static) && fresh.call.Same(&q.call)
+	return t.examine(&fresh, &w.call) == nil && slices.Equal(fresh.static, w.static) && fresh.call.Same(&w.inquiry.call)
 }

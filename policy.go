@@ -2,7 +2,6 @@ package grantbook
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -60,11 +59,19 @@ func (p *Policy) Child(agent string) *Policy {
 // Decide returns Allow or Deny, and may wait for the human. If ctx ends first,
 // the error is the context's, and the call must not run.
 func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
-	// What is needed after a wait is read before it: by then the Policy is out
-	// of the processor's cache, and a whole fleet wakes at once.
-	logs := p.log.Logger != nil
-	for again := true; again; {
-		again, err = p.decide(ctx, c, &v)
+	// A whole fleet wakes at once, with its stacks and policies long out of the
+	// processor's cache. So this path keeps its frames small, fills in v in place,
+	// and reads before the wait what it needs after it.
+	logs, mayChange := p.log.Logger != nil, p.terms.timed || p.terms.symlinks
+	for {
+		var w *waiter
+		if w, err = p.decideAtOnce(ctx, &c, &v); w == nil {
+			break
+		}
+		// A call that was allowed on terms that ended while it waited starts over.
+		if err = p.wait(ctx, w, c.Tool, &v); err != nil || !mayChange || v.Decision != Allow || p.terms.stillHold(w) {
+			break
+		}
 	}
 	if err != nil {
 		v = Verdict{}
@@ -75,64 +82,56 @@ func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
 	return v, err
 }
 
-// decide sets v, and reports again if the call was allowed on terms that ended
-// while it waited.
-func (p *Policy) decide(ctx context.Context, c Call, v *Verdict) (again bool, err error) {
+// decideAtOnce sets v, or returns a waiter if the call needs the human.
+func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict) (*waiter, error) {
 	if err := ctx.Err(); err != nil {
-		return false, err
+		return nil, err
 	}
 	q := p.book.inquiries.Get().(*inquiry)
 	if err := p.terms.examine(q, c); err != nil {
-		*v = malformed(c, err)
-		return false, nil
+		v.setMalformed(c.Tool, err)
+		return nil, nil
 	}
 	r := p.consult(q, decideRequest{q})
-	if r.err != nil || !r.asks() || p.onAsk == nil {
-		if v.set(c.Tool, q, r); r.asks() {
-			v.refuse("it needs approval, and there is no human to ask")
-		}
-		p.book.inquiries.Put(q)
-		return false, r.err
+	if r.err == nil && r.asks() && p.onAsk != nil { // q is not reused, because the book may go on showing it
+		return &waiter{inquiry: q, agent: p.agent, call: Call{c.Tool, bytes.Clone(c.Arguments)}}, nil
 	}
-
-	// From here on q is not reused, because the book may still show it.
-	w := &waiter{inquiry: q, agent: p.agent, call: Call{c.Tool, bytes.Clone(c.Arguments)}}
-	mayChange := p.terms.timed || p.terms.symlinks
-	if r = p.wait(ctx, w); r.turn {
-		r.err = p.takeTurn(ctx, w, v)
-	} else {
-		v.set(c.Tool, q, r)
+	if v.set(c.Tool, q, &r); r.asks() {
+		v.refuse("it needs approval, and there is no human to ask")
 	}
-	if err := cmp.Or(ctx.Err(), r.err); err != nil { // a cancelled call never runs, whatever was said
-		return false, err
-	}
-	return mayChange && v.Allowed() && !p.terms.stillHold(q, w.call), nil
+	p.book.inquiries.Put(q)
+	return nil, r.err
 }
 
 // consult sends m to the book if the static findings leave it a say.
-func (p *Policy) consult(q *inquiry, m request) ruling {
-	static := rulingOf(q.static)
-	denied := static.strength == match.Deny
-	if denied && static.origin == fromFloor || !slices.ContainsFunc(q.static, finding.open) {
-		return static
+func (p *Policy) consult(q *inquiry, m request) (r ruling) {
+	open := false
+	for i := range q.static {
+		r.add(i, q.static[i])
+		open = open || q.static[i].open()
 	}
-	r := p.book.rule(m, q)
-	if denied && r.err != nil { // the book could only have changed the reason
-		return static
+	denied := r.strength == match.Deny
+	if !open || denied && r.origin == fromFloor {
+		return r
+	}
+	// Of a denied call the book can only change the reason, so it need not be well.
+	if byBook := p.book.rule(m, q); byBook.err == nil || !denied {
+		return byBook
 	}
 	return r
 }
 
 // Evaluate is Decide without the human, so it may return Ask, with what
 // "always" would remember. It is not logged.
-func (p *Policy) Evaluate(ctx context.Context, c Call) (Verdict, error) {
+func (p *Policy) Evaluate(ctx context.Context, c Call) (v Verdict, err error) {
 	if err := ctx.Err(); err != nil {
 		return Verdict{}, err
 	}
 	q := p.book.inquiries.Get().(*inquiry)
 	defer p.book.inquiries.Put(q)
-	if err := p.terms.examine(q, c); err != nil {
-		return malformed(c, err), nil
+	if err := p.terms.examine(q, &c); err != nil {
+		v.setMalformed(c.Tool, err)
+		return v, nil
 	}
 	findings := slices.Clone(q.static)
 	if r := p.consult(q, explainRequest{q, findings}); r.err != nil {
@@ -149,8 +148,10 @@ func (p *Policy) Explain(ctx context.Context, c Call) ([]Verdict, error) {
 	}
 	q := p.book.inquiries.Get().(*inquiry)
 	defer p.book.inquiries.Put(q)
-	if err := p.terms.examine(q, c); err != nil {
-		return []Verdict{malformed(c, err)}, nil
+	if err := p.terms.examine(q, &c); err != nil {
+		var v Verdict
+		v.setMalformed(c.Tool, err)
+		return []Verdict{v}, nil
 	}
 	findings := make([]finding, len(q.static))
 	if r := p.book.rule(explainRequest{q, findings}, q); r.err != nil {

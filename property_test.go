@@ -27,7 +27,7 @@ func stateOf(rules []Rule) *state {
 
 func examined(t testing.TB, opts *PolicyOptions, c Call) *inquiry {
 	q := &inquiry{reply: make(chan ruling, 1)}
-	Check(t, Must(newTerms(opts)).examine(q, c))
+	Check(t, Must(newTerms(opts)).examine(q, &c))
 	return q
 }
 

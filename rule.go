@@ -98,7 +98,9 @@ func (r Rule) String() string {
 
 // unshare gives a copy of a rule lists of its own.
 func (r *Rule) unshare() {
-	r.Args, r.ArgsAny, r.Env = cloneWords(r.Args), cloneWords(r.ArgsAny), cloneWords(r.Env)
+	r.Args = cloneWords(r.Args)
+	r.ArgsAny = cloneWords(r.ArgsAny)
+	r.Env = cloneWords(r.Env)
 }
 
 // cloneWords makes an empty list nil, as a trip through JSON would.

@@ -22,6 +22,10 @@ func (f *Frame) Read(raw []byte) Path {
 		text := string(raw)
 		return Path{Clean: text, Folded: text, Kind: POSIX}
 	}
+	return f.clean(raw)
+}
+
+func (f *Frame) clean(raw []byte) Path {
 	base, rest := f.anchor(raw)
 	var stack [256]byte
 	buf, fault, ok := base.extend(stack[:0], rest)

@@ -96,7 +96,7 @@ func (w *walker) locate() {
 		w.crowded()
 	}
 	places := w.places()
-	if w.nameBytes(places) > maxNameBytes {
+	if len(places) > 1 && w.nameBytes(places) > maxNameBytes {
 		places = places[:1]
 		w.crowded()
 	}
@@ -154,11 +154,8 @@ func (w *walker) places() []paths.Path {
 	if len(w.cds) == 0 {
 		return places
 	}
-	type key struct {
-		kind  paths.Kind
-		clean string
-	}
-	seen := map[key]bool{{places[0].Kind, places[0].Clean}: true}
+	places = slices.Grow(places, 3)
+	var seen map[paths.Path]bool // only once there are many
 	latest := places[0]
 	for _, c := range w.cds {
 		if c.places = places; len(places) > fewPlaces {
@@ -175,8 +172,14 @@ func (w *walker) places() []paths.Path {
 			if latest = p; len(p.Clean) > longPlace {
 				latest = places[0]
 			}
-			if k := (key{p.Kind, p.Clean}); !seen[k] {
-				seen[k], places = true, append(places, p)
+			if seen[p] || slices.Contains(places[:min(len(places), fewPlaces)], p) {
+				continue
+			}
+			if places = append(places, p); len(places) > fewPlaces {
+				if seen == nil {
+					seen = map[paths.Path]bool{}
+				}
+				seen[p] = true
 			}
 		}
 	}
