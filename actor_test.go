@@ -333,7 +333,7 @@ func TestPromise11Expiry(t *testing.T) {
 		d.asked().answer(Answer{Action: AlwaysAllow, For: time.Hour})
 		time.Sleep(time.Hour - 1)
 		Same(d, "just before", Must(d.book.Decide(d.Context(), write("/a/x"))).Decision, Allow)
-		time.Sleep(1) // this races with the timer, on purpose
+		time.Sleep(time.Nanosecond) // this races with the timer, on purpose
 		Same(d, "at the time", Must(d.book.Decide(d.Context(), write("/a/x"))).Decision, Ask)
 		Same(d, "listed", d.dirs(), nil)
 		Check(d, p.Close())

@@ -40,6 +40,7 @@ func TestEachLimitOfACall(t *testing.T) {
 		"nested more than 64 deep":     {subshells(64), subshells(65), "once"},
 		"it is nested more than 64":    {bash(strings.Repeat("env ", 64) + "ls"), bash(strings.Repeat("env ", 5000) + "ls"), "once"},
 		"because it is nested more":    {subshells(1), bash(strings.Repeat("$(", 128<<10)), "once"},
+		"longer than 1 MiB together":   {bash("eval eval " + strings.Repeat("a", 200<<10)), bash(strings.Repeat("eval ", 50<<10)), "once"},
 		"too many or too long working": {bash(cds(3000, "") + "ls"), bash(cds(3000, "cat a && ") + "ls"), "once"},
 	} {
 		Same(t, "within "+reason, outcome(Must(p.Evaluate(t.Context(), tc.within))), "allow")

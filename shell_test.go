@@ -164,6 +164,7 @@ func TestTheFloor(t *testing.T) {
 		{Call{"sh", []byte(`{"command":"ls","cmd":"sudo ls"}`)}, "once"},
 		{Call{"sh", []byte(`{"command":{"a":1}}`)}, "once"},
 		{Call{"sh", []byte(`{"command":[]}`)}, "once"},
+		{Call{"sh", []byte(`{"command":"rm -rf ../..","workdir":null}`)}, "deny"},
 	} {
 		Same(t, tc.call.Tool+" "+string(tc.call.Arguments), outcome(Must(p.Evaluate(t.Context(), tc.call))), tc.want)
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/grantbook/grantbook/bench/internal/measure"
+	m "github.com/grantbook/grantbook/bench/internal/measure"
 )
 
 // each shares b.N runs among callers, each with a function of its own.
@@ -30,38 +30,38 @@ func each(b *testing.B, callers int, newCaller func() func()) {
 }
 
 func BenchmarkDecide(b *testing.B) {
-	echo := measure.NewEcho()
+	echo := m.NewEcho()
 	defer close(echo)
 	for _, callers := range []int{1, 64} {
 		b.Run(fmt.Sprint("floor/callers=", callers), func(b *testing.B) { each(b, callers, echo.Caller) })
 	}
 	for _, kind := range []struct {
 		name string
-		measure.Workload
-	}{{"path", measure.Paths}, {"host", measure.Hosts}, {"command", measure.Commands}} {
+		m.Workload
+	}{{"path", m.Paths}, {"host", m.Hosts}, {"command", m.Commands}} {
 		for _, grants := range []int{10, 1000, 10_000, 100_000} {
-			book, calls := measure.Book(kind.Rules(grants)), kind.Calls(grants, 1000)
+			book, calls := m.Book(kind.Rules(grants)), kind.Calls(grants, 1000)
 			for _, callers := range []int{1, 64} {
 				b.Run(fmt.Sprintf("%s/grants=%d/callers=%d", kind.name, grants, callers), func(b *testing.B) {
-					each(b, callers, func() func() { return measure.Decider(book, calls) })
+					each(b, callers, func() func() { return m.Decider(book, calls) })
 				})
 			}
-			measure.Check(book.Close())
+			m.Check(book.Close())
 		}
 	}
 }
 
 func BenchmarkAddAndRevoke(b *testing.B) {
-	echo := measure.NewEcho()
+	echo := m.NewEcho()
 	defer close(echo)
 	b.Run("floor", func(b *testing.B) {
 		trip := echo.Caller()
 		each(b, 1, func() func() { return func() { trip(); trip() } })
 	})
 	for _, grants := range []int{100, 100_000} {
-		book := measure.Book(measure.Workload(measure.Paths).Rules(grants))
-		b.Run(fmt.Sprint("grants=", grants), func(b *testing.B) { each(b, 1, func() func() { return measure.Editor(book) }) })
-		measure.Check(book.Close())
+		book := m.Book(m.Workload(m.Paths).Rules(grants))
+		b.Run(fmt.Sprint("grants=", grants), func(b *testing.B) { each(b, 1, func() func() { return m.Editor(book) }) })
+		m.Check(book.Close())
 	}
 }
 
@@ -77,13 +77,36 @@ func BenchmarkUnblock(b *testing.B) {
 			b.Run(fmt.Sprintf("agents=%d/OnGrant=%t", agents, onGrant), func(b *testing.B) {
 				var ours, floor []time.Duration
 				for b.Loop() {
-					floor = append(floor, measure.Unblock(agents, agents, measure.Broadcast()))
-					ours = append(ours, measure.Fleet{Agents: agents, Questions: 1, OnGrant: onGrant, Cancellable: true}.Unblock())
+					floor = append(floor, m.Unblock(agents, agents, m.Broadcast()))
+					ours = append(ours, m.Fleet{Agents: agents, Questions: 1, OnGrant: onGrant, Cancellable: true}.Unblock())
 				}
 				b.ReportMetric(median(ours), "ns/op")
 				b.ReportMetric(median(floor), "floor-ns")
 				b.ReportMetric(median(ours)/median(floor), "x-floor")
 			})
 		}
+	}
+}
+
+// BenchmarkDistinctQuestions answers a question of its own for each waiting
+// agent, which is quadratic if an answer judges every waiting call again.
+func BenchmarkDistinctQuestions(b *testing.B) {
+	for _, agents := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint("agents=", agents), func(b *testing.B) {
+			var took []time.Duration
+			for b.Loop() {
+				gate := m.Fleet{Agents: agents, Questions: agents}.Gate()
+				answer := gate.Open
+				gate.Open = func() time.Time {
+					start := answer()
+					for range agents - 1 {
+						answer()
+					}
+					return start
+				}
+				took = append(took, m.Unblock(agents, agents, gate))
+			}
+			b.ReportMetric(median(took), "ns/op")
+		})
 	}
 }

@@ -3,6 +3,7 @@ package fleet
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -111,13 +112,17 @@ func (r *run) policy(i int) (*grantbook.Policy, error) {
 func (r *run) work(ctx context.Context, a *agent, policy *grantbook.Policy) error {
 	var before *time.Time
 	decided := func() {
-		now := time.Now()
+		now, waits := time.Now(), len(a.unblock)
 		if always := r.always.Load(); !a.answered.IsZero() {
 			a.unblock, a.answered = append(a.unblock, now.Sub(a.answered)), time.Time{}
 		} else if always != before && always != nil && always.Before(now) {
 			a.unblock = append(a.unblock, now.Sub(*always))
 		}
-		r.busy.Add(1)
+		if r.busy.Add(1); len(a.unblock) > waits {
+			// A real agent would now wait for its tool. This one would keep its
+			// core, and delay those that were released with it.
+			runtime.Gosched()
+		}
 	}
 	ran := false
 	call := grantbook.Guard(policy, func(ctx context.Context, c grantbook.Call) (struct{}, error) {

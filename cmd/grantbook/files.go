@@ -64,7 +64,7 @@ func loadPolicy(c console, path string) (*grantbook.PolicyOptions, error) {
 // each name by which a call could reach them.
 func protect(opts *grantbook.PolicyOptions, files ...string) error {
 	for _, file := range files {
-		if file == "" || file == "-" || isNATS(file) {
+		if info, err := os.Stat(file); file == "" || file == "-" || isNATS(file) || err == nil && !info.Mode().IsRegular() {
 			continue
 		}
 		absolute, err := filepath.Abs(file)

@@ -15,7 +15,7 @@ import (
 
 const (
 	maxArguments = 16 << 20
-	maxActions   = 10_000
+	maxActions   = shell.MaxCommands
 	// maxPairs bounds the entries of lists times the paths taken with each.
 	maxPairs = 50 * maxActions
 )

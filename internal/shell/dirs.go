@@ -96,13 +96,16 @@ func (w *walker) locate() {
 		w.crowded()
 	}
 	places := w.places()
-	if len(places) > 1 && w.nameBytes(places) > maxNameBytes {
-		places = places[:1]
+	if (len(places) > 1 || len(places[0].Clean) > longPlace) && w.nameBytes(places) > maxNameBytes {
+		places = lostDir.paths
 		w.crowded()
 	}
 	for _, c := range w.line.Commands {
 		if c.places == nil {
 			c.places = places
+		}
+		if w.line.Crowded {
+			c.dir = lostDir
 		}
 		if c.Paths = w.resolve(c.dir); c.Kind == Redirect {
 			c.Paths = w.measure(c.Words[0], c.Paths)
@@ -147,6 +150,9 @@ func (w *walker) places() []paths.Path {
 	places := slices.Clip(w.startDir.paths)
 	for i, p := range w.startDir.paths {
 		if p.Kind == paths.Unreadable {
+			if p.Fault == paths.NotText { // such as null, which a tool takes for none
+				p.Clean = ""
+			}
 			places = slices.Clone(places)
 			places[i] = w.start.Frame.Paper(p.Clean)
 		}
@@ -200,8 +206,8 @@ func (w *walker) nameBytes(places []paths.Path) int64 {
 			}
 		}
 	}
-	for _, p := range places[1:] {
+	for _, p := range places {
 		placeBytes += int64(len(p.Clean)) + overhead
 	}
-	return words*placeBytes + text*int64(len(places)-1)
+	return words*placeBytes + text*int64(len(places))
 }

@@ -18,6 +18,10 @@ const (
 	maxDepth = 64
 )
 
+// MaxCommands is the most that a Line may have. One with more is incomplete,
+// and its reader must refuse it.
+const MaxCommands = 10_000
+
 var errTooDeep = fmt.Errorf("it is nested more than %d deep", maxDepth)
 
 // Start is where a line starts to run.
@@ -51,6 +55,10 @@ func Opaque(text, why string, at Start) *Line {
 func (w *walker) script(text string) {
 	if len(text) > maxLine {
 		w.unreadable(text, "it is longer than 256 KiB")
+		return
+	}
+	if w.bytes += len(text); w.bytes > 4*maxLine {
+		w.unreadable(text, "the scripts inside it are longer than 1 MiB together")
 		return
 	}
 	file, err := parse(text)

@@ -14,6 +14,7 @@ type walker struct {
 	start Start
 	text  string // the script being walked
 	depth int
+	bytes int // of all the scripts so far
 	input Input
 	directories
 	variables
@@ -36,7 +37,9 @@ func newWalker(at Start) *walker {
 
 func (w *walker) finish() *Line {
 	w.line.Env = w.harmful()
-	w.locate()
+	if len(w.line.Commands) <= MaxCommands {
+		w.locate()
+	}
 	return &w.line
 }
 

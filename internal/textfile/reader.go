@@ -111,14 +111,14 @@ func (t *Reader) Next() (Value, error) {
 		t.buf = t.buf[:0]
 		c, ok := t.read()
 		switch {
-		case !ok && t.array != 0 && t.err == io.EOF:
+		case !ok && t.array != 0 && t.ended():
 			return Value{}, t.fault(t.array, `the array that starts here is not closed; end it with "]"`)
 		case !ok:
 			return Value{}, t.err
 		case c == ' ' || c == '\t' || c == '\r' || c == '\n':
 		case c == 0xef && t.follows("\xbb\xbf"): // also in the middle, where files were joined
 		case c == '/' && t.comment():
-			if t.err != nil && t.err != io.EOF {
+			if t.err != nil && !t.ended() {
 				return Value{}, t.err
 			}
 		case c == '[' && t.array == 0:
@@ -158,12 +158,12 @@ func (t *Reader) object() (Value, error) {
 	for depth := 1; depth > 0; {
 		c, ok := t.read()
 		switch {
-		case !ok && t.err == io.EOF:
+		case !ok && t.ended():
 			return v, t.fault(v.line, `the object that starts here is not closed; end it with "}"`)
 		case !ok:
 			return v, t.err
 		case c == '"' && !t.text():
-			if t.err == nil || t.err == io.EOF {
+			if t.err == nil || t.ended() {
 				return v, t.fault(v.line+bytes.Count(t.buf[:len(t.buf)-1], []byte("\n")), "a string is not closed on this line")
 			}
 		case c == '/':
@@ -205,6 +205,8 @@ func (t *Reader) fault(line int, message string) error {
 	return &Error{Name: t.name, Line: line, Err: errors.New(message)}
 }
 
+func (t *Reader) ended() bool { return errors.Is(t.err, io.EOF) }
+
 // read moves one byte to the buffer.
 func (t *Reader) read() (byte, bool) {
 	if t.err == nil && len(t.buf) >= t.maxValue {
@@ -226,7 +228,7 @@ func (t *Reader) read() (byte, bool) {
 // follows reads text if it comes next.
 func (t *Reader) follows(text string) bool {
 	next, err := t.in.Peek(len(text))
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		t.err = err
 	}
 	if string(next) != text {
@@ -264,7 +266,7 @@ func (t *Reader) comment() bool {
 		}
 	case !t.follows("*"):
 		return false
-	case !t.until("*/") && t.err == io.EOF:
+	case !t.until("*/") && t.ended():
 		t.err = t.fault(line, `the comment that starts here is not closed; end it with "*/"`)
 	}
 	for i := start; i < len(t.buf); i++ {
@@ -279,9 +281,10 @@ func (t *Reader) comment() bool {
 func (t *Reader) text() bool {
 	for {
 		c, ok := t.read()
-		if c == '\\' {
+		switch c {
+		case '\\':
 			c, ok = t.read()
-		} else if c == '"' {
+		case '"':
 			return true
 		}
 		if !ok || c == '\n' {

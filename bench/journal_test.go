@@ -1,0 +1,172 @@
+package bench
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/grantbook/grantbook"
+	m "github.com/grantbook/grantbook/bench/internal/measure"
+	"github.com/grantbook/grantbook/internal/natstest"
+	"github.com/grantbook/grantbook/journal"
+	"github.com/grantbook/grantbook/journal/natsjournal"
+)
+
+const followerVariable, remoteAgents = "GRANTBOOK_BENCH_FOLLOWER", 100
+
+func TestMain(main *testing.M) {
+	if place := os.Getenv(followerVariable); place != "" {
+		follow(place)
+		return
+	}
+	main.Run()
+}
+
+// open opens the book in a file, or at a NATS URL.
+func open(place string) (book *grantbook.Book, closeAll func()) {
+	ctx := context.Background()
+	if !strings.HasPrefix(place, "nats://") {
+		file := m.Must(journal.Open(place, nil))
+		book = m.Must(grantbook.Open(ctx, file))
+		return book, func() { m.Check(book.Close()); m.Check(file.Close()) }
+	}
+	nc := m.Must(nats.Connect(place))
+	book = m.Must(grantbook.Open(ctx, m.Must(natsjournal.Open(ctx, nc, "bench", nil))))
+	return book, func() { m.Check(book.Close()); nc.Close() }
+}
+
+// follow is the other process. For each tool that it is told, it makes agents
+// wait, says so, and then says when the last of them was allowed.
+func follow(place string) {
+	book, closeAll := open(place)
+	defer closeAll()
+	ctx := context.Background()
+	asked := make(chan struct{}, 1)
+	policy := m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{
+		OnAsk: func(ctx context.Context, _ grantbook.Question) (grantbook.Answer, error) {
+			asked <- struct{}{}
+			<-ctx.Done()
+			return grantbook.Answer{}, ctx.Err()
+		},
+	}))
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		var agents sync.WaitGroup
+		for range remoteAgents {
+			agents.Go(func() { m.Must(policy.Decide(ctx, grantbook.Call{Tool: lines.Text()})) })
+		}
+		for <-asked; len(m.Must(book.Pending(ctx))) < remoteAgents; {
+			time.Sleep(time.Millisecond)
+		}
+		fmt.Println("waiting")
+		agents.Wait()
+		fmt.Println(time.Now().UnixNano())
+	}
+}
+
+func eachJournal(b *testing.B, syncAlways bool, run func(b *testing.B, place string)) {
+	b.Run("file", func(b *testing.B) { run(b, filepath.Join(b.TempDir(), "book.jsonl")) })
+	b.Run("nats", func(b *testing.B) {
+		run(b, natstest.Start(b, func(o *server.Options) { o.SyncAlways = syncAlways }).ClientURL())
+	})
+}
+
+// BenchmarkAcrossProcesses reports the time from the start of an Add here to
+// the last of 100 agents in another process, beside the Add's own.
+func BenchmarkAcrossProcesses(b *testing.B) {
+	eachJournal(b, true, func(b *testing.B, place string) {
+		book, closeAll := open(place)
+		defer closeAll()
+		cmd := exec.Command(os.Args[0])
+		cmd.Env, cmd.Stderr = append(os.Environ(), followerVariable+"="+place), os.Stderr
+		in, out := m.Must(cmd.StdinPipe()), bufio.NewScanner(m.Must(cmd.StdoutPipe()))
+		m.Check(cmd.Start())
+		var unblock, add []time.Duration
+		for i := 0; b.Loop(); i++ {
+			m.Must(fmt.Fprint(in, "tool", i, "\n"))
+			out.Scan()
+			time.Sleep(time.Duration(i*7%23) * time.Millisecond) // to meet a poll at any phase
+			start := time.Now()
+			m.Must(book.Add(b.Context(), grantbook.Rule{Tool: fmt.Sprint("tool", i), Decision: grantbook.Allow}))
+			add = append(add, time.Since(start))
+			out.Scan()
+			unblock = append(unblock, time.Unix(0, m.Must(strconv.ParseInt(out.Text(), 10, 64))).Sub(start))
+		}
+		m.Check(in.Close())
+		m.Check(cmd.Wait())
+		b.ReportMetric(median(unblock), "ns/op")
+		b.ReportMetric(float64(unblock[len(unblock)-1]), "max-ns")
+		b.ReportMetric(median(add), "add-ns")
+	})
+}
+
+// fill writes a record for each of n grants, in format 1, without a sync for each.
+func fill(place string, n int) {
+	records := make([][]byte, n)
+	for i, rule := range m.Workload(m.Paths).Rules(n) {
+		grant := grantbook.Grant{Rule: rule, ID: fmt.Sprintf("%012d", i), Agent: "agent-1", Added: time.Now()}
+		records[i] = fmt.Appendf(nil, `{"v":1,"at":"2030-01-01T00:00:00Z","by":"user","add":[%s]}`, m.Must(grant.MarshalJSON()))
+	}
+	if !strings.HasPrefix(place, "nats://") {
+		text, sum := []byte(`{"grantbook":"journal","format":1}`+"\n"), uint32(0)
+		for i, record := range records {
+			sum = crc32.Update(sum, crc32.IEEETable, record)
+			text = fmt.Appendf(text, `{"n":%d,"sum":"%08x","record":%s}`+"\n", i+1, sum, record)
+		}
+		m.Check(os.WriteFile(place, text, 0o600))
+		return
+	}
+	nc := m.Must(nats.Connect(place))
+	defer nc.Close()
+	m.Must(natsjournal.Open(context.Background(), nc, "bench", nil))
+	js := m.Must(jetstream.New(nc))
+	for i, record := range records {
+		if m.Must(js.PublishAsync("grantbook.bench", record)); i%1000 == 999 || i == n-1 {
+			<-js.PublishAsyncComplete()
+		}
+	}
+}
+
+func BenchmarkOpen100000(b *testing.B) {
+	const grants = 100_000
+	eachJournal(b, false, func(b *testing.B, place string) {
+		fill(place, grants)
+		for b.Loop() {
+			book, closeAll := open(place)
+			b.StopTimer()
+			if n := len(m.Must(book.List(b.Context()))); n != grants {
+				b.Fatalf("the book has %d grants", n)
+			}
+			closeAll()
+			b.StartTimer()
+		}
+	})
+}
+
+func BenchmarkAddToFile(b *testing.B) {
+	for _, records := range []int{100, 100_000} {
+		b.Run(fmt.Sprint("records=", records), func(b *testing.B) {
+			place := filepath.Join(b.TempDir(), "book.jsonl")
+			fill(place, records)
+			book, closeAll := open(place)
+			defer closeAll()
+			rule, _ := m.Paths(0)
+			m.Must(book.Add(b.Context(), rule)) // this one syncs what fill wrote
+			for b.Loop() {
+				m.Must(book.Add(b.Context(), rule))
+			}
+		})
+	}
+}
