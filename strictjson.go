@@ -106,7 +106,11 @@ func decodeTime(key string, value []byte) (time.Time, *RuleError) {
 		text = string(value)
 	}
 	// RFC 3339 allows lower case, and a space for the T.
-	t, err := time.Parse(time.RFC3339, strings.Replace(strings.ToUpper(text), " ", "T", 1))
+	standard := strings.Replace(strings.ToUpper(text), " ", "T", 1)
+	t, err := time.Parse(time.RFC3339, standard)
+	if err != nil { // strftime's %z writes the zone without a colon
+		t, err = time.Parse("2006-01-02T15:04:05Z0700", standard)
+	}
 	if err != nil {
 		return t, invalid(key, text, `is not an RFC 3339 time with a zone; write it like "2030-01-31T18:00:00Z"`)
 	}

@@ -97,6 +97,14 @@ func TestAGrantIsOneFlatObject(t *testing.T) {
 	Same(t, "text", g.String(), "allow Bash running exactly git a&&b with any of -n accepting A=1 on host a.org under /a (danger) until 2030-01-02T03:04:05Z")
 }
 
+func TestTheSpellingsOfATime(t *testing.T) {
+	for _, text := range []string{"2030-01-02T03:04:05Z", "2030-01-02 08:34:05+05:30", "2030-01-02t03:04:05.0z", "2030-01-01T22:04:05-0500"} {
+		var r Rule
+		Check(t, json.Unmarshal([]byte(`{"tool":"a","decision":"ask","expires":"`+text+`"}`), &r))
+		Same(t, text, r.Expires, time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC))
+	}
+}
+
 func TestSeedGrantsKeepTheirIDs(t *testing.T) {
 	b := Must(New(&Options{Grants: []Grant{{Rule: allowAll, ID: "mine"}, {Rule: allowAll}}}))
 	defer func() { Check(t, b.Close()) }()

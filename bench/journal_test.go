@@ -97,7 +97,7 @@ func BenchmarkAcrossProcesses(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
 			m.Must(fmt.Fprint(in, "tool", i, "\n"))
 			out.Scan()
-			time.Sleep(time.Duration(i*7%23) * time.Millisecond) // to meet a poll at any phase
+			time.Sleep(time.Duration(i*7%43) * time.Millisecond) // to meet a poll at any phase
 			start := time.Now()
 			m.Must(book.Add(b.Context(), grantbook.Rule{Tool: fmt.Sprint("tool", i), Decision: grantbook.Allow}))
 			add = append(add, time.Since(start))

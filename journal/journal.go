@@ -23,7 +23,7 @@ import (
 )
 
 // pollInterval is how often Wait looks at the file.
-const pollInterval = 20 * time.Millisecond
+const pollInterval = 40 * time.Millisecond
 
 // Options configures [Open].
 type Options struct {
@@ -99,7 +99,7 @@ func (f *File) acquire(ctx context.Context) error {
 // fail names the file in an error, once.
 func (f *File) fail(err error) error {
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) && pathErr.Path == f.path {
-		err = pathErr.Err
+		return fmt.Errorf("journal: %w", err)
 	}
 	return fmt.Errorf("journal %s: %w", f.path, err)
 }

@@ -179,6 +179,7 @@ func (d *failingDisk) Sync() (err error) {
 }
 
 func TestAFailedWriteIsTakenBack(t *testing.T) {
+	full := &fs.PathError{Op: "sync", Path: "book", Err: syscall.ENOSPC}
 	for name, tc := range map[string]struct {
 		disk    failingDisk
 		left    string
@@ -186,11 +187,11 @@ func TestAFailedWriteIsTakenBack(t *testing.T) {
 	}{
 		"a full disk":         {failingDisk{room: 6}, "old\n", false},
 		"full, and stuck":     {failingDisk{room: 6, truncateErr: syscall.EIO}, "old\nre", false},
-		"a failed sync":       {failingDisk{room: 99, syncErr: syscall.ENOSPC}, "old\n", false},
-		"unsynced, and stuck": {failingDisk{room: 99, syncErr: syscall.ENOSPC, truncateErr: syscall.EIO}, "old\nrecord\n", true},
+		"a failed sync":       {failingDisk{room: 99, syncErr: full}, "old\n", false},
+		"unsynced, and stuck": {failingDisk{room: 99, syncErr: full, truncateErr: syscall.EIO}, "old\nrecord\n", true},
 	} {
 		tc.disk.data = []byte("old\n")
-		err := commit(&tc.disk, 4, 4, []byte("record\n"))
+		err := (&File{path: "book"}).fail(commit(&tc.disk, 4, 4, []byte("record\n")))
 		WantErr(t, err, syscall.ENOSPC)
 		Same(t, name+": unknown", errors.Is(err, grantbook.ErrUnknownOutcome), tc.unknown)
 		Same(t, name+": left", string(tc.disk.data), tc.left)
