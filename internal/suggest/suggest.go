@@ -108,7 +108,10 @@ func forPaths(purpose Purpose, f *paths.Frame, list []paths.Path) []Rule {
 }
 
 func forCommand(purpose Purpose, cmd *shell.Command, onceOnly bool) []Rule {
-	if cmd.Kind != shell.Run && cmd.Kind != shell.Wrapper || strings.Contains(cmd.Words[0].Text, "*") {
+	if cmd.Kind != shell.Run && cmd.Kind != shell.Wrapper {
+		return nil
+	}
+	if cmd.Name == "" || strings.Contains(cmd.Words[0].Text, "*") { // a rule would read these as no program, or as a prefix
 		return nil
 	}
 	r := Rule{Command: cmd.Bare}
