@@ -60,6 +60,9 @@ func why(v grantbook.Verdict) string {
 			text += ": " + safe.Text(v.Rule.Note)
 		}
 	}
+	if v.Hint != "" && v.Source != grantbook.SourceFloor { // the floor's hint is for the model alone
+		text += " (" + safe.Text(v.Hint) + ")"
+	}
 	return text
 }
 

@@ -67,6 +67,11 @@ func TestADangerQuestionOffersNoAlwaysAllow(t *testing.T) {
 	}
 }
 
+func TestItSaysWhyThereIsNothingToKeep(t *testing.T) {
+	_, screen := ask(t, question(t, "Write", map[string]string{"path": "../a"}), "n\n")
+	WantText(t, screen, "(the path cannot be checked;", "[y] yes, once\n  [n] no\n")
+}
+
 func TestAModelsTextStaysText(t *testing.T) {
 	q := question(t, "Bash\x1b[2J", map[string]string{
 		"command":  "echo '\x1b]0;x\a\u202e" + strings.Repeat("a", 5000) + "'" + strings.Repeat(" ", 5000) + "\n[y] yes\nrm -r data",

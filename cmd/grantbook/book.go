@@ -92,7 +92,9 @@ func (b *bookFlags) stream(ctx context.Context, mustExist bool) (grantbook.Journ
 	}
 	stream, err := natsjournal.Open(ctx, nc, name, &natsjournal.Options{MustExist: mustExist})
 	if err != nil {
-		nc.Close()
+		if nc.Close(); errors.Is(err, fs.ErrInvalid) {
+			err = badInput{err}
+		}
 		return nil, nil, err
 	}
 	return stream, func() { closeQuietly(stream); nc.Close() }, nil

@@ -86,6 +86,7 @@ func TestBadUseIsStatus2AndCreatesNothing(t *testing.T) {
 		"no-such-file":                    {"check", "--grants", "no-such-file"},
 		"only one input":                  {"check", "--policy", "-"},
 		"nats://HOST:PORT/NAME":           {"list", "--book", "nats://127.0.0.1"},
+		"the book's name":                 {"list", "--book", natstest.Start(t, nil).ClientURL() + "/a.b"},
 		"give a number":                   {"fleet", "--agents", "0"},
 		"write always, once":              {"fleet", "--human", "maybe"},
 		"calls:2: ":                       {"fleet", "--calls", file(t, "calls", "{\"tool\":\"a\"}\nnope\n")},

@@ -73,10 +73,11 @@ var _ grantbook.Journal = (*Stream)(nil)
 var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,128}$`)
 
 // Open opens the book with a name, which is the stream "grantbook_NAME" on the
-// subject "grantbook.NAME". Options may be nil.
+// subject "grantbook.NAME". A name has only letters, digits, "_" and "-"; the
+// error for any other wraps [fs.ErrInvalid]. Options may be nil.
 func Open(ctx context.Context, nc *nats.Conn, name string, opts *Options) (*Stream, error) {
 	if !validName.MatchString(name) {
-		return nil, fmt.Errorf(`the book's name %q is not valid; use up to 128 letters, digits, "_" and "-"`, name)
+		return nil, fmt.Errorf(`%w: the book's name is %q; use up to 128 letters, digits, "_" and "-"`, fs.ErrInvalid, name)
 	}
 	if nc == nil {
 		return nil, errors.New("the NATS connection is nil")

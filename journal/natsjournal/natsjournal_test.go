@@ -208,7 +208,7 @@ func TestAStreamThatLosesRecordsIsNeverAnEmptyBook(t *testing.T) {
 func TestBadUse(t *testing.T) {
 	url := natstest.Start(t, nil).ClientURL()
 	_, err := Open(t.Context(), natstest.Connect(t, url), "a.*", nil)
-	WantFailure(t, err, "not valid")
+	WantErr(t, err, fs.ErrInvalid)
 	_, err = Open(t.Context(), natstest.Connect(t, url), "team", &Options{MustExist: true})
 	WantErr(t, err, fs.ErrNotExist)
 	WantFailure(t, open(t, url).Append(t.Context(), []byte(strings.Repeat("a", 1<<20))), "add fewer grants at a time")
