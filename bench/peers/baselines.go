@@ -26,7 +26,7 @@ type store interface {
 	find(*call.Call) *held
 }
 
-// copiedList is the seed's design: lock, deep copy, scan.
+// copiedList is the Raku library's design: lock, deep copy, scan.
 type copiedList struct {
 	mu     sync.Mutex
 	grants []held

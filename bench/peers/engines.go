@@ -29,7 +29,7 @@ type engine struct {
 
 const (
 	ours        = "grantbook"
-	seedDesign  = "The seed's design"
+	scanDesign  = "Lock, copy and scan"
 	mutexDesign = "A mutex around our index"
 )
 
@@ -47,7 +47,7 @@ var engines = append([]engine{
 		return func(c grantbook.Call) bool { return m.Must(policy.Decide(context.Background(), c)).Allowed() }
 	}},
 	{mutexDesign, func(rules []grantbook.Rule) allows { return newBaseline(&lockedIndex{}, rules).allows }},
-	{seedDesign, func(rules []grantbook.Rule) allows { return newBaseline(&copiedList{}, rules).allows }},
+	{scanDesign, func(rules []grantbook.Rule) allows { return newBaseline(&copiedList{}, rules).allows }},
 }, peers...)
 
 func pathOf(c grantbook.Call) string {

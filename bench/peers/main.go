@@ -69,6 +69,7 @@ func interleave(rounds int, trials []trial) map[string]float64 {
 // repeated returns a trial of the mean time of run over about 50 ms.
 func repeated(name string, run func()) trial {
 	return trial{name, func() float64 {
+		runtime.GC() // or this trial would pay for the garbage of the one before
 		start, runs := time.Now(), 0
 		for batch := 1; time.Since(start) < 50*time.Millisecond; batch = min(2*batch, 1024) {
 			for range batch {

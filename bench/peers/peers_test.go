@@ -13,7 +13,7 @@ func TestAllEnginesAgree(t *testing.T) {
 }
 
 func TestThePlotIsWellFormed(t *testing.T) {
-	svg := plot([]curve{{seedDesign, []float64{1e5, 1e6, 1e7, 2e8}}})
+	svg := plot([]curve{{scanDesign, []float64{1e5, 1e6, 1e7, 2e8}}})
 	if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil || !strings.Contains(svg, `points="70,385.0 277,300.0 483,215.0 690,104.4"`) {
 		t.Errorf("error %v in:\n%s", err, svg)
 	}

@@ -19,7 +19,7 @@ var strokes = map[string]string{
 	ours:        `stroke="#0072b2" stroke-width="3.5"`,
 	subscribed:  `stroke="#56b4e9" stroke-width="1.5"`,
 	mutexDesign: `stroke="#009e73" stroke-width="1.5"`,
-	seedDesign:  `stroke="#d55e00" stroke-width="2"`,
+	scanDesign:  `stroke="#d55e00" stroke-width="2"`,
 }
 
 // plot draws latency against fleet size, on logarithmic axes.

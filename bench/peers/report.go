@@ -45,7 +45,7 @@ const (
 var fleetSizes = []int{100, 1000, 10_000, largestFleet}
 
 func (r *report) unblock() []curve {
-	curves := []curve{{name: broadcast}, {name: ours}, {name: uncancelled}, {name: subscribed}, {name: mutexDesign}, {name: seedDesign}}
+	curves := []curve{{name: broadcast}, {name: ours}, {name: uncancelled}, {name: subscribed}, {name: mutexDesign}, {name: scanDesign}}
 	head := []string{"Waiting agents"}
 	for _, n := range fleetSizes {
 		rounds := r.rounds * min(5, max(1, 10_000/n)) // small fleets are quick, and noisy
@@ -55,7 +55,7 @@ func (r *report) unblock() []curve {
 			timed(uncancelled, m.Fleet{Agents: n, Questions: 1}.Unblock),
 			timed(subscribed, m.Fleet{Agents: n, Questions: 1, Cancellable: true, OnGrant: true}.Unblock),
 			timed(mutexDesign, func() time.Duration { return unblockBaseline(&lockedIndex{}, n) }),
-			timed(seedDesign, func() time.Duration { return unblockBaseline(&copiedList{}, n) }),
+			timed(scanDesign, func() time.Duration { return unblockBaseline(&copiedList{}, n) }),
 		})
 		head = append(head, count(n))
 		for i, c := range curves {
@@ -64,7 +64,7 @@ func (r *report) unblock() []curve {
 		if n >= 1000 {
 			r.target("Unblock "+count(n)+", times one close(chan)", got[ours]/got[broadcast], "at most", 1.5)
 			r.target("The same with OnGrant on each", got[subscribed]/got[broadcast], "at most", 2.5)
-			r.target("The same, times faster than the seed's design", got[seedDesign]/got[ours], "at least", 25)
+			r.target("The same, times faster than lock, copy and scan", got[scanDesign]/got[ours], "at least", 25)
 		}
 	}
 	var rows [][]string
