@@ -93,6 +93,7 @@ func Open(ctx context.Context, nc *nats.Conn, name string, opts *Options) (*Stre
 	if s.stream, err = s.find(ctx, opts); err != nil {
 		return nil, s.fail(err)
 	}
+	s.awaitQuorum(ctx)
 	if s.bells, err = nc.Subscribe(s.bellSubject(), func(*nats.Msg) { s.ring() }); err != nil {
 		return nil, s.fail(err)
 	}

@@ -13,7 +13,10 @@ import (
 // fewRecords is how many are faster to get one by one than through a consumer.
 const fewRecords = 16
 
-var errReplaced = errors.New("it no longer holds the records that were read from it; it was recreated, or the server lost them")
+var (
+	errReplaced = errors.New("it no longer holds the records that were read from it; it was recreated, or the server lost them")
+	errNoQuorum = errors.New("cut off from the majority of its replicas")
+)
 
 // Read returns the records after the numbered one, up to the head that the
 // stream's leader reports.
@@ -89,11 +92,21 @@ func (s *Stream) head(ctx context.Context) (stamp, error) {
 		c.MaxAge > 0, c.MaxMsgsPerSubject > 0, c.Discard == jetstream.DiscardOld && (c.MaxMsgs > 0 || c.MaxBytes > 0):
 		return stamp{}, fmt.Errorf("it could drop records; it must keep the subject %s alone, on file, with limits retention and nothing that discards", s.subject)
 	case !hasQuorum(info):
-		return stamp{}, errors.New("cut off from the majority of its replicas")
+		return stamp{}, errNoQuorum
 	case state.Msgs != state.LastSeq:
 		return stamp{}, fmt.Errorf("it has a gap: %d of its %d records were deleted", state.LastSeq-state.Msgs, state.LastSeq)
 	}
 	return stamp{state.LastSeq, state.LastTime}, nil
+}
+
+// awaitQuorum gives a stream that was just created a moment to hear from its
+// replicas. Whatever is wrong after that is for Read to report.
+func (s *Stream) awaitQuorum(ctx context.Context) {
+	for start := time.Now(); time.Since(start) < peerTimeout; time.Sleep(20 * time.Millisecond) {
+		if _, err := s.head(ctx); !errors.Is(err, errNoQuorum) {
+			return
+		}
+	}
 }
 
 // hasQuorum reports whether info comes from a leader that has lately heard from
