@@ -74,7 +74,9 @@ func (s *simulation) run(ctx context.Context, c console, _ []string) error {
 		}
 	}
 	var result outcome
-	cfg.Progress = s.progress(c, "one book")
+	if cfg.Progress = s.progress(c, "one book"); cfg.Progress != nil {
+		defer cfg.Progress(0, 0) // clears the line after an error too
+	}
 	if result.Report, err = fleet.Run(ctx, cfg); err != nil {
 		return err
 	}
