@@ -139,6 +139,7 @@ func TestTheFloor(t *testing.T) {
 			"git stash clear", "git stash $X", "doas ls", "su", "mkfs -t ext4 a", "wipefs a", "sh", "bash -s a", "bash - < a", "bash /dev/stdin",
 			"bash <<< ls", "source <(ls)", ". $X", "bash $X", "tee -a ~/.zshrc", "sed -i.bak s/a/b/ ~/.profile", "ln -s a .git/hooks/x",
 			"cd .git && cp a hooks/x", "ls > $X/.bashrc", "ls > ../.BASHRC", "install a /etc/profile.d/a.sh", "ls >> .git/config",
+			"ls >> $XDG_CONFIG_HOME/fish/config.fish", "cp a /usr/local/etc/bash.bashrc",
 		},
 		"allow": {
 			"rm -rf /tmp/*", "rm -rf ~/tmp/x", "rm -f *", "rm -- -r /etc", "rm -rf '$X' '*' '~'", "git push origin a:b", "git push --follow-tags",

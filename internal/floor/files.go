@@ -92,12 +92,11 @@ func isStartup(p paths.Path) bool {
 			}
 		}
 	}
-	if !strings.Contains(path, "/.") {
-		return false
-	}
-	for _, part := range startupPaths {
-		if strings.HasSuffix(path, part) || strings.Contains(path, part+"/") {
-			return true
+	if strings.Contains(path, "/.") {
+		for _, part := range startupPaths {
+			if strings.HasSuffix(path, part) || strings.Contains(path, part+"/") {
+				return true
+			}
 		}
 	}
 	return startupFiles[path[strings.LastIndexByte(path, '/')+1:]]

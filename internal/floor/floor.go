@@ -89,9 +89,9 @@ var table = []*Row{
 // The files that run later by themselves, folded. The paths match at any depth.
 var (
 	startupFiles = shell.NewSet(".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv " +
-		".zprofile .zlogin .zlogout .kshrc .mkshrc .shrc .cshrc .tcshrc .login .xprofile")
-	startupPaths = strings.Fields("/.git/hooks /.git/config /.config/fish/config.fish /.config/fish/conf.d")
-	systemFiles  = strings.Fields("/etc/profile /etc/profile.d /etc/bashrc /etc/bash.bashrc /etc/fish /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile")
+		".zprofile .zlogin .zlogout .kshrc .mkshrc .shrc .cshrc .tcshrc .login .xprofile bash.bashrc config.fish")
+	startupPaths = strings.Fields("/.git/hooks /.git/config /.config/fish/conf.d")
+	systemFiles  = strings.Fields("/etc/profile /etc/profile.d /etc/bashrc /etc/fish /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile")
 	writers      = shell.NewSet("tee cp mv ln install")
 )
 
