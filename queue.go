@@ -24,6 +24,9 @@ type place struct {
 	waiter       *waiter
 }
 
+// taken reports whether the place's waiter is still in the queue.
+func (p place) taken() bool { return p.waiter != nil && p.waiter.queued }
+
 // queue is the part of state that keeps the waiting calls and the turn.
 type queue struct {
 	places []place // oldest first; the holder of the turn is not among them
@@ -66,9 +69,9 @@ func (s *state) leave(w *waiter) {
 func (s *state) passTurn() {
 	s.turn = turn{}
 	for s.turn.holder == nil && len(s.places) > 0 {
-		w := s.places[0].waiter
+		w, taken := s.places[0].waiter, s.places[0].taken()
 		s.places[0], s.places = place{}, s.places[1:]
-		if w == nil || !w.queued {
+		if !taken {
 			s.vacant--
 			continue
 		}
@@ -81,7 +84,7 @@ func (s *state) compact() {
 	if s.vacant == len(s.places) {
 		s.places, s.vacant = nil, 0
 	} else if s.vacant > len(s.places)/2 {
-		s.places = slices.DeleteFunc(s.places, func(p place) bool { return p.waiter == nil || !p.waiter.queued })
+		s.places = slices.DeleteFunc(s.places, func(p place) bool { return !p.taken() })
 		s.vacant = 0
 	}
 }
@@ -166,7 +169,7 @@ func (s *state) release(rule *match.Rule) {
 	}
 	for i := range s.places {
 		p := &s.places[i]
-		if !p.allow.Covers(sketch) && (!guard || !p.guard.Covers(sketch)) || p.waiter == nil || !p.waiter.queued {
+		if !p.allow.Covers(sketch) && (!guard || !p.guard.Covers(sketch)) || !p.taken() {
 			continue
 		}
 		if r := s.judge(p.waiter.inquiry, nil); !r.asks() {
@@ -192,7 +195,7 @@ func (s *state) pending() (list []pendingCall) {
 		add(s.turn.holder)
 	}
 	for _, p := range s.places {
-		if p.waiter != nil && p.waiter.queued {
+		if p.taken() {
 			add(p.waiter)
 		}
 	}
@@ -205,7 +208,7 @@ func (s *state) close() {
 		s.turn.withdraw(ErrClosed)
 	}
 	for _, p := range s.places {
-		if p.waiter != nil && p.waiter.queued {
+		if p.taken() {
 			p.waiter.reply <- ruling{err: ErrClosed}
 		}
 	}

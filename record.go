@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/safe"
 )
 
 // recordVersion is the format of the records that are written. Every later
@@ -25,7 +26,7 @@ var userName = sync.OnceValue(func() string {
 })
 
 func encodeRecord(e edit) ([]byte, error) {
-	return marshal(struct {
+	return safe.Marshal(struct {
 		Version int       `json:"v"`
 		At      time.Time `json:"at"`
 		By      string    `json:"by,omitempty"`

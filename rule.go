@@ -67,23 +67,29 @@ type Grant struct {
 // note: "deny * under /srv/keys".
 func (r Rule) String() string {
 	words := []string{safe.Word(string(r.Decision)), safe.Word(r.Tool)}
-	add := func(label string, values ...string) {
-		if len(values) > 0 && (values[0] != "" || label == "with any of") {
+	list := func(label string, values ...string) {
+		if len(values) > 0 {
 			words = append(words, label)
-			for _, value := range values {
-				words = append(words, safe.Word(value))
-			}
+		}
+		for _, value := range values {
+			words = append(words, safe.Word(value))
 		}
 	}
-	label := "running"
-	if r.Exact {
-		label = "running exactly"
+	if r.Command != "" {
+		label := "running"
+		if r.Exact {
+			label = "running exactly"
+		}
+		list(label, append([]string{r.Command}, r.Args...)...)
 	}
-	add(label, append([]string{r.Command}, r.Args...)...)
-	add("with any of", r.ArgsAny...)
-	add("accepting", r.Env...)
-	add("on host", r.Host)
-	add("under", r.Under)
+	list("with any of", r.ArgsAny...)
+	list("accepting", r.Env...)
+	if r.Host != "" {
+		list("on host", r.Host)
+	}
+	if r.Under != "" {
+		list("under", r.Under)
+	}
 	if r.Exact && r.Command == "" {
 		words = append(words, "with no path, URL or command")
 	}
@@ -91,7 +97,7 @@ func (r Rule) String() string {
 		words = append(words, "(danger)")
 	}
 	if !r.Expires.IsZero() {
-		add("until", r.Expires.Format(time.RFC3339))
+		list("until", r.Expires.Format(time.RFC3339))
 	}
 	return strings.Join(words, " ")
 }

@@ -1,8 +1,6 @@
 package grantbook
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -16,7 +14,7 @@ func (r Rule) MarshalJSON() ([]byte, error) { return Grant{Rule: r}.MarshalJSON(
 
 // MarshalJSON writes one flat object, as a grants file has it.
 func (g Grant) MarshalJSON() ([]byte, error) {
-	return marshal(struct {
+	return safe.Marshal(struct {
 		ID       string    `json:"id,omitempty"`
 		Tool     string    `json:"tool"`
 		Decision Decision  `json:"decision"`
@@ -36,17 +34,6 @@ func (g Grant) MarshalJSON() ([]byte, error) {
 		g.ID, g.Tool, g.Decision, g.Under, g.Host, g.Command, g.Args, g.ArgsAny, g.Env,
 		g.Exact, g.Note, g.Severity, g.Expires.UTC(), g.Agent, g.Added.UTC(),
 	})
-}
-
-// marshal returns one line of JSON that is fit to be shown on a terminal.
-func marshal(v any) ([]byte, error) {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
-		return nil, err
-	}
-	return safe.JSON(bytes.TrimSpace(b.Bytes())), nil
 }
 
 // UnmarshalJSON is strict, so that a typo never widens a rule. An unknown or

@@ -52,7 +52,7 @@ func (k *checker) run(ctx context.Context, c console, operands []string) error {
 		return err
 	}
 	defer closeQuietly(in)
-	for call, err := range callsfile.Read(in, in.name) {
+	for call, err := range callsfile.Read(in, in.Name()) {
 		if err != nil {
 			return badInput{err}
 		}

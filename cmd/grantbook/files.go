@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,24 +10,26 @@ import (
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
-// input is a file that the user named, or standard input for "-".
-type input struct {
+// input is a file that the user named, or standard input for "-". Its Name lets
+// the library's errors name the file.
+type input interface {
 	io.ReadCloser
-	name string
+	Name() string
 }
 
-// Name lets the library's errors name the file.
-func (in input) Name() string { return in.name }
+type standardInput struct{ io.ReadCloser }
+
+func (standardInput) Name() string { return "standard input" }
 
 func (c console) open(path string) (input, error) {
 	if path == "-" {
-		return input{io.NopCloser(c.in), "standard input"}, nil
+		return standardInput{io.NopCloser(c.in)}, nil
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return input{}, badInput{err}
+		return nil, badInput{err}
 	}
-	return input{file, path}, nil
+	return file, nil
 }
 
 // load reads a whole input. Whatever goes wrong is bad input.
@@ -39,11 +39,7 @@ func load[T any](c console, path string, read func(io.Reader) (T, error)) (resul
 		return result, err
 	}
 	defer closeQuietly(in)
-	var r io.Reader = in
-	if file, ok := in.ReadCloser.(*os.File); ok {
-		r = file // so that its size is seen before it is read
-	}
-	if result, err = read(r); err != nil {
+	if result, err = read(in); err != nil {
 		return result, badInput{err}
 	}
 	return result, nil
@@ -93,19 +89,10 @@ func oneStandardInput(paths ...string) error {
 	return nil
 }
 
-// jsonLine returns v as one line of JSON that is fit for a terminal.
-func jsonLine(v any) (string, error) {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
-	return string(safe.JSON(b.Bytes())), err
-}
-
 func writeJSON(w io.Writer, v any) error {
-	line, err := jsonLine(v)
+	line, err := safe.Marshal(v)
 	if err != nil {
 		return err
 	}
-	return write(w, line)
+	return write(w, string(line)+"\n")
 }

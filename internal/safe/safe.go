@@ -3,6 +3,8 @@
 package safe
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
@@ -67,6 +69,18 @@ func Clip(s string) string {
 		return s
 	}
 	return strings.ToValidUTF8(s[:head], "") + "…" + strings.ToValidUTF8(s[len(s)-tail:], "")
+}
+
+// Marshal returns v as one line of JSON that is fit for a terminal, without a
+// line ending.
+func Marshal(v any) ([]byte, error) {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		return nil, err
+	}
+	return JSON(bytes.TrimSpace(b.Bytes())), nil
 }
 
 // JSON escapes the same characters in compact JSON text, keeping its meaning.
