@@ -8,7 +8,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/rawjson"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/textfile"
 )
@@ -59,7 +59,7 @@ func ReadPolicy(r io.Reader) (*PolicyOptions, error) {
 		if isObject = values == 1 && !v.InArray && !looksLikeRule(v.JSON); isObject {
 			return policyFile{opts, v}.decode()
 		}
-		return policyFile{opts, v}.rule(jsonscan.Item{Value: v.JSON})
+		return policyFile{opts, v}.rule(rawjson.Item{Value: v.JSON})
 	})
 	if err != nil {
 		return nil, err
@@ -101,8 +101,8 @@ func readLimited(r io.Reader) ([]byte, error) {
 
 // looksLikeRule tells the first line of JSON Lines from a policy's object.
 func looksLikeRule(object []byte) (is bool) {
-	_ = jsonscan.Members(object, func(m jsonscan.Item) error { // either decoder reports a fault
-		name, _ := jsonscan.Bytes(m.Key)
+	_ = rawjson.Members(object, func(m rawjson.Item) error { // either decoder reports a fault
+		name, _ := rawjson.Bytes(m.Key)
 		is = is || textfile.KeyIndex([]string{"tool", "decision"}, name) >= 0
 		return nil
 	})
@@ -122,9 +122,9 @@ type policyFile struct {
 }
 
 func (f policyFile) decode() error {
-	var members []jsonscan.Item
+	var members []rawjson.Item
 	var keys []string
-	offset, problem := decodeObject(f.JSON, policyKeys, func(key string, m jsonscan.Item) *RuleError {
+	offset, problem := decodeObject(f.JSON, policyKeys, func(key string, m rawjson.Item) *RuleError {
 		members, keys = append(members, m), append(keys, key)
 		return nil
 	})
@@ -150,11 +150,11 @@ func (f policyFile) fault(offset int, problem *RuleError) error {
 	return f.Fault(offset, errors.New(problem.sentence()))
 }
 
-func (f policyFile) set(key string, m jsonscan.Item) error {
+func (f policyFile) set(key string, m rawjson.Item) error {
 	var problem *RuleError
 	switch opts := f.opts; key {
 	case "rules":
-		return f.each(key, m, jsonscan.Elements, f.rule)
+		return f.each(key, m, rawjson.Elements, f.rule)
 	case "roots":
 		opts.Roots = map[string]string{}
 		return decodeMap(f, key, m, opts.Roots, func(value []byte) (string, *RuleError) { return decodeString(key, value) })
@@ -176,18 +176,18 @@ func (f policyFile) set(key string, m jsonscan.Item) error {
 }
 
 // each visits the items of a list or an object.
-func (f policyFile) each(key string, m jsonscan.Item, scan func([]byte, func(jsonscan.Item) error) error, visit func(jsonscan.Item) error) error {
-	err := scan(m.Value, func(item jsonscan.Item) error {
+func (f policyFile) each(key string, m rawjson.Item, scan func([]byte, func(rawjson.Item) error) error, visit func(rawjson.Item) error) error {
+	err := scan(m.Value, func(item rawjson.Item) error {
 		item.Offset += m.Offset
 		return visit(item)
 	})
-	if errors.Is(err, jsonscan.ErrNotArray) || errors.Is(err, jsonscan.ErrNotObject) {
+	if errors.Is(err, rawjson.ErrNotArray) || errors.Is(err, rawjson.ErrNotObject) {
 		return f.fault(m.Offset, invalid(key, string(m.Value), "is "+err.Error()+"; write one, or leave the key out"))
 	}
 	return err
 }
 
-func (f policyFile) rule(item jsonscan.Item) error {
+func (f policyFile) rule(item rawjson.Item) error {
 	e, offset, problem := decodeEntry(item.Value, ruleKeys)
 	if problem != nil {
 		problem.Index = len(f.opts.Rules)
@@ -197,9 +197,9 @@ func (f policyFile) rule(item jsonscan.Item) error {
 	return nil
 }
 
-func decodeMap[V string | Params](f policyFile, key string, m jsonscan.Item, into map[string]V, decode func([]byte) (V, *RuleError)) error {
-	return f.each(key, m, jsonscan.Members, func(item jsonscan.Item) error {
-		name, _ := jsonscan.String(item.Key)
+func decodeMap[V string | Params](f policyFile, key string, m rawjson.Item, into map[string]V, decode func([]byte) (V, *RuleError)) error {
+	return f.each(key, m, rawjson.Members, func(item rawjson.Item) error {
+		name, _ := rawjson.String(item.Key)
 		if _, repeated := into[name]; repeated {
 			return f.fault(item.Offset, invalid(key, name, "is repeated; give each key once"))
 		}
@@ -212,7 +212,7 @@ func decodeMap[V string | Params](f policyFile, key string, m jsonscan.Item, int
 func decodeParams(value []byte) (Params, *RuleError) {
 	var p Params
 	lists := map[string]*[]string{"paths": &p.Paths, "urls": &p.URLs, "command": &p.Command, "args": &p.Args}
-	_, problem := decodeObject(value, paramsKeys, func(key string, m jsonscan.Item) (problem *RuleError) {
+	_, problem := decodeObject(value, paramsKeys, func(key string, m rawjson.Item) (problem *RuleError) {
 		*lists[key], problem = decodeStrings(key, m.Value)
 		return problem
 	})

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/rawjson"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -38,7 +38,7 @@ func encodeRecord(e edit) ([]byte, error) {
 // decodeRecord reads a record. An error completes a sentence about it.
 func decodeRecord(record []byte) (e edit, err error) {
 	version := 0 // it comes first, so it is known before any key of a later format
-	_, problem := decodeObject(record, recordKeys, func(key string, m jsonscan.Item) (problem *RuleError) {
+	_, problem := decodeObject(record, recordKeys, func(key string, m rawjson.Item) (problem *RuleError) {
 		switch key {
 		case "v":
 			version, _ = strconv.Atoi(string(m.Value)) // 0 is no version
@@ -63,7 +63,7 @@ func decodeRecord(record []byte) (e edit, err error) {
 }
 
 func decodeAdded(list []byte) (entries []*entry, problem *RuleError) {
-	err := jsonscan.Elements(list, func(item jsonscan.Item) error {
+	err := rawjson.Elements(list, func(item rawjson.Item) error {
 		var e *entry
 		if e, _, problem = decodeEntry(item.Value, grantKeys); problem == nil && e.grant.ID == "" {
 			problem = invalid("id", "", "is missing")

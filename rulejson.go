@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/rawjson"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -68,7 +68,7 @@ var (
 func decodeEntry(data []byte, keys []string) (*entry, int, *RuleError) {
 	var g Grant
 	emptyArgs := false
-	offset, err := decodeObject(data, keys, func(key string, m jsonscan.Item) *RuleError {
+	offset, err := decodeObject(data, keys, func(key string, m rawjson.Item) *RuleError {
 		problem := g.set(key, m.Value)
 		emptyArgs = emptyArgs || key == "args" && len(g.Args) == 0
 		return problem
@@ -124,7 +124,7 @@ func (g *Grant) set(key string, value []byte) (err *RuleError) {
 	case "agent":
 		g.Agent, err = decodeOptional(key, value)
 	case "added":
-		if !jsonscan.Absent(value) {
+		if !rawjson.Absent(value) {
 			g.Added, err = decodeTime(key, value)
 		}
 	}

@@ -6,17 +6,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/textfile"
 )
 
 // decodeObject calls set for each member of an object, with the key as spelled
 // in keys. It refuses an unknown or repeated key. With an error, it returns the
 // offset of the value at fault.
-func decodeObject(data []byte, keys []string, set func(key string, m jsonscan.Item) *RuleError) (offset int, problem *RuleError) {
+func decodeObject(data []byte, keys []string, set func(key string, m rawjson.Item) *RuleError) (offset int, problem *RuleError) {
 	var seen uint32
-	err := jsonscan.Members(data, func(m jsonscan.Item) error {
-		name, _ := jsonscan.Bytes(m.Key)
+	err := rawjson.Members(data, func(m rawjson.Item) error {
+		name, _ := rawjson.Bytes(m.Key)
 		switch i := textfile.KeyIndex(keys, name); {
 		case i < 0:
 			problem = invalid(string(name), strings.Trim(string(m.Value), `"`), "has an unknown key; "+textfile.KeyHint(keys, string(name)))
@@ -33,19 +34,19 @@ func decodeObject(data []byte, keys []string, set func(key string, m jsonscan.It
 		return nil
 	})
 	if err != nil && problem == nil {
-		text, isText := "", errors.Is(err, jsonscan.ErrNotObject) && jsonscan.Check(data) == nil
+		text, isText := "", errors.Is(err, rawjson.ErrNotObject) && rawjson.Check(data) == nil
 		if isText {
 			text = strings.Trim(strings.TrimSpace(string(data)), `"`)
 		}
 		problem = invalid("", text, "is "+err.Error()+"; write an object with the keys "+strings.Join(keys[:2], ", ")+
-			" and so on"+textfile.ForeignHint(text))
+			" and so on"+rule.ForeignHint(text))
 	}
 	return offset, problem
 }
 
 // offsetOf returns where the value of a key is in a valid object, or 0.
 func offsetOf(data []byte, keys []string, key string) (offset int) {
-	_, _ = decodeObject(data, keys, func(name string, m jsonscan.Item) *RuleError { // it was decoded before
+	_, _ = decodeObject(data, keys, func(name string, m rawjson.Item) *RuleError { // it was decoded before
 		if name == key {
 			offset = m.Offset
 		}
@@ -55,7 +56,7 @@ func offsetOf(data []byte, keys []string, key string) (offset int) {
 }
 
 func decodeString(key string, value []byte) (string, *RuleError) {
-	text, ok := jsonscan.String(value)
+	text, ok := rawjson.String(value)
 	switch {
 	case ok:
 		return text, nil
@@ -67,14 +68,14 @@ func decodeString(key string, value []byte) (string, *RuleError) {
 
 // decodeOptional reads a string whose absence widens nothing, so null will do.
 func decodeOptional(key string, value []byte) (string, *RuleError) {
-	if jsonscan.Absent(value) {
+	if rawjson.Absent(value) {
 		return "", nil
 	}
 	return decodeString(key, value)
 }
 
 func decodeNarrower(key string, value []byte) (string, *RuleError) {
-	if jsonscan.Absent(value) || string(value) == `""` {
+	if rawjson.Absent(value) || string(value) == `""` {
 		return "", invalid(key, "", "is empty or null, which would widen the rule; give it a value, or leave the key out")
 	}
 	return decodeString(key, value)
@@ -82,8 +83,8 @@ func decodeNarrower(key string, value []byte) (string, *RuleError) {
 
 func decodeStrings(key string, value []byte) ([]string, *RuleError) {
 	words, ok := []string{}, true
-	err := jsonscan.Elements(value, func(e jsonscan.Item) error {
-		word, isText := jsonscan.String(e.Value)
+	err := rawjson.Elements(value, func(e rawjson.Item) error {
+		word, isText := rawjson.String(e.Value)
 		words, ok = append(words, word), ok && isText
 		return nil
 	})
@@ -101,7 +102,7 @@ func decodeBool(key string, value []byte) (bool, *RuleError) {
 }
 
 func decodeTime(key string, value []byte) (time.Time, *RuleError) {
-	text, ok := jsonscan.String(value)
+	text, ok := rawjson.String(value)
 	if !ok {
 		text = string(value)
 	}

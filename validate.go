@@ -12,7 +12,7 @@ import (
 	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
-	"github.com/grantbook/grantbook/internal/textfile"
+	"github.com/grantbook/grantbook/internal/rule"
 )
 
 // maxString is the longest string in a rule, in bytes.
@@ -112,7 +112,7 @@ func toolHint(pattern string) string {
 	case pattern == "":
 		return `is missing; write a tool's name, or "*" for every tool`
 	case strings.ContainsFunc(match.ParseName(pattern).Text, foreign):
-		return `is not a name of letters, digits and "_-.:/", with at most one "*" at its end` + textfile.ForeignHint(pattern)
+		return `is not a name of letters, digits and "_-.:/", with at most one "*" at its end` + rule.ForeignHint(pattern)
 	}
 	return ""
 }
@@ -124,7 +124,7 @@ func (r *Rule) checkCommand() *RuleError {
 	words := strings.Fields(strings.TrimRight(r.Command, ":* "))
 	switch {
 	case len(words) > 0 && (strings.ContainsFunc(r.Command, unicode.IsSpace) || strings.HasSuffix(r.Command, ":*")):
-		return invalid("command", r.Command, "is more than a program; write "+textfile.CommandHint(words))
+		return invalid("command", r.Command, "is more than a program; write "+rule.CommandHint(words))
 	case strings.ContainsAny(program.Text, " *;|&<>()$,`'\"") || strings.ContainsFunc(program.Text, unicode.IsControl):
 		return invalid("command", r.Command, `is not a program; write one name, a prefix followed by "*", or a path`)
 	case program.Prefix && strings.ContainsAny(program.Text, `/\`), !program.Prefix && shell.BaseName(program.Text) == "":

@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/rawjson"
 )
 
 // Format 1 is a header line, and then one line a record:
@@ -42,7 +42,7 @@ func appendPrefix(line []byte, number uint64, sum uint32) []byte {
 
 func appendLine(line []byte, number uint64, previous uint32, record []byte) []byte {
 	line = appendPrefix(line, number, crc32.Update(previous, crc32.IEEETable, record))
-	if jsonscan.Check(record) == nil && !bytes.ContainsAny(record, "\r\n") {
+	if rawjson.Check(record) == nil && !bytes.ContainsAny(record, "\r\n") {
 		line = append(append(line, inline...), record...)
 	} else {
 		line = append(base64.StdEncoding.AppendEncode(append(line, encoded+`"`...), record), '"')

@@ -17,7 +17,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/rawjson"
 )
 
 // Options configures [Middleware].
@@ -103,7 +103,7 @@ func freeze(arguments any) (json.RawMessage, error) {
 	if raw, isRaw := arguments.(json.RawMessage); isRaw && err != nil {
 		data, err = slices.Clone(raw), nil
 	}
-	if err == nil && jsonscan.Absent(data) {
+	if err == nil && rawjson.Absent(data) {
 		data = []byte("{}")
 	}
 	return data, err

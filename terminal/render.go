@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/rawjson"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -75,9 +75,9 @@ const bodyLimit = 400
 // a path is what stands next to the choices.
 func arguments(c grantbook.Call) string {
 	var first, last strings.Builder
-	err := jsonscan.Members(c.Arguments, func(m jsonscan.Item) error {
-		key, _ := jsonscan.String(m.Key)
-		text, isText := jsonscan.String(m.Value)
+	err := rawjson.Members(c.Arguments, func(m rawjson.Item) error {
+		key, _ := rawjson.String(m.Key)
+		text, isText := rawjson.String(m.Value)
 		if !isText {
 			text = string(m.Value)
 		}
@@ -90,7 +90,7 @@ func arguments(c grantbook.Call) string {
 		fmt.Fprintf(to, "  %s: %s%s\n", safe.Word(key), show(text), cut)
 		return nil
 	})
-	if err != nil && !jsonscan.Absent(c.Arguments) {
+	if err != nil && !rawjson.Absent(c.Arguments) {
 		return "  " + show(string(c.Arguments)) + "\n"
 	}
 	return first.String() + last.String()

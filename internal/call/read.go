@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/grantbook/grantbook/internal/hosts"
-	"github.com/grantbook/grantbook/internal/jsonscan"
 	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/rawjson"
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
@@ -39,14 +39,14 @@ func (s *Scope) Read(c *Call, tool string, arguments []byte) error {
 		return errors.New("it names no tool")
 	case len(arguments) > maxArguments:
 		return errors.New("its arguments are larger than 16 MiB; send less at once")
-	case jsonscan.Absent(arguments):
+	case rawjson.Absent(arguments):
 		c.Actions = append(c.Actions, Action{})
 		return nil
 	}
 	var room [4]argument
 	found := room[:0]
-	err := jsonscan.Members(arguments, func(m jsonscan.Item) error {
-		name, _ := jsonscan.Bytes(m.Key)
+	err := rawjson.Members(arguments, func(m rawjson.Item) error {
+		name, _ := rawjson.Bytes(m.Key)
 		k := keys.find(name)
 		if k == nil {
 			return nil
@@ -90,7 +90,7 @@ func (c *Call) split(found []argument) error {
 			all = append(all, c.readPath(a.value, a.kinds))
 		default:
 			start := len(all)
-			if err := jsonscan.Elements(a.value, func(e jsonscan.Item) error {
+			if err := rawjson.Elements(a.value, func(e rawjson.Item) error {
 				if all = append(all, c.readPath(e.Value, a.kinds)); len(all)-start > maxActions {
 					return errTooManyActions
 				}
@@ -115,7 +115,7 @@ func (c *Call) split(found []argument) error {
 }
 
 func (c *Call) readPath(value []byte, kinds Kinds) paths.Path {
-	text, ok := jsonscan.Bytes(value)
+	text, ok := rawjson.Bytes(value)
 	if !ok {
 		return paths.Bad(string(value), paths.NotText)
 	}
@@ -125,7 +125,7 @@ func (c *Call) readPath(value []byte, kinds Kinds) paths.Path {
 }
 
 func readURL(value []byte) hosts.URL {
-	if text, ok := jsonscan.String(value); ok {
+	if text, ok := rawjson.String(value); ok {
 		return hosts.Read(text)
 	}
 	return hosts.URL{Text: string(value)}
@@ -152,7 +152,7 @@ func (c *Call) addCommands(found []argument, dirs []paths.Path) {
 	var extra []shell.Word
 	hasArgs := false
 	for _, a := range found {
-		if a.kinds&args != 0 && !jsonscan.Absent(a.value) {
+		if a.kinds&args != 0 && !rawjson.Absent(a.value) {
 			extra, hasArgs = append(extra, readWords(a.value)...), true
 		}
 	}
@@ -160,7 +160,7 @@ func (c *Call) addCommands(found []argument, dirs []paths.Path) {
 		if a.kinds&Commands == 0 {
 			continue
 		}
-		text, isText := jsonscan.String(a.value)
+		text, isText := rawjson.String(a.value)
 		switch {
 		case strings.EqualFold(c.Tool, "PowerShell"):
 			if !isText {
@@ -199,7 +199,7 @@ func (c *Call) addLine(line *shell.Line, optional bool) {
 
 func readWords(value []byte) []shell.Word {
 	var words []shell.Word
-	if jsonscan.Elements(value, func(e jsonscan.Item) error {
+	if rawjson.Elements(value, func(e rawjson.Item) error {
 		words = append(words, readWord(e.Value))
 		return nil
 	}) != nil {
@@ -209,7 +209,7 @@ func readWords(value []byte) []shell.Word {
 }
 
 func readWord(value []byte) shell.Word {
-	text, isText := jsonscan.String(value)
+	text, isText := rawjson.String(value)
 	switch {
 	case isText && utf8.ValidString(text) && !strings.Contains(text, "\x00"):
 		return shell.Literal(text)

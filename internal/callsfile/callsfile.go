@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/rawjson"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/textfile"
 )
@@ -55,7 +55,7 @@ type decoder struct {
 }
 
 func (d *decoder) decode(object []byte) error {
-	switch err := jsonscan.Envelope(object, d.member); {
+	switch err := rawjson.Envelope(object, d.member); {
 	case err != nil:
 		return fmt.Errorf("the call is %w", err)
 	case d.call.Tool == "":
@@ -67,9 +67,9 @@ func (d *decoder) decode(object []byte) error {
 }
 
 // member passes over the keys that it does not know, such as an ID.
-func (d *decoder) member(m jsonscan.Item) error {
-	key, _ := jsonscan.Bytes(m.Key)
-	text, isText := jsonscan.Bytes(m.Value)
+func (d *decoder) member(m rawjson.Item) error {
+	key, _ := rawjson.Bytes(m.Key)
+	text, isText := rawjson.Bytes(m.Value)
 	switch {
 	case textfile.KeyIndex(toolKeys, key) >= 0:
 		if !isText {
@@ -89,7 +89,7 @@ func (d *decoder) member(m jsonscan.Item) error {
 		d.call.Arguments, d.hasArguments = bytes.Clone(text), true
 	case textfile.KeyIndex(wrapperKeys, key) >= 0 && m.Value[0] == '{' && !d.wrapped:
 		d.wrapped = true
-		return jsonscan.Envelope(m.Value, d.member)
+		return rawjson.Envelope(m.Value, d.member)
 	case m.Value[0] == '{' || textfile.KeyIndex(strayKeys, key) >= 0 || textfile.Closest(argumentKeys, string(key)) != "":
 		d.stray = string(key)
 	}

@@ -15,7 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/grantbook/grantbook/internal/jsonscan"
+	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -149,7 +150,7 @@ func (t *Reader) notObject() error {
 	case strings.HasPrefix(text, `"`):
 		hint = `write an object such as {"tool": …}`
 	}
-	return t.fault(line, safe.Quote(safe.Clip(text))+" is not a JSON object; "+hint+ForeignHint(strings.Trim(text, `",] `)))
+	return t.fault(line, safe.Quote(safe.Clip(text))+" is not a JSON object; "+hint+rule.ForeignHint(strings.Trim(text, `",] `)))
 }
 
 // object reads up to the brace that closes the one just read.
@@ -170,12 +171,12 @@ func (t *Reader) object() (Value, error) {
 			t.comment()
 		case c == '{' || c == '[':
 			depth++
-			v.TooDeep = v.TooDeep || depth > jsonscan.MaxDepth
+			v.TooDeep = v.TooDeep || depth > rawjson.MaxDepth
 		case c == '}' || c == ']':
 			depth--
 		}
 	}
-	if v.JSON = t.buf; v.TooDeep || jsonscan.Check(v.JSON) == nil {
+	if v.JSON = t.buf; v.TooDeep || rawjson.Check(v.JSON) == nil {
 		return v, nil
 	}
 	standard, err := hujson.Standardize(v.JSON)

@@ -1,4 +1,4 @@
-package jsonscan
+package rawjson
 
 import (
 	"bytes"
@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 )
 
-// FuzzScan holds the scanner to encoding/json: the same inputs are valid, and
+// FuzzWalk holds the package to encoding/json: the same inputs are valid, and
 // they have the same members with the same text.
-func FuzzScan(f *testing.F) {
+func FuzzWalk(f *testing.F) {
 	for _, seed := range []string{
 		`{}`, ` {"a" : [1, -0.5e+3, true, null, {"b": false}], "a": "\u00e9\ud83d\ude00\n\/"} `, `{"\ud800":"\udc00\ud800x"}`,
 		`{"a":01}`, `{"a":1.}`, `{"a":1e}`, `{"a":-}`, `{"a":"\u12"}`, `{"a":"\u+123"}`, `{"a":"\x"}`, `{"a":1,}`, `[1,]`, `{"a":tru}`,
