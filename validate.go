@@ -11,8 +11,8 @@ import (
 	"github.com/grantbook/grantbook/internal/hosts"
 	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/paths"
-	"github.com/grantbook/grantbook/internal/shell"
 	"github.com/grantbook/grantbook/internal/rule"
+	"github.com/grantbook/grantbook/internal/shell"
 )
 
 // maxString is the longest string in a rule, in bytes.
