@@ -2,24 +2,29 @@ package grantbook
 
 import (
 	"context"
-	"iter"
 	"sync"
 	"time"
+
+	"github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/state"
 )
 
 // Book is the list of grants that agents share. One goroutine, the actor, owns
 // it: every method is a request to that goroutine, which runs no user code and
 // does no I/O. Make one with [New] or [Open], and close it when done.
 type Book struct {
-	inbox  chan request
-	closed chan struct{} // closed by the actor as it ends
-	state  *state        // the actor's until then, and frozen after
-	link   *link         // nil for a book in memory
-	bare   func() *terms // how Book.Decide reads calls
+	requests chan request
+	closed   chan struct{}  // closed by the actor as it ends
+	last     state.Snapshot // the book as it was then
+	journal  *journalSync   // nil for a book in memory
 
-	// inquiries belongs to the Book because they hold channels, and a channel
-	// must not cross from one testing/synctest bubble to another.
-	inquiries sync.Pool
+	// grantsOnly returns the static side of Book.Decide, which has no floor or rules.
+	grantsOnly func() (*judge.Static, error)
+
+	// decideRequests holds requests for reuse, which makes a decision about 30%
+	// faster. It belongs to the Book because a request holds a channel, and a
+	// channel must not cross from one testing/synctest bubble to another.
+	decideRequests sync.Pool
 }
 
 // Options configures [New].
@@ -34,97 +39,68 @@ func New(opts *Options) (*Book, error) {
 	if opts == nil {
 		opts = &Options{}
 	}
-	entries, err := newEntries(opts.Grants)
+	grants, err := compileSeeds(opts.Grants)
 	if err != nil {
 		return nil, err
 	}
-	ids := idSet{}
-	for i, e := range entries {
-		if err := ids.add(e.grant.ID, i); err != nil {
-			return nil, err
-		}
-	}
-	return start([]edit{{add: entries}}, nil), nil
+	s := state.New()
+	s.Load(state.Change{Add: grants}, time.Now())
+	b := newBook()
+	go b.run(s)
+	return b, nil
 }
 
-func start(edits []edit, l *link) *Book {
-	b := &Book{inbox: make(chan request), closed: make(chan struct{}), state: newState(), link: l}
-	b.bare = sync.OnceValue(bareTerms)
-	b.inquiries.New = func() any { return &inquiry{reply: make(chan ruling, 1)} }
-	now := time.Now()
-	for _, e := range edits {
-		b.state.store(e, now)
-	}
-	go b.loop()
+// newBook returns a book whose actor has yet to be started.
+func newBook() *Book {
+	b := &Book{requests: make(chan request), closed: make(chan struct{})}
+	b.grantsOnly = sync.OnceValues(func() (*judge.Static, error) { return compileOptions(&PolicyOptions{NoFloor: true}) })
+	b.decideRequests.New = func() any { return &decideRequest{reply: make(chan state.Reply, 1)} }
 	return b
 }
 
-// loop is the actor.
-func (b *Book) loop() {
-	s := b.state
-	alarm := alarm{ring: func() { _ = b.send(timerRequest{}) }} // a closed book needs no waking
+// run is the actor. It takes one request at a time until the book is closed, and
+// is the only code that touches s.
+func (b *Book) run(s *state.State) {
+	alarm := alarm{ring: func() { b.post(alarmRequest{}) }}
 	defer close(b.closed)
-	defer alarm.set(time.Time{})
+	defer alarm.stop()
 	for {
-		alarm.set(s.nextExpiry())
-		m := <-b.inbox
-		if len(s.expiries) > 0 {
-			s.expire(time.Now()) // before each request, so expiry never waits for the timer
+		deadline := s.NextDeadline()
+		alarm.set(deadline)
+		next := <-b.requests
+		if !deadline.IsZero() {
+			// The alarm may be late, so every request first brings the book up to the present.
+			s.Advance(time.Now())
 		}
-		switch m := m.(type) {
-		case decideRequest:
-			m.reply <- s.judge(m.inquiry, nil)
-		case explainRequest:
-			m.reply <- s.judge(m.inquiry, m.findings)
+		switch r := next.(type) {
+		case *decideRequest:
+			r.reply <- s.Judge(&r.call, r.results)
 		case waitRequest:
-			s.wait(m.place)
+			s.Wait(r.waiter, r.bloom)
 		case leaveRequest:
-			s.leave(m.waiter)
-		case openRequest:
-			m.reply <- s.open(m.findings, m.withdraw)
-		case answerRequest:
-			s.answer(m, time.Now())
-		case editRequest:
-			err := s.vet(m.edit)
-			if err == nil && !m.vetOnly {
-				s.announce(s.store(m.edit, time.Now()))
-			}
-			m.reply <- err
+			s.Leave(r.waiter)
+		case openQuestionRequest:
+			r.reply <- s.OpenQuestion(r.waiter, r.results, r.withdraw)
+		case closeQuestionRequest:
+			s.CloseQuestion(r.waiter, r.answer, r.reply, time.Now())
+		case checkRequest:
+			r.reply <- s.Check(r.change)
+		case changeRequest:
+			r.reply <- s.Apply(r.change, time.Now())
 		case replayRequest:
-			s.replay(m.edits, m.fault, time.Now())
+			s.Replay(r.changes, r.fault, time.Now())
 		case listRequest:
-			reply := listReply{tail: s.tail, fault: s.fault}
-			if m.withGrants {
-				reply.entries = s.list()
-			}
-			m.reply <- reply
+			r.reply <- s.Snapshot()
 		case pendingRequest:
-			m.reply <- s.pending()
-		case timerRequest:
-			alarm.set(time.Time{}) // so that it is set anew, should the wall clock have gone back
+			r.reply <- s.Pending()
+		case alarmRequest:
+			// If the wall clock was put back, the deadline is still to come and needs a new timer.
+			alarm.stop()
 		case closeRequest:
-			s.close()
+			b.last = s.Snapshot()
+			s.Close()
 			return
 		}
-	}
-}
-
-// alarm rings once at the time that it was last set to, unless that is zero.
-type alarm struct {
-	ring  func()
-	due   time.Time
-	timer *time.Timer
-}
-
-func (a *alarm) set(due time.Time) {
-	if due.Equal(a.due) {
-		return
-	}
-	if a.timer != nil {
-		a.timer.Stop()
-	}
-	if a.due = due; !due.IsZero() {
-		a.timer = time.AfterFunc(time.Until(due), a.ring)
 	}
 }
 
@@ -144,100 +120,80 @@ func (b *Book) Add(ctx context.Context, rules ...Rule) ([]Grant, error) {
 // Import is [Book.Add] for grants from a file or another book: it keeps their
 // Agent and Added. They get new IDs, so that a revoked ID never returns.
 func (b *Book) Import(ctx context.Context, grants ...Grant) ([]Grant, error) {
-	entries, err := newGrants(grants)
+	added, err := compileAdded(grants, time.Now())
 	if err != nil {
 		return nil, err
 	}
-	if err := b.change(ctx, edit{add: entries}); err != nil {
+	if err := b.change(ctx, state.Change{Add: added}); err != nil {
 		return nil, err
 	}
-	return grantsOf(entries), nil
+	return copyGrants(added), nil
 }
 
 // Revoke removes grants. One unknown ID revokes none, and is [ErrUnknownGrant].
 // Any error but [ErrUnknownOutcome] means that nothing changed.
 func (b *Book) Revoke(ctx context.Context, ids ...string) error {
-	return b.change(ctx, edit{revoke: ids})
+	return b.change(ctx, state.Change{Revoke: ids})
 }
 
-func (b *Book) change(ctx context.Context, e edit) error {
+func (b *Book) change(ctx context.Context, c state.Change) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if b.link != nil {
-		return b.save(ctx, e)
+	if b.journal != nil {
+		return b.journal.save(ctx, c)
 	}
-	return b.submit(e, false)
+	return b.applyChange(ctx, c)
 }
 
 // List returns the grants that have not expired, oldest first. An empty list is
 // not nil, so that it is saved as [] and not as null.
 func (b *Book) List(ctx context.Context) ([]Grant, error) {
-	if err := ctx.Err(); err != nil {
+	snapshot, err := b.snapshot(ctx)
+	if err != nil {
 		return nil, err
 	}
-	view, err := b.view(true)
-	switch {
-	case err != nil:
-		return nil, err
-	case view.fault != nil:
-		return nil, view.fault
-	case len(view.entries) == 0:
-		return []Grant{}, nil
+	if snapshot.Fault != nil {
+		return nil, snapshot.Fault
 	}
-	return grantsOf(view.entries), nil
+	if grants := copyGrants(snapshot.Grants()); grants != nil {
+		return grants, nil
+	}
+	return []Grant{}, nil
 }
 
 // Decide judges a call by the grants alone: with no floor, rules or roots, and
 // without asking, so it may return Ask. To guard an agent, use a [Policy].
 func (b *Book) Decide(ctx context.Context, c Call) (Verdict, error) {
-	return (&Policy{book: b, terms: b.bare()}).Evaluate(ctx, c)
+	static, err := b.grantsOnly()
+	if err != nil {
+		return Verdict{}, err
+	}
+	return (&Policy{book: b, static: static}).Evaluate(ctx, c)
 }
 
 // Pending returns the open question, and then those that wait, oldest first.
 func (b *Book) Pending(ctx context.Context) ([]Question, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	calls, err := roundTrip(b, func(reply chan<- pendingReply) request { return pendingRequest{reply} })
-	if len(calls) == 0 {
+	reply := make(chan []state.PendingCall, 1)
+	calls, err := roundTrip(ctx, b, pendingRequest{reply}, reply)
+	if err != nil || len(calls) == 0 {
 		return nil, err
 	}
 	questions := make([]Question, len(calls))
 	for i, c := range calls {
-		questions[i] = c.question(c.findings)
+		questions[i] = questionOf(c.Waiter, c.Results)
 	}
 	return questions, nil
-}
-
-// Watch yields a Reset with the whole book, and then each change in order. It
-// ends by yielding [ErrClosed] or the context's error. A reader that falls far
-// behind delays nobody, and gets another Reset.
-func (b *Book) Watch(ctx context.Context) iter.Seq2[Event, error] {
-	return func(yield func(Event, error) bool) {
-		view, err := b.view(true)
-		event, s := Event{Added: grantsOf(view.entries), Reset: true}, subscriber{b, view.tail}
-		for err == nil && ctx.Err() == nil {
-			if !yield(event, nil) {
-				return
-			}
-			event, err = s.next(ctx.Done())
-		}
-		if ctx.Err() != nil {
-			err = ctx.Err()
-		}
-		yield(Event{}, err)
-	}
 }
 
 // Close ends the book. It cancels the open question and drops its answer,
 // releases waiting calls with [ErrClosed], and lets subscribers drain. It waits
 // for no user code, may be repeated, and leaves a [Journal] open.
 func (b *Book) Close() error {
-	_ = b.send(closeRequest{}) // it fails only if the book is closed already
+	b.post(closeRequest{})
 	<-b.closed
-	if b.link != nil {
-		b.link.stop()
+	if b.journal != nil {
+		b.journal.stop()
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/state"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -31,7 +32,7 @@ func TestPromise01Live(t *testing.T) {
 }
 
 func TestPromise02AllOrNothing(t *testing.T) {
-	b, ctx := newBook(t), t.Context()
+	b, ctx := testBook(t), t.Context()
 	_, err := b.Add(ctx, under(Allow, "/a"), under(Allow, "/a/../b"))
 	var bad *RuleError
 	if !errors.As(err, &bad) || bad.Index != 1 || bad.Field != "under" {
@@ -312,7 +313,7 @@ func TestPromise10FanOut(t *testing.T) {
 			stall := make(chan struct{})
 			p := Must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { <-stall; heard = append(heard, e) }}))
 			all := d.add(under(Allow, "/first"))
-			for range maxLag + 1 {
+			for range state.MaxLag + 1 {
 				all = append(all, d.add(under(Allow, "/a"))...)
 			}
 			if closeFirst {

@@ -4,163 +4,138 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync/atomic"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/state"
 )
 
-// saveTimeout bounds the saving of an "always", which outlives its agent's
-// context and holds the turn meanwhile.
-const saveTimeout = 30 * time.Second
-
-// askingKey marks the context of OnAsk. Its value is an *atomic.Bool that is
-// true until OnAsk returns.
-type askingKey struct{ book *Book }
-
-// wait queues a call until the book decides it or its turn comes, and sets v.
-func (p *Policy) wait(ctx context.Context, w *waiter, tool string, v *Verdict) error {
-	if err := p.enqueue(ctx, w); err != nil {
-		return err
-	}
-	q := w.inquiry
-	var r ruling
-	if done := ctx.Done(); done == nil {
-		r = <-q.reply
-	} else {
-		select { // Close pushes to each waiter, which spares a third case here
-		case r = <-q.reply:
-		case <-done:
-			p.leave(w)
-			return ctx.Err()
-		}
-	}
-	if r.turn {
-		r.err = p.takeTurn(ctx, w, v)
-	} else {
-		v.set(tool, q, &r)
-	}
-	if err := ctx.Err(); err != nil { // a cancelled call never runs, whatever was said
-		return err
-	}
-	return r.err
-}
-
-func (p *Policy) enqueue(ctx context.Context, w *waiter) error {
-	if asking, ok := ctx.Value(askingKey{p.book}).(*atomic.Bool); ok && asking.Load() {
-		return ErrNestedAsk
-	}
-	allow, guard := match.SketchOf(&w.inquiry.call)
-	return p.book.send(waitRequest{place{allow, guard, w}})
-}
-
-func (p *Policy) leave(w *waiter) {
-	_ = p.book.send(leaveRequest{w}) // a closed book has no queue to leave
-}
-
 // takeTurn asks the human until the call is settled, and sets v.
-func (p *Policy) takeTurn(ctx context.Context, w *waiter, v *Verdict) (err error) {
-	released := false
+func (p *Policy) takeTurn(ctx context.Context, w *state.Waiter, v *Verdict) error {
+	hasTurn := true
 	defer func() {
-		if !released { // an error, or OnAsk ended the goroutine
+		// The turn must pass on after an error too, and even if OnAsk ends the goroutine.
+		if hasTurn {
 			p.leave(w)
 		}
 	}()
-	for !released && err == nil {
-		if err = ctx.Err(); err == nil && p.book.link != nil {
-			err = p.book.catchUp(ctx) // so that nobody is asked what was settled elsewhere
+	for hasTurn {
+		// Another process may have settled the question, and then nobody should be asked.
+		if p.book.journal != nil {
+			if err := p.book.journal.catchUp(ctx); err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			*v, released, err = p.ask(ctx, w)
+		verdict, askAgain, err := p.ask(ctx, w)
+		if err != nil {
+			return err
 		}
+		*v, hasTurn = verdict, askAgain
 	}
-	return err
+	return nil
 }
 
-// ask puts the question once, and reports whether the turn has passed on.
-func (p *Policy) ask(ctx context.Context, w *waiter) (v Verdict, released bool, err error) {
-	asking := new(atomic.Bool)
-	askCtx, withdraw := context.WithCancelCause(context.WithValue(ctx, askingKey{p.book}, asking))
+// ask opens the question, prompts the human, saves the answer and closes the
+// question. Unless it fails or the call must ask again, the turn has passed on.
+func (p *Policy) ask(ctx context.Context, w *state.Waiter) (v Verdict, askAgain bool, err error) {
+	askCtx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
-	findings := make([]finding, len(w.static))
-	asked := p.book.rule(openRequest{w.inquiry, findings, withdraw}, w.inquiry)
-	switch {
-	case asked.err != nil:
-		return Verdict{}, true, asked.err
-	case !asked.asks():
-		return w.verdict(asked), true, nil
-	}
-
-	answer, silence := p.callOnAsk(askCtx, asking, w.question(findings))
-	var keep []*entry
-	var failure error
-	if silence == nil {
-		if keep, failure = w.kept(answer, findings); failure != nil {
-			failure = fmt.Errorf("the answer is not valid: %w", failure)
-		}
-	}
-	m := answerRequest{keep: keep, silent: silence != nil}
-	if p.book.link != nil && len(keep) > 0 { // these reach the actor only by way of the journal
-		saveCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
-		m.keep, failure = nil, notSaved(p.book.save(saveCtx, edit{add: keep}))
-		cancel()
-	}
-	reply, err := roundTrip(p.book, func(reply chan<- answerReply) request { m.reply = reply; return m })
-	if err != nil || reply.turn {
+	results := make([]judge.ActionResult, len(w.Call.Actions))
+	opened, err := p.book.openQuestion(ctx, w, results, withdraw)
+	if err != nil {
 		return Verdict{}, false, err
 	}
+	asked := verdictOf(w.Call, opened)
+	if asked.Decision != Ask {
+		return asked, false, nil
+	}
 
-	refused := answer.Action == DenyOnce || answer.Action == AlwaysDeny
-	if failure = errors.Join(failure, notSaved(reply.notKept)); failure == nil && !reply.withdrawn {
-		failure = silence
+	outcome := answerOutcome{asked: asked}
+	outcome.answer, outcome.noAnswer = p.prompt(askCtx, questionOf(w, results))
+	if outcome.noAnswer == nil {
+		outcome.grants, outcome.failure = grantsToKeep(outcome.answer, w, results, time.Now())
 	}
-	switch {
-	case failure != nil:
-		v = w.verdict(asked)
-		v.refuse(failure.Error())
-		return v, true, nil
-	case silence == nil && refused:
-		v = Verdict{Decision: Deny, Message: answer.Message, Part: w.verdict(asked).Part}
-	case reply.err != nil:
-		return Verdict{}, true, reply.err
-	case silence != nil || reply.strength == match.Deny:
-		return w.verdict(reply.ruling), true, nil
-	default:
-		v = Verdict{Decision: Allow}
+	reply, err := p.book.save(ctx, w, &outcome)
+	if err != nil || reply.Turn {
+		return Verdict{}, reply.Turn, err
 	}
-	v.Source, v.Tool = SourceAnswer, w.call.Tool
-	if reply.entry != nil && slices.ContainsFunc(keep, func(e *entry) bool { return e.grant.ID == reply.entry.grant.ID }) {
-		byGrant := w.verdict(reply.ruling)
-		v.Rule, v.GrantID = byGrant.Rule, byGrant.GrantID
+	outcome.withdrawn = reply.Withdrawn
+	outcome.bookErr = reply.Err
+	if reply.Err == nil {
+		outcome.byBook = verdictOf(w.Call, reply.CallResult)
 	}
-	return v, true, nil
+	v, err = outcome.verdict()
+	return v, false, err
 }
 
-// callOnAsk returns the human's answer, or why there is none.
-func (p *Policy) callOnAsk(ctx context.Context, asking *atomic.Bool, q Question) (a Answer, silence error) {
-	asking.Store(true)
+// openQuestion returns the call's result as of the moment of asking.
+func (b *Book) openQuestion(ctx context.Context, w *state.Waiter, results []judge.ActionResult, withdraw context.CancelCauseFunc) (judge.CallResult, error) {
+	replies := make(chan state.Reply, 1)
+	reply, err := roundTrip(ctx, b, openQuestionRequest{w, results, withdraw, replies}, replies)
+	if err != nil {
+		return judge.CallResult{}, err
+	}
+	return reply.CallResult, reply.Err
+}
+
+// onAskKey marks the context that OnAsk gets. Its value is an *atomic.Bool that
+// is true until OnAsk returns.
+type onAskKey struct{ book *Book }
+
+// isInsideOnAsk reports whether ctx comes from an OnAsk of the book that is still running.
+func isInsideOnAsk(ctx context.Context, b *Book) bool {
+	running, ok := ctx.Value(onAskKey{b}).(*atomic.Bool)
+	return ok && running.Load()
+}
+
+// prompt calls OnAsk. It returns the human's answer, or why there is none.
+func (p *Policy) prompt(ctx context.Context, q Question) (answer Answer, noAnswer error) {
+	var running atomic.Bool
+	running.Store(true)
+	defer running.Store(false)
 	defer func() {
-		asking.Store(false)
 		if r := recover(); r != nil {
-			silence = fmt.Errorf("asking the human failed with a panic: %v", r)
+			noAnswer = fmt.Errorf("asking the human failed with a panic: %v", r)
 		}
 	}()
-	a, err := p.onAsk(ctx, q)
+	answer, err := p.onAsk(context.WithValue(ctx, onAskKey{p.book}, &running), q)
 	switch {
 	case err != nil:
-		return a, fmt.Errorf("asking the human failed: %w", err)
-	case a.Action == "" && a.Message != "":
-		return a, errors.New("the human gave no answer: " + a.Message)
-	case a.Action == "":
-		return a, errors.New("the human gave no answer")
+		return Answer{}, fmt.Errorf("asking the human failed: %w", err)
+	case answer.Action == "" && answer.Message != "":
+		return Answer{}, errors.New("the human gave no answer: " + answer.Message)
+	case answer.Action == "":
+		return Answer{}, errors.New("the human gave no answer")
 	}
-	return a, nil
+	return answer, nil
 }
 
-func notSaved(err error) error {
-	if err == nil {
-		return nil
+// saveTimeout bounds the saving of an "always", which holds the turn meanwhile.
+const saveTimeout = 30 * time.Second
+
+// save keeps the grants of an answer and closes the question. If the grants
+// cannot be kept, it sets the outcome's failure.
+func (b *Book) save(ctx context.Context, w *state.Waiter, outcome *answerOutcome) (state.AnswerReply, error) {
+	// The human's "always" holds even if the agent that asked has gone.
+	ctx = context.WithoutCancel(ctx)
+	answer := state.Answer{Keep: outcome.grants, Silent: outcome.noAnswer != nil}
+	var notKept error
+	if b.journal != nil && len(answer.Keep) > 0 {
+		notKept = b.saveInJournal(ctx, answer.Keep)
+		answer.Keep = nil // The actor has got them by reading the journal.
 	}
-	return fmt.Errorf("the answer could not be saved: %w", err)
+	replies := make(chan state.AnswerReply, 1)
+	reply, err := roundTrip(ctx, b, closeQuestionRequest{w, answer, replies}, replies)
+	if why := errors.Join(notKept, reply.NotKept); why != nil {
+		outcome.failure = fmt.Errorf("the answer could not be saved: %w", why)
+	}
+	return reply, err
+}
+
+func (b *Book) saveInJournal(ctx context.Context, grants []*match.Rule) error {
+	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
+	defer cancel()
+	return b.journal.save(ctx, state.Change{Add: grants})
 }

@@ -1,6 +1,8 @@
 package grantbook
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -10,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/grantbook/grantbook/internal/safe"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -120,4 +123,21 @@ func TestAnErrorNamesTheFileAndLine(t *testing.T) {
 			t.Errorf("a failed read after %q passed for the end of the file", prefix)
 		}
 	}
+}
+
+func FuzzRuleFile(f *testing.F) {
+	f.Add([]byte(cleanRules))
+	f.Add([]byte("\xff\xfe[\x00]\x00"))
+	f.Add([]byte(`/**/{"tool":"a*","decision":"ASK","host":"*.a.org","expires":"2030-01-01T00:00:00+01:00","id":"a",} // x`))
+	f.Add([]byte(`{"roots":{"":"~/a"},"params":{"a":{"paths":[]}},"protected":["a"],"floor":true,"rules":[{"tool":"a","decision":"deny"}]}`))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if opts, err := ReadPolicy(bytes.NewReader(file)); err == nil {
+			Must(compileOptions(opts))
+		} else if text := err.Error(); safe.Text(text) != text || !strings.HasPrefix(text, "line ") {
+			t.Fatalf("the error is not escaped, or has no line: %q", text)
+		}
+		if grants, err := ReadGrants(bytes.NewReader(file)); err == nil {
+			Same(t, "the grants, saved and read", Must(ReadGrants(bytes.NewReader(Must(json.Marshal(grants))))), grants)
+		}
+	})
 }

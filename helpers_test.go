@@ -18,7 +18,13 @@ func bash(line string) Call  { return callOf("Bash", "command", line) }
 
 func under(d Decision, dir string) Rule { return Rule{Tool: "write", Decision: d, Under: dir} }
 
-func newBook(t testing.TB, rules ...Rule) *Book {
+func running(d Decision, program string, args ...string) Rule {
+	return Rule{Tool: "Bash", Decision: d, Command: program, Args: args}
+}
+
+var allowAll = Rule{Tool: "*", Decision: Allow}
+
+func testBook(t testing.TB, rules ...Rule) *Book {
 	t.Helper()
 	b := Must(New(nil))
 	t.Cleanup(func() { Check(t, b.Close()) })
@@ -29,14 +35,6 @@ func newBook(t testing.TB, rules ...Rule) *Book {
 // project returns options with the root /w/app and the home /home/u.
 func project(rules ...Rule) *PolicyOptions {
 	return &PolicyOptions{Roots: map[string]string{"": "/w/app"}, Home: "/home/u", Rules: rules}
-}
-
-// outcome names a verdict as the cases do.
-func outcome(v Verdict) string {
-	if v.OnceOnly {
-		return "once"
-	}
-	return string(v.Decision)
 }
 
 func dirsOf(grants []Grant) (dirs []string) {
@@ -69,7 +67,7 @@ func (p prompt) giveUp()                     { p.do(func() (Answer, error) { ret
 
 func bubble(t *testing.T, name string, test func(*desk)) {
 	t.Run(name, func(t *testing.T) {
-		synctest.Test(t, func(t *testing.T) { test(newDesk(t, newBook(t))) })
+		synctest.Test(t, func(t *testing.T) { test(newDesk(t, testBook(t))) })
 	})
 }
 
@@ -98,7 +96,8 @@ func (d *desk) dirs() []string { return dirsOf(Must(d.book.List(d.Context()))) }
 // asked returns the one open question.
 func (d *desk) asked() prompt {
 	d.Helper()
-	if synctest.Wait(); len(d.prompts) != 1 {
+	synctest.Wait()
+	if len(d.prompts) != 1 {
 		d.Fatalf("%d questions are open, want 1", len(d.prompts))
 	}
 	return <-d.prompts
@@ -106,7 +105,8 @@ func (d *desk) asked() prompt {
 
 func (d *desk) notAsked() {
 	d.Helper()
-	if synctest.Wait(); len(d.prompts) != 0 {
+	synctest.Wait()
+	if len(d.prompts) != 0 {
 		d.Fatalf("asked about %s", (<-d.prompts).Call.Arguments)
 	}
 }
@@ -138,7 +138,8 @@ func (d *desk) want(state string, flights ...*flight) {
 		got := "waiting"
 		select {
 		case <-f.done:
-			if got = string(f.v.Decision) + " by " + string(f.v.Source); f.err != nil {
+			got = string(f.v.Decision) + " by " + string(f.v.Source)
+			if f.err != nil {
 				got = f.err.Error()
 				Same(d, "the verdict beside an error", f.v, Verdict{})
 			}
@@ -148,4 +149,14 @@ func (d *desk) want(state string, flights ...*flight) {
 			d.Errorf("call %d: %s, want %s", i, got, state)
 		}
 	}
+}
+
+// questionAbout returns what a policy with the options would ask about a call.
+func questionAbout(t *testing.T, opts *PolicyOptions, c Call) (asked Question) {
+	opts.OnAsk = func(_ context.Context, q Question) (Answer, error) {
+		asked = q
+		return Answer{Action: DenyOnce}, nil
+	}
+	Must(Must(NewPolicy(testBook(t), opts)).Decide(t.Context(), c))
+	return asked
 }

@@ -3,8 +3,6 @@ package grantbook
 import (
 	"context"
 	"errors"
-	"slices"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -12,67 +10,16 @@ import (
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
-// memoryJournal is a Journal whose faults a test chooses.
-type memoryJournal struct {
-	sync.Mutex
-	records  [][]byte
-	changed  chan struct{}
-	deaf     bool         // Wait hears nothing
-	readErr  error        // every Read fails
-	onAppend func() error // runs first; with lands, its error comes after the write
-	lands    bool
-}
-
-func newMemoryJournal() *memoryJournal { return &memoryJournal{changed: make(chan struct{})} }
-
-func (j *memoryJournal) set(change func()) {
-	j.Lock()
-	defer j.Unlock()
-	if change(); !j.deaf {
-		close(j.changed)
-		j.changed = make(chan struct{})
-	}
-}
-
-func (j *memoryJournal) Append(_ context.Context, record []byte) (err error) {
-	if j.onAppend != nil {
-		err = j.onAppend()
-	}
-	if err == nil || j.lands {
-		j.set(func() { j.records = append(j.records, slices.Clone(record)) })
-	}
-	return err
-}
-
-func (j *memoryJournal) Read(_ context.Context, after uint64) ([][]byte, error) {
-	j.Lock()
-	defer j.Unlock()
-	return slices.Clone(j.records[after:]), j.readErr
-}
-
-func (j *memoryJournal) Wait(ctx context.Context, after uint64) error {
-	j.Lock()
-	more, changed := uint64(len(j.records)) > after && !j.deaf, j.changed
-	j.Unlock()
-	if !more {
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
-}
-
 func openBook(t testing.TB, j Journal) *Book {
 	b := Must(Open(t.Context(), j))
 	t.Cleanup(func() { Check(t, b.Close()) })
 	return b
 }
 
-func journalled(t *testing.T, name string, test func(d *desk, j *memoryJournal)) {
+func journalled(t *testing.T, name string, test func(d *desk, j *MemoryJournal)) {
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
-			j := newMemoryJournal()
+			j := NewMemoryJournal()
 			d := newDesk(t, openBook(t, j))
 			synctest.Wait()
 			test(d, j)
@@ -81,7 +28,7 @@ func journalled(t *testing.T, name string, test func(d *desk, j *memoryJournal))
 }
 
 func TestBooksOnOneJournal(t *testing.T) {
-	journalled(t, "a grant elsewhere withdraws and releases", func(d *desk, j *memoryJournal) {
+	journalled(t, "a grant elsewhere withdraws and releases", func(d *desk, j *MemoryJournal) {
 		asking, queued := d.start(write("/a/1")), d.start(write("/a/2"))
 		q := d.asked()
 		grants := Must(openBook(d, j).Add(d.Context(), under(Allow, "/a")))
@@ -91,15 +38,15 @@ func TestBooksOnOneJournal(t *testing.T) {
 		d.want("allow by grant", asking)
 		Same(d, "the list", Must(d.book.List(d.Context())), grants)
 	})
-	journalled(t, "nobody is asked what was settled elsewhere", func(d *desk, j *memoryJournal) {
-		j.set(func() { j.deaf = true })
+	journalled(t, "nobody is asked what was settled elsewhere", func(d *desk, j *MemoryJournal) {
+		j.Set(func() { j.Deaf = true })
 		Must(openBook(d, j).Add(d.Context(), under(Deny, "/a")))
 		d.want("deny by grant", d.start(write("/a/1")))
 	})
-	journalled(t, "a grant that was revoked since releases nobody", func(d *desk, j *memoryJournal) {
+	journalled(t, "a grant that was revoked since releases nobody", func(d *desk, j *MemoryJournal) {
 		d.start(write("/first/x"))
 		f := d.start(write("/a/1"))
-		j.set(func() { j.deaf = true })
+		j.Set(func() { j.Deaf = true })
 		other := openBook(d, j)
 		Check(d, other.Revoke(d.Context(), Must(other.Add(d.Context(), under(Allow, "/a")))[0].ID))
 		d.add()
@@ -107,9 +54,9 @@ func TestBooksOnOneJournal(t *testing.T) {
 		d.asked().say(DenyOnce)
 		d.asked().say(DenyOnce)
 	})
-	journalled(t, "always keeps the turn until it is durable", func(d *desk, j *memoryJournal) {
+	journalled(t, "always keeps the turn until it is durable", func(d *desk, j *MemoryJournal) {
 		synced := make(chan struct{})
-		j.onAppend = func() error { <-synced; return nil }
+		j.OnAppend = func() error { <-synced; return nil }
 		ctx, cancel := context.WithCancel(d.Context())
 		asking, queued := fly(ctx, d.policy, write("/a/1")), d.start(write("/a/2"))
 		q := d.asked()
@@ -122,20 +69,20 @@ func TestBooksOnOneJournal(t *testing.T) {
 		d.want("allow by grant", queued)
 		d.want("context canceled", asking)
 	})
-	journalled(t, "an answer after Close is not saved", func(d *desk, j *memoryJournal) {
+	journalled(t, "an answer after Close is not saved", func(d *desk, j *MemoryJournal) {
 		f := d.start(write("/a/1"))
 		q := d.asked()
 		Check(d, d.book.Close())
 		q.say(AlwaysAllow)
 		d.want(ErrClosed.Error(), f)
-		Same(d, "records", len(j.records), 0)
+		Same(d, "records", len(j.Records), 0)
 	})
 }
 
 func TestAJournalThatFails(t *testing.T) {
 	errDisk := errors.New("the disk is full")
-	journalled(t, "to append", func(d *desk, j *memoryJournal) {
-		j.onAppend = func() error { return errDisk }
+	journalled(t, "to append", func(d *desk, j *MemoryJournal) {
+		j.OnAppend = func() error { return errDisk }
 		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
 		WantErr(d, err, errDisk)
 		f := d.start(write("/a/1"))
@@ -144,18 +91,19 @@ func TestAJournalThatFails(t *testing.T) {
 		WantText(d, f.v.Message, "could not be saved", errDisk.Error())
 		Same(d, "kept", d.dirs(), nil)
 	})
-	journalled(t, "to acknowledge", func(d *desk, j *memoryJournal) {
-		j.lands, j.onAppend = true, func() error { return context.DeadlineExceeded }
+	journalled(t, "to acknowledge", func(d *desk, j *MemoryJournal) {
+		j.Lands, j.OnAppend = true, func() error { return context.DeadlineExceeded }
 		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
-		if WantErr(d, err, ErrUnknownOutcome); errors.Is(err, context.DeadlineExceeded) {
+		WantErr(d, err, ErrUnknownOutcome)
+		if errors.Is(err, context.DeadlineExceeded) {
 			d.Errorf("%v wraps a context's error", err)
 		}
 		synctest.Wait()
 		Same(d, "it landed once", d.dirs(), []string{"/a"})
 	})
-	journalled(t, "to read, for a while", func(d *desk, j *memoryJournal) {
+	journalled(t, "to read, for a while", func(d *desk, j *MemoryJournal) {
 		d.add(under(Allow, "/a"))
-		j.set(func() { j.readErr = errDisk })
+		j.Set(func() { j.ReadErr = errDisk })
 		synctest.Wait()
 		d.want("the book cannot be read: the disk is full", d.start(write("/a/1")))
 		d.want("allow by rule", fly(d.Context(), d.newPolicy(project(allowAll)), write("/a/1")))
@@ -163,7 +111,7 @@ func TestAJournalThatFails(t *testing.T) {
 		WantErr(d, err, errDisk)
 		_, err = d.book.Add(d.Context(), under(Allow, "/b"))
 		WantErr(d, err, errDisk)
-		j.set(func() { j.readErr = nil })
+		j.Set(func() { j.ReadErr = nil })
 		time.Sleep(time.Second)
 		Same(d, "afterwards", d.dirs(), []string{"/a"})
 	})
@@ -173,7 +121,7 @@ func TestAJournalThatFails(t *testing.T) {
 		`{"v":1}`:            "record 2 is damaged",
 		`{"v":1,"add":[{"id":"a","tool":"*","decision":"allow","undr":"/a"}]}`: "record 2 is damaged: undr",
 	} {
-		journalled(t, "for good: "+want, func(d *desk, j *memoryJournal) {
+		journalled(t, "for good: "+want, func(d *desk, j *MemoryJournal) {
 			d.add(under(Allow, "/a"))
 			Check(d, j.Append(d.Context(), []byte(record)))
 			_, err := Open(d.Context(), j)

@@ -9,16 +9,13 @@ import (
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
-// logger writes a policy's records. Its Logger may be nil.
-type logger struct{ *slog.Logger }
-
-// decision logs a grant by its ID alone, and no message: either may quote a
-// call's arguments.
-func (l logger) decision(ctx context.Context, agent, tool string, v *Verdict, err error) {
-	if !l.Enabled(ctx, slog.LevelInfo) {
+// logDecision writes the record of one decision. It names a grant by its ID
+// alone and leaves out the message, because either may quote a call's arguments.
+func (p *Policy) logDecision(ctx context.Context, tool string, v *Verdict, err error) {
+	if !p.logger.Enabled(ctx, slog.LevelInfo) {
 		return
 	}
-	attrs := []slog.Attr{slog.String("agent", safe.Text(agent)), slog.String("tool", safe.Text(safe.Clip(tool)))}
+	attrs := []slog.Attr{slog.String("agent", safe.Text(p.agent)), slog.String("tool", safe.Text(safe.Clip(tool)))}
 	if err != nil {
 		attrs = append(attrs, slog.String("error", safe.Text(err.Error())))
 	} else {
@@ -32,16 +29,13 @@ func (l logger) decision(ctx context.Context, agent, tool string, v *Verdict, er
 	case v.Source == SourceRule:
 		attrs = append(attrs, slog.String("rule", v.Rule.String()))
 	}
-	l.LogAttrs(ctx, slog.LevelInfo, "decision", attrs...)
+	p.logger.LogAttrs(ctx, slog.LevelInfo, "decision", attrs...)
 }
 
-// guarded calls onGrant. A panic there is logged, on the default logger if need
-// be: the goroutine is ours, so the program could not recover it.
-func (l logger) guarded(agent string, onGrant func(Event), event Event) {
-	defer func() {
-		if r := recover(); r != nil {
-			cmp.Or(l.Logger, slog.Default()).Error("OnGrant panicked", "agent", safe.Text(agent), "panic", safe.Text(fmt.Sprint(r)))
-		}
-	}()
-	onGrant(event)
+// logPanic, when deferred, recovers from a panic in the named callback and logs
+// it. A policy with no logger uses the default one, so that the panic is never lost.
+func (p *Policy) logPanic(callback string) {
+	if r := recover(); r != nil {
+		cmp.Or(p.logger, slog.Default()).Error(callback+" panicked", "agent", safe.Text(p.agent), "panic", safe.Text(fmt.Sprint(r)))
+	}
 }

@@ -1,150 +1,158 @@
 package grantbook
 
-import "context"
+import (
+	"context"
 
-// A request is what crosses the channel to the actor. Every reply channel has
-// one slot, so the actor never waits for a caller, and every request that the
-// actor takes is answered, so a caller never reports "cancelled" for work that
-// was done.
+	"github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/state"
+)
+
+// A request is what crosses the channel to the actor.
+//
+// The channel has no buffer, so a request is either taken or not sent at all.
+// Every reply channel has room for one value, so the actor never waits for a
+// caller. A caller whose request was taken always waits for the reply, so it
+// never reports "cancelled" for work that was done.
 type request interface{ isRequest() }
 
+// These requests take a call to its verdict, in this order. Most calls need only
+// the first.
 type (
-	// A decideRequest asks for the grants' ruling on a call, at once, on the
-	// inquiry's reply channel. It is one pointer, so sending it allocates nothing.
-	decideRequest struct{ *inquiry }
-
-	// An explainRequest is a decideRequest that also fills in each action's finding.
-	explainRequest struct {
-		*inquiry
-		findings []finding
+	// A decideRequest asks what the grants make of a call, and is answered at once.
+	decideRequest struct {
+		reply chan state.Reply
+		// results, if it is not nil, receives the result of each action.
+		results []judge.ActionResult
+		call    judge.ParsedCall
 	}
 
-	// A waitRequest is a decideRequest that may wait. The reply, whenever it
-	// comes, is a verdict or the turn.
-	waitRequest struct{ place }
+	// A waitRequest queues a call that needs the human. The reply comes on the
+	// waiter's channel, perhaps much later. It is a verdict, or the turn to ask.
+	waitRequest struct {
+		waiter *state.Waiter
+		bloom  match.Bloom
+	}
 
-	// A leaveRequest says that a waiter has gone. It has no reply.
-	leaveRequest struct{ *waiter }
-
-	// An openRequest comes from the holder of the turn, just before it asks.
-	openRequest struct {
-		*inquiry
-		findings []finding
+	// An openQuestionRequest comes from the call that has the turn, just before
+	// it asks the human. The actor calls withdraw if the book settles the question.
+	openQuestionRequest struct {
+		waiter   *state.Waiter
+		results  []judge.ActionResult
 		withdraw context.CancelCauseFunc
+		reply    chan<- state.Reply
 	}
 
-	// An answerRequest comes from the holder of the turn, after it has asked.
-	answerRequest struct {
-		keep   []*entry
-		silent bool // OnAsk gave no answer
-		reply  chan<- answerReply
+	// A closeQuestionRequest comes from the same call, with the human's answer.
+	closeQuestionRequest struct {
+		waiter *state.Waiter
+		answer state.Answer
+		reply  chan<- state.AnswerReply
 	}
 
-	// An editRequest adds or revokes, or with vetOnly just says whether it could.
-	editRequest struct {
-		edit
-		vetOnly bool
-		reply   chan<- error
+	// A leaveRequest says that a call has stopped waiting. It has no reply.
+	leaveRequest struct{ waiter *state.Waiter }
+)
+
+// These requests change the book.
+type (
+	// A changeRequest adds or revokes grants in a book that has no journal.
+	changeRequest struct {
+		change state.Change
+		reply  chan<- error
 	}
 
-	// A replayRequest brings what was read from the journal, and why no more
-	// could be. It has no reply: whatever is sent after it sees its effect.
+	// A checkRequest asks whether a change could be made, before it is written to
+	// the journal.
+	checkRequest struct {
+		change state.Change
+		reply  chan<- error
+	}
+
+	// A replayRequest brings what was read from the journal, and why no more could
+	// be read. It has no reply, because whatever is sent after it sees its effect.
 	replayRequest struct {
-		edits []edit
-		fault error
+		changes []state.Change
+		fault   error
 	}
 
-	// A listRequest asks where the feed stands, and perhaps for the grants too.
-	listRequest struct {
-		withGrants bool
-		reply      chan<- listReply
-	}
-
-	// A pendingRequest asks for the open question and the calls that wait.
-	pendingRequest struct{ reply chan<- pendingReply }
-
-	// A timerRequest wakes the actor when a grant is due to expire.
-	timerRequest struct{}
+	// An alarmRequest wakes the actor at the state's next deadline.
+	alarmRequest struct{}
 
 	// A closeRequest ends the actor.
 	closeRequest struct{}
 )
 
+// These requests only look.
 type (
-	answerReply struct {
-		ruling    // on the call, judged again; with turn set, ask again
-		withdrawn bool
-		notKept   error
-	}
+	// A listRequest asks for the grants, and for the point in the feed that follows them.
+	listRequest struct{ reply chan<- state.Snapshot }
 
-	listReply struct {
-		entries []*entry
-		tail    *slot
-		fault   error
-	}
-
-	pendingReply []pendingCall
-
-	pendingCall struct {
-		*waiter
-		findings []finding
-	}
+	// A pendingRequest asks for the calls that wait.
+	pendingRequest struct{ reply chan<- []state.PendingCall }
 )
 
-func (decideRequest) isRequest()  {}
-func (explainRequest) isRequest() {}
-func (waitRequest) isRequest()    {}
-func (leaveRequest) isRequest()   {}
-func (openRequest) isRequest()    {}
-func (answerRequest) isRequest()  {}
-func (editRequest) isRequest()    {}
-func (replayRequest) isRequest()  {}
-func (listRequest) isRequest()    {}
-func (pendingRequest) isRequest() {}
-func (timerRequest) isRequest()   {}
-func (closeRequest) isRequest()   {}
+func (*decideRequest) isRequest()       {}
+func (waitRequest) isRequest()          {}
+func (openQuestionRequest) isRequest()  {}
+func (closeQuestionRequest) isRequest() {}
+func (leaveRequest) isRequest()         {}
+func (changeRequest) isRequest()        {}
+func (checkRequest) isRequest()         {}
+func (replayRequest) isRequest()        {}
+func (alarmRequest) isRequest()         {}
+func (closeRequest) isRequest()         {}
+func (listRequest) isRequest()          {}
+func (pendingRequest) isRequest()       {}
 
-// send hands a request to the actor. The inbox has no buffer, so a request is
-// either taken or refused with ErrClosed, and never stranded.
-func (b *Book) send(m request) error {
+// send hands a request to the actor. It fails if the book is closed or ctx has ended.
+func (b *Book) send(ctx context.Context, r request) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	// The actor is usually idle, and a select with one case is much the cheaper.
 	select {
-	case b.inbox <- m: // the actor is idle as a rule, and this form is the cheaper
+	case b.requests <- r:
 		return nil
 	default:
 	}
 	select {
-	case b.inbox <- m:
+	case b.requests <- r:
 		return nil
 	case <-b.closed:
 		return ErrClosed
 	}
 }
 
-// rule sends a request about q that is answered at once.
-func (b *Book) rule(m request, q *inquiry) ruling {
-	if err := b.send(m); err != nil {
-		return ruling{err: err}
-	}
-	return <-q.reply
-}
+// post sends a request that has no reply, and that a closed book has no use for.
+func (b *Book) post(r request) { _ = b.send(context.Background(), r) }
 
-// roundTrip sends the request that build makes, and waits for its reply.
-func roundTrip[R any](b *Book, build func(reply chan<- R) request) (result R, err error) {
-	reply := make(chan R, 1)
-	if err := b.send(build(reply)); err != nil {
-		return result, err
+// roundTrip sends a request, and waits for the reply on its channel.
+func roundTrip[R any](ctx context.Context, b *Book, r request, reply <-chan R) (R, error) {
+	if err := b.send(ctx, r); err != nil {
+		var none R
+		return none, err
 	}
 	return <-reply, nil
 }
 
-func (b *Book) view(withGrants bool) (listReply, error) {
-	return roundTrip(b, func(reply chan<- listReply) request { return listRequest{withGrants, reply} })
+func (b *Book) snapshot(ctx context.Context) (state.Snapshot, error) {
+	reply := make(chan state.Snapshot, 1)
+	return roundTrip(ctx, b, listRequest{reply}, reply)
 }
 
-func (b *Book) submit(e edit, vetOnly bool) error {
-	refusal, err := roundTrip(b, func(reply chan<- error) request { return editRequest{e, vetOnly, reply} })
-	if err != nil {
+func (b *Book) applyChange(ctx context.Context, c state.Change) error {
+	reply := make(chan error, 1)
+	if err := b.send(ctx, changeRequest{c, reply}); err != nil {
 		return err
 	}
-	return refusal
+	return <-reply
+}
+
+func (b *Book) checkChange(ctx context.Context, c state.Change) error {
+	reply := make(chan error, 1)
+	if err := b.send(ctx, checkRequest{c, reply}); err != nil {
+		return err
+	}
+	return <-reply
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func TestARefusalSaysWhatToDo(t *testing.T) {
-	b := newBook(t, running(Deny, "curl"))
+	b := testBook(t, running(Deny, "curl"))
 	p := Must(NewPolicy(b, project(Rule{Tool: "*", Decision: Deny, Under: "/srv/keys"}, running(Deny, "git", "push"), running(Allow, "ls"))))
 	for want, c := range map[string]Call{
 		`write is denied by the rule "deny * under /srv/keys" for the path "../x": the path cannot be checked; give it without ".."`: write("../x"),
@@ -56,8 +56,7 @@ func TestWhatEachKindOfAlwaysKeeps(t *testing.T) {
 		{bash("cat a | python3 -u"), "", "", ""},
 		{bash("psql db < a.sql"), "", "", ""},
 	} {
-		q := examined(t, project(), tc.call)
-		question := (&waiter{inquiry: q}).question(q.static)
+		question := questionAbout(t, project(), tc.call)
 		text := func(rules []Rule) string {
 			var texts []string
 			for _, r := range rules {
@@ -71,7 +70,7 @@ func TestWhatEachKindOfAlwaysKeeps(t *testing.T) {
 }
 
 func TestGuard(t *testing.T) {
-	p := Must(NewPolicy(newBook(t, under(Allow, "/a")), nil))
+	p := Must(NewPolicy(testBook(t, under(Allow, "/a")), nil))
 	ran := 0
 	guarded := Guard(p, func(_ context.Context, c Call) (string, error) { ran++; return string(c.Arguments), nil })
 	Same(t, "the result", Must(guarded(t.Context(), write("/a/x"))), `{"path":"/a/x"}`)
@@ -87,7 +86,7 @@ func TestGuard(t *testing.T) {
 }
 
 func TestForbids(t *testing.T) {
-	p := Must(NewPolicy(newBook(t, Rule{Tool: "granted", Decision: Deny}), project(
+	p := Must(NewPolicy(testBook(t, Rule{Tool: "granted", Decision: Deny}), project(
 		Rule{Tool: "db_*", Decision: Deny}, under(Deny, "/a"), Rule{Tool: "exact", Decision: Deny, Exact: true},
 		Rule{Tool: "past", Decision: Deny, Expires: time.Unix(1, 0)})))
 	for tool, want := range map[string]bool{"db_drop": true, "write": false, "exact": false, "past": false, "granted": false} {
@@ -101,7 +100,7 @@ func TestTheLogHasOneRecordADecisionAndNoArguments(t *testing.T) {
 	opts.Logger = slog.New(slog.NewJSONHandler(&log, nil))
 	opts.OnAsk = func(context.Context, Question) (Answer, error) { return Answer{Action: AlwaysAllow}, nil }
 	opts.OnGrant = func(Event) { panic("in the listener") }
-	p := Must(NewPolicy(newBook(t), opts))
+	p := Must(NewPolicy(testBook(t), opts))
 	for range 2 {
 		Must(p.Child("a\u202e").Decide(t.Context(), bash("login hunter2")))
 	}
@@ -129,7 +128,7 @@ func TestResolveSymlinks(t *testing.T) {
 			{Tool: "*", Decision: Deny, Under: "deny"}, {Tool: "*", Decision: Allow, Under: "ok"}, running(Allow, "cat"),
 		}}
 	}
-	p := Must(NewPolicy(newBook(t), options("/real")))
+	p := Must(NewPolicy(testBook(t), options("/real")))
 	for path, want := range map[string]Decision{
 		"ok/a": Allow, "ok/self/a": Allow, "ok/out/a": Ask, "ok/link": Deny, "ok/link/new/deep/a": Deny,
 		"ok/dangling": Deny, "ok/loop/a": Deny, "ok/\u212aey/a": Deny, "ok/self/self/link/a": Deny,
@@ -139,14 +138,14 @@ func TestResolveSymlinks(t *testing.T) {
 	for line, want := range map[string]Decision{"cat ok/a > ok/b": Allow, "cat ok/link/a": Deny, "cat a > ok/link/a": Deny} {
 		Same(t, line, Must(p.Evaluate(t.Context(), bash(line))).Decision, want)
 	}
-	throughAlias := Must(NewPolicy(newBook(t), options("/alias")))
+	throughAlias := Must(NewPolicy(testBook(t), options("/alias")))
 	Same(t, "under a linked root", Must(throughAlias.Evaluate(t.Context(), write("ok/link/a"))).Decision, Deny)
 
 	opts := options("/real")
 	opts.OnAsk = func(context.Context, Question) (Answer, error) {
 		return Answer{Action: AllowOnce}, os.Symlink("deny", top+"/real/later")
 	}
-	v := Must(Must(NewPolicy(newBook(t), opts)).Decide(t.Context(), write("later/a")))
+	v := Must(Must(NewPolicy(testBook(t), opts)).Decide(t.Context(), write("later/a")))
 	Same(t, "a link made while the human thinks", v.Source, SourceRule)
 }
 

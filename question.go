@@ -2,11 +2,11 @@ package grantbook
 
 import (
 	"bytes"
-	"fmt"
-	"slices"
+	"reflect"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/state"
 	"github.com/grantbook/grantbook/internal/suggest"
 )
 
@@ -48,56 +48,21 @@ type Answer struct {
 	Message string
 }
 
-func (w *waiter) question(findings []finding) Question {
+// questionOf returns the question about a waiting call whose actions have the
+// given results. It shares no memory with the call.
+func questionOf(w *state.Waiter, results []judge.ActionResult) Question {
 	q := Question{
-		Agent:         w.agent,
-		Call:          Call{w.call.Tool, bytes.Clone(w.call.Arguments)},
-		Verdict:       w.report(findings),
-		SuggestedDeny: w.suggest(suggest.Deny, findings),
+		Agent:         w.Agent,
+		Call:          Call{w.Call.Tool, bytes.Clone(w.Arguments)},
+		Verdict:       verdictWithSuggestion(w.Call, results),
+		SuggestedDeny: copyRules(w.Call.Suggest(suggest.Deny, results)),
 	}
 	if q.Verdict.OnceOnly {
 		return q
 	}
-	same := func(a, b Rule) bool { return a.Under == b.Under && a.Exact == b.Exact && slices.Equal(a.Args, b.Args) }
-	if wider := w.suggest(suggest.Wider, findings); !slices.EqualFunc(wider, q.Verdict.Suggested, same) {
+	wider := copyRules(w.Call.Suggest(suggest.Wider, results))
+	if !reflect.DeepEqual(wider, q.Verdict.Suggested) {
 		q.SuggestedWider = wider
 	}
 	return q
-}
-
-// kept returns the grants that an answer leaves behind. It works from the
-// findings and not from the Question, which OnAsk was free to change.
-func (w *waiter) kept(a Answer, findings []finding) ([]*entry, error) {
-	decision, purpose := Allow, suggest.Allow
-	switch a.Action {
-	case AllowOnce, DenyOnce:
-		return nil, nil
-	case AlwaysAllow:
-	case AlwaysDeny:
-		decision, purpose = Deny, suggest.Deny
-	default:
-		return nil, fmt.Errorf("the action %q is not known", a.Action)
-	}
-	if a.For < 0 {
-		return nil, fmt.Errorf("it lasts for %v, which is negative", a.For)
-	}
-	rules := a.Rules
-	if len(rules) == 0 {
-		rules = w.suggest(purpose, findings)
-	}
-	grants, end := make([]Grant, len(rules)), time.Now().Add(a.For).UTC()
-	for i, r := range rules {
-		if r.Decision = decision; decision == Deny {
-			r.Env = nil
-		}
-		if a.For > 0 && (r.Expires.IsZero() || end.Before(r.Expires)) {
-			r.Expires = end
-		}
-		grants[i] = Grant{Rule: r, Agent: w.agent}
-	}
-	entries, err := newGrants(grants)
-	if decision == Allow && rulingOf(findings).strength == match.Danger {
-		return nil, err
-	}
-	return entries, err
 }

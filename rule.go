@@ -1,12 +1,11 @@
 package grantbook
 
 import (
-	"crypto/rand"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/format"
+	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/spec"
 )
 
 // Decision is what a rule or a verdict says. The zero value allows nothing.
@@ -65,57 +64,89 @@ type Grant struct {
 
 // String describes the rule on one line of escaped text, leaving out only its
 // note: "deny * under /srv/keys".
-func (r Rule) String() string {
-	words := []string{safe.Word(string(r.Decision)), safe.Word(r.Tool)}
-	list := func(label string, values ...string) {
-		if len(values) > 0 {
-			words = append(words, label)
-		}
-		for _, value := range values {
-			words = append(words, safe.Word(value))
-		}
+func (r Rule) String() string { return r.spec().String() }
+
+// MarshalJSON writes the keys that are set, as a policy file has them.
+func (r Rule) MarshalJSON() ([]byte, error) { return Grant{Rule: r}.MarshalJSON() }
+
+// MarshalJSON writes one flat object, as a grants file has it.
+func (g Grant) MarshalJSON() ([]byte, error) { return format.EncodeGrant(g.spec()) }
+
+// UnmarshalJSON is strict, so that a typo never widens a rule. An unknown or
+// repeated key, an empty narrower or an invalid rule is a [*RuleError], and
+// leaves r as it was.
+func (r *Rule) UnmarshalJSON(data []byte) error {
+	decoded, problem := format.DecodeRule(data)
+	if problem != nil {
+		return ruleError(problem)
 	}
-	if r.Command != "" {
-		label := "running"
-		if r.Exact {
-			label = "running exactly"
-		}
-		list(label, append([]string{r.Command}, r.Args...)...)
-	}
-	list("with any of", r.ArgsAny...)
-	list("accepting", r.Env...)
-	if r.Host != "" {
-		list("on host", r.Host)
-	}
-	if r.Under != "" {
-		list("under", r.Under)
-	}
-	if r.Exact && r.Command == "" {
-		words = append(words, "with no path, URL or command")
-	}
-	if r.Severity == Danger {
-		words = append(words, "(danger)")
-	}
-	if !r.Expires.IsZero() {
-		list("until", r.Expires.Format(time.RFC3339))
-	}
-	return strings.Join(words, " ")
+	r.copyFrom(&decoded.Spec.Rule)
+	return nil
 }
 
-// unshare gives a copy of a rule lists of its own.
-func (r *Rule) unshare() {
-	r.Args = cloneWords(r.Args)
-	r.ArgsAny = cloneWords(r.ArgsAny)
-	r.Env = cloneWords(r.Env)
+// UnmarshalJSON is as strict as [Rule.UnmarshalJSON].
+func (g *Grant) UnmarshalJSON(data []byte) error {
+	decoded, problem := format.DecodeGrant(data)
+	if problem != nil {
+		return ruleError(problem)
+	}
+	g.copyFrom(&decoded.Spec)
+	return nil
 }
 
-// cloneWords makes an empty list nil, as a trip through JSON would.
-func cloneWords(words []string) []string {
-	if len(words) == 0 {
+// The internal packages work on mirrors of Rule and Grant. The functions below
+// convert in each direction, and are the only ones in this package that list the
+// fields. TestEveryFieldOfARuleIsHandled fails if one is missing.
+
+// spec returns the rule's mirror. It shares the rule's lists, which match.Compile
+// copies.
+func (r *Rule) spec() spec.Rule {
+	return spec.Rule{
+		Tool: r.Tool, Decision: string(r.Decision),
+		Under: r.Under, Host: r.Host, Command: r.Command,
+		Args: r.Args, ArgsAny: r.ArgsAny, Env: r.Env, Exact: r.Exact,
+		Note: r.Note, Severity: string(r.Severity), Expires: r.Expires,
+	}
+}
+
+// copyFrom sets r to a copy that shares no list with the mirror.
+func (r *Rule) copyFrom(s *spec.Rule) {
+	r.Tool, r.Decision = s.Tool, Decision(s.Decision)
+	r.Under, r.Host, r.Command = s.Under, s.Host, s.Command
+	r.Args, r.ArgsAny, r.Env = spec.CloneWords(s.Args), spec.CloneWords(s.ArgsAny), spec.CloneWords(s.Env)
+	r.Exact = s.Exact
+	r.Note, r.Severity, r.Expires = s.Note, Severity(s.Severity), s.Expires
+}
+
+func (g *Grant) spec() spec.Grant {
+	return spec.Grant{Rule: g.Rule.spec(), ID: g.ID, Agent: g.Agent, Added: g.Added}
+}
+
+func (g *Grant) copyFrom(s *spec.Grant) {
+	g.Rule.copyFrom(&s.Rule)
+	g.ID, g.Agent, g.Added = s.ID, s.Agent, s.Added
+}
+
+// copyRules returns copies for a caller. It returns nil for no rules.
+func copyRules(mirrors []spec.Rule) []Rule {
+	if len(mirrors) == 0 {
 		return nil
 	}
-	return slices.Clone(words)
+	rules := make([]Rule, len(mirrors))
+	for i := range mirrors {
+		rules[i].copyFrom(&mirrors[i])
+	}
+	return rules
 }
 
-// newID returns 60 random bits as text.
-func newID() string { return strings.ToLower(rand.Text()[:12]) }
+// copyGrants returns copies for a caller. It returns nil for no grants.
+func copyGrants(compiled []*match.Rule) []Grant {
+	if len(compiled) == 0 {
+		return nil
+	}
+	grants := make([]Grant, len(compiled))
+	for i, c := range compiled {
+		grants[i].copyFrom(&c.Spec)
+	}
+	return grants
+}

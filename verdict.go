@@ -3,8 +3,13 @@ package grantbook
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
+	"strings"
 
+	"github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/suggest"
 )
 
 // Call is an agent's call of a tool.
@@ -67,18 +72,23 @@ func (v Verdict) String() string {
 	if v.Part != "" {
 		text += " for " + v.Part
 	}
-	note, separator := "", ": "
-	if v.Rule != nil {
-		note = v.Rule.Note
-	}
-	for _, clause := range [...]string{note, v.Message, cmp.Or(v.Hint, v.advice())} {
-		if clause != "" {
-			text, separator = text+separator+safe.Text(clause), "; "
-		}
+	if reasons := v.reasons(); len(reasons) > 0 {
+		text += ": " + safe.Text(strings.Join(reasons, "; "))
 	}
 	return text
 }
 
+// reasons returns the clauses that end the verdict's sentence.
+func (v Verdict) reasons() []string {
+	note := ""
+	if v.Rule != nil {
+		note = v.Rule.Note
+	}
+	clauses := []string{note, v.Message, cmp.Or(v.Hint, v.advice())}
+	return slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" })
+}
+
+// by names what decided the call, after a preposition.
 func (v Verdict) by(preposition string) string {
 	switch {
 	case v.Source == SourceFloor:
@@ -99,4 +109,81 @@ func (v Verdict) advice() string {
 		return ""
 	}
 	return "do not retry it in another form: go on without it, or tell the human why it is needed"
+}
+
+// verdictOf reports the result on a call, without a suggestion.
+func verdictOf(c *judge.ParsedCall, r judge.CallResult) Verdict {
+	var v Verdict
+	v.set(c.Tool, c, &r)
+	return v
+}
+
+// verdictWithSuggestion reports a call whose actions have the given results.
+func verdictWithSuggestion(c *judge.ParsedCall, results []judge.ActionResult) Verdict {
+	v := verdictOf(c, judge.Strongest(results))
+	if v.Decision == Ask {
+		v.Suggested = copyRules(c.Suggest(suggest.Allow, results))
+	}
+	return v
+}
+
+// set is verdictOf for the path that unblocks a fleet; see wait.go. It fills in a
+// zero Verdict in place, and for an allow it does not read c.
+func (v *Verdict) set(tool string, c *judge.ParsedCall, r *judge.CallResult) {
+	v.Decision, v.Source, v.Tool = Allow, SourceDefault, tool
+	if r.Rule != nil {
+		v.Source = SourceRule
+		if r.Origin == judge.FromGrant {
+			v.Source = SourceGrant
+		}
+		v.GrantID = r.Rule.Spec.ID
+		v.Rule = new(Rule)
+		v.Rule.copyFrom(&r.Rule.Spec.Rule)
+	}
+	if r.Strength != match.Allow {
+		v.setNotAllowed(c, r)
+	}
+}
+
+// setNotAllowed completes the verdict for a deny or an ask.
+func (v *Verdict) setNotAllowed(c *judge.ParsedCall, r *judge.CallResult) {
+	v.Decision = Deny
+	if r.Asks() {
+		v.Decision = Ask
+		v.OnceOnly = r.Strength == match.Danger
+	}
+	if r.Row != nil {
+		v.Source = SourceFloor
+		v.Rule = &Rule{Tool: "*", Decision: v.Decision, Note: r.Row.Note, Severity: Danger}
+	}
+	v.Part = c.Describe(&c.Actions[r.Action])
+	v.Hint = c.Hint(*r)
+}
+
+// unanswered returns the refusal that an Ask becomes when it gets no answer.
+func (v Verdict) unanswered(why string) Verdict {
+	if v.Rule != nil && v.Rule.Note != "" {
+		why += " (" + v.Rule.Note + ")"
+	}
+	return Verdict{Decision: Deny, Source: SourceDefault, Message: why, Tool: v.Tool, Part: v.Part, Hint: v.Hint}
+}
+
+func malformed(tool string, why error) Verdict {
+	return Verdict{Decision: Deny, Source: SourceMalformed, Message: why.Error(), Tool: tool}
+}
+
+// verdictsByAction reports each action of a call, apart from those that need no
+// allow and that no rule restricts.
+func verdictsByAction(c *judge.ParsedCall, results []judge.ActionResult) []Verdict {
+	var verdicts []Verdict
+	for i, result := range results {
+		action := &c.Actions[i]
+		if action.Optional && result.Strength == match.Allow {
+			continue
+		}
+		v := verdictOf(c, judge.CallResult{ActionResult: result, Action: i})
+		v.Part = c.Describe(action)
+		verdicts = append(verdicts, v)
+	}
+	return verdicts
 }

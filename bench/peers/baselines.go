@@ -14,31 +14,29 @@ import (
 	"github.com/grantbook/grantbook/internal/floor"
 	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/spec"
 )
-
-// held is a grant in a baseline.
-type held = match.Item[grantbook.Rule]
 
 // store is where the two baselines differ. Both read calls with grantbook's
 // code, meet the floor, and queue on a lock for the human.
 type store interface {
-	add(*held)
-	find(*call.Call) *held
+	add(*match.Rule)
+	find(*call.Call) *match.Rule
 }
 
 // copiedList is the Raku library's design: lock, deep copy, scan.
 type copiedList struct {
 	mu     sync.Mutex
-	grants []held
+	grants []match.Rule
 }
 
-func (s *copiedList) add(g *held) {
+func (s *copiedList) add(g *match.Rule) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.grants = append(s.grants, *g)
 }
 
-func (s *copiedList) find(c *call.Call) (strongest *held) {
+func (s *copiedList) find(c *call.Call) (strongest *match.Rule) {
 	s.mu.Lock()
 	grants := slices.Clone(s.grants) // deep, since these grants hold no lists
 	s.mu.Unlock()
@@ -53,16 +51,16 @@ func (s *copiedList) find(c *call.Call) (strongest *held) {
 // lockedIndex is grantbook's index with a mutex in place of the actor.
 type lockedIndex struct {
 	mu    sync.Mutex
-	index match.Index[grantbook.Rule]
+	index match.Index
 }
 
-func (s *lockedIndex) add(g *held) {
+func (s *lockedIndex) add(g *match.Rule) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.index.Add(g)
 }
 
-func (s *lockedIndex) find(c *call.Call) *held {
+func (s *lockedIndex) find(c *call.Call) *match.Rule {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.index.Find(c, &c.Actions[0], time.Time{})
@@ -87,9 +85,9 @@ func newBaseline(s store, rules []grantbook.Rule) *baseline {
 }
 
 func (b *baseline) grant(r grantbook.Rule) {
-	g := &held{Rule: match.Rule{Tool: match.ParseName(r.Tool), Under: m.Must(paths.ParseDir(r.Under))}, Value: r}
-	if r.Decision == grantbook.Deny {
-		g.Strength = match.Deny
+	g, problem := match.Compile(spec.Grant{Rule: spec.Rule{Tool: r.Tool, Decision: string(r.Decision), Under: r.Under}})
+	if problem != nil {
+		panic(problem)
 	}
 	b.add(g)
 }
@@ -97,7 +95,7 @@ func (b *baseline) grant(r grantbook.Rule) {
 // decide returns a copy of the grant that decides, as a Verdict does.
 //
 //go:noinline
-func (b *baseline) decide(c grantbook.Call) *grantbook.Rule {
+func (b *baseline) decide(c grantbook.Call) *spec.Rule {
 	read := b.calls.Get().(*call.Call)
 	m.Check(b.scope.Read(read, c.Tool, c.Arguments))
 	if floor.Check(read, &read.Actions[0], nil) != nil {
@@ -112,11 +110,11 @@ func (b *baseline) decide(c grantbook.Call) *grantbook.Rule {
 	if g == nil {
 		return nil
 	}
-	return new(g.Value)
+	return new(g.Spec.Rule)
 }
 
 // ask queues for the human, and looks again once it is first in line.
-func (b *baseline) ask(c *call.Call) *held {
+func (b *baseline) ask(c *call.Call) *match.Rule {
 	b.queued.Add(1)
 	b.asking.Lock()
 	defer b.asking.Unlock()
@@ -130,7 +128,7 @@ func (b *baseline) ask(c *call.Call) *held {
 
 func (b *baseline) allows(c grantbook.Call) bool {
 	r := b.decide(c)
-	return r != nil && r.Decision == grantbook.Allow
+	return r != nil && r.Decision == spec.Allow
 }
 
 func unblockBaseline(s store, agents int) time.Duration {

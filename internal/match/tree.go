@@ -1,110 +1,125 @@
 package match
 
-// node is a place in the index. Children and items are linked lists, so that
-// removal takes constant time and searches have a fixed order.
-type node[T any] struct {
-	key                            string
-	parent                         *node[T]
-	firstKid, prevSibling, sibling *node[T]
-	kids                           map[string]*node[T] // only once there are many
-	next                           *node[T]            // the tree of the next stage
-	first, last                    *Item[T]
+// A node of the index has children by key, the rules that are filed at it, and
+// perhaps the root of a tree for the next stage.
+//
+// Children and rules are doubly linked lists. That makes removal take constant
+// time and gives searches a fixed order. It also saves the memory of a map in
+// each of the many nodes that have one child.
+type node struct {
+	key                                  string
+	parent                               *node
+	firstChild, prevSibling, nextSibling *node
+	childByKey                           map[string]*node // nil while there are few children
+	nextStage                            *node
+	firstRule, lastRule                  *Rule
 }
 
-// fewKids is how many children are searched faster in a list than in a map.
-const fewKids = 4
+// position is where a rule is filed.
+type position struct {
+	node       *node
+	prev, next *Rule
+}
+
+// fewChildren is how many children are searched faster in a list than in a map.
+const fewChildren = 4
 
 // child returns the child with a key, or nil. A nil node has no children.
-func (n *node[T]) child(key string) *node[T] {
+func (n *node) child(key string) *node {
 	if n == nil {
 		return nil
 	}
-	if n.kids != nil {
-		return n.kids[key]
+	if n.childByKey != nil {
+		return n.childByKey[key]
 	}
-	kid := n.firstKid
-	for kid != nil && kid.key != key {
-		kid = kid.sibling
+	child := n.firstChild
+	for child != nil && child.key != key {
+		child = child.nextSibling
 	}
-	return kid
+	return child
 }
 
-// grow returns the child with a key, adding it if need be.
-func (n *node[T]) grow(key string) *node[T] {
-	if kid := n.child(key); kid != nil {
-		return kid
+// ensureChild returns the child with a key, and adds it if there is none.
+func (n *node) ensureChild(key string) *node {
+	if child := n.child(key); child != nil {
+		return child
 	}
-	kid := &node[T]{key: key, parent: n, sibling: n.firstKid}
-	if n.firstKid = kid; kid.sibling != nil {
-		kid.sibling.prevSibling = kid
+	child := &node{key: key, parent: n, nextSibling: n.firstChild}
+	if n.firstChild != nil {
+		n.firstChild.prevSibling = child
 	}
-	if n.kids != nil {
-		n.kids[key] = kid
-		return kid
-	}
-	count := 0
-	for k := kid; k != nil; k = k.sibling {
-		count++
-	}
-	if count > fewKids {
-		n.kids = map[string]*node[T]{}
-		for k := kid; k != nil; k = k.sibling {
-			n.kids[k.key] = k
+	n.firstChild = child
+	if n.childByKey != nil {
+		n.childByKey[key] = child
+	} else if n.countChildren() > fewChildren {
+		n.childByKey = map[string]*node{}
+		for c := n.firstChild; c != nil; c = c.nextSibling {
+			n.childByKey[c.key] = c
 		}
 	}
-	return kid
+	return child
 }
 
-// growNext returns the tree of the next stage, adding it if need be.
-func (n *node[T]) growNext() *node[T] {
-	if n.next == nil {
-		n.next = &node[T]{parent: n}
+func (n *node) countChildren() int {
+	count := 0
+	for child := n.firstChild; child != nil; child = child.nextSibling {
+		count++
 	}
-	return n.next
+	return count
 }
 
-func (n *node[T]) attach(it *Item[T]) {
-	if it.node, it.prev = n, n.last; n.last == nil {
-		n.first = it
+// ensureNextStage returns the root of the next stage, and adds it if there is none.
+func (n *node) ensureNextStage() *node {
+	if n.nextStage == nil {
+		n.nextStage = &node{parent: n}
+	}
+	return n.nextStage
+}
+
+func (n *node) addRule(r *Rule) {
+	r.position = position{node: n, prev: n.lastRule}
+	if n.lastRule == nil {
+		n.firstRule = r
 	} else {
-		n.last.next = it
+		n.lastRule.position.next = r
 	}
-	n.last = it
+	n.lastRule = r
 }
 
-// detach removes an item, and the nodes that this leaves empty.
-func (it *Item[T]) detach() {
-	n := it.node
-	if it.prev == nil {
-		n.first = it.next
+// removeRule takes a rule out of its node, and then removes the nodes that this
+// leaves empty.
+func removeRule(r *Rule) {
+	n, prev, next := r.position.node, r.position.prev, r.position.next
+	r.position = position{}
+	if prev == nil {
+		n.firstRule = next
 	} else {
-		it.prev.next = it.next
+		prev.position.next = next
 	}
-	if it.next == nil {
-		n.last = it.prev
+	if next == nil {
+		n.lastRule = prev
 	} else {
-		it.next.prev = it.prev
+		next.position.prev = prev
 	}
-	it.node, it.prev, it.next = nil, nil, nil
-	for ; n.parent != nil && n.empty(); n = n.parent {
-		n.parent.cut(n)
+	for ; n.parent != nil && n.isEmpty(); n = n.parent {
+		n.parent.removeChild(n)
 	}
 }
 
-func (n *node[T]) empty() bool { return n.first == nil && n.firstKid == nil && n.next == nil }
+func (n *node) isEmpty() bool { return n.firstRule == nil && n.firstChild == nil && n.nextStage == nil }
 
-func (n *node[T]) cut(kid *node[T]) {
-	if n.next == kid {
-		n.next = nil
+func (n *node) removeChild(child *node) {
+	if n.nextStage == child {
+		n.nextStage = nil
 		return
 	}
-	if kid.prevSibling == nil {
-		n.firstKid = kid.sibling
+	if child.prevSibling == nil {
+		n.firstChild = child.nextSibling
 	} else {
-		kid.prevSibling.sibling = kid.sibling
+		child.prevSibling.nextSibling = child.nextSibling
 	}
-	if kid.sibling != nil {
-		kid.sibling.prevSibling = kid.prevSibling
+	if child.nextSibling != nil {
+		child.nextSibling.prevSibling = child.prevSibling
 	}
-	delete(n.kids, kid.key)
+	delete(n.childByKey, child.key)
 }

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/grantbook/grantbook/internal/rawjson"
-	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/spec"
 )
 
 // Error is a fault at a line of a file.
@@ -150,7 +150,7 @@ func (t *Reader) notObject() error {
 	case strings.HasPrefix(text, `"`):
 		hint = `write an object such as {"tool": …}`
 	}
-	return t.fault(line, safe.Quote(safe.Clip(text))+" is not a JSON object; "+hint+rule.ForeignHint(strings.Trim(text, `",] `)))
+	return t.fault(line, safe.Quote(safe.Clip(text))+" is not a JSON object; "+hint+spec.ForeignHint(strings.Trim(text, `",] `)))
 }
 
 // object reads up to the brace that closes the one just read.

@@ -1,0 +1,4 @@
+// Package booktest holds the long tests of the whole library, which use its public
+// API: the decision cases, shell lines, limits, stress, linearizability and the
+// README's program.
+package booktest

@@ -1,0 +1,167 @@
+package format
+
+import (
+	"errors"
+	"io"
+
+	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/textfile"
+)
+
+var (
+	policyKeys = []string{"rules", "roots", "home", "protected", "params", "floor", "resolve-symlinks"}
+	paramsKeys = []string{"paths", "urls", "command", "args"}
+)
+
+// Policy is the content of a policy file.
+type Policy struct {
+	Rules []spec.Rule
+	spec.Settings
+}
+
+// ReadPolicy reads a policy file: a list of rules, or one object with rules and
+// settings. It validates the settings with checkSettings, so that the error can
+// name the line. Errors are as for [ReadGrants].
+func ReadPolicy(r io.Reader, checkSettings func(spec.Settings) *spec.Problem) (*Policy, error) {
+	policy := &Policy{}
+	isFirst, hadObject := true, false
+	err := eachValue(r, func(v textfile.Value) error {
+		if hadObject {
+			return v.Fault(0, errors.New(`something follows the policy's object; put every rule in its "rules"`))
+		}
+		hadObject = isFirst && !v.InArray && !looksLikeRule(v.JSON)
+		isFirst = false
+		d := policyDecoder{policy, v}
+		if hadObject {
+			return d.decodeObject(checkSettings)
+		}
+		return d.addRule(rawjson.Item{Value: v.JSON})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return policy, nil
+}
+
+// looksLikeRule tells the first line of JSON Lines from a policy's object.
+func looksLikeRule(object []byte) bool {
+	found := false
+	// If the object is not valid, decoding it in either way will say so.
+	_ = rawjson.Members(object, func(m rawjson.Item) error {
+		name, _ := rawjson.Bytes(m.Key)
+		if textfile.KeyIndex([]string{"tool", "decision"}, name) >= 0 {
+			found = true
+		}
+		return nil
+	})
+	return found
+}
+
+// policyDecoder decodes one value of a policy file. The offsets of the items that
+// its methods take count from the start of that value.
+type policyDecoder struct {
+	policy *Policy
+	value  textfile.Value
+}
+
+func (d policyDecoder) decodeObject(checkSettings func(spec.Settings) *spec.Problem) error {
+	list, problem := readObject(d.value.JSON, policyKeys)
+	if problem != nil {
+		return d.settingError(list.lastOffset(), problem)
+	}
+	for _, m := range list {
+		if err := d.decodeMember(m); err != nil {
+			return err
+		}
+	}
+	// A root may start with "~", so the settings can be checked only together.
+	if problem := checkSettings(d.policy.Settings); problem != nil {
+		return d.settingError(list.offsetOf(problem.Field), problem)
+	}
+	return nil
+}
+
+// settingError gives a problem its line. It returns nil for no problem.
+func (d policyDecoder) settingError(offset int, problem *spec.Problem) error {
+	if problem == nil {
+		return nil
+	}
+	return d.value.Fault(offset, errors.New(problem.Sentence()))
+}
+
+func (d policyDecoder) decodeMember(m member) (err error) {
+	p := d.policy
+	var problem *spec.Problem
+	switch m.key {
+	case "rules":
+		return d.eachItem(m, rawjson.Elements, d.addRule)
+	case "roots":
+		p.Roots, err = decodeMap(d, m, func(value []byte) (string, *spec.Problem) { return decodeString(m.key, value) })
+		return err
+	case "params":
+		p.Params, err = decodeMap(d, m, decodeParams)
+		return err
+	case "home":
+		p.Home, problem = decodeString(m.key, m.Value)
+	case "protected":
+		p.Protected, problem = decodeStrings(m.key, m.Value)
+	case "resolve-symlinks":
+		p.ResolveSymlinks, problem = decodeBool(m.key, m.Value)
+	case "floor":
+		var hasFloor bool
+		hasFloor, problem = decodeBool(m.key, m.Value)
+		p.NoFloor = !hasFloor
+	}
+	return d.settingError(m.Offset, problem)
+}
+
+// A walker is rawjson.Elements or rawjson.Members.
+type walker func([]byte, func(rawjson.Item) error) error
+
+// eachItem visits the items of a member that is a list or an object.
+func (d policyDecoder) eachItem(m member, walk walker, visit func(rawjson.Item) error) error {
+	err := walk(m.Value, func(item rawjson.Item) error {
+		item.Offset += m.Offset
+		return visit(item)
+	})
+	if errors.Is(err, rawjson.ErrNotArray) || errors.Is(err, rawjson.ErrNotObject) {
+		return d.settingError(m.Offset, spec.Invalid(m.key, string(m.Value), "is "+err.Error()+"; write one, or leave the key out"))
+	}
+	return err
+}
+
+func (d policyDecoder) addRule(item rawjson.Item) error {
+	r, offset, problem := decode(item.Value, ruleKeys)
+	if problem != nil {
+		problem.Index = len(d.policy.Rules)
+		return d.value.Fault(item.Offset+offset, problem)
+	}
+	d.policy.Rules = append(d.policy.Rules, r.Spec.Rule)
+	return nil
+}
+
+// decodeMap decodes a member that is an object with keys of the user's choice.
+func decodeMap[V string | spec.Params](d policyDecoder, m member, decodeValue func([]byte) (V, *spec.Problem)) (map[string]V, error) {
+	result := map[string]V{}
+	err := d.eachItem(m, rawjson.Members, func(item rawjson.Item) error {
+		name, _ := rawjson.String(item.Key)
+		if _, repeated := result[name]; repeated {
+			return d.settingError(item.Offset, spec.Invalid(m.key, name, "is repeated; give each key once"))
+		}
+		value, problem := decodeValue(item.Value)
+		result[name] = value
+		return d.settingError(item.Offset, problem)
+	})
+	return result, err
+}
+
+func decodeParams(value []byte) (spec.Params, *spec.Problem) {
+	var p spec.Params
+	lists := map[string]*[]string{"paths": &p.Paths, "urls": &p.URLs, "command": &p.Command, "args": &p.Args}
+	list, problem := readObject(value, paramsKeys)
+	for i := 0; i < len(list) && problem == nil; i++ {
+		*lists[list[i].key], problem = decodeStrings(list[i].key, list[i].Value)
+	}
+	return p, problem
+}

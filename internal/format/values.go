@@ -1,0 +1,130 @@
+package format
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/textfile"
+)
+
+// A member is one key of an object, spelled the standard way, with its value.
+type member struct {
+	key string
+	rawjson.Item
+}
+
+// members is the keys of an object in the order written.
+type members []member
+
+// offsetOf returns where the value of a key starts, or 0 if the object lacks it.
+func (list members) offsetOf(key string) int {
+	for _, m := range list {
+		if m.key == key {
+			return m.Offset
+		}
+	}
+	return 0
+}
+
+// readObject returns the members of an object, and refuses a key that is unknown
+// or repeated. The last member that it returns is then the one at fault.
+func readObject(data []byte, keys []string) (members, *spec.Problem) {
+	list := make(members, 0, 8)
+	err := rawjson.Members(data, func(item rawjson.Item) error {
+		name, _ := rawjson.Bytes(item.Key)
+		i := textfile.KeyIndex(keys, name)
+		if i < 0 {
+			list = append(list, member{string(name), item})
+			return spec.Invalid(string(name), unquoted(item.Value), "has an unknown key; "+textfile.KeyHint(keys, string(name)))
+		}
+		repeated := slices.ContainsFunc(list, func(m member) bool { return m.key == keys[i] })
+		list = append(list, member{keys[i], item})
+		if repeated {
+			return spec.Invalid(keys[i], unquoted(item.Value), "repeats its key; give each key once")
+		}
+		return nil
+	})
+	if err == nil {
+		return list, nil
+	}
+	if problem, ok := errors.AsType[*spec.Problem](err); ok {
+		return list, problem
+	}
+	text := ""
+	if errors.Is(err, rawjson.ErrNotObject) && rawjson.Check(data) == nil {
+		text = strings.Trim(strings.TrimSpace(string(data)), `"`)
+	}
+	hint := "is " + err.Error() + "; write an object with the keys " + strings.Join(keys[:2], ", ") + " and so on"
+	return nil, spec.Invalid("", text, hint+spec.ForeignHint(text))
+}
+
+// lastOffset returns where the value of the last member starts, or 0.
+func (list members) lastOffset() int {
+	if len(list) == 0 {
+		return 0
+	}
+	return list[len(list)-1].Offset
+}
+
+// unquoted shows a value in an error message.
+func unquoted(value []byte) string { return strings.Trim(string(value), `"`) }
+
+func decodeString(key string, value []byte) (string, *spec.Problem) {
+	text, ok := rawjson.String(value)
+	switch {
+	case ok:
+		return text, nil
+	case value[0] == '[':
+		return "", spec.Invalid(key, string(value), "is a list; write one string, and a rule of its own for each")
+	}
+	return "", spec.Invalid(key, string(value), "is not a string; write it in double quotes")
+}
+
+func decodeStrings(key string, value []byte) ([]string, *spec.Problem) {
+	notStrings := func() *spec.Problem {
+		return spec.Invalid(key, unquoted(value), `is not a list of strings; write it like ["a", "b"]`)
+	}
+	words := []string{}
+	err := rawjson.Elements(value, func(item rawjson.Item) error {
+		word, ok := rawjson.String(item.Value)
+		if !ok {
+			return notStrings()
+		}
+		words = append(words, word)
+		return nil
+	})
+	if err != nil {
+		return nil, notStrings()
+	}
+	return slices.Clip(words), nil
+}
+
+func decodeBool(key string, value []byte) (bool, *spec.Problem) {
+	switch string(value) {
+	case "true":
+		return true, nil
+	case "false":
+		return false, nil
+	}
+	return false, spec.Invalid(key, unquoted(value), "is not true or false; write one of these, without quotes")
+}
+
+func decodeTime(key string, value []byte) (time.Time, *spec.Problem) {
+	text, ok := rawjson.String(value)
+	if !ok {
+		text = string(value)
+	}
+	// RFC 3339 allows lower case, and a space in place of the T.
+	standard := strings.Replace(strings.ToUpper(text), " ", "T", 1)
+	// The second layout is for strftime's %z, which writes the zone without a colon.
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if t, err := time.Parse(layout, standard); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, spec.Invalid(key, text, `is not an RFC 3339 time with a zone; write it like "2030-01-31T18:00:00Z"`)
+}

@@ -1,0 +1,82 @@
+package judge_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/grantbook/grantbook/internal/format"
+	"github.com/grantbook/grantbook/internal/generate"
+	"github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/suggest"
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
+
+func withGrants(parsed *judge.ParsedCall, grants []spec.Rule, results []judge.ActionResult) judge.CallResult {
+	return parsed.WithGrants(generate.Index(generate.Compile(grants...)), results)
+}
+
+func TestOrderNeverMattersAndADenyNeverAllowsMore(t *testing.T) {
+	g := generate.New(2)
+	for range 4000 {
+		settings, c, grants, rules := g.Settings(), g.Call(), g.Rules(10), g.Rules(3)
+		strength := func() match.Strength {
+			return withGrants(generate.Parse(t, settings, c, rules...), grants, nil).Strength
+		}
+		before := strength()
+		for _, list := range [][]spec.Rule{grants, rules} {
+			g.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+		}
+		if after := strength(); after != before {
+			t.Fatalf("%s %s: shuffling %v and %v turned %d into %d", c.Tool, c.Arguments, rules, grants, before, after)
+		}
+		deny := g.Rule()
+		deny.Decision, deny.Env = spec.Deny, nil
+		list := []*[]spec.Rule{&grants, &rules}[g.IntN(2)]
+		*list = append(*list, deny)
+		if after := strength(); after != before && after != match.Deny {
+			t.Fatalf("%s %s: adding %v turned %d into %d", c.Tool, c.Arguments, deny, before, after)
+		}
+	}
+}
+
+// checkSuggestions reports whether there was a suggestion to check.
+func checkSuggestions(t testing.TB, parsed *judge.ParsedCall, grants []spec.Rule, c generate.Call) (checked bool) {
+	results := parsed.StaticResults()
+	asked := withGrants(parsed, grants, results)
+	if !asked.Asks() {
+		return false
+	}
+	for purpose, want := range map[suggest.Purpose]match.Strength{suggest.Allow: match.Allow, suggest.Wider: match.Allow, suggest.Deny: match.Deny} {
+		rules := parsed.Suggest(purpose, results)
+		for _, r := range rules {
+			back, problem := format.DecodeRule(Must(format.EncodeGrant(spec.Grant{Rule: r})))
+			if problem != nil {
+				t.Fatalf("%s %s: %v", c.Tool, c.Arguments, problem)
+			}
+			Same(t, "the suggestion after JSON", back.Spec.Rule, r)
+		}
+		if len(rules) == 0 || asked.Strength == match.Danger && want == match.Allow {
+			continue
+		}
+		checked = true
+		if withGrants(parsed, slices.Concat(grants, rules), nil).Strength != want {
+			t.Fatalf("%s %s: %v does not settle it", c.Tool, c.Arguments, rules)
+		}
+	}
+	return checked
+}
+
+func TestASuggestionValidatesSurvivesJSONAndSettlesItsCall(t *testing.T) {
+	g, checked := generate.New(3), 0
+	for range 8000 {
+		c := g.Call()
+		if checkSuggestions(t, generate.Parse(t, g.Settings(), c, g.Rules(2)...), g.Rules(2), c) {
+			checked++
+		}
+	}
+	if checked < 2000 {
+		t.Errorf("only %d calls had a suggestion, so the generator tests too little", checked)
+	}
+}

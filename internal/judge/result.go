@@ -1,0 +1,128 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/floor"
+	"github.com/grantbook/grantbook/internal/match"
+)
+
+// ParsedCall is a call as its policy read it, with what the floor and the static
+// rules made of each action. It must not be copied.
+type ParsedCall struct {
+	static      []ActionResult
+	firstStatic [1]ActionResult // saves an allocation for the usual call of one action
+	call.Call
+}
+
+// Origin says what decided an action.
+type Origin uint8
+
+// The origins. Of equally strong results, the one with the last origin is reported.
+const (
+	FromNothing Origin = iota
+	FromRule
+	FromGrant
+	FromFloor
+)
+
+// ActionResult is the decision on one action. The zero value allows, and stands
+// for an optional action on which nothing fired.
+type ActionResult struct {
+	Rule     *match.Rule // the static rule or the grant, if one decided
+	Row      *floor.Row  // the row of the floor, if that decided
+	Strength match.Strength
+	Origin   Origin
+}
+
+// Asks reports whether the decision is left to the human.
+func (r ActionResult) Asks() bool { return r.Strength.Asks() }
+
+// needsGrants reports whether the grants have a say in a static result.
+func (r ActionResult) needsGrants() bool { return r.Asks() || r.Origin == FromNothing }
+
+// withGrant returns what a static result becomes when grant is the strongest
+// grant that fires.
+func (r ActionResult) withGrant(grant *match.Rule) ActionResult {
+	byGrant := ActionResult{Rule: grant, Strength: grant.Strength, Origin: FromGrant}
+	switch {
+	case grant.Strength == match.Deny:
+		return byGrant
+	case grant.Strength == match.Allow && r.Strength == match.Ask:
+		return byGrant
+	case grant.Strength == match.Allow || r.Origin == FromFloor:
+		return r
+	}
+	// An ask grant means "ask me every time", so no allow grant may settle it.
+	byGrant.Strength = match.Danger
+	return byGrant
+}
+
+// outranks reports whether r is the one to report for a call that has both results.
+func (r ActionResult) outranks(other ActionResult) bool {
+	decision := func(s match.Strength) match.Strength {
+		if s == match.Danger {
+			return match.Ask
+		}
+		return s
+	}
+	return cmp.Or(
+		cmp.Compare(decision(r.Strength), decision(other.Strength)),
+		cmp.Compare(r.Origin, other.Origin),
+		cmp.Compare(r.Strength, other.Strength),
+	) > 0
+}
+
+// CallResult is the decision on a whole call: the result of the action that
+// outranks the others. The floor and ask grants outrank plain asks, so a call is
+// once-only exactly if its strength is Danger.
+type CallResult struct {
+	ActionResult
+	Action int // the index of that action
+}
+
+func (r *CallResult) include(action int, result ActionResult) {
+	if action == 0 || result.outranks(r.ActionResult) {
+		*r = CallResult{result, action}
+	}
+}
+
+// Strongest returns the decision on a call whose actions have these results.
+func Strongest(results []ActionResult) CallResult {
+	var strongest CallResult
+	for i, result := range results {
+		strongest.include(i, result)
+	}
+	return strongest
+}
+
+// StaticResults returns a copy of each action's result without the grants.
+func (c *ParsedCall) StaticResults() []ActionResult { return slices.Clone(c.static) }
+
+// StaticResult returns the decision on the call without the grants, and whether
+// the grants have a say in any of its actions.
+func (c *ParsedCall) StaticResult() (result CallResult, needsGrants bool) {
+	return Strongest(c.static), slices.ContainsFunc(c.static, ActionResult.needsGrants)
+}
+
+// WithGrants returns the decision on the call once the grants have had their
+// say. The index must hold no expired grant. If results is not nil, it receives
+// the result of each action.
+func (c *ParsedCall) WithGrants(grants *match.Index, results []ActionResult) CallResult {
+	var strongest CallResult
+	for i, result := range c.static {
+		if result.needsGrants() {
+			if grant := grants.Find(&c.Call, &c.Actions[i], time.Time{}); grant != nil {
+				result = result.withGrant(grant)
+			}
+		}
+		strongest.include(i, result)
+		if results != nil {
+			results[i] = result
+		}
+	}
+	return strongest
+}

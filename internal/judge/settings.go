@@ -1,0 +1,100 @@
+package judge
+
+import (
+	"maps"
+	"os"
+	"os/user"
+	"slices"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/spec"
+)
+
+// configure validates the settings, and sets up how calls are read.
+func (s *Static) configure(settings spec.Settings) *spec.Problem {
+	home, problem := parseHome(settings.Home)
+	if problem != nil {
+		return problem
+	}
+	roots, problem := parseRoots(settings.Roots, home)
+	if problem != nil {
+		return problem
+	}
+	params := map[string]call.Params{}
+	for _, pattern := range slices.Sorted(maps.Keys(settings.Params)) {
+		if problem := match.CheckToolPattern("params", pattern); problem != nil {
+			return problem
+		}
+		params[pattern] = call.Params(settings.Params[pattern])
+	}
+	s.protected, problem = parseProtected(settings.Protected)
+	if problem != nil {
+		return problem
+	}
+	if settings.ResolveSymlinks {
+		s.protected = append(s.protected, paths.RealDirs(s.protected, &paths.Frame{Home: home})...)
+	}
+	s.scope = call.NewScope(roots, home, params, settings.ResolveSymlinks)
+	return nil
+}
+
+// parseHome returns what "~" means. The default is unreadable if this user has
+// no home directory.
+func parseHome(text string) (paths.Path, *spec.Problem) {
+	dir, err := os.UserHomeDir()
+	if err != nil {
+		if u, err := user.Current(); err == nil {
+			dir = u.HomeDir
+		}
+	}
+	userHome := new(paths.Frame).Read([]byte(dir))
+	if text == "" {
+		return userHome, nil
+	}
+	return parseAbsolute("home", text, userHome)
+}
+
+func parseRoots(texts map[string]string, home paths.Path) (map[string]paths.Path, *spec.Problem) {
+	roots := map[string]paths.Path{}
+	for _, prefix := range slices.Sorted(maps.Keys(texts)) {
+		if strings.Contains(prefix, "*") {
+			return nil, spec.Invalid("roots", prefix, `has a "*"; write the start of the tools' names alone, or "" for every tool`)
+		}
+		root, problem := parseAbsolute("roots", texts[prefix], home)
+		if problem != nil {
+			return nil, problem
+		}
+		roots[prefix] = root
+	}
+	return roots, nil
+}
+
+func parseAbsolute(field, text string, home paths.Path) (paths.Path, *spec.Problem) {
+	frame := paths.Frame{Home: home}
+	p := frame.Read([]byte(text))
+	switch {
+	case p.Kind != paths.Unreadable:
+		return p, nil
+	case p.Fault == paths.LostDir:
+		return p, spec.Invalid(field, text, `is not absolute; write the whole path, or start it with "~/"`)
+	}
+	return p, spec.Invalid(field, text, "cannot be read; "+p.Fault.Advice())
+}
+
+func parseProtected(texts []string) ([]paths.Dir, *spec.Problem) {
+	var dirs []paths.Dir
+	for _, text := range texts {
+		if text == "" {
+			return nil, spec.Invalid("protected", text, "has an empty path; remove it")
+		}
+		dir, err := paths.ParseDir(text)
+		if err != nil {
+			return nil, spec.Invalid("protected", text, err.Error())
+		}
+		dirs = append(dirs, dir)
+	}
+	return dirs, nil
+}

@@ -1,0 +1,105 @@
+// Package judge is the static side of a policy. It reads a call into actions,
+// and judges each by the floor and the static rules. The result carries all that
+// the actor needs to finish the job with the grants, now or after a wait.
+//
+// Nothing here blocks or has a goroutine. The disk is read only to resolve
+// symbolic links, and only by New and Static.Parse.
+package judge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/floor"
+	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/spec"
+)
+
+// Static is what a policy judges by before it turns to the book. It never
+// changes, so a policy and its children share it.
+type Static struct {
+	scope     *call.Scope
+	hasFloor  bool
+	protected []paths.Dir
+	symlinks  bool
+
+	rules         match.Index
+	blanketDenies []*match.Rule
+	anyExpires    bool
+}
+
+// New validates a policy's settings, and returns its static side. It takes
+// ownership of the rules.
+func New(settings spec.Settings, rules []*match.Rule) (*Static, *spec.Problem) {
+	s := &Static{hasFloor: !settings.NoFloor, symlinks: settings.ResolveSymlinks}
+	if problem := s.configure(settings); problem != nil {
+		return nil, problem
+	}
+	for _, r := range rules {
+		s.rules.Add(r)
+		if !r.Spec.Expires.IsZero() {
+			s.anyExpires = true
+		}
+		if r.Strength == match.Deny && r.Spec.IsBlanket() {
+			s.blanketDenies = append(s.blanketDenies, r)
+		}
+	}
+	return s, nil
+}
+
+// Parse reads a call into c, and judges each action by the floor and the static
+// rules. An error says why the call is malformed.
+func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte) error {
+	if err := s.scope.Read(&c.Call, tool, arguments); err != nil {
+		return err
+	}
+	var now time.Time
+	if s.anyExpires {
+		now = time.Now()
+	}
+	c.static = slices.Grow(c.firstStatic[:0], len(c.Actions))
+	for i := range c.Actions {
+		c.static = append(c.static, s.judgeAction(&c.Call, &c.Actions[i], now))
+	}
+	return nil
+}
+
+func (s *Static) judgeAction(c *call.Call, a *call.Action, now time.Time) ActionResult {
+	var result ActionResult
+	if r := s.rules.Find(c, a, now); r != nil {
+		result = ActionResult{Rule: r, Strength: r.Strength, Origin: FromRule}
+	} else if !a.Optional {
+		result.Strength = match.Ask
+	}
+	if !s.hasFloor {
+		return result
+	}
+	row := floor.Check(c, a, s.protected)
+	switch {
+	case row != nil && row.Deny:
+		return ActionResult{Row: row, Strength: match.Deny, Origin: FromFloor}
+	case row != nil && result.Strength != match.Deny:
+		return ActionResult{Row: row, Strength: match.Danger, Origin: FromFloor}
+	}
+	return result
+}
+
+// MayChange reports whether parsing one call twice can give different results,
+// because a static rule expires or a symbolic link is changed in between.
+func (s *Static) MayChange() bool { return s.anyExpires || s.symlinks }
+
+// Unchanged reports whether parsing a call again gives what it gave before.
+func (s *Static) Unchanged(before *ParsedCall, arguments []byte) bool {
+	var again ParsedCall
+	if s.Parse(&again, before.Tool, arguments) != nil {
+		return false
+	}
+	return slices.Equal(again.static, before.static) && again.Same(&before.Call)
+}
+
+// Forbids reports whether a static rule denies every call of a tool.
+func (s *Static) Forbids(tool string, now time.Time) bool {
+	return slices.ContainsFunc(s.blanketDenies, func(r *match.Rule) bool { return r.CoversTool(tool) && !r.Expired(now) })
+}

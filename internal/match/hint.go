@@ -1,0 +1,69 @@
+package match
+
+import (
+	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/shell"
+)
+
+// Hint tells the model what a restriction that fired could not read, and how to
+// write the call so that it can. It is empty if the rule plainly matched.
+func (r *Rule) Hint(c *call.Call, a *call.Action) string {
+	switch {
+	case r.Strength == Allow:
+		return ""
+	case r.meetsCommand(c, a) == unreadable:
+		return commandHint(a.Shell)
+	case r.meetsHost(c) == unreadable && len(c.URLs) == 0:
+		return "the call has no URL to check; give one"
+	case r.meetsHost(c) == unreadable:
+		return "the URL cannot be checked; give a plain http or https URL, with an ASCII host and no user name"
+	case r.meetsUnder(c, a) == unreadable:
+		return r.underHint(a)
+	}
+	return ""
+}
+
+func (r *Rule) underHint(a *call.Action) string {
+	list, _ := restrictedPaths(a, r.program != nil)
+	switch hint := PathHint(list); {
+	case hint != "":
+		return hint
+	case len(list) == 0:
+		return "the call has no path to check; give one"
+	case a.IsCommand() && a.Shell.Line.Crowded:
+		return "the line changes directory too often to be checked; split it into smaller calls"
+	}
+	return "the path cannot be compared with that directory; give it in the same form, absolute or relative"
+}
+
+func commandHint(cmd *shell.Command) string {
+	switch {
+	case cmd == nil:
+		return "the call has no command to check; give one"
+	case cmd.Kind == shell.Unreadable:
+		return UnreadableCommandHint(cmd)
+	}
+	return "its arguments cannot be checked; write them without variables, substitutions or globs"
+}
+
+// UnreadableCommandHint says why a command is unreadable.
+func UnreadableCommandHint(cmd *shell.Command) string {
+	return "it cannot be checked, because " + safe.Text(safe.Clip(cmd.Why)) + "; write it as plain commands"
+}
+
+// PathHint says why the first unreadable path in a list is unreadable. It is
+// empty if all are readable.
+func PathHint(list []paths.Path) string {
+	for _, p := range list {
+		if p.Kind != paths.Unreadable {
+			continue
+		}
+		if p.Fault == paths.LostDir {
+			return "the working directory is not known here; " + p.Fault.Advice()
+		}
+		return "the path cannot be checked; " + p.Fault.Advice()
+	}
+	return ""
+}

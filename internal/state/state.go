@@ -1,0 +1,154 @@
+// Package state is all that a book's actor owns: the grants, the calls that
+// wait, the turn to ask the human, and the feed of changes.
+//
+// It is a state machine with no goroutine, lock or clock. The actor calls one
+// method for each request, and passes the time in. The only outputs are return
+// values, cancelled contexts, and sends and closes that cannot block. Tests can
+// therefore drive it directly.
+package state
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/safe"
+)
+
+// MaxGrants is the most grants that a change may bring a book to.
+const MaxGrants = 1_000_000
+
+// The errors of a book. The root package documents those that it exports.
+var (
+	ErrClosed        = errors.New("the book is closed")
+	ErrSettled       = errors.New("a change to the book settled the question")
+	ErrUnknownGrant  = errors.New("no such grant")
+	ErrTooManyGrants = errors.New("a book holds at most 1,000,000 grants")
+)
+
+// State is the state of one book.
+type State struct {
+	grants grantList
+	queue  queue
+	turn   *Waiter // the one waiter that may ask the human, or nil
+	feed   feed
+	// fault says why the journal cannot be read. While it is set, the grants may
+	// be out of date, so they decide nothing.
+	fault error
+}
+
+// New returns the state of an empty book.
+func New() *State {
+	return &State{grants: newGrantList(), feed: newFeed()}
+}
+
+// Change is one addition or revocation, which is made whole or not at all.
+type Change struct {
+	Add    []*match.Rule
+	Revoke []string // IDs
+}
+
+// Reply is what the actor tells a call.
+type Reply struct {
+	judge.CallResult
+	// Turn means that there is no verdict yet, and the call may ask the human.
+	Turn bool
+	// Err means that there is no verdict, because the book is closed or cannot be read.
+	Err error
+}
+
+// NeedsHuman reports whether the reply is a decision to ask.
+func (r Reply) NeedsHuman() bool { return r.Err == nil && r.Asks() }
+
+// Judge decides a call by its static results and the grants. If results is not
+// nil, it receives the result of each action.
+func (s *State) Judge(c *judge.ParsedCall, results []judge.ActionResult) Reply {
+	if s.fault != nil {
+		return Reply{Err: s.fault}
+	}
+	return Reply{CallResult: c.WithGrants(&s.grants.index, results)}
+}
+
+// Check returns why a change cannot be made, or nil if it can.
+func (s *State) Check(c Change) error {
+	if s.fault != nil {
+		return s.fault
+	}
+	if s.grants.len()+len(c.Add) > MaxGrants {
+		return ErrTooManyGrants
+	}
+	for _, id := range c.Revoke {
+		if !s.grants.has(id) {
+			return fmt.Errorf("%w: %s", ErrUnknownGrant, safe.Quote(safe.Clip(id)))
+		}
+	}
+	return nil
+}
+
+// Apply checks a change and makes it.
+func (s *State) Apply(c Change, now time.Time) error {
+	if err := s.Check(c); err != nil {
+		return err
+	}
+	s.announce(s.grants.apply(c, now))
+	return nil
+}
+
+// Load makes a change to a book that is still being opened, and so has no
+// waiting call or subscriber to tell.
+func (s *State) Load(c Change, now time.Time) { s.grants.apply(c, now) }
+
+// Replay makes the changes that were read from the journal, and records why the
+// rest of it could not be read, if it could not. Waiting calls see only the
+// outcome of all the changes, so a grant that was revoked since releases nobody.
+func (s *State) Replay(changes []Change, fault error, now time.Time) {
+	deltas := make([]Delta, len(changes))
+	for i, c := range changes {
+		deltas[i] = s.grants.apply(c, now)
+	}
+	recovered := s.fault != nil && fault == nil
+	s.fault = fault
+	if recovered {
+		s.releaseDecided(nil)
+	}
+	s.announce(deltas...)
+}
+
+// NextDeadline returns the next time at which Advance has work to do, or zero if
+// there is none.
+func (s *State) NextDeadline() time.Time { return s.grants.nextExpiry() }
+
+// Advance removes the grants whose time is up.
+func (s *State) Advance(now time.Time) {
+	if expired := s.grants.expire(now); len(expired) > 0 {
+		s.announce(Delta{Removed: expired})
+	}
+}
+
+// announce releases the waiting calls that the deltas decide, and only then
+// tells the subscribers.
+func (s *State) announce(deltas ...Delta) {
+	s.releaseAfter(deltas)
+	for _, d := range deltas {
+		s.feed.publish(d)
+	}
+}
+
+// Snapshot returns the book as it is now. It takes constant time.
+func (s *State) Snapshot() Snapshot {
+	return Snapshot{entries: s.grants.entries, version: s.grants.version, Next: s.feed.tail, Fault: s.fault}
+}
+
+// Close withdraws the open question, releases every waiting call, and ends the feed.
+func (s *State) Close() {
+	if s.turn != nil {
+		s.turn.withdrawQuestion(ErrClosed)
+	}
+	for w := range s.queue.all() {
+		w.Reply <- Reply{Err: ErrClosed}
+	}
+	s.queue, s.turn = queue{}, nil
+	s.feed.end()
+}

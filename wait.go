@@ -1,0 +1,56 @@
+package grantbook
+
+import (
+	"context"
+
+	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/state"
+)
+
+// This file is the path on which a fleet unblocks, and the one place where the
+// package is tuned. BenchmarkUnblock measures it.
+//
+// Thousands of agents wake at once, long after their memory has left the
+// processor's cache, so each pays for every cache line that it touches before
+// Decide returns. Three habits keep those few, and are worth about a quarter of
+// the latency together:
+//
+//   - A Verdict is large, so it is filled in place and not returned by value.
+//     That keeps the frames of a waiting goroutine small.
+//   - What is needed after the wait, such as the tool's name, is read before it.
+//   - The select has two cases and not three, because Close sends to each waiter.
+
+// wait queues a call until the book decides it or its turn comes, and sets v.
+func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verdict) error {
+	if err := p.enqueue(ctx, w); err != nil {
+		return err
+	}
+	call := w.Call
+	var reply state.Reply
+	select {
+	case reply = <-w.Reply:
+	case <-ctx.Done():
+		p.leave(w)
+		return ctx.Err()
+	}
+	err := reply.Err
+	if reply.Turn {
+		err = p.takeTurn(ctx, w, v)
+	} else if err == nil {
+		v.set(tool, call, &reply.CallResult)
+	}
+	if cancelled := ctx.Err(); cancelled != nil {
+		return cancelled // A cancelled call never runs, whatever the verdict.
+	}
+	return err
+}
+
+func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) error {
+	if isInsideOnAsk(ctx, p.book) {
+		return ErrNestedAsk
+	}
+	return p.book.send(ctx, waitRequest{w, match.BloomOf(&w.Call.Call)})
+}
+
+// leave takes a call out of the queue, or gives up its turn.
+func (p *Policy) leave(w *state.Waiter) { p.book.post(leaveRequest{w}) }
