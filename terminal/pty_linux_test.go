@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"syscall"
 	"testing"
-	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/grantbook/grantbook"
 	. "github.com/grantbook/grantbook/internal/testutil"
@@ -15,17 +15,14 @@ import (
 
 // openPTY returns the person's end of a new terminal, and the program's.
 func openPTY(t *testing.T) (person, program *os.File) {
-	person, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
+	person, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
 	if err != nil {
 		t.Skip("cannot open a terminal:", err)
 	}
-	var number uint32
-	for _, request := range []uintptr{syscall.TIOCSPTLCK, syscall.TIOCGPTN} {
-		if _, _, errno := syscall.Syscall(syscall.SYS_IOCTL, person.Fd(), request, uintptr(unsafe.Pointer(&number))); errno != 0 {
-			t.Fatal(errno)
-		}
-	}
-	program = Must(os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0))
+	fd := int(person.Fd())
+	Check(t, unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0)) // Unlock the program's end.
+	number := Must(unix.IoctlGetUint32(fd, unix.TIOCGPTN))
+	program = Must(os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0))
 	t.Cleanup(func() { Check(t, person.Close()); Check(t, program.Close()) })
 	return person, program
 }

@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/fleet"
@@ -145,7 +144,7 @@ func readCalls(r io.Reader) (calls []grantbook.Call, err error) {
 
 // progress keeps one line up to date on a terminal, and clears it at the end.
 func (s *simulation) progress(c console, what string) func(done, total int) {
-	if screen, ok := c.err.(*os.File); !ok || !tty.Is(screen) || s.human == "terminal" {
+	if !tty.Is(c.err) || s.human == "terminal" {
 		return nil
 	}
 	return func(done, total int) {

@@ -2,12 +2,9 @@
 
 package tty
 
-import (
-	"syscall"
-	"unsafe"
-)
+import "golang.org/x/sys/unix"
 
-func flush(fd uintptr) {
-	input := int32(1) // FREAD
-	_, _, _ = syscall.Syscall(syscall.SYS_IOCTL, fd, syscall.TIOCFLUSH, uintptr(unsafe.Pointer(&input)))
+func flushInput(fd uintptr) {
+	// TIOCFLUSH expects FREAD, which has the same value as TCIFLUSH.
+	_ = unix.IoctlSetPointerInt(int(fd), unix.TIOCFLUSH, unix.TCIFLUSH)
 }

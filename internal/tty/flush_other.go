@@ -2,5 +2,5 @@
 
 package tty
 
-// flush has no way to reach the terminal's queue on this system.
-func flush(uintptr) {}
+// flushInput does nothing, because we know no way to discard input on this system.
+func flushInput(uintptr) {}

@@ -1,7 +1,7 @@
 package tty
 
-import "syscall"
+import "golang.org/x/sys/windows"
 
-var flushConsole = syscall.NewLazyDLL("kernel32.dll").NewProc("FlushConsoleInputBuffer")
-
-func flush(handle uintptr) { _, _, _ = flushConsole.Call(handle) }
+func flushInput(handle uintptr) {
+	_ = windows.FlushConsoleInputBuffer(windows.Handle(handle))
+}

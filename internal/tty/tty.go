@@ -1,18 +1,37 @@
-// Package tty has the two things that grantbook needs of a terminal.
+// Package tty tells whether a file is a terminal, and discards its pending input.
 package tty
 
-import "os"
+import (
+	"os"
 
-// Is reports whether a file is a terminal, or another character device.
-func Is(file *os.File) bool {
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
+	"golang.org/x/term"
+)
+
+// Is reports whether stream, a reader or a writer, is a terminal.
+func Is(stream any) bool {
+	file, isFile := stream.(*os.File)
+	if !isFile {
+		return false
+	}
+	isTerminal := false
+	withDescriptor(file, func(fd uintptr) {
+		isTerminal = term.IsTerminal(int(fd))
+	})
+	return isTerminal
 }
 
-// DropInput discards what has been typed and not yet read, a half-typed line
-// included. On a device that is no terminal it does nothing.
+// DropInput discards what has been typed and not yet read, including a
+// half-typed line. It does nothing if file is not a terminal.
 func DropInput(file *os.File) {
-	if conn, err := file.SyscallConn(); err == nil {
-		_ = conn.Control(flush) // a closed file has no input to drop
+	withDescriptor(file, flushInput)
+}
+
+// withDescriptor calls use with the file's descriptor, unless the file is
+// closed. It avoids File.Fd, which would switch the file to blocking mode.
+func withDescriptor(file *os.File, use func(fd uintptr)) {
+	conn, err := file.SyscallConn()
+	if err != nil {
+		return
 	}
+	_ = conn.Control(use) // This fails only if the file is closed.
 }
