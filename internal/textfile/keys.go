@@ -5,9 +5,10 @@ import (
 	"strings"
 )
 
-// KeyIndex finds a key among lower-case keys, in any letter case and with "_"
-// or nothing for a "-". It returns -1 if the key is none of them.
+// KeyIndex returns the index of name in keys, or -1. The keys must be in lower
+// case. The name may be in any case, and may have "_" or nothing for a "-".
 func KeyIndex(keys []string, name []byte) int {
+	// Most names are spelled exactly, and are found here without allocating.
 	for i, key := range keys {
 		if key == string(name) {
 			return i
@@ -19,7 +20,7 @@ func KeyIndex(keys []string, name []byte) int {
 	})
 }
 
-// synonyms are what other tools call our keys.
+// synonyms maps the words that other tools use to our keys.
 var synonyms = map[string]string{
 	"path": "under", "dir": "under", "directory": "under", "folder": "under",
 	"url": "host", "domain": "host", "cmd": "command", "program": "command", "arguments": "args",
@@ -36,39 +37,48 @@ func KeyHint(keys []string, name string) string {
 	return "the keys are " + strings.Join(keys, ", ")
 }
 
-// Closest returns the key that name is another word or a typo for, or "".
-func Closest(keys []string, name string) (closest string) {
+// Closest returns the key for which name is a synonym or a likely typo, or "" if
+// there is none.
+func Closest(keys []string, name string) string {
 	name = strings.ToLower(name)
 	if slices.Contains(keys, synonyms[name]) {
 		return synonyms[name]
 	}
-	least := min(3, len(name)/2+1)
+	// A typo is at most two edits away, and changes at most half of the name.
+	maxEdits := min(2, len(name)/2)
+	closest, closestEdits := "", maxEdits+1
 	for _, key := range keys {
+		// A much longer name is not a typo, and could be slow to compare.
 		if len(name) > 2*len(key) {
 			continue
 		}
-		if d := distance(name, key); d < least {
-			closest, least = key, d
+		if edits := editDistance(name, key); edits < closestEdits {
+			closest, closestEdits = key, edits
 		}
 	}
 	return closest
 }
 
-// distance counts the edits that turn a into b.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
+// editDistance returns the Levenshtein distance between the bytes of a and b.
+func editDistance(a, b string) int {
+	// Before step i, previous[j] is the distance between a[:i] and b[:j].
+	previous := make([]int, len(b)+1)
+	current := make([]int, len(b)+1)
+	for j := range previous {
+		previous[j] = j
 	}
 	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
+		current[0] = i + 1
 		for j := range len(b) {
+			substitution := previous[j]
 			if a[i] != b[j] {
-				diagonal++
+				substitution++
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+			insertion := current[j] + 1
+			deletion := previous[j+1] + 1
+			current[j+1] = min(substitution, insertion, deletion)
 		}
+		previous, current = current, previous
 	}
-	return row[len(b)]
+	return previous[len(b)]
 }

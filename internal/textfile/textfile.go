@@ -1,0 +1,60 @@
+// Package textfile reads JSON as people save it: with a byte order mark, in
+// UTF-16, with comments or trailing commas, as one array or as JSON Lines.
+//
+// The input may be a pipe that delivers one call at a time, so a [Reader] splits
+// it into objects as it arrives. It reads only enough syntax to find where an
+// object ends, and leaves the rest to jsontext and hujson.
+package textfile
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"github.com/grantbook/grantbook/internal/safe"
+)
+
+// Error is an error at a line of a file.
+type Error struct {
+	Name string // The file's name, or "" if it is not known.
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Name == "" {
+		return fmt.Sprintf("line %d: %v", e.Line, e.Err)
+	}
+	return fmt.Sprintf("%s:%d: %v", safe.Text(e.Name), e.Line, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// Value is one JSON object of a file.
+type Value struct {
+	// JSON is the object as standard JSON. Comments and trailing commas are
+	// replaced by spaces, so each token stays on its line.
+	JSON []byte
+	// InArray is true if the object is an element of a top-level array.
+	InArray bool
+	// TooDeep is true if the object is nested too deep to parse. Its syntax has
+	// then not been checked.
+	TooDeep bool
+
+	fileName  string
+	firstLine int
+}
+
+// Fault wraps err with the file's name and the line of an offset in v.JSON.
+func (v Value) Fault(offset int, err error) error {
+	line := v.firstLine + bytes.Count(v.JSON[:offset], []byte("\n"))
+	return &Error{Name: v.fileName, Line: line, Err: err}
+}
+
+// NameOf returns the name of r if it has one, as an *os.File does.
+func NameOf(r io.Reader) string {
+	if named, ok := r.(interface{ Name() string }); ok {
+		return named.Name()
+	}
+	return ""
+}
