@@ -2,41 +2,92 @@ package terminal
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/grantbook/grantbook"
 )
 
-// A choice is one answer on offer. Its answer carries the very rules that are
-// shown, so that nothing else can be kept.
+// A choice is one answer that the person is offered. Its answer carries exactly
+// the rules that are shown, so that no other rule can be kept.
 type choice struct {
 	key      string
-	words    string // that may be typed instead
+	aliases  []string // Words that may be typed instead of the key.
 	label    string
-	followUp string // asks for the time or the message
+	followUp followUp
 	answer   grantbook.Answer
 }
 
-func (c choice) answersTo(word string) bool {
-	word = strings.ToLower(word)
-	return word == c.key || slices.Contains(strings.Fields(c.words), word)
-}
+// A followUp is what a choice needs from the person besides its key.
+type followUp int
 
+const (
+	noFollowUp followUp = iota
+	needsDuration
+	needsMessage
+)
+
+// choicesFor returns the choices for a question, in the order they are shown.
 func choicesFor(q grantbook.Question) []choice {
+	yes := grantbook.Answer{Action: grantbook.AllowOnce}
 	always := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: q.Verdict.Suggested}
 	wider := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: q.SuggestedWider}
 	no := grantbook.Answer{Action: grantbook.DenyOnce}
 	never := grantbook.Answer{Action: grantbook.AlwaysDeny, Rules: q.SuggestedDeny}
-	return slices.DeleteFunc([]choice{
-		{key: "y", words: "yes o once", label: "yes, once", answer: grantbook.Answer{Action: grantbook.AllowOnce}},
-		{key: "a", words: "always", label: "always", answer: always},
-		{key: "t", words: "time", label: "the same, for a time", followUp: "For how long (30m, 2h, 7d)? ", answer: always},
-		{key: "w", words: "wider", label: "always, wider", answer: wider},
-		{key: "n", words: "no", label: "no", answer: no},
-		{key: "m", words: "message", label: "no, with a message", followUp: "Tell the agent: ", answer: no},
-		{key: "x", words: "never", label: "never", answer: never},
-	}, func(c choice) bool {
-		keeps := c.answer.Action == grantbook.AlwaysAllow || c.answer.Action == grantbook.AlwaysDeny
-		return keeps && len(c.answer.Rules) == 0 || c.answer.Action == grantbook.AlwaysAllow && q.Verdict.OnceOnly
-	})
+	all := []choice{
+		{key: "y", aliases: []string{"yes", "o", "once"}, label: "yes, once", answer: yes},
+		{key: "a", aliases: []string{"always"}, label: "always", answer: always},
+		{key: "t", aliases: []string{"time"}, label: "the same, for a time", followUp: needsDuration, answer: always},
+		{key: "w", aliases: []string{"wider"}, label: "always, wider", answer: wider},
+		{key: "n", aliases: []string{"no"}, label: "no", answer: no},
+		{key: "m", aliases: []string{"message"}, label: "no, with a message", followUp: needsMessage, answer: no},
+		{key: "x", aliases: []string{"never"}, label: "never", answer: never},
+	}
+	var offered []choice
+	for _, c := range all {
+		if canOffer(c.answer, q) {
+			offered = append(offered, c)
+		}
+	}
+	return offered
+}
+
+// canOffer reports whether an answer makes sense for a question. One that keeps
+// rules must have some to keep, and a once-only call cannot be allowed always.
+func canOffer(answer grantbook.Answer, q grantbook.Question) bool {
+	switch answer.Action {
+	case grantbook.AlwaysAllow:
+		return len(answer.Rules) > 0 && !q.Verdict.OnceOnly
+	case grantbook.AlwaysDeny:
+		return len(answer.Rules) > 0
+	default:
+		return true
+	}
+}
+
+// findChoice returns the choice that a typed line selects, and the rest of the
+// line. Only a choice with a follow-up may be followed by more text, so that
+// "always not" does not count as "always".
+func findChoice(choices []choice, line string) (c choice, rest string, found bool) {
+	word, rest, _ := strings.Cut(line, " ")
+	word = strings.ToLower(word)
+	for _, c := range choices {
+		isNamed := word == c.key || slices.Contains(c.aliases, word)
+		if isNamed && (rest == "" || c.followUp != noFollowUp) {
+			return c, strings.TrimSpace(rest), true
+		}
+	}
+	return choice{}, "", false
+}
+
+// parseDuration is like time.ParseDuration, but also accepts whole days, such as
+// "7d". It reports whether text is a positive duration.
+func parseDuration(text string) (time.Duration, bool) {
+	if number, inDays := strings.CutSuffix(text, "d"); inDays {
+		days, err := strconv.ParseInt(number, 10, 16) // More bits could overflow a Duration.
+		return time.Duration(days) * 24 * time.Hour, err == nil && days > 0
+	}
+	d, err := time.ParseDuration(text)
+	return d, err == nil && d > 0
 }

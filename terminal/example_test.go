@@ -16,7 +16,7 @@ func Example() {
 		panic(err)
 	}
 	defer book.Close()
-	keys := strings.NewReader("a\n") // as a rule, os.Stdin
+	keys := strings.NewReader("a\n") // A real program passes os.Stdin.
 	policy, err := grantbook.NewPolicy(book, &grantbook.PolicyOptions{Agent: "agent-7", OnAsk: terminal.New(keys, os.Stdout).Ask})
 	if err != nil {
 		panic(err)

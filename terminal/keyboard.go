@@ -11,20 +11,20 @@ import (
 	"github.com/grantbook/grantbook/internal/tty"
 )
 
-// grace is how long after a withdrawal the keys that arrive are still taken to
-// be meant for the withdrawn question.
+// grace is how long we wait after a withdrawal before showing the next question.
+// Keys that arrive in that time were probably meant for the withdrawn one.
 const grace = 750 * time.Millisecond
 
-// keyboard reads lines on demand. A read cannot be interrupted, so at most one
-// stays pending after a withdrawal, and serves the next question.
+// A keyboard reads lines on demand. A read cannot be interrupted, so after a
+// withdrawal one read stays pending, and the next question takes it over.
 type keyboard struct {
-	reader    *bufio.Reader
-	terminal  *os.File   // nil for a pipe or a file
-	pending   chan typed // nil unless a read is under way
-	abandoned time.Time  // when a question was last withdrawn
+	reader         *bufio.Reader
+	terminal       *os.File        // It is nil if the input is not a terminal.
+	pending        chan readResult // It is nil unless a read has been started.
+	lastWithdrawal time.Time
 }
 
-type typed struct {
+type readResult struct {
 	line string
 	err  error
 }
@@ -37,49 +37,61 @@ func newKeyboard(in io.Reader) *keyboard {
 	return k
 }
 
-func (k *keyboard) line(ctx context.Context) (string, error) {
+func (k *keyboard) isTerminal() bool { return k.terminal != nil }
+
+// readLine returns the next line, without the white space around it.
+func (k *keyboard) readLine(ctx context.Context) (string, error) {
 	if k.pending == nil {
-		k.pending = make(chan typed, 1)
-		go func(to chan<- typed) {
-			line, err := k.reader.ReadString('\n')
-			if line != "" && k.terminal == nil { // a file's last line needs no ending
-				err = nil
-			}
-			to <- typed{strings.TrimSpace(line), err}
-		}(k.pending)
+		k.pending = make(chan readResult, 1)
+		go k.readInto(k.pending)
 	}
 	select {
-	case t := <-k.pending:
+	case result := <-k.pending:
 		k.pending = nil
-		return t.line, t.err
+		return result.line, result.err
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
 }
 
-func (k *keyboard) abandon() { k.abandoned = time.Now() }
+func (k *keyboard) readInto(result chan<- readResult) {
+	line, err := k.reader.ReadString('\n')
+	// The last line of a file or a pipe counts even without a line ending.
+	if line != "" && !k.isTerminal() {
+		err = nil
+	}
+	result <- readResult{line: strings.TrimSpace(line), err: err}
+}
 
-// clear drops what was typed before the next question is shown. A pipe may hold
-// its answers ahead of time, so it loses only the one for a withdrawn question.
-func (k *keyboard) clear(ctx context.Context) error {
-	if wait := time.Until(k.abandoned.Add(grace)); wait > 0 {
+func (k *keyboard) noteWithdrawal() { k.lastWithdrawal = time.Now() }
+
+// dropStaleInput keeps what was typed earlier from answering the next question.
+// On a terminal it drops everything. A pipe may hold its answers ahead of time,
+// so its input is dropped only if it arrived for a withdrawn question.
+func (k *keyboard) dropStaleInput(ctx context.Context) error {
+	if wait := time.Until(k.lastWithdrawal.Add(grace)); wait > 0 {
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
-	if k.terminal != nil {
+	if k.isTerminal() {
 		tty.DropInput(k.terminal)
 	}
-	stale := false
 	select {
-	case <-k.pending:
-		k.pending, stale = nil, true
+	case <-k.pending: // This line was meant for a withdrawn question.
+		k.pending = nil
+		k.dropBuffered()
 	default:
-	}
-	if stale || k.terminal != nil && k.pending == nil {
-		_, _ = k.reader.Discard(k.reader.Buffered()) // it cannot fail within the buffer
+		// While a read is pending, its goroutine owns the buffer.
+		if k.isTerminal() && k.pending == nil {
+			k.dropBuffered()
+		}
 	}
 	return nil
+}
+
+func (k *keyboard) dropBuffered() {
+	_, _ = k.reader.Discard(k.reader.Buffered()) // Discarding buffered bytes cannot fail.
 }

@@ -11,42 +11,55 @@ import (
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
+// The styles are parameters of the ANSI escape sequence that sets colours.
 const (
-	bold   = "1"
-	dim    = "2"
-	danger = "1;37;41"
+	styleBold   = "1"
+	styleDim    = "2"
+	styleDanger = "1;37;41" // Bold white on red.
 )
 
-func (p *Prompt) paint(style, text string) string {
-	if !p.color {
+func (p *Prompt) styled(style, text string) string {
+	if !p.useColor {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
-func (p *Prompt) render(q grantbook.Question, choices []choice) string {
-	var b strings.Builder
-	title := p.paint(bold, cmp.Or(safe.Text(q.Agent), "An agent")+" wants to call "+safe.Word(q.Call.Tool))
+func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
+	agent := cmp.Or(safe.Text(q.Agent), "An agent")
+	title := p.styled(styleBold, agent+" wants to call "+safe.Word(q.Call.Tool))
 	if q.Verdict.OnceOnly {
-		title = p.paint(danger, "!! DANGER !!") + " " + title
+		title = p.styled(styleDanger, "!! DANGER !!") + " " + title
 	}
-	fmt.Fprintf(&b, "\n%s\n%s  Why: %s\n", title, arguments(q.Call), why(q.Verdict))
+	var b strings.Builder
+	fmt.Fprintf(&b, "\n%s\n", title)
+	b.WriteString(renderArguments(q.Call.Arguments))
+	fmt.Fprintf(&b, "  Why: %s\n", renderReason(q.Verdict))
 	for _, c := range choices {
-		key := p.paint(bold, "["+c.key+"]")
-		if len(c.answer.Rules) == 0 || c.followUp != "" {
-			fmt.Fprintf(&b, "  %s %s\n", key, c.label)
-			continue
-		}
-		lead := fmt.Sprintf("%s %-15s", key, c.label+":")
-		for _, rule := range c.answer.Rules {
-			fmt.Fprintf(&b, "  %s %s\n", lead, rule)
-			lead = fmt.Sprintf("%19s", "")
-		}
+		b.WriteString(p.renderChoice(c))
 	}
 	return b.String()
 }
 
-func why(v grantbook.Verdict) string {
+// renderChoice shows a choice, with the rules that it would keep in a column.
+func (p *Prompt) renderChoice(c choice) string {
+	key := p.styled(styleBold, "["+c.key+"]")
+	// The choice with a duration keeps the rules that are shown just above it.
+	if len(c.answer.Rules) == 0 || c.followUp == needsDuration {
+		return fmt.Sprintf("  %s %s\n", key, c.label)
+	}
+	const labelWidth = 15
+	var b strings.Builder
+	prefix := fmt.Sprintf("%s %-*s", key, labelWidth, c.label+":")
+	for _, rule := range c.answer.Rules {
+		fmt.Fprintf(&b, "  %s %s\n", prefix, rule)
+		prefix = strings.Repeat(" ", len("[a] ")+labelWidth)
+	}
+	return b.String()
+}
+
+// renderReason says why the call needs an answer.
+func renderReason(v grantbook.Verdict) string {
 	text := "no rule or grant covers " + cmp.Or(safe.Text(v.Part), "this call")
 	if v.Rule != nil {
 		text = fmt.Sprintf(`the %s "%s" asks`, v.Source, v.Rule)
@@ -60,54 +73,64 @@ func why(v grantbook.Verdict) string {
 			text += ": " + safe.Text(v.Rule.Note)
 		}
 	}
-	if v.Hint != "" && v.Source != grantbook.SourceFloor { // the floor's hint is for the model alone
+	// The floor's hints tell the model what to do next, and are no help to a person.
+	if v.Hint != "" && v.Source != grantbook.SourceFloor {
 		text += " (" + safe.Text(v.Hint) + ")"
 	}
 	return text
 }
 
-// bodies are the arguments that hold a file's text. Only these are ever cut.
-var bodies = regexp.MustCompile(`(?i)^(content|contents|file_?text|(old|new)_?(str|string|text|source))$`)
+// fileTextKey matches the names of arguments that hold a file's text. Only these
+// arguments are ever cut short.
+var fileTextKey = regexp.MustCompile(`(?i)^(content|contents|file_?text|(old|new)_?(str|string|text|source))$`)
 
-const bodyLimit = 400
+const maxFileText = 400
 
-// arguments shows one argument a line. Bodies come first, so that a command or
-// a path is what stands next to the choices.
-func arguments(c grantbook.Call) string {
-	var first, last strings.Builder
-	err := rawjson.Members(c.Arguments, func(m rawjson.Item) error {
+// renderArguments shows each argument on its own line. File text comes first, so
+// that the command or the path ends up next to the choices.
+func renderArguments(arguments []byte) string {
+	var fileTexts, others strings.Builder
+	err := rawjson.Members(arguments, func(m rawjson.Item) error {
 		key, _ := rawjson.String(m.Key)
-		text, isText := rawjson.String(m.Value)
-		if !isText {
+		text, isString := rawjson.String(m.Value)
+		if !isString {
 			text = string(m.Value)
 		}
-		to, cut := &last, ""
-		if isText && bodies.MatchString(key) {
-			if to = &first; len(text) > bodyLimit {
-				text, cut = strings.ToValidUTF8(text[:bodyLimit], ""), fmt.Sprintf(" … and %d more bytes", len(text)-bodyLimit)
-			}
+		if isString && fileTextKey.MatchString(key) {
+			fmt.Fprintf(&fileTexts, "  %s: %s\n", safe.Word(key), renderFileText(text))
+		} else {
+			fmt.Fprintf(&others, "  %s: %s\n", safe.Word(key), renderValue(text))
 		}
-		fmt.Fprintf(to, "  %s: %s%s\n", safe.Word(key), show(text), cut)
 		return nil
 	})
-	if err != nil && !rawjson.Absent(c.Arguments) {
-		return "  " + show(string(c.Arguments)) + "\n"
+	if err != nil && !rawjson.Absent(arguments) {
+		// The arguments are not a JSON object, so show them whole.
+		return "  " + renderValue(string(arguments)) + "\n"
 	}
-	return first.String() + last.String()
+	return fileTexts.String() + others.String()
 }
 
-// padding is a run of blanks that could push text off the screen, or start a
-// row that passes for ours.
-var padding = regexp.MustCompile(`[ \t\n]{24,}`)
+func renderFileText(text string) string {
+	if len(text) <= maxFileText {
+		return renderValue(text)
+	}
+	start := strings.ToValidUTF8(text[:maxFileText], "")
+	return fmt.Sprintf("%s … and %d more bytes", renderValue(start), len(text)-maxFileText)
+}
 
-// show escapes a value, and puts each further line of it behind a bar.
-func show(text string) string {
-	text = padding.ReplaceAllStringFunc(text, func(run string) string {
-		counted := fmt.Sprintf("‹%d blanks›", len(run))
+// longBlankRun matches enough white space to push text off the screen, or to
+// wrap onto a new row that looks like part of the prompt.
+var longBlankRun = regexp.MustCompile(`[ \t\n]{24,}`)
+
+// renderValue escapes text, replaces long runs of white space with their length,
+// and starts every line after the first with a bar.
+func renderValue(text string) string {
+	text = longBlankRun.ReplaceAllStringFunc(text, func(run string) string {
+		count := fmt.Sprintf("‹%d blanks›", len(run))
 		if strings.Contains(run, "\n") {
-			return "\n" + counted
+			return "\n" + count
 		}
-		return counted
+		return count
 	})
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {

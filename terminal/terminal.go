@@ -1,4 +1,4 @@
-// Package terminal is a ready OnAsk: it puts grantbook's questions to a person
+// Package terminal provides an OnAsk that puts grantbook's questions to a person
 // at a terminal, or to whatever is at the other end of a pipe.
 //
 // Each answer is a line. Everything that came from a model is shown escaped,
@@ -9,10 +9,8 @@ package terminal
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -25,48 +23,57 @@ import (
 
 // Prompt asks one question at a time, even if several books share it.
 type Prompt struct {
-	busy  *semaphore.Weighted // guards the rest
-	in    *keyboard
-	out   io.Writer
-	color bool
+	// lock is held for the whole of a question, and protects the other fields.
+	// Unlike a mutex, a semaphore lets a caller stop waiting when its context ends.
+	lock     *semaphore.Weighted
+	keyboard *keyboard
+	out      io.Writer
+	useColor bool
 }
 
-// New returns a Prompt that reads answers from in and writes to out, as a rule
-// os.Stdin and os.Stderr. Nothing else may read from in.
+// New returns a Prompt that reads answers from in and writes to out, which are
+// usually os.Stdin and os.Stderr. Nothing else may read from in.
 func New(in io.Reader, out io.Writer) *Prompt {
-	screen, isFile := out.(*os.File)
 	return &Prompt{
-		busy: semaphore.NewWeighted(1), in: newKeyboard(in), out: out,
-		color: isFile && tty.Is(screen) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
+		lock:     semaphore.NewWeighted(1),
+		keyboard: newKeyboard(in),
+		out:      out,
+		useColor: tty.Is(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 	}
 }
 
 // Ask is for [grantbook.PolicyOptions.OnAsk]. If the question is withdrawn it
-// says why, and returns the context's error at once. The end of input refuses.
+// says why, and returns the context's error at once. At the end of the input it
+// denies the call.
 func (p *Prompt) Ask(ctx context.Context, q grantbook.Question) (grantbook.Answer, error) {
-	if err := p.busy.Acquire(ctx, 1); err != nil {
+	if err := p.lock.Acquire(ctx, 1); err != nil {
 		return grantbook.Answer{}, err
 	}
-	defer p.busy.Release(1)
-	if err := p.in.clear(ctx); err != nil {
+	defer p.lock.Release(1)
+	if err := p.keyboard.dropStaleInput(ctx); err != nil {
 		return grantbook.Answer{}, err
 	}
-	choices := choicesFor(q)
-	answer, err := p.converse(ctx, p.render(q, choices), choices)
+
+	answer, err := p.readAnswer(ctx, q)
 	switch {
 	case err == nil:
 		return answer, nil
 	case ctx.Err() != nil:
-		p.in.abandon()
-		return grantbook.Answer{}, errors.Join(ctx.Err(), p.say("\n"+p.paint(dim, "Withdrawn: "+whyWithdrawn(ctx)+".")+"\n"))
+		p.keyboard.noteWithdrawal()
+		notice := p.styled(styleDim, "Withdrawn: "+withdrawalReason(ctx)+".")
+		printErr := p.print("\n" + notice + "\n")
+		return grantbook.Answer{}, errors.Join(ctx.Err(), printErr)
 	case errors.Is(err, io.EOF):
-		return grantbook.Answer{Action: grantbook.DenyOnce, Message: "nobody is at the terminal to answer"}, p.say("\nEnd of input: refused.\n")
+		printErr := p.print("\nEnd of input: refused.\n")
+		return grantbook.Answer{Action: grantbook.DenyOnce, Message: "nobody is at the terminal to answer"}, printErr
+	default:
+		return grantbook.Answer{}, err
 	}
-	return grantbook.Answer{}, err
 }
 
-func whyWithdrawn(ctx context.Context) string {
-	switch cause := context.Cause(ctx); {
+func withdrawalReason(ctx context.Context) string {
+	cause := context.Cause(ctx)
+	switch {
 	case errors.Is(cause, grantbook.ErrSettled):
 		return "a grant has settled it"
 	case errors.Is(cause, context.DeadlineExceeded):
@@ -78,76 +85,76 @@ func whyWithdrawn(ctx context.Context) string {
 	}
 }
 
-func (p *Prompt) say(text string) error {
-	_, err := io.WriteString(p.out, text)
-	return err
-}
-
-func (p *Prompt) read(ctx context.Context, prompt string) (string, error) {
-	if err := p.say(prompt); err != nil {
-		return "", err
+// readAnswer shows the question, and reads lines until one selects a choice.
+func (p *Prompt) readAnswer(ctx context.Context, q grantbook.Question) (grantbook.Answer, error) {
+	choices := choicesFor(q)
+	var keys []string
+	for _, c := range choices {
+		keys = append(keys, c.key)
 	}
-	line, err := p.in.line(ctx)
-	if err == nil && p.in.terminal == nil { // nothing has echoed it
-		err = p.say(safe.Text(line) + "\n")
-	}
-	return line, err
-}
-
-func (p *Prompt) converse(ctx context.Context, question string, choices []choice) (grantbook.Answer, error) {
-	for prompt := question + "> "; ; {
-		line, err := p.read(ctx, prompt)
+	prompt := p.renderQuestion(q, choices) + "> "
+	for {
+		line, err := p.readLine(ctx, prompt)
 		if err != nil {
 			return grantbook.Answer{}, err
 		}
-		word, rest, _ := strings.Cut(line, " ")
-		keys := make([]string, len(choices))
-		for i, c := range choices {
-			// Only a choice that takes more may have more: "always not" is no yes.
-			if keys[i] = c.key; c.answersTo(word) && (rest == "" || c.followUp != "") {
-				return p.complete(ctx, c, strings.TrimSpace(rest))
-			}
+		if c, rest, found := findChoice(choices, line); found {
+			return p.readFollowUp(ctx, c, rest)
 		}
 		prompt = "Type one of " + strings.Join(keys, ", ") + ", and Enter.\n> "
 	}
 }
 
-// complete gets the time or the message that a choice needs.
-func (p *Prompt) complete(ctx context.Context, c choice, text string) (answer grantbook.Answer, err error) {
-	answer = c.answer
-	for c.followUp != "" {
-		if text == "" {
-			if text, err = p.read(ctx, c.followUp); err != nil {
-				return answer, err
-			}
+// readFollowUp returns a choice's answer, with the duration or the message that
+// it needs. The person may have typed that already, after the key, as rest.
+func (p *Prompt) readFollowUp(ctx context.Context, c choice, rest string) (grantbook.Answer, error) {
+	answer := c.answer
+	var err error
+	switch c.followUp {
+	case needsDuration:
+		answer.For, err = p.readDuration(ctx, rest)
+	case needsMessage:
+		answer.Message = rest
+		if rest == "" {
+			answer.Message, err = p.readLine(ctx, "Tell the agent: ")
 		}
-		if answer.Action == grantbook.DenyOnce {
-			answer.Message = text
-			break
-		}
-		if answer.For = parseDuration(text); answer.For > 0 {
-			break
-		}
-		if err := p.say(fmt.Sprintf("%s is not a length of time.\n", safe.Quote(text))); err != nil {
-			return answer, err
-		}
-		text = ""
 	}
-	return answer, nil
+	return answer, err
 }
 
-// parseDuration also takes days. It returns 0 for anything that is no duration.
-func parseDuration(text string) time.Duration {
-	if number, ok := strings.CutSuffix(text, "d"); ok {
-		days, err := strconv.ParseInt(number, 10, 16)
-		if err != nil {
-			return 0
+// readDuration parses text, and asks again until it has a valid duration.
+func (p *Prompt) readDuration(ctx context.Context, text string) (time.Duration, error) {
+	const prompt = "For how long (30m, 2h, 7d)? "
+	var err error
+	if text == "" {
+		text, err = p.readLine(ctx, prompt)
+	}
+	for err == nil {
+		if d, ok := parseDuration(text); ok {
+			return d, nil
 		}
-		return time.Duration(days) * 24 * time.Hour
+		text, err = p.readLine(ctx, safe.Quote(text)+" is not a length of time.\n"+prompt)
 	}
-	d, err := time.ParseDuration(text)
+	return 0, err
+}
+
+// readLine prints a prompt and returns the line that is typed.
+func (p *Prompt) readLine(ctx context.Context, prompt string) (string, error) {
+	if err := p.print(prompt); err != nil {
+		return "", err
+	}
+	line, err := p.keyboard.readLine(ctx)
 	if err != nil {
-		return 0
+		return "", err
 	}
-	return d
+	// A terminal echoes what is typed. For any other input, we do it.
+	if !p.keyboard.isTerminal() {
+		err = p.print(safe.Text(line) + "\n")
+	}
+	return line, err
+}
+
+func (p *Prompt) print(text string) error {
+	_, err := io.WriteString(p.out, text)
+	return err
 }
