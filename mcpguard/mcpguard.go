@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -47,124 +46,131 @@ func WithPolicy(ctx context.Context, p *grantbook.Policy) context.Context {
 // tools/list leaves out what p Forbids, and keeps its cursors, so a page may be
 // empty. It ignores [WithPolicy], because the SDK caches lists by connection.
 func Middleware(p *grantbook.Policy, opts *Options) mcp.Middleware {
-	g := &guard{policy: p, sessions: map[*mcp.ClientSession]context.Context{}}
+	m := &middleware{policy: p}
 	if opts != nil {
-		g.prefix = opts.Prefix
+		m.prefix = opts.Prefix
 	}
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			switch method {
 			case "tools/call":
-				return g.call(ctx, method, req, next)
+				return m.callTool(ctx, method, req, next)
 			case "tools/list":
-				return g.filter(next(ctx, method, req))
+				return m.listTools(ctx, method, req, next)
+			default:
+				return next(ctx, method, req)
 			}
-			return next(ctx, method, req)
 		}
 	}
 }
 
-type guard struct {
-	policy *grantbook.Policy
-	prefix string
-
-	mu       sync.Mutex
-	sessions map[*mcp.ClientSession]context.Context // each ends with its session
+type middleware struct {
+	policy   *grantbook.Policy // It may be nil if every call uses WithPolicy.
+	prefix   string
+	sessions sessionWatcher
 }
 
-func (g *guard) call(ctx context.Context, method string, req mcp.Request, next mcp.MethodHandler) (mcp.Result, error) {
+// callTool judges a call, and passes it to next only if it is allowed.
+func (m *middleware) callTool(ctx context.Context, method string, req mcp.Request, next mcp.MethodHandler) (mcp.Result, error) {
 	original, _ := req.GetParams().(*mcp.CallToolParams)
 	session, _ := req.GetSession().(*mcp.ClientSession)
 	if original == nil || session == nil {
 		return nil, fmt.Errorf("mcpguard cannot judge a %T; add it to a client, as sending middleware", req)
 	}
-	params := *original // the caller may change its own while the human thinks
-	arguments, err := freeze(params.Arguments)
+
+	// Judge and send a copy, because the caller could change the original while
+	// the call waits for an answer.
+	params := *original
+	arguments, err := marshalArguments(params.Arguments)
 	if err != nil {
 		return nil, fmt.Errorf("mcpguard cannot judge the arguments: %w", err)
 	}
 	params.Arguments = arguments
-	v, err := g.decide(ctx, session, grantbook.Call{Tool: g.prefix + params.Name, Arguments: arguments})
-	switch {
-	case err != nil:
+
+	verdict, err := m.decide(ctx, session, grantbook.Call{Tool: m.prefix + params.Name, Arguments: arguments})
+	if err != nil {
 		return nil, err
-	case !v.Allowed():
-		return refusal(v)
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
+	}
+	if !verdict.Allowed() {
+		return refusalResult(verdict)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	return next(ctx, method, &mcp.ClientRequest[*mcp.CallToolParams]{Session: session, Params: &params})
 }
 
-// freeze marshals arguments once, in the form that the SDK would send. Raw JSON
-// that is not valid is returned as it is, for the policy to refuse in words.
-func freeze(arguments any) (json.RawMessage, error) {
+// marshalArguments returns the arguments in the form that the SDK would send.
+func marshalArguments(arguments any) (json.RawMessage, error) {
 	data, err := json.Marshal(arguments)
-	if raw, isRaw := arguments.(json.RawMessage); isRaw && err != nil {
-		data, err = slices.Clone(raw), nil
+	if err != nil {
+		raw, isRaw := arguments.(json.RawMessage)
+		if !isRaw {
+			return nil, err
+		}
+		// Pass invalid JSON to the policy, whose refusal tells the model what is wrong.
+		data = slices.Clone(raw)
 	}
-	if err == nil && rawjson.Absent(data) {
-		data = []byte("{}")
+	if rawjson.Absent(data) {
+		return json.RawMessage("{}"), nil
 	}
-	return data, err
+	return data, nil
 }
 
-func (g *guard) decide(ctx context.Context, session *mcp.ClientSession, c grantbook.Call) (grantbook.Verdict, error) {
+// decide asks the policy for a verdict, and gives up if the session closes. The
+// SDK does not cancel a call that is waiting in middleware, so without this the
+// human would be asked about a call that can no longer run.
+func (m *middleware) decide(ctx context.Context, session *mcp.ClientSession, call grantbook.Call) (grantbook.Verdict, error) {
 	policy, _ := ctx.Value(policyKey{}).(*grantbook.Policy)
 	if policy == nil {
-		policy = g.policy
+		policy = m.policy
 	}
 	if policy == nil {
 		return grantbook.Verdict{}, errors.New("mcpguard has no policy to judge the call by")
 	}
-	waiting, cancel := context.WithCancelCause(ctx)
+
+	decideCtx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(g.lifeOf(session), func() { cancel(mcp.ErrConnectionClosed) })()
-	v, err := policy.Decide(waiting, c)
-	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
-		err = mcp.ErrConnectionClosed
+	sessionCtx := m.sessions.contextFor(session)
+	stop := context.AfterFunc(sessionCtx, func() { cancel(mcp.ErrConnectionClosed) })
+	defer stop()
+
+	verdict, err := policy.Decide(decideCtx, call)
+	if err == nil {
+		return verdict, nil
 	}
-	return v, err
+	sessionClosed := decideCtx.Err() != nil && ctx.Err() == nil
+	if sessionClosed {
+		return verdict, mcp.ErrConnectionClosed
+	}
+	return verdict, err
 }
 
-// lifeOf returns a context that ends with a session. The SDK does not cancel a
-// call that waits in middleware, so the human would be asked about a dead one.
-func (g *guard) lifeOf(session *mcp.ClientSession) context.Context {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if life, ok := g.sessions[session]; ok {
-		return life
-	}
-	life, end := context.WithCancel(context.Background())
-	g.sessions[session] = life
-	go func() {
-		_ = session.Wait() // how it ended is for its owner to hear
-		end()
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		delete(g.sessions, session)
-	}()
-	return life
-}
-
-func refusal(v grantbook.Verdict) (mcp.Result, error) {
-	// Newer protocols require resultType, which only unmarshalling can set.
+// refusalResult returns the tool result that tells the model about a refusal.
+func refusalResult(verdict grantbook.Verdict) (mcp.Result, error) {
+	// Newer protocol versions require resultType. The SDK does not export that
+	// field, so unmarshalling is the only way to set it.
 	result := &mcp.CallToolResult{}
 	if err := json.Unmarshal([]byte(`{"resultType":"complete","isError":true,"content":[]}`), result); err != nil {
 		return nil, err
 	}
-	result.Content = []mcp.Content{&mcp.TextContent{Text: v.String()}}
+	result.Content = []mcp.Content{&mcp.TextContent{Text: verdict.String()}}
 	return result, nil
 }
 
-func (g *guard) filter(result mcp.Result, err error) (mcp.Result, error) {
-	list, ok := result.(*mcp.ListToolsResult)
-	if err != nil || !ok || list == nil || g.policy == nil {
+// listTools returns a page of the server's tools, without those that the policy forbids.
+func (m *middleware) listTools(ctx context.Context, method string, req mcp.Request, next mcp.MethodHandler) (mcp.Result, error) {
+	result, err := next(ctx, method, req)
+	if err != nil {
 		return result, err
 	}
-	page := *list
-	page.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(t *mcp.Tool) bool {
-		return t != nil && g.policy.Forbids(g.prefix+t.Name)
+	page, _ := result.(*mcp.ListToolsResult)
+	if page == nil || m.policy == nil {
+		return result, nil
+	}
+	filtered := *page
+	filtered.Tools = slices.DeleteFunc(slices.Clone(page.Tools), func(tool *mcp.Tool) bool {
+		return tool != nil && m.policy.Forbids(m.prefix+tool.Name)
 	})
-	return &page, nil
+	return &filtered, nil
 }

@@ -15,7 +15,6 @@ import (
 	"io"
 	"log"
 	"os"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"sync/atomic"
@@ -30,9 +29,10 @@ import (
 )
 
 type config struct {
-	agents    int
-	dir, book string
-	server    []string
+	agents int
+	dir    string   // The folder that the agents write in.
+	book   string   // The path of the journal.
+	server []string // The server's command line. If it is empty, the built-in server runs.
 }
 
 func main() {
@@ -51,6 +51,7 @@ func main() {
 	}
 }
 
+// supervise connects the book, the policy and the MCP server, and runs the agents.
 func supervise(ctx context.Context, cfg config, in io.Reader, out io.Writer) (err error) {
 	if err := cfg.prepare(); err != nil {
 		return err
@@ -78,7 +79,7 @@ func supervise(ctx context.Context, cfg config, in io.Reader, out io.Writer) (er
 	// Empty capabilities advertise no roots, so the server keeps its own.
 	client := mcp.NewClient(&mcp.Implementation{Name: "supervisor"}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
 	client.AddSendingMiddleware(mcpguard.Middleware(policy, &mcpguard.Options{Prefix: "fs_"}))
-	transport, err := cfg.transport(ctx)
+	transport, err := cfg.serverTransport(ctx)
 	if err != nil {
 		return err
 	}
@@ -88,38 +89,61 @@ func supervise(ctx context.Context, cfg config, in io.Reader, out io.Writer) (er
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
 
+	return runAgents(ctx, cfg, session, policy, out)
+}
+
+// runAgents has every agent write one file, all at once, and prints a summary.
+func runAgents(ctx context.Context, cfg config, session *mcp.ClientSession, policy *grantbook.Policy, out io.Writer) error {
+	notes := filepath.Join(cfg.dir, "notes")
 	var written atomic.Int64
-	var refusal atomic.Pointer[string]
+	var lastRefusal atomic.Pointer[string]
 	agents, ctx := errgroup.WithContext(ctx)
 	for i := range cfg.agents {
 		agents.Go(func() error {
+			// The agents share one session. A child policy puts each one's name on its questions.
 			name := fmt.Sprintf("agent-%d", i+1)
-			result, err := session.CallTool(mcpguard.WithPolicy(ctx, policy.Child(name)), &mcp.CallToolParams{
+			agentCtx := mcpguard.WithPolicy(ctx, policy.Child(name))
+			result, err := session.CallTool(agentCtx, &mcp.CallToolParams{
 				Name:      "write_file",
-				Arguments: writeFile{Path: filepath.Join(cfg.dir, "notes", name+".txt"), Content: "Hello from " + name + "\n"},
+				Arguments: writeFileArgs{Path: filepath.Join(notes, name+".txt"), Content: "Hello from " + name + "\n"},
 			})
-			if err == nil && !result.IsError {
-				written.Add(1)
-			} else if err == nil && len(result.Content) > 0 {
-				if text, ok := result.Content[0].(*mcp.TextContent); ok { // a real agent gives this to its model
-					refusal.Store(&text.Text)
-				}
+			if err != nil {
+				return err
 			}
-			return err
+			if !result.IsError {
+				written.Add(1)
+			} else if text, ok := firstText(result); ok {
+				lastRefusal.Store(&text) // A real agent would give this text to its model.
+			}
+			return nil
 		})
 	}
 	if err := agents.Wait(); err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("\n%d of %d agents wrote a file in %s\n", written.Load(), cfg.agents, filepath.Join(cfg.dir, "notes"))
-	if text := refusal.Load(); text != nil {
+
+	summary := fmt.Sprintf("\n%d of %d agents wrote a file in %s\n", written.Load(), cfg.agents, notes)
+	if text := lastRefusal.Load(); text != nil {
 		summary += fmt.Sprintf("The last that did not was told: %q\n", *text)
 	}
-	_, err = fmt.Fprintf(out, "%sTo run on the same book again, add: -dir %s -book %s\n", summary, cfg.dir, cfg.book)
+	summary += fmt.Sprintf("To run on the same book again, add: -dir %s -book %s\n", cfg.dir, cfg.book)
+	_, err := io.WriteString(out, summary)
 	return err
 }
 
-// prepare makes the folder, and gives it and the journal their full names.
+// firstText returns the text that a result starts with, if it starts with text.
+func firstText(result *mcp.CallToolResult) (string, bool) {
+	if len(result.Content) == 0 {
+		return "", false
+	}
+	content, ok := result.Content[0].(*mcp.TextContent)
+	if !ok {
+		return "", false
+	}
+	return content.Text, true
+}
+
+// prepare fills in the default paths, makes them absolute, and creates the folder.
 func (cfg *config) prepare() (err error) {
 	if cfg.dir == "" {
 		if cfg.dir, err = os.MkdirTemp("", "grantbook-supervisor-"); err != nil {
@@ -136,18 +160,4 @@ func (cfg *config) prepare() (err error) {
 		return err
 	}
 	return os.MkdirAll(filepath.Join(cfg.dir, "notes"), 0o750)
-}
-
-// transport starts the server. A command runs in the folder, so "." names it.
-func (cfg *config) transport(ctx context.Context) (mcp.Transport, error) {
-	if len(cfg.server) == 0 {
-		return builtinServer(ctx, cfg.dir)
-	}
-	program, err := exec.LookPath(cfg.server[0])
-	if err == nil {
-		program, err = filepath.Abs(program)
-	}
-	cmd := exec.Command(program, cfg.server[1:]...)
-	cmd.Dir, cmd.Stderr = cfg.dir, os.Stderr
-	return &mcp.CommandTransport{Command: cmd}, err
 }
