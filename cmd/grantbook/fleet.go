@@ -16,6 +16,7 @@ import (
 	"github.com/grantbook/grantbook/terminal"
 )
 
+// The workload that runs when the user names no calls.
 var (
 	//go:embed workload/calls.jsonl
 	workloadCalls []byte
@@ -23,116 +24,165 @@ var (
 	workloadPolicy []byte
 )
 
-var scripts = map[string]grantbook.Action{"always": grantbook.AlwaysAllow, "once": grantbook.AllowOnce, "deny": grantbook.AlwaysDeny}
+// scriptedAnswers maps each value of --human, other than humanAtTerminal, to the
+// answer that every question gets.
+var scriptedAnswers = map[string]grantbook.Action{
+	"always": grantbook.AlwaysAllow,
+	"once":   grantbook.AllowOnce,
+	"deny":   grantbook.AlwaysDeny,
+}
 
 const (
+	humanAtTerminal = "terminal"
+
 	maxAgents = 1_000_000
-	// maxPrivateGrants bounds the copies of the book that private books take.
+	// maxPrivateGrants limits the grants in all private books together. Each agent
+	// gets a copy of the book, so a large book would take too long to compare.
 	maxPrivateGrants = 2_000_000
 )
 
-type simulation struct {
-	agents                       int
-	callsFile, policyFile, human string
-	book                         *bookFlags
-	json                         bool
+// fleetCommand is "grantbook fleet".
+type fleetCommand struct {
+	agents     int
+	callsFile  string
+	policyFile string
+	human      string
+	bookFlags  *bookFlags
+	asJSON     bool
 }
 
-// outcome is a report, and beside it the prompts with a private book each.
-type outcome struct {
+// fleetResult is what the command prints.
+type fleetResult struct {
 	fleet.Report
+	// PrivatePrompts is the number of prompts when each agent has a book of its
+	// own. It is nil if that comparison was not run.
 	PrivatePrompts *int `json:"private_prompts,omitempty"`
 }
 
-func fleetCommand(flags *flag.FlagSet) action {
-	s := &simulation{book: declareBook(flags)}
-	flags.IntVar(&s.agents, "agents", 1000, "run `N` agents (default 1000)")
-	flags.StringVar(&s.callsFile, "calls", "", "a `FILE` of calls for each agent; the default is a coding workload")
-	flags.StringVar(&s.policyFile, "policy", "", "a policy `FILE` for each agent")
-	flags.StringVar(&s.human, "human", "always", "`WHO` answers: always (the default), once, deny, or terminal for you")
-	flags.BoolVar(&s.json, "json", false, "print the report as JSON")
-	return s.run
+func setupFleet(flags *flag.FlagSet) runFunc {
+	cmd := &fleetCommand{bookFlags: declareBookFlags(flags)}
+	flags.IntVar(&cmd.agents, "agents", 1000, "run `N` agents (default 1000)")
+	flags.StringVar(&cmd.callsFile, "calls", "", "a `FILE` of calls for each agent; the default is a coding workload")
+	flags.StringVar(&cmd.policyFile, "policy", "", "a policy `FILE` for each agent")
+	flags.StringVar(&cmd.human, "human", "always", "`WHO` answers: always (the default), once, deny, or terminal for you")
+	flags.BoolVar(&cmd.asJSON, "json", false, "print the report as JSON")
+	return cmd.run
 }
 
-func (s *simulation) run(ctx context.Context, c console, _ []string) error {
-	cfg, err := s.config(c)
+func (cmd *fleetCommand) run(ctx context.Context, c console, _ []string) error {
+	cfg, err := cmd.config(c)
 	if err != nil {
 		return err
 	}
-	ctx, stop := interruptible(ctx)
+	ctx, stop := cancelOnInterrupt(ctx)
 	defer stop()
-	var seed []grantbook.Grant
-	if *s.book != (bookFlags{}) {
-		var closeBook func()
-		if cfg.Book, closeBook, err = s.book.open(ctx, false); err != nil {
+
+	// The run adds grants, so remember the ones that private books should start with.
+	var initialGrants []grantbook.Grant
+	if cmd.bookFlags.given() {
+		book, closeBook, err := cmd.bookFlags.openBook(ctx, createIfMissing)
+		if err != nil {
 			return err
 		}
 		defer closeBook()
-		if seed, err = cfg.Book.List(ctx); err != nil {
+		cfg.Book = book
+		initialGrants, err = book.List(ctx)
+		if err != nil {
 			return err
 		}
 	}
-	var result outcome
-	if cfg.Progress = s.progress(c, "one book"); cfg.Progress != nil {
-		defer cfg.Progress(0, 0) // clears the line after an error too
+
+	if cmd.showsProgress(c) {
+		defer showProgress(c.err, "") // A run that fails leaves its progress on the line.
 	}
-	if result.Report, err = fleet.Run(ctx, cfg); err != nil {
+	cfg.Progress = cmd.progressFunc(c, "one book")
+	report, err := fleet.Run(ctx, cfg)
+	if err != nil {
 		return err
 	}
-	if s.human != "terminal" && len(seed) <= maxPrivateGrants/s.agents {
-		if cfg.Book, err = grantbook.New(&grantbook.Options{Grants: seed}); err != nil {
-			return err
-		}
-		defer closeQuietly(cfg.Book)
-		cfg.Progress = s.progress(c, "a private book each")
-		prompts, err := fleet.PrivatePrompts(ctx, cfg)
+	result := fleetResult{Report: report}
+
+	// With private books, a person would have to answer for every agent.
+	if cmd.human != humanAtTerminal && len(initialGrants) <= maxPrivateGrants/cmd.agents {
+		cfg.Progress = cmd.progressFunc(c, "a private book each")
+		prompts, err := countPrivatePrompts(ctx, cfg, initialGrants)
 		if err != nil {
 			return err
 		}
 		result.PrivatePrompts = &prompts
 	}
-	if s.json {
+
+	if cmd.asJSON {
 		return writeJSON(c.out, result)
 	}
 	return write(c.out, result.summary())
 }
 
-func (s *simulation) config(c console) (cfg fleet.Config, err error) {
-	cfg.Agents = s.agents
-	answers := ""
-	switch action, scripted := scripts[s.human]; {
-	case s.agents < 1 || s.agents > maxAgents:
-		return cfg, badInputf("--agents is %d; give a number from 1 to %d", s.agents, maxAgents)
-	case scripted:
-		cfg.Human = fleet.Script(action)
-	case s.human == "terminal":
-		cfg.Human, answers = terminal.New(c.in, c.err).Ask, "-"
-	default:
-		return cfg, badInputf("--human is %q; write always, once, deny or terminal", s.human)
-	}
-	if err := oneStandardInput(s.callsFile, s.policyFile, answers); err != nil {
-		return cfg, err
-	}
-	if s.callsFile == "" {
-		cfg.Calls, err = readCalls(bytes.NewReader(workloadCalls))
-	} else {
-		cfg.Calls, err = load(c, s.callsFile, readCalls)
-	}
+// countPrivatePrompts runs the fleet again, giving each agent its own copy of grants.
+func countPrivatePrompts(ctx context.Context, cfg fleet.Config, grants []grantbook.Grant) (int, error) {
+	book, err := grantbook.New(&grantbook.Options{Grants: grants})
 	if err != nil {
-		return cfg, err
+		return 0, err
 	}
-	if s.callsFile == "" && s.policyFile == "" {
-		cfg.Policy, err = grantbook.ReadPolicy(bytes.NewReader(workloadPolicy))
-	} else {
-		cfg.Policy, err = loadPolicy(c, s.policyFile)
-	}
-	if err != nil {
-		return cfg, err
-	}
-	return cfg, protect(cfg.Policy, s.policyFile, s.book.place)
+	defer closeQuietly(book)
+	cfg.Book = book
+	return fleet.PrivatePrompts(ctx, cfg)
 }
 
-func readCalls(r io.Reader) (calls []grantbook.Call, err error) {
+// config checks the flags, and loads the files that they name.
+func (cmd *fleetCommand) config(c console) (fleet.Config, error) {
+	if cmd.agents < 1 || cmd.agents > maxAgents {
+		return fleet.Config{}, badInputf("--agents is %d; give a number from 1 to %d", cmd.agents, maxAgents)
+	}
+	cfg := fleet.Config{Agents: cmd.agents}
+
+	inputs := []string{cmd.callsFile, cmd.policyFile}
+	answer, isScripted := scriptedAnswers[cmd.human]
+	switch {
+	case isScripted:
+		cfg.Human = fleet.Script(answer)
+	case cmd.human == humanAtTerminal:
+		cfg.Human = terminal.New(c.in, c.err).Ask
+		inputs = append(inputs, stdinPath)
+	default:
+		return fleet.Config{}, badInputf("--human is %q; write always, once, deny or terminal", cmd.human)
+	}
+	if err := checkStdinUsedOnce(inputs...); err != nil {
+		return fleet.Config{}, err
+	}
+
+	var err error
+	cfg.Calls, err = cmd.calls(c)
+	if err != nil {
+		return fleet.Config{}, err
+	}
+	cfg.Policy, err = cmd.policy(c)
+	if err != nil {
+		return fleet.Config{}, err
+	}
+	if err := protectFiles(cfg.Policy, cmd.policyFile, cmd.bookFlags.location); err != nil {
+		return fleet.Config{}, err
+	}
+	return cfg, nil
+}
+
+func (cmd *fleetCommand) calls(c console) ([]grantbook.Call, error) {
+	if cmd.callsFile == "" {
+		return readCalls(bytes.NewReader(workloadCalls))
+	}
+	return loadFile(c, cmd.callsFile, readCalls)
+}
+
+func (cmd *fleetCommand) policy(c console) (*grantbook.PolicyOptions, error) {
+	// The built-in policy suits only the built-in calls.
+	if cmd.callsFile == "" && cmd.policyFile == "" {
+		return grantbook.ReadPolicy(bytes.NewReader(workloadPolicy))
+	}
+	return loadPolicy(c, cmd.policyFile)
+}
+
+func readCalls(r io.Reader) ([]grantbook.Call, error) {
+	var calls []grantbook.Call
 	for call, err := range callsfile.Read(r, textfile.NameOf(r)) {
 		if err != nil {
 			return nil, err
@@ -142,16 +192,27 @@ func readCalls(r io.Reader) (calls []grantbook.Call, err error) {
 	return calls, nil
 }
 
-// progress keeps one line up to date on a terminal, and clears it at the end.
-func (s *simulation) progress(c console, what string) func(done, total int) {
-	if !tty.Is(c.err) || s.human == "terminal" {
+// showsProgress reports whether there is a terminal that questions are not using.
+func (cmd *fleetCommand) showsProgress(c console) bool {
+	return tty.Is(c.err) && cmd.human != humanAtTerminal
+}
+
+// progressFunc returns a function that keeps the progress line up to date and
+// clears it at the end. It returns nil if progress is not shown.
+func (cmd *fleetCommand) progressFunc(c console, label string) func(done, total int) {
+	if !cmd.showsProgress(c) {
 		return nil
 	}
 	return func(done, total int) {
 		line := ""
 		if done < total {
-			line = fmt.Sprintf("%s: %s of %s calls", what, number(done), number(total))
+			line = fmt.Sprintf("%s: %s of %s calls", label, formatCount(done), formatCount(total))
 		}
-		_ = write(c.err, fmt.Sprintf("\r%-60s\r", line)) // progress is not worth failing for
+		showProgress(c.err, line)
 	}
+}
+
+// showProgress overwrites the terminal's current line.
+func showProgress(w io.Writer, line string) {
+	_, _ = fmt.Fprintf(w, "\r%-60s\r", line) // The run goes on even if this fails.
 }

@@ -9,15 +9,15 @@ import (
 	"github.com/grantbook/grantbook"
 )
 
-// overlay is a journal that follows another, and keeps its own appends in
-// memory. It lets check judge by a book and a grants file together, and makes
-// sure that check never writes.
+// An overlay is a journal that reads from a base journal, but keeps its own
+// appends in memory. It lets the check command combine a book with a grants
+// file without ever writing to the book.
 type overlay struct {
 	base grantbook.Journal
 
-	mu       sync.Mutex
-	records  [][]byte // of both, in the order seen
-	fromBase uint64
+	mu        sync.Mutex
+	records   [][]byte // The base's records and our own, in the order seen.
+	baseCount uint64   // How many of the records came from the base.
 }
 
 func (o *overlay) Append(_ context.Context, record []byte) error {
@@ -30,18 +30,20 @@ func (o *overlay) Append(_ context.Context, record []byte) error {
 func (o *overlay) Read(ctx context.Context, after uint64) ([][]byte, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	fresh, err := o.base.Read(ctx, o.fromBase)
+	fresh, err := o.base.Read(ctx, o.baseCount)
 	if err != nil {
 		return nil, err
 	}
-	o.records, o.fromBase = append(o.records, fresh...), o.fromBase+uint64(len(fresh))
+	o.records = append(o.records, fresh...)
+	o.baseCount += uint64(len(fresh))
 	return slices.Clone(o.records[after:]), nil
 }
 
-// Wait follows the base alone: the one book on an overlay reads back its own appends.
+// Wait waits only for new records in the base. An overlay serves a single book,
+// which reads its own appends back without being woken.
 func (o *overlay) Wait(ctx context.Context, _ uint64) error {
 	o.mu.Lock()
-	after := o.fromBase
+	after := o.baseCount
 	o.mu.Unlock()
 	return o.base.Wait(ctx, after)
 }

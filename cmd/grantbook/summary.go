@@ -2,58 +2,70 @@ package main
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"github.com/grantbook/grantbook/fleet"
 )
 
-func (o outcome) summary() string {
+// summary returns the result as text for a person.
+func (r fleetResult) summary() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s agents made %s calls in %s: %s allowed, %s denied\n\n",
-		number(o.Agents), number(o.Calls), short(o.Elapsed), number(o.Allowed), number(o.Denied))
-	fmt.Fprintf(&b, "prompts  %s with one shared book", number(o.Prompts))
-	if o.PrivatePrompts != nil {
-		fmt.Fprintf(&b, ", %s with a private book each", number(*o.PrivatePrompts))
+		formatCount(r.Agents), formatCount(r.Calls), formatDuration(r.Elapsed), formatCount(r.Allowed), formatCount(r.Denied))
+	fmt.Fprintf(&b, "prompts  %s with one shared book", formatCount(r.Prompts))
+	if r.PrivatePrompts != nil {
+		fmt.Fprintf(&b, ", %s with a private book each", formatCount(*r.PrivatePrompts))
 	}
-	fmt.Fprintf(&b, "\nunblock  %s\n", latency(o.Unblock, "answer to each waiting call"))
-	fmt.Fprintf(&b, "fanout   %s\n", latency(o.Fanout, "answer to each OnGrant"))
-	most := 0
-	for _, bucket := range o.Unblock.Histogram {
-		most = max(most, bucket.Count)
-	}
-	if most > 0 {
-		b.WriteString("\nwaiting calls unblocked within\n")
-	}
-	const width = 40
-	for _, bucket := range o.Unblock.Histogram {
-		bar := strings.Repeat("#", (bucket.Count*width+most-1)/most)
-		fmt.Fprintf(&b, "%8s  %-*s %s\n", short(bucket.UpTo), width, bar, number(bucket.Count))
+	fmt.Fprintf(&b, "\nunblock  %s\n", formatLatency(r.Unblock, "answer to each waiting call"))
+	fmt.Fprintf(&b, "fanout   %s\n", formatLatency(r.Fanout, "answer to each OnGrant"))
+	if histogram := formatHistogram(r.Unblock); histogram != "" {
+		b.WriteString("\nwaiting calls unblocked within\n" + histogram)
 	}
 	return b.String()
 }
 
-func latency(l fleet.Latency, what string) string {
+func formatLatency(l fleet.Latency, description string) string {
 	if l.Count == 0 {
 		return "nothing to measure"
 	}
-	return fmt.Sprintf("p50 %-7s p99 %-7s max %-7s (%s)", short(l.P50), short(l.P99), short(l.Max), what)
+	return fmt.Sprintf("p50 %-7s p99 %-7s max %-7s (%s)",
+		formatDuration(l.P50), formatDuration(l.P99), formatDuration(l.Max), description)
 }
 
-// short rounds a duration to three digits.
-func short(d time.Duration) string {
-	unit := time.Duration(1)
+// formatHistogram draws one bar for each bucket. It returns "" if there are no samples.
+func formatHistogram(l fleet.Latency) string {
+	const maxBarWidth = 40
+	largest := 0
+	for _, bucket := range l.Histogram {
+		largest = max(largest, bucket.Count)
+	}
+	if largest == 0 {
+		return ""
+	}
+	var b strings.Builder
+	for _, bucket := range l.Histogram {
+		// Round up, so that a bucket with any samples has a visible bar.
+		barWidth := (bucket.Count*maxBarWidth + largest - 1) / largest
+		bar := strings.Repeat("#", barWidth)
+		fmt.Fprintf(&b, "%8s  %-*s %s\n", formatDuration(bucket.UpTo), maxBarWidth, bar, formatCount(bucket.Count))
+	}
+	return b.String()
+}
+
+// formatDuration rounds d to three significant digits.
+func formatDuration(d time.Duration) string {
+	unit := time.Nanosecond
 	for d/unit >= 1000 {
 		unit *= 10
 	}
 	return d.Round(unit).String()
 }
 
-func number(n int) string {
-	text := strconv.Itoa(n)
-	for i := len(text) - 3; i > 0; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
+// formatCount separates thousands with commas.
+func formatCount(n int) string {
+	return message.NewPrinter(language.English).Sprintf("%d", n)
 }

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/grantbook/grantbook"
+)
+
+// addCommand is "grantbook add".
+type addCommand struct {
+	bookFlags *bookFlags
+	rule      grantbook.Rule
+	duration  time.Duration
+}
+
+func setupAdd(flags *flag.FlagSet) runFunc {
+	cmd := &addCommand{bookFlags: declareBookFlags(flags)}
+	flags.StringVar(&cmd.rule.Tool, "tool", "", "the rule's tool: a `NAME`, or a prefix and *")
+	flags.Func("decision", "its `DECISION`: allow, deny or ask", cmd.setDecision)
+	flags.StringVar(&cmd.rule.Under, "under", "", "only paths in this `DIR`")
+	flags.StringVar(&cmd.rule.Host, "host", "", "only URLs on this `HOST`")
+	flags.StringVar(&cmd.rule.Command, "command", "", "only this `PROGRAM`")
+	flags.Func("for", "how long it lasts, as a `DURATION` such as 30m or 8h", cmd.setDuration)
+	return cmd.run
+}
+
+func (cmd *addCommand) setDecision(text string) error {
+	cmd.rule.Decision = grantbook.Decision(strings.ToLower(text))
+	return nil
+}
+
+func (cmd *addCommand) setDuration(text string) error {
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration <= 0 {
+		return badInputf("write a positive time such as 30m or 8h")
+	}
+	cmd.duration = duration
+	return nil
+}
+
+func (cmd *addCommand) run(ctx context.Context, c console, operands []string) error {
+	// Check the grants first, so that bad input does not create an empty book.
+	grants, err := cmd.grantsToAdd(c, operands)
+	if err != nil {
+		return err
+	}
+	book, closeBook, err := cmd.bookFlags.openBook(ctx, createIfMissing)
+	if err != nil {
+		return err
+	}
+	defer closeBook()
+	added, err := book.Import(ctx, grants...)
+	if err != nil {
+		return err
+	}
+	var ids strings.Builder
+	for _, g := range added {
+		ids.WriteString(g.ID + "\n")
+	}
+	return write(c.out, ids.String())
+}
+
+// grantsToAdd returns the grants in the named file, or the one that the flags describe.
+func (cmd *addCommand) grantsToAdd(c console, operands []string) ([]grantbook.Grant, error) {
+	hasFile := len(operands) > 0
+	switch {
+	case hasFile && !cmd.hasRuleFlags():
+		return loadFile(c, operands[0], grantbook.ReadGrants)
+	case !hasFile && cmd.hasRuleFlags():
+		rule := cmd.rule
+		if err := rule.Validate(); err != nil {
+			return nil, badInput{err}
+		}
+		if cmd.duration > 0 {
+			rule.Expires = time.Now().Add(cmd.duration)
+		}
+		return []grantbook.Grant{{Rule: rule}}, nil
+	default:
+		return nil, badInputf("give either a grants file, or one rule with --tool and --decision")
+	}
+}
+
+// hasRuleFlags reports whether the user gave any flag that describes a rule.
+func (cmd *addCommand) hasRuleFlags() bool {
+	return cmd.duration != 0 || !reflect.ValueOf(cmd.rule).IsZero()
+}

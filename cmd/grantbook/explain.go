@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/safe"
+)
+
+// explain describes the verdict on a call, and then the verdict on each of its actions.
+func explain(call grantbook.Call, v grantbook.Verdict, actions []grantbook.Verdict) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s %s\n", strings.ToUpper(decisionLabel(v)), safe.Word(safe.Clip(call.Tool)))
+	for _, a := range actions {
+		part := cmp.Or(a.Part, "the call")
+		fmt.Fprintf(&b, "  %-9s %s: %s\n", decisionLabel(a), part, verdictReason(a))
+		if a.Hint != "" {
+			fmt.Fprintf(&b, "  %-9s %s\n", "", a.Hint)
+		}
+	}
+	if v.Decision == grantbook.Ask && !v.OnceOnly {
+		for _, rule := range v.Suggested {
+			fmt.Fprintf(&b, "  \"always\" would keep: %s\n", rule)
+		}
+		if len(v.Suggested) == 0 {
+			b.WriteString("  \"always\" would keep nothing: no narrow rule covers this call\n")
+		}
+	}
+	return b.String()
+}
+
+func decisionLabel(v grantbook.Verdict) string {
+	if v.OnceOnly {
+		return "ask-once"
+	}
+	return string(v.Decision)
+}
+
+func verdictReason(v grantbook.Verdict) string {
+	var text string
+	switch {
+	case v.Source == grantbook.SourceMalformed:
+		return "it is malformed: " + safe.Text(v.Message)
+	case v.Rule == nil:
+		return "no rule or grant covers it"
+	case v.Source == grantbook.SourceFloor:
+		text = "the danger floor"
+	default:
+		text = fmt.Sprintf(`the %s "%s"`, v.Source, v.Rule)
+	}
+	if v.Rule.Note != "" {
+		text += " (" + safe.Text(v.Rule.Note) + ")"
+	}
+	return text
+}
