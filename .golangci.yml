@@ -21,6 +21,7 @@ linters:
         - name: var-naming
     staticcheck:
       dot-import-whitelist:
+        - github.com/grantbook/grantbook
         - github.com/grantbook/grantbook/internal/testutil
   exclusions:
     rules:
