@@ -5,9 +5,12 @@ import (
 	"strings"
 )
 
+// Most questions about arguments come in pairs. An allow asks what is surely so
+// (Begins, Has), and a deny asks what may be so (MayBegin, MayHave).
+
 // Begins reports whether args surely begin with want and, if exact, end there.
 func Begins(args []Word, want []string, exact bool) bool {
-	if len(args) < len(want) || exact && len(args) > len(want) {
+	if len(args) < len(want) || (exact && len(args) > len(want)) {
 		return false
 	}
 	for i, text := range want {
@@ -35,31 +38,41 @@ func Known(args []Word) []Word {
 }
 
 // MayBegin is Begins for a deny: options are skipped, each with or without a
-// value, and an unreadable word may be anything.
+// value, and an unreadable word may be anything. So "-C lib push" may begin
+// with "push".
 func MayBegin(args []Word, want []string, exact bool) bool {
-	// The counts of wanted words that some reading has matched before this
-	// word, before the next, and before the one after that.
-	var stack [3][4]int
-	now, next, later := append(stack[0][:0], 0), stack[1][:0], stack[2][:0]
+	// Nothing says which options take a value, so all readings are followed at
+	// once. A reading is the number of wanted words that it has matched so far.
+	// These hold the readings that go on at this word, at the next word, and at
+	// the one after that. Their capacity keeps the usual few off the heap.
+	current := append(make([]int, 0, 4), 0)
+	next := make([]int, 0, 4)
+	afterNext := make([]int, 0, 4)
 	for _, w := range args {
-		if !exact && slices.Contains(now, len(want)) || !w.Readable() {
-			return len(now) > 0
+		if !exact && slices.Contains(current, len(want)) {
+			return true
 		}
-		for _, matched := range now {
+		if !w.Readable() {
+			return len(current) > 0
+		}
+		for _, matched := range current {
 			if matched < len(want) && w.Text == want[matched] {
 				next = append(next, matched+1)
 			}
 			if w.IsOption() {
-				next = append(next, matched)
+				next = append(next, matched) // Skip the option alone.
 				if !strings.Contains(w.Text, "=") {
-					later = append(later, matched)
+					afterNext = append(afterNext, matched) // Skip it and its value.
 				}
 			}
 		}
 		slices.Sort(next)
-		now, next, later = slices.Compact(next), later, now[:0]
+		emptied := current[:0]
+		current = slices.Compact(next)
+		next = afterNext
+		afterNext = emptied
 	}
-	return slices.Contains(now, len(want))
+	return slices.Contains(current, len(want))
 }
 
 // MayHave is Has for a deny: it also finds -f in -uf and --force in
@@ -70,27 +83,35 @@ func MayHave(args []Word, want []string) bool {
 	})
 }
 
-// Gives reports whether the word is text, or gives that option in a cluster or
-// with a value.
+// Gives reports whether the word is text, or holds the option text in a cluster
+// (-f in -uf) or with a value (--force in --force=x).
 func (w Word) Gives(text string) bool {
-	name, _, _ := strings.Cut(w.Text, "=")
-	if w.Text == text || w.IsOption() && name == text {
+	if w.Text == text {
 		return true
 	}
-	return len(text) == 2 && text[0] == '-' && text[1] != '-' &&
-		w.IsOption() && w.Text[1] != '-' && strings.IndexByte(name, text[1]) > 0
+	if !w.IsOption() {
+		return false
+	}
+	name, _, _ := strings.Cut(w.Text, "=")
+	if name == text {
+		return true
+	}
+	wantsLetter := len(text) == 2 && text[0] == '-' && text[1] != '-'
+	return wantsLetter && !isLongOption(name) && strings.Contains(name, text[1:])
 }
 
-// Spells is Gives for programs that also take a long option by any prefix.
+// Spells is Gives for any of the options, and for programs that also accept an
+// abbreviated long option, such as --rec for --recursive.
 func (w Word) Spells(options ...string) bool {
 	name, _, _ := strings.Cut(w.Text, "=")
+	mayAbbreviate := isLongOption(name) && name != "--"
 	return slices.ContainsFunc(options, func(option string) bool {
-		return w.Gives(option) || len(name) > 2 && strings.HasPrefix(name, "--") && strings.HasPrefix(option, name)
+		return w.Gives(option) || (mayAbbreviate && strings.HasPrefix(option, name))
 	})
 }
 
-// SplitOptions parts the words that may be options from the operands, as GNU
-// programs do: options stand anywhere before "--".
+// SplitOptions separates the words that may be options from the operands, as
+// GNU programs do: options stand anywhere before "--".
 func SplitOptions(args []Word) (options, operands []Word) {
 	for i, w := range args {
 		switch {
@@ -108,44 +129,4 @@ func SplitOptions(args []Word) (options, operands []Word) {
 // AnySpells reports whether one of the words spells one of the options.
 func AnySpells(words []Word, options ...string) bool {
 	return slices.ContainsFunc(words, func(w Word) bool { return w.Spells(options...) })
-}
-
-// optionSpec lists a program's options, by whether they take a value.
-type optionSpec struct {
-	flags    Set
-	values   Set
-	attached Set // the value is optional, so it must be in the same word
-}
-
-type option struct{ name, value string }
-
-// parse reads the options that args start with. It fails on an unreadable
-// word or an unknown option, after which nobody can tell where they end.
-func (s *optionSpec) parse(args []Word) (options []option, rest []Word, ok bool) {
-	for len(args) > 0 && args[0].IsOption() && args[0].Readable() {
-		text := args[0].Text
-		if args = args[1:]; text == "--" {
-			break
-		}
-		for text != "" {
-			name, value, hasValue := text[:2], text[2:], len(text) > 2
-			if text[1] == '-' {
-				name, value, hasValue = strings.Cut(text, "=")
-			}
-			switch text = ""; {
-			case s.values[name] && !hasValue:
-				if len(args) == 0 || !args[0].Readable() {
-					return options, args, false
-				}
-				value, args = args[0].Text, args[1:]
-			case s.values[name] || s.attached[name]:
-			case !s.flags[name] || hasValue && name[1] == '-':
-				return options, args, false
-			case hasValue:
-				text, value = "-"+value, ""
-			}
-			options = append(options, option{name, value})
-		}
-	}
-	return options, args, true
 }

@@ -1,8 +1,3 @@
-// Package shell reads a Bash line or an argv for everything that it would
-// run, write and assign. Nothing is ever run or expanded, and what is not
-// understood becomes an unreadable command.
-//
-// What the package knows about particular programs is in programs.go.
 package shell
 
 import (
@@ -30,9 +25,9 @@ type Input uint8
 
 // The sources of standard input.
 const (
-	Inherited Input = iota
-	Stream          // a pipe or a file
-	Document        // a here-document or here-string
+	Inherited Input = iota // whatever the line itself was given
+	Stream                 // a pipe or a file
+	Document               // a here-document or here-string
 )
 
 // Command is one thing that a line does.
@@ -42,31 +37,37 @@ type Command struct {
 	// ScriptUnseen marks a shell that reads its script from standard input or
 	// from an unreadable word.
 	ScriptUnseen bool
-	Words        []Word
-	// Name is the program as a deny sees it: its base name, folded. Bare is the
-	// program as an allow sees it, and empty unless it is bare or in a system
-	// directory.
-	Name, Bare string
-	Why        string // of an unreadable command
+	// Words are the program and its arguments.
+	Words []Word
+	// Name is the program as a deny compares it: its base name, case-folded.
+	Name string
+	// Bare is the program as an allow compares it. It is empty unless the
+	// program is written without a directory or is in a system directory.
+	Bare string
+	// Why is the reason that an Unreadable command cannot be read.
+	Why string
 	// Paths are the working directories, or the target of a redirect.
 	Paths []paths.Path
-	Line  *Line
+	// Line is the line that the command is part of.
+	Line *Line
 
-	inputs []Word       // files redirected to its input
-	dir    *workDir     // where it runs
-	places []paths.Path // what its relative words are measured from
-	once   sync.Once
-	names  []paths.Path
+	inputFiles   []Word       // the files redirected to its input
+	dir          *workDir     // where it surely runs
+	possibleDirs []paths.Path // everywhere that it may run
+
+	namesOnce sync.Once
+	names     []paths.Path // the result of Names
 }
 
-// Line is a shell line, or an argv, as read.
+// Line is the result of reading a shell line or an argv.
 type Line struct {
 	Commands []*Command
-	// Env holds the assignments that are not harmless, which count for every
-	// command. One whose value is never written, as by read, is a bare name.
+	// Env holds the assignments that are not harmless, sorted. They count for
+	// every command of the line. Each is NAME=value, or only NAME if the value
+	// is not written in the line, as with the read builtin.
 	Env []string
-	// Crowded says that there were too many cd targets to measure every word
-	// from each, so Names may be incomplete.
+	// Crowded says that the line has too many working directories to resolve
+	// every word against each of them, so Names may be incomplete.
 	Crowded bool
 
 	home paths.Path
@@ -85,43 +86,39 @@ func (c *Command) StartsOthers() bool {
 	}
 }
 
-// String shows the command. The text is not escaped.
+// String shows the command much as it would be typed. Control characters are
+// not escaped, so the text is not safe to print as it is.
 func (c *Command) String() string {
 	texts := make([]string, len(c.Words))
 	for i, w := range c.Words {
 		texts[i] = w.Text
-		if c.Kind != Unreadable && w.Readable() && (w.Text == "" || strings.ContainsAny(w.Text, " \t\n;&|<>()$*")) {
+		if c.Kind != Unreadable && w.Readable() && needsQuotes(w.Text) {
 			texts[i] = "'" + strings.ReplaceAll(w.Text, "'", `'\''`) + "'"
 		}
 	}
 	return strings.Join(texts, " ")
 }
 
-// BaseName returns a program's name as a deny compares it.
-func BaseName(program string) string {
-	start := len(program)
-	for start > 0 && program[start-1] != '/' && program[start-1] != '\\' {
-		start--
-	}
-	return strings.TrimSuffix(paths.Fold(program[start:]), ".exe")
+func needsQuotes(text string) bool {
+	return text == "" || strings.ContainsAny(text, " \t\n;&|<>()$*")
 }
 
+// BaseName returns a program's name as a deny compares it: case-folded, and
+// without its directory or ".exe".
+func BaseName(program string) string {
+	name := program[strings.LastIndexAny(program, `/\`)+1:]
+	return strings.TrimSuffix(paths.Fold(name), ".exe")
+}
+
+// bareName returns a program's name as an allow compares it. It returns "" for
+// a program such as ./git, which may be anything.
 func bareName(program string) string {
+	if strings.Contains(program, `\`) {
+		return ""
+	}
 	slash := strings.LastIndexByte(program, '/')
-	if slash >= 0 && !slices.Contains(systemDirs, program[:slash]) || strings.Contains(program, `\`) {
+	if slash >= 0 && !slices.Contains(systemDirs, program[:slash]) {
 		return ""
 	}
 	return program[slash+1:]
-}
-
-// Set is a set of words, for the tables about programs.
-type Set map[string]bool
-
-// NewSet returns the set of the space-separated words.
-func NewSet(words string) Set {
-	set := Set{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }

@@ -1,213 +1,97 @@
 package shell
 
 import (
-	"slices"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/grantbook/grantbook/internal/paths"
 )
 
-// A line's directories are tracked twice. An allow needs the one directory
-// that a command surely runs in: a workDir. A deny needs every directory that
-// it may run in: the places.
+// A command's directory is tracked in two ways. An allow needs the one
+// directory that the command surely runs in, which is a workDir. A deny needs
+// every directory that it may run in, and those are its possibleDirs. This file
+// gathers what the walk shows about both, and locate.go turns that into paths.
 
-// workDir is a working directory. It is resolved only after the walk, because
-// a cd late in a loop also moves the commands before it.
+// A workDir is a working directory, described by how the line gets there. It is
+// resolved only after the walk, because a cd late in a loop also moves the
+// commands before it.
 type workDir struct {
-	parent *workDir // nil at the start of the line
-	target string   // of the leading cd, if one leads here
-	lost   bool
-	paths  []paths.Path
+	parent  *workDir     // the directory before this one; nil at the start of the line
+	target  string       // the operand of the cd that leads here; "" if it is the same as parent
+	unknown bool         // a cd may have led anywhere
+	paths   []paths.Path // the resolved directory, once for each of Start.Dirs
 }
 
-var lostDir = &workDir{paths: []paths.Path{paths.Bad("", paths.LostDir)}}
+// unknownDir is the directory after a cd that is not followed. All lines share
+// it, so it must never be changed.
+var unknownDir = &workDir{paths: []paths.Path{paths.Bad("", paths.LostDir)}}
 
+// directories is the part of a walker's state that follows cd.
 type directories struct {
-	dir        *workDir
-	startDir   workDir
-	root       [1]paths.Path
-	cds        []*Command
-	distrustCd bool       // a function changes directory, or is itself named cd
-	later      []*workDir // of functions and traps, which run at some later time
+	startDir *workDir   // where the line starts
+	dir      *workDir   // where the current node runs
+	cds      []*Command // every cd, pushd and popd so far
+	// deferredDirs are where the bodies of functions and traps start. Those run
+	// at some later time, so any later cd makes their directories unknown.
+	deferredDirs []*workDir
+	// distrustCd stops the walker from following any more cds. It is set once a
+	// function or a trap changes directory, or a function is itself named cd.
+	distrustCd bool
 }
 
-const (
-	// maxDir is the longest working directory that is read, as on Linux.
-	maxDir = 4096
-	// While there are fewPlaces, a cd is measured from each of them. After
-	// that it is measured from the first and the latest, unless that is a longPlace.
-	fewPlaces = 16
-	longPlace = 512
-	// maxNameBytes bounds words times places.
-	maxNameBytes = 32 << 20
-)
-
+// changeDir records a command that changes directory. It may fail, so the
+// directory after it is unknown, unless chain finds that it must have succeeded.
 func (w *walker) changeDir(c *Command) {
-	w.cds, w.dir = append(w.cds, c), lostDir
-	for _, dir := range w.later {
-		dir.lost = true
+	w.cds = append(w.cds, c)
+	w.dir = unknownDir
+	for _, dir := range w.deferredDirs {
+		dir.unknown = true
 	}
-	w.later = nil
+	w.deferredDirs = nil
 }
 
-// enter moves to the target of s, if s is "cd LITERAL" and was just walked.
-func (w *walker) enter(s *syntax.Stmt, from *workDir) bool {
+// cdTarget returns DIR if s is exactly "cd DIR", and DIR is literal. s must be
+// the statement that was walked last.
+func (w *walker) cdTarget(s *syntax.Stmt) (string, bool) {
 	call, ok := s.Cmd.(*syntax.CallExpr)
-	if !ok || s.Negated || w.distrustCd || len(call.Assigns) > 0 || len(call.Args) != 2 || call.Args[0].Lit() != "cd" {
-		return false
+	if !ok || s.Negated || w.distrustCd {
+		return "", false
+	}
+	if len(call.Assigns) > 0 || len(call.Args) != 2 || call.Args[0].Lit() != "cd" {
+		return "", false
 	}
 	target := w.cds[len(w.cds)-1].Words[1]
 	if !target.Readable() || target.Text == "" || target.Text[0] == '-' {
-		return false
+		return "", false
 	}
-	w.dir = &workDir{parent: from, target: target.Text}
-	return true
+	return target.Text, true
 }
 
-// repeated walks a loop, and returns the directory that its body starts in.
-func (w *walker) repeated(walk func()) *workDir {
-	dir, cds := &workDir{parent: w.dir}, len(w.cds)
-	w.dir = dir
+// loopBody walks code that may run many times, and returns the directory that
+// it starts in. That is unknown if the code has a cd anywhere, because the next
+// round starts where the last one ended.
+func (w *walker) loopBody(walk func()) *workDir {
+	bodyDir := &workDir{parent: w.dir}
+	cdsBefore := len(w.cds)
+	w.dir = bodyDir
 	w.nested(walk)
-	if dir.lost = len(w.cds) > cds; !dir.lost {
-		w.dir = dir.parent
+	if len(w.cds) > cdsBefore {
+		bodyDir.unknown = true
+	} else {
+		w.dir = bodyDir.parent
 	}
-	return dir
+	return bodyDir
 }
 
-// postponed walks the body of a function or a trap.
-func (w *walker) postponed(walk func()) {
-	dir := w.repeated(walk)
-	w.distrustCd = w.distrustCd || dir.lost
-	dir.lost = dir.lost || dir.parent != &w.startDir // it may run after that chain
-	w.later = append(w.later, dir)
-}
-
-// locate gives each command its paths and places.
-func (w *walker) locate() {
-	w.root[0] = w.start.Frame.Root
-	w.startDir.paths = w.root[:]
-	if len(w.start.Dirs) > 0 {
-		w.startDir.paths = w.start.Dirs
+// deferredBody walks the body of a function or a trap, which may run many
+// times, and at any later point in the line.
+func (w *walker) deferredBody(walk func()) {
+	bodyDir := w.loopBody(walk)
+	if bodyDir.unknown {
+		w.distrustCd = true
 	}
-	if len(w.startDir.paths) > fewPlaces || slices.ContainsFunc(w.startDir.paths, func(p paths.Path) bool { return len(p.Clean) > maxDir }) {
-		w.startDir.paths = lostDir.paths
-		w.crowded()
+	// A body that is defined after "cd DIR &&" may run once that chain has ended.
+	if bodyDir.parent != w.startDir {
+		bodyDir.unknown = true
 	}
-	places := w.places()
-	if (len(places) > 1 || len(places[0].Clean) > longPlace) && w.nameBytes(places) > maxNameBytes {
-		places = lostDir.paths
-		w.crowded()
-	}
-	for _, c := range w.line.Commands {
-		if c.places == nil {
-			c.places = places
-		}
-		if w.line.Crowded {
-			c.dir = lostDir
-		}
-		if c.Paths = w.resolve(c.dir); c.Kind == Redirect {
-			c.Paths = w.measure(c.Words[0], c.Paths)
-		}
-	}
-}
-
-func (w *walker) crowded() {
-	w.line.Crowded = true
-	w.unreadable("cd …", "it has too many or too long working directories to follow")
-}
-
-func (w *walker) resolve(dir *workDir) []paths.Path {
-	switch {
-	case dir.lost:
-		return lostDir.paths
-	case dir.paths != nil:
-	case dir.target == "":
-		dir.paths = w.resolve(dir.parent)
-	default:
-		if dir.paths = w.measure(Literal(dir.target), w.resolve(dir.parent)); len(dir.paths[0].Clean) > maxDir {
-			dir.paths = lostDir.paths
-		}
-	}
-	return dir.paths
-}
-
-// measure reads a word strictly, as a path from each of dirs.
-func (w *walker) measure(word Word, dirs []paths.Path) []paths.Path {
-	if !word.Readable() {
-		return []paths.Path{paths.Bad(word.Text, paths.Expanded)}
-	}
-	out := make([]paths.Path, len(dirs))
-	for i, dir := range dirs {
-		out[i] = (&paths.Frame{Root: dir, Home: w.line.home}).Read([]byte(word.Text))
-	}
-	return out
-}
-
-// places returns the start of the line and each literal cd target, on paper.
-func (w *walker) places() []paths.Path {
-	places := slices.Clip(w.startDir.paths)
-	for i, p := range w.startDir.paths {
-		if p.Kind == paths.Unreadable {
-			if p.Fault == paths.NotText { // such as null, which a tool takes for none
-				p.Clean = ""
-			}
-			places = slices.Clone(places)
-			places[i] = w.start.Frame.Paper(p.Clean)
-		}
-	}
-	if len(w.cds) == 0 {
-		return places
-	}
-	places = slices.Grow(places, 3)
-	var seen map[paths.Path]bool // only once there are many
-	latest := places[0]
-	for _, c := range w.cds {
-		if c.places = places; len(places) > fewPlaces {
-			c.places = []paths.Path{places[0], latest}
-		}
-		target := "~"
-		if i := slices.IndexFunc(c.Args(), func(w Word) bool { return !w.IsOption() }); i >= 0 {
-			target, _ = c.Args()[i].Split()
-		} else if c.Name != "cd" {
-			continue
-		}
-		for _, from := range c.places {
-			p := (&paths.Frame{Root: from, Home: w.line.home}).Paper(target)
-			if latest = p; len(p.Clean) > longPlace {
-				latest = places[0]
-			}
-			if seen[p] || slices.Contains(places[:min(len(places), fewPlaces)], p) {
-				continue
-			}
-			if places = append(places, p); len(places) > fewPlaces {
-				if seen == nil {
-					seen = map[paths.Path]bool{}
-				}
-				seen[p] = true
-			}
-		}
-	}
-	return places
-}
-
-// nameBytes estimates the memory that measuring all words from places takes.
-func (w *walker) nameBytes(places []paths.Path) int64 {
-	const overhead = 64
-	var words, text, placeBytes int64
-	for _, c := range w.line.Commands {
-		if c.places != nil || c.Kind == Wrapper {
-			continue
-		}
-		for _, list := range [...][]Word{c.Words, c.inputs} {
-			for _, word := range list {
-				words, text = words+1, text+int64(word.Plain)
-			}
-		}
-	}
-	for _, p := range places {
-		placeBytes += int64(len(p.Clean)) + overhead
-	}
-	return words*placeBytes + text*int64(len(places))
+	w.deferredDirs = append(w.deferredDirs, bodyDir)
 }

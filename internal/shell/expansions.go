@@ -7,18 +7,22 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// Bash can assign variables and run code from inside an expansion, arithmetic or
+// a test, often from text that looks quoted. This file walks those constructs,
+// and adds an unreadable command wherever that may happen.
+
 const (
-	whyAssigns = "it assigns inside arithmetic or ${…}"
-	whyQuoted  = "it has quoted text that the shell may run"
+	whyHiddenAssignment = "it assigns inside arithmetic or ${…}"
+	whyQuotedCode       = "it has quoted text that the shell may run"
 )
 
-// expansion walks the commands inside an expansion, and reports the kinds that
-// can assign or run code unseen.
+// expansion walks a part of a word that the shell replaces: a substitution,
+// arithmetic or a parameter.
 func (w *walker) expansion(part syntax.WordPart) {
 	switch part := part.(type) {
 	case *syntax.CmdSubst:
 		if part.Backquotes {
-			w.backquotes(part)
+			w.checkBackquoteEnd(part)
 		}
 		w.block(part.Stmts)
 	case *syntax.ProcSubst:
@@ -28,16 +32,17 @@ func (w *walker) expansion(part syntax.WordPart) {
 	case *syntax.ParamExp:
 		w.nested(func() { w.parameter(part) })
 	default:
-		w.unknown(part)
+		w.unsupported(part)
 	}
 }
 
+// parameter walks $name or ${…}.
 func (w *walker) parameter(p *syntax.ParamExp) {
 	if p.Param == nil || p.NestedParam != nil || p.Flags != nil || len(p.Modifiers) > 0 {
-		w.unknown(p)
+		w.unsupported(p)
 		return
 	}
-	if index, _ := p.Index.(*syntax.Word); p.Excl && p.Names == 0 && (index == nil || index.Lit() != "@" && index.Lit() != "*") {
+	if isIndirect(p) {
 		w.unreadable(w.source(p), "it expands a variable that another one names")
 	}
 	w.arithmetic(p.Index)
@@ -45,66 +50,79 @@ func (w *walker) parameter(p *syntax.ParamExp) {
 		w.arithmetic(p.Slice.Offset, p.Slice.Length)
 	}
 	if p.Repl != nil {
-		w.operand(p.Repl.Orig)
-		w.operand(p.Repl.With)
+		w.parameterOperand(p.Repl.Orig)
+		w.parameterOperand(p.Repl.With)
 	}
 	if p.Exp == nil {
 		return
 	}
 	switch op := p.Exp.Op; {
 	case op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull:
-		w.unreadable(w.source(p), whyAssigns)
+		w.unreadable(w.source(p), whyHiddenAssignment)
 	case op == syntax.OtherParamOps && (p.Exp.Word == nil || p.Exp.Word.Lit() == "P"):
 		w.unreadable(w.source(p), "it expands a variable as a prompt, which runs code")
 	}
-	w.operand(p.Exp.Word)
+	w.parameterOperand(p.Exp.Word)
 }
 
-// operand walks a word inside ${…}. There, quotes do not always quote, and
-// the parser does not see a process substitution.
-func (w *walker) operand(node *syntax.Word) {
+// isIndirect reports whether p is ${!name}. The similar forms ${!prefix*} and
+// ${!array[@]} only list names and keys.
+func isIndirect(p *syntax.ParamExp) bool {
+	index, ok := p.Index.(*syntax.Word)
+	listsKeys := ok && (index.Lit() == "@" || index.Lit() == "*")
+	return p.Excl && p.Names == 0 && !listsKeys
+}
+
+// parameterOperand walks a word inside ${…}, if there is one. Quotes do not
+// always quote there, and the parser does not see a process substitution.
+func (w *walker) parameterOperand(node *syntax.Word) {
 	if node == nil {
 		return
 	}
 	w.word(node)
-	if text := written(node.Parts); hasSubstitution(text) || strings.Contains(text, "<(") || strings.Contains(text, ">(") {
-		w.unreadable(w.source(node), whyQuoted)
+	text := literalText(node.Parts)
+	if hasSubstitution(text) || strings.Contains(text, "<(") || strings.Contains(text, ">(") {
+		w.unreadable(w.source(node), whyQuotedCode)
 	}
 }
 
+// arithmetic walks arithmetic expressions, any of which may be nil.
 func (w *walker) arithmetic(exprs ...syntax.ArithmExpr) {
 	for _, expr := range exprs {
 		switch expr := expr.(type) {
 		case nil:
 		case *syntax.Word:
-			w.number(expr)
+			w.arithmeticWord(expr)
 		case *syntax.ParenArithm:
 			w.nested(func() { w.arithmetic(expr.X) })
 		case *syntax.UnaryArithm:
 			if expr.Op == syntax.Inc || expr.Op == syntax.Dec {
-				w.unreadable(w.source(expr), whyAssigns)
+				w.unreadable(w.source(expr), whyHiddenAssignment)
 			}
 			w.arithmetic(expr.X)
 		case *syntax.BinaryArithm:
-			if assignment.MatchString(expr.Op.String()) {
-				w.unreadable(w.source(expr), whyAssigns)
+			if assignmentOperator.MatchString(expr.Op.String()) {
+				w.unreadable(w.source(expr), whyHiddenAssignment)
 			}
 			w.arithmetic(expr.X, expr.Y)
 		default:
-			w.unknown(expr)
+			w.unsupported(expr)
 		}
 	}
 }
 
-// number walks a word whose text the shell evaluates as arithmetic.
-func (w *walker) number(node *syntax.Word) {
+// arithmeticWord walks a word whose text the shell evaluates as arithmetic.
+func (w *walker) arithmeticWord(node *syntax.Word) {
 	w.word(node)
-	w.evaluates = true
-	if text := written(node.Parts); hasSubstitution(text) || assignment.MatchString(text) {
-		w.unreadable(w.source(node), whyQuoted)
+	w.hasArithmetic = true
+	text := literalText(node.Parts)
+	if hasSubstitution(text) || assignmentOperator.MatchString(text) {
+		w.unreadable(w.source(node), whyQuotedCode)
 	}
 }
 
+// test walks the expression in [[ … ]]. Its words count as values, because a
+// match stores them in BASH_REMATCH.
 func (w *walker) test(expr syntax.TestExpr) {
 	switch expr := expr.(type) {
 	case *syntax.Word:
@@ -113,50 +131,58 @@ func (w *walker) test(expr syntax.TestExpr) {
 		w.nested(func() { w.test(expr.X) })
 	case *syntax.UnaryTest:
 		if name, ok := expr.X.(*syntax.Word); ok && expr.Op == syntax.TsVarSet {
-			w.number(name)
+			w.arithmeticWord(name) // -v evaluates the subscript in a[i].
 		} else {
 			w.test(expr.X)
 		}
 	case *syntax.BinaryTest:
-		for _, side := range [...]syntax.TestExpr{expr.X, expr.Y} {
+		for _, side := range []syntax.TestExpr{expr.X, expr.Y} {
 			if word, ok := side.(*syntax.Word); ok && numericTests[expr.Op.String()] {
-				w.number(word)
+				w.arithmeticWord(word)
 			} else {
 				w.test(side)
 			}
 		}
 	default:
-		w.unknown(expr)
+		w.unsupported(expr)
 	}
 }
 
-// value reads a word that a variable takes, and that arithmetic may therefore
-// evaluate later.
+// value is word for text that may end up in a variable. Arithmetic may evaluate
+// that variable later, and would then run a substitution in a subscript.
 func (w *walker) value(node *syntax.Word) Word {
-	if text := written(node.Parts); runsInSubscript(text) {
-		w.unreadable(w.source(node), whyQuoted)
+	if hasCodeInSubscript(literalText(node.Parts)) {
+		w.unreadable(w.source(node), whyQuotedCode)
 	}
 	return w.word(node)
 }
 
 var (
 	numericTests = NewSet("-eq -ne -lt -le -gt -ge")
-	// assignment finds =, += and their kin, ++ and --, but no comparison.
-	assignment = regexp.MustCompile(`(^|[^=!<>]|<<|>>)=($|[^=])|\+\+|--`)
-	subscript  = regexp.MustCompile("\\w\\[[^\\]]*(\\$[({]|`)")
+	// assignmentOperator finds "=", compound forms such as "+=" and "<<=", "++"
+	// and "--". It does not find a comparison such as "==" or "<=".
+	assignmentOperator = regexp.MustCompile(`(^|[^=!<>]|<<|>>)=($|[^=])|\+\+|--`)
+	// characterCode finds the start of an octal, hexadecimal or Unicode escape.
+	characterCode = regexp.MustCompile(`\\[0-7xuU]`)
+	// codeInSubscript finds "$(", "${" or a backquote in the subscript of name[…].
+	codeInSubscript = regexp.MustCompile("\\w\\[[^\\]]*(\\$[({]|`)")
 )
 
+// hasSubstitution reports whether text would run a command if the shell expanded it.
 func hasSubstitution(text string) bool {
 	return strings.Contains(text, "$(") || strings.Contains(text, "`")
 }
 
-func runsInSubscript(text string) bool {
-	return strings.Contains(text, "[") && subscript.MatchString(text)
+// hasCodeInSubscript reports whether text may run a command if the shell took it
+// for the name of a variable, as with "a[$(cmd)]".
+func hasCodeInSubscript(text string) bool {
+	return strings.Contains(text, "[") && codeInSubscript.MatchString(text)
 }
 
-// written returns the literal text of a word, without quotes and expansions.
-// Text in $'…' that is given by character codes counts as a substitution.
-func written(parts []syntax.WordPart) string {
+// literalText returns the text of a word without its quotes, backslashes and
+// expansions. A character code in $'…' could be any character, so it is replaced
+// by a backquote, which callers take for a substitution.
+func literalText(parts []syntax.WordPart) string {
 	var b strings.Builder
 	for _, part := range parts {
 		switch part := part.(type) {
@@ -169,10 +195,8 @@ func written(parts []syntax.WordPart) string {
 				b.WriteString(part.Value)
 			}
 		case *syntax.DblQuoted:
-			b.WriteString(written(part.Parts))
+			b.WriteString(literalText(part.Parts))
 		}
 	}
 	return b.String()
 }
-
-var characterCode = regexp.MustCompile(`\\[0-7xuU]`)

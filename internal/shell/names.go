@@ -1,82 +1,82 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/paths"
 )
 
-// Names returns the paths that the command names, on paper: its working
-// directory, its input, its words, and the value in --option=value. Those that
-// it removes or moves are marked. They are worked out on first use, because
-// most policies never ask.
+// Names returns the paths that the command may name: its working directory, its
+// input files, its words, and the value in --option=value. Each is read with
+// paths.Frame.Paper. Those that it removes or moves come a second time, marked
+// as Moved.
+//
+// The paths are worked out on first use, because most policies never ask.
 func (c *Command) Names() []paths.Path {
-	c.once.Do(func() {
-		if c.Kind == Wrapper {
-			return
-		}
-		if c.Kind != Redirect {
-			for _, dir := range c.Paths {
-				if dir.Kind != paths.Unreadable {
-					c.names = append(c.names, dir)
-				}
-			}
-			c.names = append(c.names, c.places[0])
-		}
-		for _, list := range [...][]Word{c.Words, c.inputs} {
-			for _, word := range list {
-				c.names = c.AppendNamed(c.names, word)
-				if at := strings.IndexByte(word.Text[:word.Plain], '='); at > 0 && (word.IsOption() || c.Name == "dd") {
-					c.names = c.AppendNamed(c.names, word.from(at+1))
-				}
-			}
-		}
-		moved := len(c.names)
-		for _, word := range c.removed() {
-			// Taking all that is in a directory is as good as taking it.
-			if _, rest := word.Split(); rest == "" || word.IsEverything() {
-				c.names = c.AppendNamed(c.names, word)
-			}
-		}
-		for i := moved; i < len(c.names); i++ {
-			c.names[i].Moved = true
-		}
-	})
+	c.namesOnce.Do(func() { c.names = c.findNames() })
 	return c.names
 }
 
-// Naming returns a Mention of c's words that names the given paths instead.
-func (c *Command) Naming(names []paths.Path) *Command {
-	mention := &Command{Kind: Mention, Words: c.Words, Line: c.Line, names: names}
-	mention.once.Do(func() {})
-	return mention
+func (c *Command) findNames() []paths.Path {
+	if c.Kind == Wrapper {
+		return nil // The command that it starts is listed too, with the same words.
+	}
+	var names []paths.Path
+	if c.Kind != Redirect {
+		for _, dir := range c.Paths {
+			if dir.Kind != paths.Unreadable {
+				names = append(names, dir)
+			}
+		}
+		names = append(names, c.possibleDirs[0])
+	}
+	for _, word := range c.wordsAndInputFiles() {
+		names = c.AppendNamed(names, word)
+		// A path may follow the "=" of --output=file, or of dd's of=file.
+		equals := strings.IndexByte(word.plainPrefix(), '=')
+		if equals > 0 && (word.IsOption() || c.Name == "dd") {
+			names = c.AppendNamed(names, word.dropPrefix(equals+1))
+		}
+	}
+
+	firstMoved := len(names)
+	for _, word := range c.movedOperands() {
+		// Removing all that is in a directory counts as removing the directory.
+		// Any other glob leaves some of it.
+		if _, rest := word.Split(); rest == "" || word.IsEverything() {
+			names = c.AppendNamed(names, word)
+		}
+	}
+	for i := firstMoved; i < len(names); i++ {
+		names[i].Moved = true
+	}
+	return names
 }
 
-// Nothing returns a Mention of no words, to stand for a line that runs no program.
-func (l *Line) Nothing() *Command { return (&Command{Line: l}).Naming(nil) }
+// wordsAndInputFiles returns every word of the command that may name a path.
+func (c *Command) wordsAndInputFiles() []Word {
+	return append(slices.Clip(c.Words), c.inputFiles...)
+}
 
-// AppendNamed appends the paths that one of the command's words may name.
+// AppendNamed appends the paths that one of the command's words may name. A
+// relative word names one path for each directory that the command may run in.
 func (c *Command) AppendNamed(names []paths.Path, word Word) []paths.Path {
 	named, _ := word.Split()
-	for _, place := range c.places {
-		names = append(names, (&paths.Frame{Root: place, Home: c.Line.home}).Paper(named))
-		if named != "" && (named[0] == '/' || named[0] == '~') {
+	isAbsolute := strings.HasPrefix(named, "/") || strings.HasPrefix(named, "~")
+	for _, dir := range c.possibleDirs {
+		names = append(names, c.Line.frameAt(dir).Paper(named))
+		if isAbsolute {
 			break
 		}
 	}
 	return names
 }
 
-// IsEverything reports whether the word is "*" directly in what it names.
-func (w Word) IsEverything() bool {
-	_, rest := w.Split()
-	return w.Glob && rest != "" && strings.Trim(strings.TrimRight(rest, "/"), "*") == ""
-}
-
-// removed returns the operands that the command removes or moves.
-func (c *Command) removed() []Word {
+// movedOperands returns the operands that the command removes or moves.
+func (c *Command) movedOperands() []Word {
 	name, args := c.Name, c.Args()
-	if name == "git" && len(args) > 0 {
+	if name == "git" && len(args) > 0 { // as in "git rm" and "git mv"
 		name, args = args[0].Text, args[1:]
 	}
 	if !removers[name] {
@@ -84,7 +84,20 @@ func (c *Command) removed() []Word {
 	}
 	options, operands := SplitOptions(args)
 	if name == "mv" && len(operands) > 0 && !AnySpells(options, "-t", "--target-directory") {
-		return operands[:len(operands)-1]
+		return operands[:len(operands)-1] // The last operand is the destination.
 	}
 	return operands
+}
+
+// Naming returns a Mention of c's words whose Names are the given paths.
+func (c *Command) Naming(names []paths.Path) *Command {
+	mention := &Command{Kind: Mention, Words: c.Words, Line: c.Line}
+	mention.namesOnce.Do(func() { mention.names = names })
+	return mention
+}
+
+// Nothing returns a Mention of no words, to stand for a line that runs no program.
+func (l *Line) Nothing() *Command {
+	empty := &Command{Line: l}
+	return empty.Naming(nil)
 }

@@ -2,21 +2,23 @@ package shell
 
 import "strings"
 
+// systemDirs hold the programs that an allow accepts by their bare names.
 var systemDirs = strings.Fields("/bin /sbin /usr/bin /usr/sbin /usr/local/bin /opt/homebrew/bin")
 
 // A launcher is a program whose arguments end in another command.
 type launcher struct {
 	optionSpec
-	runner   bool // it needs an allow of its own, where a wrapper is seen through
-	operands int  // words between its options and the command
-	assigns  bool // NAME=value words may come before the command
-	feeds    bool // it adds words of its own to the command
-	files    Set  // options that name a file, with which it is not seen through
-	chdir    Set  // options that move the command to another directory
-	replace  Set  // options whose value, "{}" if empty, stands for the added words
-	idle     Set  // options with which it runs nothing
+	runner    bool // it needs an allow of its own, unlike a wrapper
+	operands  int  // words between its options and the command
+	assigns   bool // NAME=value words may come before the command
+	addsWords bool // it adds words of its own to the command
+	files     Set  // options that name a file, with which it needs an allow of its own
+	chdir     Set  // options that move the command to another directory
+	replace   Set  // options whose value, "{}" if empty, stands for the added words
+	idle      Set  // options with which it runs nothing
 }
 
+// spec builds an optionSpec from space-separated lists of options.
 func spec(flags, values, attached string) optionSpec {
 	return optionSpec{flags: NewSet(flags + " --help --version"), values: NewSet(values), attached: NewSet(attached)}
 }
@@ -59,9 +61,9 @@ var launchers = map[string]*launcher{
 		optionSpec: spec("-0 -o -p -r -t -x --exit --interactive --no-run-if-empty --null --open-tty --show-limits --verbose",
 			"-a -d -E -I -J -L -n -P -R -S -s --arg-file --delimiter --max-args --max-chars --max-procs",
 			"-e -i -l --eof --max-lines --replace"),
-		runner:  true,
-		feeds:   true,
-		replace: NewSet("-I -J -i --replace"),
+		runner:    true,
+		addsWords: true,
+		replace:   NewSet("-I -J -i --replace"),
 	},
 }
 
@@ -86,6 +88,7 @@ const (
 	hidesCode      // a declaration in disguise, or a change to what later names run
 )
 
+// roles gives each program's role, by its Name. Any other program is plain.
 var roles = func() map[string]role {
 	roles := map[string]role{}
 	for role, names := range map[role]string{
@@ -115,19 +118,20 @@ var roles = func() map[string]role {
 // A setter is a builtin that assigns to variables named in its arguments.
 type setter struct {
 	optionSpec
-	option     string // whose value is a variable
-	first, end int    // the range of operands that are variables
+	option string // the option whose value is a variable
+	// The operands from firstOperand up to, but not including, endOperand are variables.
+	firstOperand, endOperand int
 }
 
 const allOperands = 1 << 30
 
 var setters = map[string]*setter{
-	"read":      {optionSpec: spec("-e -E -r -s", "-a -d -i -n -N -p -t -u", ""), option: "-a", end: allOperands},
+	"read":      {optionSpec: spec("-e -E -r -s", "-a -d -i -n -N -p -t -u", ""), option: "-a", endOperand: allOperands},
 	"printf":    {optionSpec: spec("", "-v", ""), option: "-v"},
 	"wait":      {optionSpec: spec("-f -n", "-p", ""), option: "-p"},
-	"getopts":   {optionSpec: spec("", "", ""), first: 1, end: 2},
-	"mapfile":   {optionSpec: spec("-t", "-c -d -n -O -s -u", ""), end: 1},
-	"readarray": {optionSpec: spec("-t", "-c -d -n -O -s -u", ""), end: 1},
+	"getopts":   {optionSpec: spec("", "", ""), firstOperand: 1, endOperand: 2},
+	"mapfile":   {optionSpec: spec("-t", "-c -d -n -O -s -u", ""), endOperand: 1},
+	"readarray": {optionSpec: spec("-t", "-c -d -n -O -s -u", ""), endOperand: 1},
 }
 
 // What the shells take besides clusters of letters.
@@ -152,9 +156,10 @@ var removers = NewSet("rm rmdir unlink trash mv")
 var harmlessVariables = NewSet("CI NO_COLOR FORCE_COLOR TERM TZ LANG NODE_ENV GOOS GOARCH CGO_ENABLED " +
 	"RUST_LOG RUST_BACKTRACE PYTHONUNBUFFERED")
 
-// searchPaths are lower-case variables that zsh ties to PATH and its kin.
+// searchPaths are lower-case variables that zsh ties to PATH, CDPATH and FPATH.
 var searchPaths = NewSet("path cdpath fpath")
 
+// harmless reports whether an allow may ignore an assignment to the variable.
 func harmless(name string, exported bool) bool {
 	if harmlessVariables[name] || strings.HasPrefix(name, "LC_") {
 		return true

@@ -1,27 +1,29 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
-const whyProgram = "its program is not a literal word"
-
-func (w *walker) program(words []Word) *Command {
+// addProgram adds a command whose first word is readable.
+func (w *walker) addProgram(words []Word) *Command {
 	c := w.add(Run, words)
-	c.Name, c.Bare = BaseName(words[0].Text), bareName(words[0].Text)
+	c.Name = BaseName(words[0].Text)
+	c.Bare = bareName(words[0].Text)
 	return c
 }
 
 // run lists an argv, and whatever it runs in turn.
-func (w *walker) run(words, inputs []Word) {
+func (w *walker) run(words, inputFiles []Word) {
 	if !words[0].Readable() {
 		c := w.add(Unreadable, words)
-		c.Why, c.inputs = whyProgram, inputs
+		c.Why = "its program is not a literal word"
+		c.inputFiles = inputFiles
 		return
 	}
-	c := w.program(words)
-	c.inputs = inputs
+	c := w.addProgram(words)
+	c.inputFiles = inputFiles
 	switch roles[c.Name] {
 	case plain:
 	case launches:
@@ -40,16 +42,16 @@ func (w *walker) run(words, inputs []Word) {
 	case changesDir:
 		w.changeDir(c)
 	case setsVariables:
-		w.setBy(c)
+		w.assignByBuiltin(c)
 	case setsOptions:
 		options := c.Args()
 		if end := slices.IndexFunc(options, func(w Word) bool { return w.Text == "--" }); end >= 0 {
 			options = options[:end]
 		}
-		w.exportAll = w.exportAll || exportsAll(options)
+		w.recordShellOptions(options)
 	case testsVariables:
-		if slices.ContainsFunc(c.Args(), func(w Word) bool { return runsInSubscript(w.Text) }) {
-			w.unreadable(c.String(), whyQuoted)
+		if slices.ContainsFunc(c.Args(), func(w Word) bool { return hasCodeInSubscript(w.Text) }) {
+			w.unreadable(c.String(), whyQuotedCode)
 		}
 	case hidesCode:
 		if _, operands := SplitOptions(c.Args()); len(operands) > 0 {
@@ -58,14 +60,15 @@ func (w *walker) run(words, inputs []Word) {
 	}
 }
 
-// seeThrough makes c a wrapper, if it surely is the program that its name says.
-func (w *walker) seeThrough(c *Command) {
+// markWrapper makes c a wrapper, if it surely is the program that its name says.
+func (w *walker) markWrapper(c *Command) {
 	if c.Bare == c.Name {
 		c.Kind = Wrapper
-		w.mention(c.inputs)
+		w.mention(c.inputFiles)
 	}
 }
 
+// launch lists the command that a launcher such as env or sudo starts.
 func (w *walker) launch(c *Command, l *launcher) {
 	options, rest, ok := l.parse(c.Args())
 	if ok && len(rest) <= l.operands && len(Known(rest)) == len(rest) {
@@ -78,42 +81,43 @@ func (w *walker) launch(c *Command, l *launcher) {
 	rest = rest[l.operands:]
 	for l.assigns && len(rest) > 0 && rest[0].Readable() && (rest[0].Text == "-" || strings.Contains(rest[0].Text, "=")) {
 		if name, _, ok := strings.Cut(rest[0].Text, "="); ok {
-			w.set(name, rest[0].Text, true)
+			w.recordAssignment(name, rest[0].Text, true)
 		}
 		rest = rest[1:]
 	}
-	transparent, elsewhere, marker := !l.runner, false, ""
+	isWrapper := !l.runner
+	elsewhere := false
+	placeholder := ""
 	for _, o := range options {
 		if l.idle[o.name] {
 			return
 		}
-		transparent = transparent && !l.files[o.name]
+		isWrapper = isWrapper && !l.files[o.name]
 		elsewhere = elsewhere || l.chdir[o.name]
 		if l.replace[o.name] {
-			if marker = o.value; marker == "" {
-				marker = "{}"
-			}
+			placeholder = cmp.Or(o.value, "{}")
 		}
 	}
 	switch {
 	case len(rest) == 0:
 		return
-	case marker != "":
-		rest = fed(rest, marker)
-	case l.feeds:
+	case placeholder != "":
+		rest = markPlaceholders(rest, placeholder)
+	case l.addsWords:
 		rest = append(slices.Clip(rest), Unknown("…"))
 	}
-	if transparent {
-		w.seeThrough(c)
+	if isWrapper {
+		w.markWrapper(c)
 	}
-	w.inner(rest, elsewhere)
+	w.innerCommand(rest, elsewhere)
 }
 
-// inner lists a command that another one starts.
-func (w *walker) inner(words []Word, elsewhere bool) {
+// innerCommand lists a command that another one starts. elsewhere says that it
+// runs in some other directory.
+func (w *walker) innerCommand(words []Word, elsewhere bool) {
 	dir := w.dir
 	if elsewhere {
-		w.dir = lostDir
+		w.dir = unknownDir
 	}
 	w.nested(func() { w.run(words, nil) })
 	if elsewhere {
@@ -121,21 +125,25 @@ func (w *walker) inner(words []Word, elsewhere bool) {
 	}
 }
 
-// fed returns words with each that holds marker made unreadable from there on.
-func fed(words []Word, marker string) []Word {
+// markPlaceholders returns a copy of words in which each word is unreadable from
+// the placeholder on, because xargs or find puts unknown text there.
+func markPlaceholders(words []Word, placeholder string) []Word {
 	words = slices.Clone(words)
 	for i, word := range words {
-		if at := strings.Index(word.Text, marker); at >= 0 {
-			words[i].Plain, words[i].Expanded = min(word.Plain, at), true
+		if at := strings.Index(word.Text, placeholder); at >= 0 {
+			words[i].Plain = min(word.Plain, at)
+			words[i].Expanded = true
 		}
 	}
 	return words
 }
 
+// find lists the commands that find starts with -exec and similar actions.
 func (w *walker) find(c *Command) {
 	for args := c.Args(); len(args) > 0; {
 		action := args[0].Text
-		if args = args[1:]; !findActions[action] {
+		args = args[1:]
+		if !findActions[action] {
 			continue
 		}
 		end := 0
@@ -143,25 +151,30 @@ func (w *walker) find(c *Command) {
 			end++
 		}
 		if end > 0 {
-			w.inner(fed(args[:end], "{}"), strings.HasSuffix(action, "dir"))
+			w.innerCommand(markPlaceholders(args[:end], "{}"), strings.HasSuffix(action, "dir"))
 		}
 		args = args[end:]
 	}
 }
 
-// shell finds where sh or its kin gets its script.
+// shell finds where a shell such as sh gets its script.
 func (w *walker) shell(c *Command) {
-	args, letters, transparent := c.Args(), "", true
+	args := c.Args()
+	letters := "" // which of the options -c and -s are given
+	isWrapper := true
 	for len(args) > 0 && args[0].Readable() && (args[0].IsOption() || strings.HasPrefix(args[0].Text, "+")) {
-		text, values := args[0].Text, 0
-		if args = args[1:]; text == "--" {
+		text := args[0].Text
+		args = args[1:]
+		if text == "--" {
 			break
 		}
+		values := 0 // how many of the next words belong to this option
 		switch {
 		case shellIdleOptions[text]:
 			return
 		case shellFileOptions[text]:
-			values, transparent = 1, false
+			values = 1
+			isWrapper = false
 		case strings.HasPrefix(text, "--"):
 			if !shellLongFlags[text] {
 				w.unreadable(c.String(), "its options cannot be read, so neither can its script")
@@ -177,7 +190,7 @@ func (w *walker) shell(c *Command) {
 		}
 		args = args[len(Known(args[:min(values, len(args))])):]
 	}
-	w.exportAll = w.exportAll || exportsAll(c.Words[1:len(c.Words)-len(args)])
+	w.recordShellOptions(c.Words[1 : len(c.Words)-len(args)])
 	switch {
 	case len(args) == 0:
 		c.ScriptUnseen = true
@@ -186,23 +199,25 @@ func (w *walker) shell(c *Command) {
 	case !args[0].Readable() || args[0].Text == "-":
 		w.unreadable(c.String(), "its script is not literal text")
 	default:
-		if c.ScriptUnseen = letters != "c"; transparent && !c.ScriptUnseen {
-			w.seeThrough(c)
+		c.ScriptUnseen = letters != "c"
+		if isWrapper && !c.ScriptUnseen {
+			w.markWrapper(c)
 		}
 		w.mention(args[1:])
-		w.nested(func() { w.script(code(args[0])) })
+		w.nested(func() { w.script(scriptText(args[0])) })
 	}
 }
 
-// code returns a word as the text that a shell is given to run. That shell
+// scriptText returns a word as the text that a shell is given to run. That shell
 // expands a leading "~" even if it was quoted here.
-func code(word Word) string {
+func scriptText(word Word) string {
 	if strings.HasPrefix(word.Text, "./~") {
 		return word.Text[2:]
 	}
 	return word.Text
 }
 
+// eval walks the arguments of eval, joined into one script.
 func (w *walker) eval(c *Command) {
 	args := c.Args()
 	if len(args) > 0 && args[0].Text == "--" {
@@ -217,18 +232,19 @@ func (w *walker) eval(c *Command) {
 	}
 	texts := make([]string, len(args))
 	for i, arg := range args {
-		texts[i] = code(arg)
+		texts[i] = scriptText(arg)
 	}
-	w.seeThrough(c)
+	w.markWrapper(c)
 	w.nested(func() { w.script(strings.Join(texts, " ")) })
 }
 
+// trap walks the script that trap sets to run on a signal.
 func (w *walker) trap(c *Command) {
 	_, operands := SplitOptions(c.Args())
 	switch {
 	case len(operands) > 0 && !operands[0].Readable():
 		w.unreadable(c.String(), "its script is not literal text")
 	case len(operands) > 1 && operands[0].Text != "-":
-		w.postponed(func() { w.script(code(operands[0])) })
+		w.deferredBody(func() { w.script(scriptText(operands[0])) })
 	}
 }

@@ -7,69 +7,93 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// variables is what a line assigns. Whether an assignment is harmless is known
-// only at the end, because a later command can export it.
+// variables is the part of a walker's state that records what the line assigns.
+// Whether an assignment is harmless is known only at the end of the line,
+// because a later command can export the variable.
 type variables struct {
-	assignments []variable
-	exported    Set
-	exportAll   bool
-	evaluates   bool // the line has arithmetic, which evaluates what variables hold
+	assignments   []assignment
+	exported      Set
+	exportAll     bool // the line may turn on "set -a"
+	hasArithmetic bool // the line has arithmetic, which evaluates what variables hold
 }
 
-type variable struct {
+type assignment struct {
 	name string
 	text string // NAME=value, or the name alone if the value is not in the line
 }
 
-func (v *variables) set(name, text string, exported bool) {
-	v.assignments = append(v.assignments, variable{name, text})
+func (v *variables) recordAssignment(name, text string, exported bool) {
+	v.assignments = append(v.assignments, assignment{name, text})
 	if exported {
-		v.export(name)
+		v.recordExport(name)
 	}
 }
 
-func (v *variables) export(name string) {
+func (v *variables) recordExport(name string) {
 	if v.exported == nil {
 		v.exported = Set{}
 	}
 	v.exported[name] = true
 }
 
-// harmful returns the assignments that a rule must accept, sorted.
-func (w *walker) harmful() []string {
-	var env []string
-	for _, v := range w.assignments {
-		if !harmless(v.name, w.exportAll || w.exported[v.name]) {
-			env = append(env, v.text)
+// recordShellOptions notes whether options of set, or of a shell, may put later
+// assignments in the environment.
+func (v *variables) recordShellOptions(options []Word) {
+	for _, option := range options {
+		if !option.Readable() || option.Gives("-a") || option.Text == "allexport" {
+			v.exportAll = true
 		}
-		if _, value, _ := strings.Cut(v.text, "="); w.evaluates && assignsName(value) {
-			w.unreadable(v.text, whyAssigns)
+	}
+}
+
+// harmfulAssignments returns the assignments that an allow must accept, sorted.
+func (v *variables) harmfulAssignments() []string {
+	var env []string
+	for _, a := range v.assignments {
+		if !harmless(a.name, v.exportAll || v.exported[a.name]) {
+			env = append(env, a.text)
 		}
 	}
 	slices.Sort(env)
 	return slices.Compact(env)
 }
 
-// assignsName reports whether text, taken as arithmetic, starts by assigning.
-func assignsName(text string) bool {
+// checkEvaluatedValues looks for an assignment hidden in a variable's value.
+// Arithmetic evaluates the variables that it uses, so "x=PATH=1; ((x))" sets PATH.
+func (w *walker) checkEvaluatedValues() {
+	if !w.hasArithmetic {
+		return
+	}
+	for _, a := range w.assignments {
+		if _, value, _ := strings.Cut(a.text, "="); startsWithAssignment(value) {
+			w.unreadable(a.text, whyHiddenAssignment)
+		}
+	}
+}
+
+// startsWithAssignment reports whether text, taken as arithmetic, starts by assigning.
+func startsWithAssignment(text string) bool {
 	name, _, ok := strings.Cut(text, "=")
 	return ok && syntax.ValidName(strings.Trim(name, " (+-*/"))
 }
 
-// setUnseen records an assignment whose value is not written in the line.
-func (w *walker) setUnseen(name string) {
+// assignUnknown records an assignment whose value is not written in the line.
+func (w *walker) assignUnknown(name string) {
 	if !syntax.ValidName(name) {
 		w.unreadable(name, "it assigns to a variable whose name cannot be read")
 		return
 	}
-	w.set(name, name, false)
+	w.recordAssignment(name, name, false)
 }
 
+// assign walks and records an assignment. A plain NAME=value is recorded without
+// its quotes, and any other form as it is written.
 func (w *walker) assign(a *syntax.Assign, exported bool) {
 	w.arithmetic(a.Index)
 	text := w.source(a)
 	if a.Value != nil {
-		if value := w.value(a.Value); value.Readable() && !a.Append && a.Index == nil {
+		value := w.value(a.Value)
+		if value.Readable() && !a.Append && a.Index == nil {
 			text = a.Name.Value + "=" + value.Text
 		}
 	}
@@ -81,68 +105,91 @@ func (w *walker) assign(a *syntax.Assign, exported bool) {
 			}
 		}
 	}
-	w.set(a.Name.Value, text, exported)
+	w.recordAssignment(a.Name.Value, text, exported)
 }
 
-// declare walks export, declare, local and their kin.
+// declare walks export, readonly, declare, typeset and local.
 func (w *walker) declare(d *syntax.DeclClause) {
-	variant := d.Variant.Value
-	exported, onlyMarks := variant == "export", variant == "export" || variant == "readonly"
+	keyword := d.Variant.Value
+	exported := keyword == "export"
+	// "export NAME" and "readonly NAME" leave the variable's value alone, where
+	// "local NAME" hides it. The options can change this, and exported too.
+	keepsValue := keyword == "export" || keyword == "readonly"
 	for _, a := range d.Args {
 		switch {
-		case a.Name != nil && a.Naked && a.Index == nil && onlyMarks:
+		case a.Name != nil && a.Naked && a.Index == nil && keepsValue:
 			if exported {
-				w.export(a.Name.Value)
+				w.recordExport(a.Name.Value)
 			}
 		case a.Name != nil:
 			w.assign(a, exported)
-			// An array takes a quoted "(…)" as syntax, and expands it.
-			if a.Value != nil && !onlyMarks && hasSubstitution(written(a.Value.Parts)) {
-				w.unreadable(w.source(d), whyQuoted)
+			// If the variable is an array, Bash parses and expands a quoted "(…)".
+			if a.Value != nil && !keepsValue && hasSubstitution(literalText(a.Value.Parts)) {
+				w.unreadable(w.source(d), whyQuotedCode)
 			}
 		default:
+			// The parser found no name, so this is an option, or is quoted or expanded.
 			word := w.value(a.Value)
-			name, _, hasValue := strings.Cut(word.Text[:word.Plain], "=")
-			switch {
-			case word.Readable() && word.IsOption() && strings.Trim(word.Text, "-aAfFgprx") == "":
-				exported = exported || strings.Contains(word.Text, "x")
-				onlyMarks = onlyMarks && !strings.ContainsAny(word.Text, "aA") || word.Text == "-p"
-			case word.Readable() && hasValue && syntax.ValidName(name) && !hasSubstitution(word.Text):
-				w.set(name, word.Text, exported)
-			default:
-				w.unreadable(w.source(d), "it declares variables in a way that can assign or run code unseen")
+			if !isSafeDeclareOption(word) {
+				w.declareWord(d, word, exported)
+				continue
+			}
+			if strings.Contains(word.Text, "x") {
+				exported = true
+			}
+			if strings.ContainsAny(word.Text, "aA") { // These make an array.
+				keepsValue = false
+			}
+			if word.Text == "-p" { // This only prints.
+				keepsValue = true
 			}
 		}
 	}
-	if variant == "nameref" {
-		w.unknown(d)
+	if keyword == "nameref" {
+		w.unsupported(d)
 	}
 }
 
-// setBy records what a builtin such as read assigns.
-func (w *walker) setBy(c *Command) {
+// isSafeDeclareOption reports whether word is an option of declare that leaves
+// later assignments meaning what they say. -n and -i, for example, do not.
+func isSafeDeclareOption(word Word) bool {
+	return word.Readable() && word.IsOption() && strings.Trim(word.Text, "-aAfFgprx") == ""
+}
+
+// declareWord records an argument of d that was quoted whole, as in
+// export "NAME=value". Anything else is unreadable.
+func (w *walker) declareWord(d *syntax.DeclClause, word Word, exported bool) {
+	name, _, hasValue := strings.Cut(word.Text, "=")
+	if !word.Readable() || !hasValue || !syntax.ValidName(name) || hasSubstitution(word.Text) {
+		w.unreadable(w.source(d), "it declares variables in a way that can assign or run code unseen")
+		return
+	}
+	w.recordAssignment(name, word.Text, exported)
+}
+
+// assignByBuiltin records the variables that a builtin such as read assigns.
+func (w *walker) assignByBuiltin(c *Command) {
 	s := setters[c.Name]
 	options, operands, ok := s.parse(c.Args())
-	switch {
-	case !ok && (s.end > 0 || AnySpells(c.Args()[:1], s.option)):
+	if !ok && (s.endOperand > 0 || c.Args()[0].Spells(s.option)) {
 		w.unreadable(c.String(), "its options cannot be read, and may assign or run code")
 		return
-	case len(options) == 0 && c.Name == "printf" && len(operands) > 0 && operands[0].Plain == 0 && !operands[0].Readable():
+	}
+	if c.Name == "printf" && len(options) == 0 && len(operands) > 0 && mayExpandToOption(operands[0]) {
 		w.unreadable(c.String(), `its format may be "-v", which assigns`)
 		return
 	}
 	for _, o := range options {
 		if o.name == s.option {
-			w.setUnseen(o.value)
+			w.assignUnknown(o.value)
 		}
 	}
-	for _, operand := range operands[min(s.first, len(operands)):min(s.end, len(operands))] {
-		w.setUnseen(operand.Text)
+	for i, operand := range operands {
+		if s.firstOperand <= i && i < s.endOperand {
+			w.assignUnknown(operand.Text)
+		}
 	}
 }
 
-// exportsAll reports whether options of set or of a shell put later
-// assignments in the environment.
-func exportsAll(args []Word) bool {
-	return slices.ContainsFunc(args, func(w Word) bool { return !w.Readable() || w.Gives("-a") || w.Text == "allexport" })
-}
+// mayExpandToOption reports whether even the word's first character is unknown.
+func mayExpandToOption(word Word) bool { return !word.Readable() && word.Plain == 0 }

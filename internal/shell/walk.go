@@ -2,72 +2,79 @@ package shell
 
 import (
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// walker lists what a syntax tree does. Each of its switches ends in a default
-// that reports an unreadable command.
+// A walker visits a syntax tree and lists what it does in a Line. Each of its
+// switches over syntax ends in a default that adds an unreadable command, so
+// syntax that a later parser learns cannot slip through.
 type walker struct {
-	line  Line
+	line  *Line
 	start Start
-	text  string // the script being walked
-	depth int
-	bytes int // of all the scripts so far
-	input Input
+
+	text       string // the script being walked, which node offsets refer to
+	depth      int    // how deeply the current node is nested
+	totalBytes int    // the length of all the scripts so far
+	input      Input  // the standard input of the current node
+
 	directories
 	variables
-
-	// Room for a usual line, so that it costs few allocations.
-	commands     []Command
-	words        []Word
-	firstList    [4]*Command
-	firstCommand [3]Command
-	firstWords   [12]Word
 }
 
 func newWalker(at Start) *walker {
-	w := &walker{start: at}
-	w.line = Line{Commands: w.firstList[:0], home: at.Frame.Home}
-	w.commands, w.words = w.firstCommand[:], w.firstWords[:]
-	w.dir = &w.startDir
-	return w
+	startDir := &workDir{}
+	return &walker{
+		line:        &Line{home: at.Frame.Home},
+		start:       at,
+		directories: directories{startDir: startDir, dir: startDir},
+	}
 }
 
+// finish works out what is known only once the whole line has been walked.
 func (w *walker) finish() *Line {
-	w.line.Env = w.harmful()
+	w.checkEvaluatedValues()
+	w.line.Env = w.harmfulAssignments()
 	if len(w.line.Commands) <= MaxCommands {
 		w.locate()
 	}
-	return &w.line
+	return w.line
 }
 
+// add appends a command that has the current directory and standard input.
 func (w *walker) add(kind Kind, words []Word) *Command {
-	if len(w.commands) == 0 {
-		w.commands = make([]Command, min(len(w.line.Commands), 64))
-	}
-	c := &w.commands[0]
-	w.commands = w.commands[1:]
-	c.Kind, c.Words, c.Input, c.Line, c.dir = kind, words, w.input, &w.line, w.dir
+	c := &Command{Kind: kind, Words: words, Input: w.input, Line: w.line, dir: w.dir}
 	w.line.Commands = append(w.line.Commands, c)
 	return c
 }
 
+// unreadable adds an unreadable command, which is shown as text.
 func (w *walker) unreadable(text, why string) {
-	w.add(Unreadable, []Word{Unknown(text)}).Why = why
+	c := w.add(Unreadable, []Word{Unknown(text)})
+	c.Why = why
 }
 
-func (w *walker) unknown(node syntax.Node) {
+// unsupported adds an unreadable command for syntax that the walker does not know.
+func (w *walker) unsupported(node syntax.Node) {
 	w.unreadable(w.source(node), "its syntax is not understood")
 }
 
-func (w *walker) source(node syntax.Node) string {
-	end := min(int(node.End().Offset()), len(w.text))
-	return w.text[min(int(node.Pos().Offset()), end):end]
+// mention adds words that may name paths, but belong to no program.
+func (w *walker) mention(words []Word) {
+	if len(words) > 0 {
+		w.add(Mention, words)
+	}
 }
 
-// nested runs walk one level deeper, unless that is too deep.
+// source returns a node as it is written in the script.
+func (w *walker) source(node syntax.Node) string {
+	end := min(int(node.End().Offset()), len(w.text))
+	start := min(int(node.Pos().Offset()), end)
+	return w.text[start:end]
+}
+
+// nested calls walk one level deeper. Past maxDepth it adds an unreadable
+// command instead.
 func (w *walker) nested(walk func()) {
 	if w.depth >= maxDepth {
 		w.unreadable(w.text, errTooDeep.Error())
@@ -78,91 +85,80 @@ func (w *walker) nested(walk func()) {
 	w.depth--
 }
 
+// script parses and walks shell text: the line itself, or literal text that
+// the line gives to eval, trap or a shell.
+func (w *walker) script(text string) {
+	if len(text) > maxScriptBytes {
+		w.unreadable(text, "it is longer than 256 KiB")
+		return
+	}
+	w.totalBytes += len(text)
+	if w.totalBytes > maxTotalBytes {
+		w.unreadable(text, "the scripts inside it are longer than 1 MiB together")
+		return
+	}
+	file, text, err := parseAsBash(text)
+	if err != nil {
+		w.unreadable(text, err.Error())
+		return
+	}
+	w.checkSkippedBytes(text)
+
+	outer := w.text
+	w.text = text
+	w.stmts(file.Stmts)
+	w.text = outer
+}
+
 func (w *walker) stmts(list []*syntax.Stmt) {
 	for _, s := range list {
 		w.stmt(s)
 	}
 }
 
-func (w *walker) block(list []*syntax.Stmt) { w.nested(func() { w.stmts(list) }) }
+// block walks statements that are nested in another.
+func (w *walker) block(list []*syntax.Stmt) {
+	w.nested(func() { w.stmts(list) })
+}
 
+// stmt walks a command and its redirects.
 func (w *walker) stmt(s *syntax.Stmt) {
-	outer := w.input
-	inputs, outputs := w.redirects(s.Redirs)
-	dir := w.dir
+	outerInput := w.input
+	inputFiles, outputFiles := w.redirects(s.Redirs)
+	// The shell opens the files before it runs the command, which may be a cd.
+	dirBefore := w.dir
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-		w.call(call, inputs)
+		w.simpleCommand(call, inputFiles)
 	} else {
-		w.mention(inputs)
-		w.compound(s.Cmd)
+		w.mention(inputFiles)
+		w.compoundCommand(s.Cmd)
 	}
-	for i := range outputs {
-		w.add(Redirect, outputs[i:i+1]).dir = dir
+	for _, file := range outputFiles {
+		redirect := w.add(Redirect, []Word{file})
+		redirect.dir = dirBefore
 	}
-	w.input = outer
+	w.input = outerInput
 }
 
-func (w *walker) mention(words []Word) {
-	if len(words) > 0 {
-		w.add(Mention, words)
-	}
-}
-
-// redirects returns the files that are read and written.
-func (w *walker) redirects(list []*syntax.Redirect) (inputs, outputs []Word) {
-	for _, r := range list {
-		if r.N != nil && strings.HasPrefix(r.N.Value, "{") {
-			w.setUnseen(strings.Trim(r.N.Value, "{}"))
-		}
-		target := w.word(r.Word)
-		switch r.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			w.document(r, target.Text)
-			w.input = Document
-		case syntax.WordHdoc:
-			w.input = Document
-		case syntax.RdrIn, syntax.DplIn:
-			inputs, w.input = append(inputs, target), Stream
-		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut, syntax.DplOut:
-			if isFile(r, target) {
-				outputs = append(outputs, target)
-			}
-		default:
-			w.unknown(r)
-		}
-	}
-	return inputs, outputs
-}
-
-func isFile(r *syntax.Redirect, target Word) bool {
-	if !target.Readable() {
-		_, isProcess := r.Word.Parts[0].(*syntax.ProcSubst)
-		return !isProcess || len(r.Word.Parts) > 1
-	}
-	isDescriptor := r.Op == syntax.DplOut && strings.Trim(strings.TrimSuffix(target.Text, "-"), "0123456789") == ""
-	return !isDescriptor && !sinks[target.Text]
-}
-
-func (w *walker) call(call *syntax.CallExpr, inputs []Word) {
+// simpleCommand walks a program with its arguments, and the assignments before
+// it, which go into the program's environment.
+func (w *walker) simpleCommand(call *syntax.CallExpr, inputFiles []Word) {
 	for _, a := range call.Assigns {
 		w.assign(a, true)
 	}
-	n := len(call.Args)
-	if n > len(w.words) {
-		w.words = make([]Word, max(n, 32))
-	}
-	words := w.words[:n:n]
-	w.words = w.words[n:]
+	words := make([]Word, len(call.Args))
 	for i, arg := range call.Args {
 		words[i] = w.word(arg)
 	}
-	w.run(words, inputs)
+	w.run(words, inputFiles)
 }
 
-func (w *walker) compound(cmd syntax.Command) {
+// compoundCommand walks any command that is not a program with its arguments.
+// Every branch is walked, because any of them may run.
+func (w *walker) compoundCommand(cmd syntax.Command) {
 	switch cmd := cmd.(type) {
-	case nil: // redirects alone
-	case *syntax.CallExpr:
+	case nil: // The statement has only redirects.
+	case *syntax.CallExpr: // The statement has only assignments.
 		for _, a := range cmd.Assigns {
 			w.assign(a, false)
 		}
@@ -173,9 +169,9 @@ func (w *walker) compound(cmd syntax.Command) {
 	case *syntax.Block:
 		w.block(cmd.Stmts)
 	case *syntax.IfClause:
-		for ; cmd != nil; cmd = cmd.Else {
-			w.block(cmd.Cond)
-			w.block(cmd.Then)
+		for branch := cmd; branch != nil; branch = branch.Else {
+			w.block(branch.Cond)
+			w.block(branch.Then)
 		}
 	case *syntax.CaseClause:
 		w.word(cmd.Word)
@@ -186,21 +182,27 @@ func (w *walker) compound(cmd syntax.Command) {
 			w.block(item.Stmts)
 		}
 	case *syntax.WhileClause:
-		w.repeated(func() { w.stmts(cmd.Cond); w.stmts(cmd.Do) })
+		w.loopBody(func() {
+			w.stmts(cmd.Cond)
+			w.stmts(cmd.Do)
+		})
 	case *syntax.ForClause:
 		w.loopHead(cmd.Loop)
-		w.repeated(func() { w.stmts(cmd.Do) })
+		w.loopBody(func() { w.stmts(cmd.Do) })
 	case *syntax.FuncDecl:
-		w.distrustCd = w.distrustCd || cmd.Name == nil || roles[cmd.Name.Value] == changesDir
-		w.postponed(func() { w.stmt(cmd.Body) })
+		if cmd.Name == nil || roles[cmd.Name.Value] == changesDir {
+			w.distrustCd = true
+		}
+		w.deferredBody(func() { w.stmt(cmd.Body) })
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
-			w.program([]Word{Literal("time")}).Kind = Wrapper
+			keyword := w.addProgram([]Word{Literal("time")})
+			keyword.Kind = Wrapper
 			w.block([]*syntax.Stmt{cmd.Stmt})
 		}
 	case *syntax.CoprocClause:
 		if cmd.Name != nil {
-			w.setUnseen(w.word(cmd.Name).Text)
+			w.assignUnknown(w.word(cmd.Name).Text)
 		}
 		w.block([]*syntax.Stmt{cmd.Stmt})
 	case *syntax.DeclClause:
@@ -212,50 +214,67 @@ func (w *walker) compound(cmd syntax.Command) {
 	case *syntax.LetClause:
 		w.arithmetic(cmd.Exprs...)
 	default:
-		w.unknown(cmd)
+		w.unsupported(cmd)
 	}
 }
 
+// loopHead walks what stands between "for" and "do".
 func (w *walker) loopHead(loop syntax.Loop) {
 	switch loop := loop.(type) {
 	case *syntax.WordIter:
-		w.setUnseen(loop.Name.Value)
+		w.assignUnknown(loop.Name.Value)
 		for _, item := range loop.Items {
 			w.value(item)
 		}
 	case *syntax.CStyleLoop:
 		w.arithmetic(loop.Init, loop.Cond, loop.Post)
 	default:
-		w.unknown(loop)
+		w.unsupported(loop)
 	}
 }
 
-// chain walks statements joined by &&, || and pipes. The tree leans left, and
-// is flattened so that length is not taken for depth.
-func (w *walker) chain(last *syntax.BinaryCmd) {
-	links := append(make([]*syntax.BinaryCmd, 0, 8), last)
-	first := last.X
-	for {
-		link, ok := first.Cmd.(*syntax.BinaryCmd)
-		if !ok || first.Negated || len(first.Redirs) > 0 {
-			break
-		}
-		links, first = append(links, link), link.X
-	}
-	before, outer := w.dir, w.input
+// chain walks statements that are joined by &&, || and pipes.
+//
+// This is the only construct in which a cd is followed. After a leading
+// "cd DIR &&", a statement runs only if the cd succeeded, so it surely runs in
+// DIR. That ends at the first other operator, and at the end of the chain.
+func (w *walker) chain(cmd *syntax.BinaryCmd) {
+	first, rest := flatten(cmd)
+	dirBefore, outerInput := w.dir, w.input
 	w.stmt(first)
-	entered := links[len(links)-1].Op == syntax.AndStmt && w.enter(first, before)
-	for _, link := range slices.Backward(links) {
-		if entered && link.Op != syntax.AndStmt {
-			w.dir = lostDir
+
+	target, isCd := w.cdTarget(first)
+	followsCd := isCd && rest[0].Op == syntax.AndStmt
+	if followsCd {
+		w.dir = &workDir{parent: dirBefore, target: target}
+	}
+	for _, next := range rest {
+		if followsCd && next.Op != syntax.AndStmt {
+			w.dir = unknownDir
 		}
-		if link.Op == syntax.Pipe || link.Op == syntax.PipeAll {
+		if next.Op == syntax.Pipe || next.Op == syntax.PipeAll {
 			w.input = Stream
 		}
-		w.stmt(link.Y)
-		w.input = outer
+		w.stmt(next.Y)
+		w.input = outerInput
 	}
-	if entered {
-		w.dir = lostDir
+	if followsCd {
+		w.dir = unknownDir
+	}
+}
+
+// flatten returns the first statement of a chain, and then one node for each
+// operator (Op) and the statement after it (Y), from left to right. The parser
+// nests a chain to the left, so recursing would mistake a long one for a deep one.
+func flatten(cmd *syntax.BinaryCmd) (first *syntax.Stmt, rest []*syntax.BinaryCmd) {
+	for {
+		rest = append(rest, cmd)
+		first = cmd.X
+		left, isChain := first.Cmd.(*syntax.BinaryCmd)
+		if !isChain || first.Negated || len(first.Redirs) > 0 {
+			slices.Reverse(rest)
+			return first, rest
+		}
+		cmd = left
 	}
 }

@@ -1,10 +1,6 @@
 package shell
 
-import (
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
-)
+import "strings"
 
 // Word is one word of a command.
 type Word struct {
@@ -29,171 +25,30 @@ func (w Word) Readable() bool { return !w.Glob && !w.Expanded }
 // IsOption reports whether the word starts with a dash and is more than that.
 func (w Word) IsOption() bool { return len(w.Text) > 1 && w.Text[0] == '-' }
 
-// Split returns the path that the word names, which ends at the directory
-// before any glob or expansion, and the rest.
+// Split returns the path that the word names, and the rest of the word. The
+// path ends at the directory before any glob or expansion, so "src/a*.go" is
+// split into "src/" and "a*.go".
 func (w Word) Split() (named, rest string) {
 	if w.Plain == len(w.Text) {
 		return w.Text, ""
 	}
-	i := strings.LastIndexByte(w.Text[:w.Plain], '/') + 1
-	return w.Text[:i], w.Text[i:]
+	end := strings.LastIndexByte(w.plainPrefix(), '/') + 1
+	return w.Text[:end], w.Text[end:]
 }
 
-// from returns the word without its first n bytes.
-func (w Word) from(n int) Word {
-	w.Text, w.Plain = w.Text[n:], max(w.Plain-n, 0)
+// IsEverything reports whether the word stands for all that is in a directory,
+// as "*" and "src/*" do.
+func (w Word) IsEverything() bool {
+	_, rest := w.Split()
+	return w.Glob && rest != "" && strings.Trim(strings.TrimRight(rest, "/"), "*") == ""
+}
+
+// plainPrefix returns the text before the first glob or expansion.
+func (w Word) plainPrefix() string { return w.Text[:w.Plain] }
+
+// dropPrefix returns the word without its first n bytes.
+func (w Word) dropPrefix(n int) Word {
+	w.Text = w.Text[n:]
+	w.Plain = max(w.Plain-n, 0)
 	return w
-}
-
-// word reads a word, and walks the commands inside it.
-func (w *walker) word(node *syntax.Word) Word {
-	if len(node.Parts) == 1 {
-		if lit, ok := node.Parts[0].(*syntax.Lit); ok && isPlain(lit.Value) {
-			return Literal(lit.Value)
-		}
-	}
-	w.wordEnd(node)
-	b := wordBuilder{open: -1, bracket: -1, brace: -1}
-	w.parts(&b, node.Parts, false)
-	return b.finish()
-}
-
-func isPlain(text string) bool {
-	for i := range len(text) {
-		switch text[i] {
-		case '\\', '*', '?', '[', '{', '~':
-			return false
-		}
-	}
-	return true
-}
-
-func (w *walker) parts(b *wordBuilder, parts []syntax.WordPart, quoted bool) {
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			b.literal(part.Value, quoted)
-		case *syntax.SglQuoted:
-			if part.Dollar && strings.Contains(part.Value, `\`) {
-				b.expansion(w.source(part))
-			} else {
-				b.text = append(b.text, part.Value...)
-			}
-			b.sawQuote = true
-		case *syntax.DblQuoted:
-			if part.Dollar { // translated by the locale
-				b.expansion("")
-			}
-			w.parts(b, part.Parts, true)
-			b.sawQuote = true
-		case *syntax.ExtGlob:
-			if strings.ContainsAny(part.Pattern.Value, "$`<>") {
-				w.unreadable(w.source(part), "it has a substitution inside a pattern")
-			}
-			b.glob(len(b.text))
-			b.text = append(b.text, w.source(part)...)
-		default:
-			w.expansion(part)
-			if isHome(part) {
-				b.home()
-			} else {
-				b.expansion(w.source(part))
-			}
-		}
-	}
-}
-
-func isHome(part syntax.WordPart) bool {
-	p, ok := part.(*syntax.ParamExp)
-	if !ok || p.Param == nil || p.Param.Value != "HOME" || p.Excl || p.Length || p.Slice != nil || p.Repl != nil {
-		return false
-	}
-	if p.Exp == nil {
-		return true
-	}
-	switch p.Exp.Op {
-	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull, syntax.DefaultUnset, syntax.DefaultUnsetOrNull:
-		return true
-	}
-	return false
-}
-
-// wordBuilder gathers a word from its parts. Its positions are -1 until seen.
-type wordBuilder struct {
-	Word
-	text           []byte
-	open           int  // the first glob or expansion
-	bracket, brace int  // the first unquoted "[" and "{"
-	list           bool // a "," or ".." follows the brace
-	tilde          bool // the word starts at a home directory
-	sawQuote       bool
-}
-
-func (b *wordBuilder) literal(text string, quoted bool) {
-	for i := 0; i < len(text); i++ {
-		c, at := text[i], len(b.text)
-		switch {
-		case c == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0):
-			i++
-			c = text[i]
-		case quoted:
-		case c == '~' && at == 0 && !b.sawQuote:
-			b.tilde = true
-		case c == '*' || c == '?':
-			b.glob(at)
-		case c == '[' && b.bracket < 0:
-			b.bracket = at
-		case c == ']' && b.bracket >= 0:
-			b.glob(b.bracket)
-		case c == '{' && b.brace < 0:
-			b.brace = at
-		case b.brace >= 0 && (c == ',' || c == '.' && b.text[at-1] == '.'):
-			b.list = true
-		case c == '}' && b.list:
-			b.glob(b.brace)
-		}
-		b.text = append(b.text, c)
-	}
-}
-
-func (b *wordBuilder) openAt(i int) {
-	if b.open < 0 || i < b.open {
-		b.open = i
-	}
-}
-
-func (b *wordBuilder) glob(at int) {
-	b.Glob = true
-	b.openAt(at)
-}
-
-func (b *wordBuilder) expansion(source string) {
-	b.Expanded = true
-	b.openAt(len(b.text))
-	b.text = append(b.text, source...)
-}
-
-// home adds $HOME, which is known on paper where a path can start.
-func (b *wordBuilder) home() {
-	if n := len(b.text); n > 0 && b.text[n-1] != '=' {
-		b.expansion("$HOME")
-		return
-	}
-	b.Expanded, b.tilde = true, b.tilde || len(b.text) == 0
-	b.text = append(b.text, '~')
-}
-
-func (b *wordBuilder) finish() Word {
-	b.Text, b.Plain = string(b.text), len(b.text)
-	if b.open >= 0 {
-		b.Plain = b.open
-	}
-	own := b.Text == "~" || strings.HasPrefix(b.Text, "~/")
-	switch {
-	case b.tilde && !own: // ~name, ~+ or ~-
-		b.Expanded = true
-	case !b.tilde && own:
-		b.Text, b.Plain = "./"+b.Text, b.Plain+2
-	}
-	return b.Word
 }
