@@ -3,73 +3,109 @@
 package hosts
 
 import (
-	"errors"
 	"net/netip"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// URL is a call's URL.
+// URL is a URL argument of a call.
 type URL struct {
-	Text string
+	Text string // as given
 	Host string // canonical; empty if the URL is unreadable
 }
 
 // Read finds the host of an http or https URL.
 func Read(text string) URL { return URL{Text: text, Host: hostOf(text)} }
 
+// hostOf returns the canonical host of a URL, or "" if the URL is unreadable.
 func hostOf(text string) string {
 	scheme, rest, ok := strings.Cut(text, "://")
-	if !ok || len(scheme) > len("https") || !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
+	if !ok || !isHTTP(scheme) || strings.ContainsFunc(rest, isAmbiguous) {
 		return ""
 	}
-	for _, r := range rest {
-		if r <= ' ' || r == '\\' || r >= 0x7f && (unicode.IsSpace(r) || unicode.IsControl(r) || r == utf8.RuneError) {
-			return ""
-		}
-	}
+	host := rest
 	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		rest = rest[:end]
+		host = rest[:end]
 	}
-	if colon := strings.LastIndexByte(rest, ':'); colon > strings.LastIndexByte(rest, ']') {
-		if !allDigits(rest[colon+1:]) {
+	// A colon starts the port, unless it is inside the brackets of an IPv6 address.
+	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
+		if !allDigits(host[colon+1:]) {
 			return ""
 		}
-		rest = rest[:colon]
+		host = host[:colon]
 	}
-	return canonical(rest)
+	return canonicalHost(host)
 }
 
-// canonical returns the one spelling of a name, a dotted quad or a bracketed
-// IPv6 address, and "" for anything else.
-func canonical(host string) string {
+func isHTTP(scheme string) bool {
+	scheme = strings.ToLower(scheme)
+	return scheme == "http" || scheme == "https"
+}
+
+// isAmbiguous reports whether URL parsers disagree about r. Some drop spaces and
+// control characters, repair invalid UTF-8, or take a backslash for a slash.
+func isAmbiguous(r rune) bool {
+	if r < utf8.RuneSelf {
+		const del = 0x7f
+		return r <= ' ' || r == del || r == '\\'
+	}
+	return unicode.IsSpace(r) || unicode.IsControl(r) || r == utf8.RuneError
+}
+
+// canonicalHost returns the one spelling of a name, a dotted quad or a bracketed
+// IPv6 address. It returns "" for anything else, including a host that has user
+// info before it.
+func canonicalHost(host string) string {
 	if inner, ok := strings.CutPrefix(host, "["); ok {
-		if inner, ok = strings.CutSuffix(inner, "]"); !ok || !strings.Contains(inner, ":") {
+		inner, closed := strings.CutSuffix(inner, "]")
+		if !closed || !strings.Contains(inner, ":") {
 			return ""
 		}
-		return address(inner)
+		return canonicalIP(inner)
 	}
 	host = strings.TrimSuffix(host, ".")
-	label := 0 // where the last one starts
-	for i := range len(host) {
-		switch c := host[i]; {
-		case c == '.' && i > label:
-			label = i + 1
-		case c|0x20-'a' >= 26 && c-'0' >= 10 && c != '-' && c != '_':
-			return ""
-		}
+	if !isName(host) {
+		return ""
 	}
 	host = strings.ToLower(host)
-	last := host[label:]
-	hex, isHex := strings.CutPrefix(last, "0x")
-	if last == "" || allDigits(last) || isHex && strings.Trim(hex, "0123456789abcdef") == "" {
-		return address(host)
+	// Browsers take any host that ends in a number for an IPv4 address, in forms
+	// such as 0xc0.2.7. Of those, only the plain dotted quad is accepted.
+	lastLabel := host[strings.LastIndexByte(host, '.')+1:]
+	if isNumber(lastLabel) {
+		return canonicalIP(host)
 	}
 	return host
 }
 
-func address(text string) string {
+// isName reports whether host is made of non-empty labels with dots between them.
+func isName(host string) bool {
+	previous := '.'
+	for _, r := range host {
+		endsLabel := r == '.' && previous != '.'
+		if !endsLabel && !isLabelChar(r) {
+			return false
+		}
+		previous = r
+	}
+	return previous != '.'
+}
+
+func isLabelChar(r rune) bool {
+	return ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z') || ('0' <= r && r <= '9') || r == '-' || r == '_'
+}
+
+// isNumber reports whether a lower-case label is a decimal or hexadecimal number.
+func isNumber(label string) bool {
+	if digits, ok := strings.CutPrefix(label, "0x"); ok {
+		return strings.Trim(digits, "0123456789abcdef") == ""
+	}
+	return allDigits(label)
+}
+
+// canonicalIP returns the one spelling of an IP address, or "" if text is not
+// an address or has a zone. An IPv4 address written as IPv6 becomes IPv4.
+func canonicalIP(text string) string {
 	addr, err := netip.ParseAddr(text)
 	if err != nil || addr.Zone() != "" {
 		return ""
@@ -79,37 +115,4 @@ func address(text string) string {
 
 func allDigits(s string) bool {
 	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
-}
-
-// Pattern is the host of a rule. The zero value is no host.
-type Pattern struct {
-	Host       string
-	Subdomains bool // of Host, and not Host itself
-}
-
-// ParsePattern reads a rule's host. An error completes a sentence about it.
-func ParsePattern(text string) (Pattern, error) {
-	name, subdomains := strings.CutPrefix(text, "*.")
-	host := canonical(name)
-	if host == "" && strings.Contains(name, ":") {
-		host = address(name)
-	}
-	if host != "" && (!subdomains || address(host) == "") {
-		return Pattern{Host: host, Subdomains: subdomains}, nil
-	}
-	for _, url := range [...]string{text, "https://" + strings.TrimPrefix(text, "domain:")} {
-		if host := hostOf(url); host != "" {
-			return Pattern{}, errors.New(`is more than a host; write "` + host + `", with no scheme, port or path`)
-		}
-	}
-	return Pattern{}, errors.New(`is not a host; write an ASCII name such as "example.org", "*.example.org" for its subdomains, or an IP address`)
-}
-
-// Matches reports whether the pattern covers a canonical host.
-func (p *Pattern) Matches(host string) bool {
-	sub, ok := strings.CutSuffix(host, p.Host)
-	if p.Subdomains {
-		return ok && strings.HasSuffix(sub, ".")
-	}
-	return ok && sub == ""
 }

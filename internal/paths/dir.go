@@ -6,28 +6,32 @@ import (
 	"strings"
 )
 
-// Anchor is what a rule's directory is measured from.
+// Anchor is what a rule's directory starts from. A Dir keeps its anchor, and is
+// not resolved against one Frame, because one grant serves policies with
+// different roots and homes.
 type Anchor uint8
 
-// The anchors. A Dir is kept apart from any Frame, because one grant serves
-// policies with different roots and homes.
+// The anchors.
 const (
-	NoDir Anchor = iota
-	AtTop
-	AtDrive
-	AtRoot
-	AtHome
+	NoDir   Anchor = iota // the rule has no directory
+	AtTop                 // "/a"
+	AtDrive               // "C:/a", where the drive is the first segment
+	AtRoot                // "a"
+	AtHome                // "~/a"
 )
 
 // Dir is the directory of a rule. The zero value is no directory.
 type Dir struct {
-	Clean, Folded string // below the anchor
+	// Clean and Folded are as in Path, but hold only what follows the anchor.
+	Clean, Folded string
 	Anchor        Anchor
-	// Odd says that the directory cannot be read below a Windows root or home.
+	// Odd says that Windows may take a segment for another name, so the directory
+	// cannot be compared if the root or home turns out to be a Windows path.
 	Odd bool
 }
 
-// ParseDir reads a rule's directory. An error completes a sentence about it.
+// ParseDir reads a rule's directory. The text of an error is meant to follow
+// the directory in a sentence.
 func ParseDir(text string) (Dir, error) {
 	switch {
 	case strings.Contains(text, "*"):
@@ -37,7 +41,9 @@ func ParseDir(text string) (Dir, error) {
 	case strings.TrimSpace(text) != text:
 		return Dir{}, errors.New(`starts or ends with a space; remove it, or write "./" before or "/" after it`)
 	}
-	p := (&Frame{Root: Unrooted, Home: Unrooted}).Read([]byte(text))
+	// With an empty root and home, p is only what follows the anchor.
+	empty := Frame{Root: Unrooted, Home: Unrooted}
+	p := empty.Read([]byte(text))
 	d := Dir{Clean: p.Clean, Folded: p.Folded, Anchor: AtRoot}
 	switch {
 	case p.Kind == Unreadable && p.Fault == DotDot:
@@ -72,7 +78,10 @@ func (f *Frame) Base(a Anchor) Path {
 
 // Comparable reports whether p can be compared with d at all.
 func (d *Dir) Comparable(p *Path, f *Frame) bool {
-	return p.Kind != Unreadable && p.Kind == f.Base(d.Anchor).Kind && (p.Kind != Windows || !d.Odd)
+	if p.Kind == Unreadable || (p.Kind == Windows && d.Odd) {
+		return false
+	}
+	return p.Kind == f.Base(d.Anchor).Kind
 }
 
 // Holds reports whether p is surely in d, as an allow compares.
@@ -80,16 +89,16 @@ func (d *Dir) Holds(p *Path, f *Frame) bool {
 	if !d.Comparable(p, f) {
 		return false
 	}
-	rest, inBase := Below(p.strict(), f.Base(d.Anchor).strict())
+	rest, inBase := Below(p.strictForm(), f.Base(d.Anchor).strictForm())
 	if !inBase {
 		return false
 	}
-	_, ok := Below(rest, Path{Clean: d.Clean, Kind: p.Kind}.strict())
+	_, ok := Below(rest, Path{Clean: d.Clean, Kind: p.Kind}.strictForm())
 	return ok
 }
 
-// Reaches reports whether p is in d as a deny compares, or is moved and has d
-// below it.
+// Reaches reports whether p is in d as a deny compares, or is a directory above
+// d that the call moves or removes.
 func (d *Dir) Reaches(p *Path, f *Frame) bool {
 	if !d.Comparable(p, f) {
 		return false
@@ -101,5 +110,5 @@ func (d *Dir) Reaches(p *Path, f *Frame) bool {
 	}
 	_, inside := Below(rest, d.Folded)
 	_, above := Below(d.Folded, rest)
-	return inside || p.Moved && above
+	return inside || (p.Moved && above)
 }

@@ -1,17 +1,14 @@
-// Package paths reads and compares file paths by their segments. Only
-// Resolve touches the disk.
+// Package paths reads and compares file paths by their segments.
+//
+// An allow must be sure of a path and a deny must not miss one, so most
+// operations come in pairs. Frame.Read, Path.In and Dir.Holds are strict, for an
+// allow. Frame.Paper, Path.Near and Dir.Reaches are generous, for a deny. Only
+// Resolve and RealDirs touch the disk.
 package paths
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
+import "strings"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-)
-
-// Kind says what a path is measured from. Paths of different kinds cannot be
+// Kind says what a path starts from. Paths of different kinds cannot be
 // compared.
 type Kind uint8
 
@@ -20,7 +17,7 @@ const (
 	Unreadable Kind = iota
 	POSIX
 	Windows  // the first segment is the drive
-	Relative // measured from a root that nobody has named
+	Relative // it starts from a root that nobody has named
 )
 
 // Path is a path in canonical form. The zero value is unreadable.
@@ -31,7 +28,8 @@ type Path struct {
 	// Folded is Clean without differences of case and Unicode form.
 	Folded string
 	Kind   Kind
-	Fault  Fault
+	// Fault is meaningful only if Kind is Unreadable.
+	Fault Fault
 	// Moved says that the call moves or removes the path, and so all below it.
 	Moved bool
 }
@@ -41,16 +39,16 @@ type Fault uint8
 
 // The faults.
 const (
-	NotText Fault = iota
-	DotDot
-	BadBytes
-	Backslash
-	OtherHome
-	NoHome
-	OddWindows
-	Expanded
-	LostDir
-	BadLink
+	NotText    Fault = iota // the value is not a JSON string
+	DotDot                  // it has a ".." segment
+	BadBytes                // it has NUL or invalid UTF-8
+	Backslash               // it has a backslash that is not known to be a separator
+	OtherHome               // it starts with "~name"
+	NoHome                  // it starts with "~", and home is unknown
+	OddWindows              // Windows may take it for another name
+	Expanded                // a shell would expand it
+	LostDir                 // it is relative, and the working directory is unknown
+	BadLink                 // its symbolic links cannot be followed
 )
 
 // Advice says how to write the path so that it can be read.
@@ -98,19 +96,22 @@ func (p Path) Depth() int {
 	return n
 }
 
-// Parent returns the directory that holds p. The top is its own parent.
+// Parent returns the directory that holds p. The top and a drive are their own
+// parents.
 func (p Path) Parent() Path {
-	clean, folded := strings.LastIndexByte(p.Clean, '/'), strings.LastIndexByte(p.Folded, '/')
-	if clean < 0 || folded < 0 || clean == 0 && p.Kind == Windows {
+	cleanEnd := strings.LastIndexByte(p.Clean, '/')
+	foldedEnd := strings.LastIndexByte(p.Folded, '/')
+	isDrive := p.Kind == Windows && cleanEnd == 0
+	if cleanEnd < 0 || foldedEnd < 0 || isDrive {
 		return p
 	}
-	return Path{Clean: p.Clean[:clean], Folded: p.Folded[:folded], Kind: p.Kind}
+	return Path{Clean: p.Clean[:cleanEnd], Folded: p.Folded[:foldedEnd], Kind: p.Kind}
 }
 
 // Shared returns the deepest directory that holds both p and other, which must
 // be of one kind. It is unreadable if they are on different drives.
 func (p Path) Shared(other Path) Path {
-	mine, theirs := p.strict(), other.strict()
+	mine, theirs := p.strictForm(), other.strictForm()
 	for mine != "" && theirs != "" {
 		segment, rest := Next(mine)
 		theirSegment, theirRest := Next(theirs)
@@ -119,11 +120,12 @@ func (p Path) Shared(other Path) Path {
 		}
 		mine, theirs = rest, theirRest
 	}
-	up := strings.Count(mine, "/")
-	if up > p.Depth() {
+	// What is left of p is the segments that other does not share.
+	unshared := strings.Count(mine, "/")
+	if unshared > p.Depth() {
 		return Path{}
 	}
-	for range up {
+	for range unshared {
 		p = p.Parent()
 	}
 	return p
@@ -131,7 +133,7 @@ func (p Path) Shared(other Path) Path {
 
 // In reports whether p is dir or lies below it, as an allow compares.
 func (p Path) In(dir Path) bool {
-	_, ok := Below(p.strict(), dir.strict())
+	_, ok := Below(p.strictForm(), dir.strictForm())
 	return ok && p.Kind == dir.Kind && p.Kind != Unreadable
 }
 
@@ -144,53 +146,27 @@ func (p Path) Near(dir Path) bool {
 // Below returns what follows dir in path, if path is dir or lies below it.
 // Both are in the form of Path.Clean.
 func Below(path, dir string) (rest string, ok bool) {
-	if n := len(dir); len(path) >= n && (len(path) == n || path[n] == '/') && path[:n] == dir {
-		return path[n:], true
+	rest, ok = strings.CutPrefix(path, dir)
+	if !ok || (rest != "" && rest[0] != '/') {
+		return "", false
 	}
-	return "", false
+	return rest, true
 }
 
 // Next splits the first segment off a non-empty path in the form of Path.Clean.
 func Next(path string) (segment, rest string) {
-	for i := 1; i < len(path); i++ {
-		if path[i] == '/' {
-			return path[1:i], path[i:]
-		}
+	path = path[1:]
+	if slash := strings.IndexByte(path, '/'); slash >= 0 {
+		return path[:slash], path[slash:]
 	}
-	return path[1:], ""
+	return path, ""
 }
 
-func (p Path) strict() string {
+// strictForm returns the form of p that an allow compares. Case is ignored only
+// on Windows, because other file systems may tell "a" from "A".
+func (p Path) strictForm() string {
 	if p.Kind == Windows {
 		return windowsLower(p.Clean)
 	}
 	return p.Clean
-}
-
-// windowsLower joins only true pairs of upper and lower case: on Windows the
-// Kelvin sign is not a K.
-func windowsLower(s string) string {
-	return strings.Map(func(r rune) rune {
-		if lower := unicode.ToLower(r); unicode.ToUpper(lower) == r {
-			return lower
-		}
-		return r
-	}, s)
-}
-
-// Fold removes differences of case and Unicode form.
-func Fold(s string) string {
-	if isASCII(s) {
-		return strings.ToLower(s)
-	}
-	return norm.NFC.String(cases.Fold().String(norm.NFD.String(windowsLower(s))))
-}
-
-func isASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
 }

@@ -1,177 +1,117 @@
 package paths
 
 import (
-	"bytes"
 	"strings"
 	"unicode/utf8"
 )
 
-// Frame is what paths are measured from.
+// Frame holds the directories that paths are resolved against.
 type Frame struct {
-	Root Path // of relative paths; Unrooted if there is none
-	Home Path // of "~"; unreadable if there is none
+	Root Path // where relative paths start; Unrooted if there is none
+	Home Path // what "~" means; unreadable if there is none
 }
 
 // Unrooted is the root of a tool that has none.
 var Unrooted = Path{Kind: Relative}
 
-// Read reads a path strictly: whatever could mean two things is unreadable.
-// A readable path costs one allocation.
+// Read reads a path strictly, as an allow needs: whatever could mean two things
+// is unreadable. The result shares no memory with raw.
 func (f *Frame) Read(raw []byte) Path {
-	if isCanonical(raw) {
-		text := string(raw)
+	text := string(raw)
+	if isCanonical(text) {
 		return Path{Clean: text, Folded: text, Kind: POSIX}
 	}
-	return f.clean(raw)
-}
-
-func (f *Frame) clean(raw []byte) Path {
-	base, rest := f.anchor(raw)
-	var stack [256]byte
-	buf, fault, ok := base.extend(stack[:0], rest)
-	if !ok {
-		return Bad(string(raw), fault)
-	}
-	return build(buf, base.Kind)
-}
-
-// isCanonical spots the usual path, which is its own Clean and Folded form.
-func isCanonical(raw []byte) bool {
-	if len(raw) == 0 || raw[0] != '/' {
-		return false
-	}
-	afterSlash := true
-	for _, c := range raw[1:] {
-		if c-'A' < 26 || c-1 >= 0x7f || c == '\\' || afterSlash && (c == '/' || c == '.') {
-			return false
-		}
-		afterSlash = c == '/'
-	}
-	return !afterSlash
-}
-
-// anchor splits raw into the directory that it starts from and the rest.
-func (f *Frame) anchor(raw []byte) (Path, []byte) {
+	base, rest := f.splitBase(text)
 	switch {
-	case len(raw) > 0 && raw[0] == '/':
-		return Path{Kind: POSIX}, raw
-	case len(raw) > 0 && raw[0] == '\\':
-		return Path{Fault: Backslash}, raw
-	case len(raw) > 1 && raw[1] == ':' && raw[0]|0x20-'a' < 26:
-		if len(raw) == 2 || raw[2] != '/' && raw[2] != '\\' {
-			return Path{Fault: OddWindows}, raw
-		}
-		return Path{Kind: Windows, Clean: "/" + string(raw[:2])}, raw[2:]
-	case len(raw) > 1 && raw[0] == '~' && raw[1] != '/':
-		return Path{Fault: OtherHome}, raw
-	case len(raw) > 0 && raw[0] == '~':
-		return Path{Kind: f.Home.Kind, Clean: f.Home.Clean, Fault: NoHome}, raw[1:]
-	}
-	return Path{Kind: f.Root.Kind, Clean: f.Root.Clean, Fault: LostDir}, raw
-}
-
-// extend appends p and the segments of rest to buf.
-func (p Path) extend(buf, rest []byte) ([]byte, Fault, bool) {
-	switch {
-	case p.Kind == Unreadable:
-		return nil, p.Fault, false
-	case bytes.IndexByte(rest, 0) >= 0 || !utf8.Valid(rest):
-		return nil, BadBytes, false
-	case bytes.IndexByte(rest, '\\') < 0:
-	case p.Kind == Windows:
-		rest = bytes.ReplaceAll(rest, []byte(`\`), []byte("/"))
-	default:
-		return nil, Backslash, false
-	}
-	buf = append(buf, p.Clean...)
-	for len(rest) > 0 {
-		n := 0
-		for n < len(rest) && rest[n] != '/' {
-			n++
-		}
-		switch segment := rest[:n]; {
-		case n == 0 || string(segment) == ".":
-		case string(segment) == "..":
-			return nil, DotDot, false
-		case p.Kind == Windows && oddOnWindows(string(segment)):
-			return nil, OddWindows, false
-		default:
-			buf = append(append(buf, '/'), segment...)
-		}
-		rest = rest[min(n+1, len(rest)):]
-	}
-	return buf, 0, true
-}
-
-// oddOnWindows reports whether Windows may take a segment for another name.
-func oddOnWindows(segment string) bool {
-	return strings.ContainsAny(segment, ":~") || strings.TrimRight(segment, ". ") != segment
-}
-
-// build makes a Path of its Clean form.
-func build(clean []byte, kind Kind) Path {
-	var upper, high bool
-	for _, c := range clean {
-		upper = upper || c-'A' < 26
-		high = high || c >= utf8.RuneSelf
-	}
-	n := len(clean)
-	if upper && !high { // both forms share one allocation
-		for _, c := range clean[:n] {
-			if c-'A' < 26 {
-				c |= 0x20
-			}
-			clean = append(clean, c)
-		}
-	}
-	text := string(clean)
-	p := Path{Clean: text[:n], Folded: text[len(text)-n:], Kind: kind}
-	if high {
-		p.Folded = Fold(text)
-	}
-	return p
-}
-
-// Paper reads a path generously, for what it most likely names: "..", "~",
-// "~name" and "$HOME" are resolved on paper, and the oddities of Windows are
-// dropped. The result is unreadable only if its start is unknown.
-func (f *Frame) Paper(raw string) Path {
-	raw, _, _ = strings.Cut(raw, "\x00")
-	for _, home := range [...]string{"$HOME", "${HOME}"} {
-		if rest, ok := Below(raw, home); ok {
-			raw = "~" + rest
-		}
-	}
-	base, tail := f.anchor([]byte(raw))
-	rest := raw[len(raw)-len(tail):]
-	switch {
-	case base.Kind != Unreadable:
-	case base.Fault == OtherHome && f.Home.Kind != Unreadable:
-		base, rest = f.Home.Parent(), raw[1:]
-	case (base.Fault == Backslash || base.Fault == OddWindows) && f.Root.Kind != Unreadable:
-		base = f.Root
-	default:
-		return Bad(raw, base.Fault)
-	}
-	if base.Kind == Windows {
+	case base.Kind == Unreadable:
+		return Bad(text, base.Fault)
+	case strings.Contains(rest, "\x00") || !utf8.ValidString(rest):
+		return Bad(text, BadBytes)
+	case base.Kind == Windows:
 		rest = strings.ReplaceAll(rest, `\`, "/")
+	case strings.Contains(rest, `\`):
+		return Bad(text, Backslash)
 	}
-	var stack [256]byte
-	buf := append(stack[:0], base.Clean...)
+
+	var clean strings.Builder
+	clean.Grow(len(base.Clean) + len("/") + len(rest))
+	clean.WriteString(base.Clean)
 	for segment := range strings.SplitSeq(rest, "/") {
-		if base.Kind == Windows && segment != ".." {
-			segment, _, _ = strings.Cut(segment, ":")
-			segment = strings.TrimRight(segment, ". ")
-		}
 		switch {
 		case segment == "" || segment == ".":
-		case segment != "..", base.Kind == Relative && (len(buf) == 0 || bytes.HasSuffix(buf, []byte("/.."))):
-			buf = append(append(buf, '/'), segment...)
+		case segment == "..":
+			// Where it leads depends on whether the segment before is a symbolic link.
+			return Bad(text, DotDot)
+		case base.Kind == Windows && oddOnWindows(segment):
+			return Bad(text, OddWindows)
 		default:
-			if i := bytes.LastIndexByte(buf, '/'); i > 0 || i == 0 && base.Kind != Windows {
-				buf = buf[:i]
-			}
+			clean.WriteByte('/')
+			clean.WriteString(segment)
 		}
 	}
-	return build(buf, base.Kind)
+	return newPath(clean.String(), base.Kind)
+}
+
+func newPath(clean string, kind Kind) Path {
+	return Path{Clean: clean, Folded: Fold(clean), Kind: kind}
+}
+
+// isCanonical is the fast path of Read. It recognises the usual path, which is
+// absolute, lower-case ASCII, and already its own Clean and Folded form. Such a
+// path costs one pass and one allocation, where any other costs several passes
+// and at least two allocations. It is always safe to return false.
+func isCanonical(text string) bool {
+	if !strings.HasPrefix(text, "/") || strings.HasSuffix(text, "/") {
+		return false
+	}
+	for i := 1; i < len(text); i++ {
+		c := text[i]
+		if isUpper(c) || c >= utf8.RuneSelf || c == 0 || c == '\\' {
+			return false
+		}
+		if text[i-1] == '/' && (c == '/' || c == '.') {
+			return false // The segment may be empty, "." or "..".
+		}
+	}
+	return true
+}
+
+// splitBase splits text into the directory that it starts from and the rest.
+// If that directory is unknown, base is unreadable and rest is all of text.
+func (f *Frame) splitBase(text string) (base Path, rest string) {
+	switch {
+	case strings.HasPrefix(text, "/"):
+		return Path{Kind: POSIX}, text
+	case strings.HasPrefix(text, `\`):
+		return Path{Fault: Backslash}, text
+	case startsWithDrive(text):
+		drive, rest := text[:2], text[2:]
+		if !strings.HasPrefix(rest, "/") && !strings.HasPrefix(rest, `\`) {
+			// "C:name" starts from the current directory of that drive.
+			return Path{Fault: OddWindows}, text
+		}
+		return Path{Kind: Windows, Clean: "/" + drive}, rest
+	case text == "~" || strings.HasPrefix(text, "~/"):
+		if f.Home.Kind == Unreadable {
+			return Path{Fault: NoHome}, text
+		}
+		return f.Home, text[1:]
+	case strings.HasPrefix(text, "~"):
+		return Path{Fault: OtherHome}, text
+	case f.Root.Kind == Unreadable:
+		return Path{Fault: LostDir}, text
+	}
+	return f.Root, text
+}
+
+// startsWithDrive reports whether text starts with a letter and a colon.
+func startsWithDrive(text string) bool {
+	return len(text) >= 2 && text[1] == ':' && (isUpper(text[0]) || isLower(text[0]))
+}
+
+// oddOnWindows reports whether Windows may take a segment for another name. It
+// reads ":" as a data stream and "~" as a short name, and drops dots and spaces
+// at the end.
+func oddOnWindows(segment string) bool {
+	return strings.ContainsAny(segment, ":~") || strings.TrimRight(segment, ". ") != segment
 }

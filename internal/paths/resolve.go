@@ -12,7 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-const maxLinks = 64
+// maxSymlinks is the most symbolic links that one path may lead through.
+const maxSymlinks = 64
 
 // Resolve follows the symbolic links in p on this machine, and reports whether
 // they lead elsewhere. The end of the path need not exist, nor a link's target.
@@ -25,7 +26,7 @@ func Resolve(p Path) (Path, bool) {
 	if p.Kind != native {
 		return p, false
 	}
-	target, err := follow(filepath.FromSlash(p.String()))
+	target, err := followSymlinks(filepath.FromSlash(p.String()))
 	if err != nil {
 		return Bad(p.String(), BadLink), true
 	}
@@ -34,23 +35,28 @@ func Resolve(p Path) (Path, bool) {
 	return resolved, resolved.Clean != p.Clean
 }
 
-func follow(path string) (string, error) {
+// followSymlinks resolves an absolute path one segment at a time. Unlike
+// filepath.EvalSymlinks, it accepts a path whose end does not exist yet, because
+// a call may be about to create it.
+func followSymlinks(path string) (string, error) {
 	const separator = string(filepath.Separator)
-	done, todo := splitTop(path)
-	for links := 0; todo != ""; {
+	resolved, remaining := splitTop(path)
+	followed := 0
+	for remaining != "" {
 		var name string
-		name, todo, _ = strings.Cut(todo, separator)
-		next, info, err := lookUp(done, name)
+		name, remaining, _ = strings.Cut(remaining, separator)
+		next, info, err := lookUp(resolved, name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG):
-			return filepath.Join(next, todo), nil
+			return filepath.Join(next, remaining), nil
 		case err != nil:
 			return "", err
 		case info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0: // a Windows junction is irregular
-			done = next
+			resolved = next
 			continue
 		}
-		if links++; links > maxLinks {
+		followed++
+		if followed > maxSymlinks {
 			return "", syscall.ELOOP
 		}
 		target, err := os.Readlink(next)
@@ -58,28 +64,28 @@ func follow(path string) (string, error) {
 			return "", err
 		}
 		if filepath.IsAbs(target) {
-			done, target = splitTop(target)
+			resolved, target = splitTop(target)
 		}
-		todo = target + separator + todo
+		remaining = target + separator + remaining
 	}
-	return done, nil
+	return resolved, nil
 }
 
+// splitTop splits an absolute path into "/" or its drive, and the rest.
 func splitTop(path string) (top, rest string) {
 	n := len(filepath.VolumeName(path))
 	return path[:n] + string(filepath.Separator), path[n:]
 }
 
 // lookUp finds name in dir or, failing that, the same name in another Unicode
-// form, which is what some servers then open.
+// form, because some file servers fall back to that.
 func lookUp(dir, name string) (string, fs.FileInfo, error) {
 	path := filepath.Join(dir, name)
 	info, err := os.Lstat(path)
-	// Only three ASCII characters have another form.
-	if !errors.Is(err, fs.ErrNotExist) || isASCII(name) && !strings.ContainsAny(name, "K;`") {
+	if !errors.Is(err, fs.ErrNotExist) || !mayHaveOtherForms(name) {
 		return path, info, err
 	}
-	entries, _ := os.ReadDir(dir) // a server could not list it either
+	entries, _ := os.ReadDir(dir) // If this fails, a server could not list it either.
 	want := norm.NFC.String(name)
 	for _, entry := range entries {
 		if norm.NFC.String(entry.Name()) == want {
@@ -90,14 +96,22 @@ func lookUp(dir, name string) (string, fs.FileInfo, error) {
 	return path, nil, err
 }
 
-// RealDirs returns the real names of the absolute dirs that links lead to.
+// mayHaveOtherForms reports whether some other string may be the same name after
+// Unicode normalization. In ASCII, only "K", ";" and "`" have such a twin.
+func mayHaveOtherForms(name string) bool {
+	return !isASCII(name) || strings.ContainsAny(name, "K;`")
+}
+
+// RealDirs returns where dirs lead, for those that symbolic links lead elsewhere.
 func RealDirs(dirs []Dir, f *Frame) (targets []Dir) {
 	for _, d := range dirs {
 		base := f.Base(d.Anchor)
-		if p, differs := Resolve(Path{Clean: base.Clean + d.Clean, Kind: base.Kind}); differs && p.Kind != Unreadable {
-			if target, err := ParseDir(p.String()); err == nil {
-				targets = append(targets, target)
-			}
+		p, differs := Resolve(Path{Clean: base.Clean + d.Clean, Kind: base.Kind})
+		if !differs || p.Kind == Unreadable {
+			continue
+		}
+		if target, err := ParseDir(p.String()); err == nil {
+			targets = append(targets, target)
 		}
 	}
 	return targets
