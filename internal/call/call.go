@@ -10,16 +10,23 @@ import (
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
-// Call is a tool call as read. It shares no memory with the arguments, and may
-// be read by several goroutines. It must not be copied.
+// Call is a tool call after it has been read. It shares no memory with the
+// arguments, and several goroutines may read it at once. It must not be copied,
+// because its slices may point into it.
 type Call struct {
-	Tool    string
-	Frame   *paths.Frame
-	URLs    []hosts.URL // they belong to every action
+	Tool string
+	// Frame holds the root and home that the call's paths were resolved against.
+	Frame *paths.Frame
+	// URLs are the call's URL arguments. They belong to every action.
+	URLs    []hosts.URL
 	Actions []Action
 	// Takes holds the kinds of argument that the tool can have at all.
 	Takes Kinds
 
+	// These back Actions and its Paths for the usual call, which has one action
+	// and one path. When a grant arrives, the actor judges waiting calls whose
+	// memory has gone cold. Keeping each call's memory together saves it cache
+	// misses, and so keeps unblock latency low.
 	firstAction [1]Action
 	firstPath   [1]paths.Path
 }
@@ -32,8 +39,8 @@ const (
 	Paths Kinds = 1 << iota
 	URLs
 	Commands
-	args
-	moves // a path that the call moves
+	argsKind  // the arguments of a command that is under another key
+	movedKind // a path that the call moves
 )
 
 // Action is one part of a call, which gets a verdict of its own.
@@ -56,25 +63,32 @@ func (a *Action) IsCommand() bool { return a.Shell != nil && a.Shell.Kind != she
 // call with no path, URL or command.
 func (c *Call) Describe(a *Action) string {
 	if a.IsCommand() {
-		if len(a.Shell.Words) == 0 {
-			return "a line that runs no program"
-		}
-		if a.Shell.Kind == shell.Mention {
-			return "the use of " + safe.Quote(safe.Clip(a.Shell.String()))
-		}
-		return "the command " + safe.Quote(safe.Clip(a.Shell.String()))
+		return describeCommand(a.Shell)
 	}
-	const most = 4
+	label := "the path "
+	if a.Shell != nil {
+		label = "the redirect to "
+	}
+	const maxPathsShown = 4
 	var parts []string
-	for _, p := range a.Paths[:min(len(a.Paths), most)] {
-		if a.Shell != nil {
-			parts = append(parts, "the redirect to "+safe.Quote(safe.Clip(p.String())))
-		} else {
-			parts = append(parts, "the path "+safe.Quote(safe.Clip(p.String())))
-		}
+	for _, p := range a.Paths[:min(len(a.Paths), maxPathsShown)] {
+		parts = append(parts, label+quote(p.String()))
 	}
 	for _, u := range c.URLs {
-		parts = append(parts, "the URL "+safe.Quote(safe.Clip(u.Text)))
+		parts = append(parts, "the URL "+quote(u.Text))
 	}
 	return strings.Join(parts, " and ")
 }
+
+func describeCommand(cmd *shell.Command) string {
+	switch {
+	case len(cmd.Words) == 0:
+		return "a line that runs no program"
+	case cmd.Kind == shell.Mention:
+		return "the use of " + quote(cmd.String())
+	}
+	return "the command " + quote(cmd.String())
+}
+
+// quote makes text from a call short enough, and safe, to show in a message.
+func quote(text string) string { return safe.Quote(safe.Clip(text)) }

@@ -43,8 +43,7 @@ func (s *Scope) Read(c *Call, tool string, arguments []byte) error {
 		c.Actions = append(c.Actions, Action{})
 		return nil
 	}
-	var room [4]argument
-	found := room[:0]
+	var found []argument
 	err := rawjson.Members(arguments, func(m rawjson.Item) error {
 		name, _ := rawjson.Bytes(m.Key)
 		k := keys.find(name)
@@ -60,11 +59,11 @@ func (s *Scope) Read(c *Call, tool string, arguments []byte) error {
 	if err != nil {
 		return fmt.Errorf("its arguments are %w; send one JSON object with each key once", err)
 	}
-	if err := c.split(found); err != nil {
+	if err := c.addActions(found); err != nil {
 		return err
 	}
 	if s.symlinks && len(c.Actions) <= maxActions {
-		c.followLinks()
+		c.followSymlinks()
 	}
 	if len(c.Actions) > maxActions {
 		return errTooManyActions
@@ -75,7 +74,8 @@ func (s *Scope) Read(c *Call, tool string, arguments []byte) error {
 // span is where the entries of one list are among a call's paths.
 type span struct{ start, end int }
 
-func (c *Call) split(found []argument) error {
+// addActions splits the call into actions, from the arguments that were found.
+func (c *Call) addActions(found []argument) error {
 	all := c.firstPath[:0]
 	var lists []span
 	var present Kinds
@@ -90,12 +90,14 @@ func (c *Call) split(found []argument) error {
 			all = append(all, c.readPath(a.value, a.kinds))
 		default:
 			start := len(all)
-			if err := rawjson.Elements(a.value, func(e rawjson.Item) error {
-				if all = append(all, c.readPath(e.Value, a.kinds)); len(all)-start > maxActions {
+			err := rawjson.Elements(a.value, func(e rawjson.Item) error {
+				all = append(all, c.readPath(e.Value, a.kinds))
+				if len(all)-start > maxActions {
 					return errTooManyActions
 				}
 				return nil
-			}); err != nil {
+			})
+			if err != nil {
 				return err
 			}
 			if len(all) > start {
@@ -120,7 +122,7 @@ func (c *Call) readPath(value []byte, kinds Kinds) paths.Path {
 		return paths.Bad(string(value), paths.NotText)
 	}
 	p := c.Frame.Read(text)
-	p.Moved = kinds&moves != 0
+	p.Moved = kinds&movedKind != 0
 	return p
 }
 
@@ -137,7 +139,8 @@ func (c *Call) addEntries(all []paths.Path, lists []span) error {
 	pairs := 0
 	for _, list := range lists {
 		entries := list.end - list.start
-		if pairs += entries * (len(all) - entries); pairs > maxPairs {
+		pairs += entries * (len(all) - entries)
+		if pairs > maxPairs {
 			return errTooManyActions
 		}
 		for i := list.start; i < list.end; i++ {
@@ -147,13 +150,16 @@ func (c *Call) addEntries(all []paths.Path, lists []span) error {
 	return nil
 }
 
+// addCommands adds the actions of each command argument. dirs are the call's
+// paths, which are taken for its working directories.
 func (c *Call) addCommands(found []argument, dirs []paths.Path) {
 	at := shell.Start{Frame: c.Frame, Dirs: dirs}
 	var extra []shell.Word
 	hasArgs := false
 	for _, a := range found {
-		if a.kinds&args != 0 && !rawjson.Absent(a.value) {
-			extra, hasArgs = append(extra, readWords(a.value)...), true
+		if a.kinds&argsKind != 0 && !rawjson.Absent(a.value) {
+			extra = append(extra, readWords(a.value)...)
+			hasArgs = true
 		}
 	}
 	for _, a := range found {
@@ -185,36 +191,49 @@ func (c *Call) addCommands(found []argument, dirs []paths.Path) {
 	}
 }
 
+// addLine adds an action for each command of a line. If optional is set, none of
+// them needs an allow.
 func (c *Call) addLine(line *shell.Line, optional bool) {
 	c.Actions = slices.Grow(c.Actions, len(line.Commands))
 	needsAllow := false
 	for _, cmd := range line.Commands {
 		a := Action{Paths: cmd.Paths, Shell: cmd, Optional: optional || cmd.Kind == shell.Wrapper || cmd.Kind == shell.Mention}
-		c.Actions, needsAllow = append(c.Actions, a), needsAllow || !a.Optional
+		c.Actions = append(c.Actions, a)
+		if !a.Optional {
+			needsAllow = true
+		}
 	}
 	if !needsAllow && !optional { // "export PATH=…" alone is not allowed for free
 		c.Actions = append(c.Actions, Action{Shell: line.Nothing()})
 	}
 }
 
+// readWords reads a JSON array as an argv. Any other value is one unknown word.
 func readWords(value []byte) []shell.Word {
 	var words []shell.Word
-	if rawjson.Elements(value, func(e rawjson.Item) error {
+	err := rawjson.Elements(value, func(e rawjson.Item) error {
 		words = append(words, readWord(e.Value))
 		return nil
-	}) != nil {
+	})
+	if err != nil {
 		return []shell.Word{shell.Unknown(string(value))}
 	}
 	return words
 }
 
+// readWord reads a JSON string or number as a literal word.
 func readWord(value []byte) shell.Word {
 	text, isText := rawjson.String(value)
 	switch {
 	case isText && utf8.ValidString(text) && !strings.Contains(text, "\x00"):
 		return shell.Literal(text)
-	case value[0] == '-' || value[0]-'0' < 10:
+	case isNumber(value):
 		return shell.Literal(string(value))
 	}
 	return shell.Unknown(string(value))
+}
+
+// isNumber reports whether a valid JSON value is a number.
+func isNumber(value []byte) bool {
+	return value[0] == '-' || ('0' <= value[0] && value[0] <= '9')
 }

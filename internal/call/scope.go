@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/grantbook/grantbook/internal/paths"
 )
@@ -37,11 +36,13 @@ type Scope struct {
 	symlinks bool
 }
 
+// A root gives the frame for the tools whose names start with prefix.
 type root struct {
 	prefix string
 	frame  paths.Frame
 }
 
+// A param gives the keys for the tools that match one pattern.
 type param struct {
 	name         string
 	prefix       bool
@@ -75,6 +76,11 @@ func newParam(pattern string, p Params) param {
 	return param{name: name, prefix: prefix, keys: newKeySet(p), editor: newKeySet(editor)}
 }
 
+func (p param) matches(tool string) bool {
+	return tool == p.name || (p.prefix && strings.HasPrefix(tool, p.name))
+}
+
+// specificity ranks patterns: a longer one wins, and then a whole name over a prefix.
 func (p param) specificity() int {
 	if p.prefix {
 		return 2 * len(p.name)
@@ -82,6 +88,7 @@ func (p param) specificity() int {
 	return 2*len(p.name) + 1
 }
 
+// frame returns the root and home for a tool's paths.
 func (s *Scope) frame(tool string) *paths.Frame {
 	i := 0
 	for !strings.HasPrefix(tool, s.roots[i].prefix) {
@@ -90,15 +97,16 @@ func (s *Scope) frame(tool string) *paths.Frame {
 	return &s.roots[i].frame
 }
 
+// keys returns the keys that are read for a tool.
 func (s *Scope) keys(tool string) *keySet {
-	p := &s.params[0]
-	for i := 1; tool != p.name && (!p.prefix || !strings.HasPrefix(tool, p.name)); i++ {
-		p = &s.params[i]
+	i := 0
+	for !s.params[i].matches(tool) {
+		i++
 	}
 	if isEditor(tool) {
-		return p.editor
+		return s.params[i].editor
 	}
-	return p.keys
+	return s.params[i].keys
 }
 
 // keySet holds the keys that are read for a tool.
@@ -107,27 +115,29 @@ type keySet struct {
 	takes Kinds
 }
 
+// A key is the name of an argument, with the kinds that its value is read as.
 type key struct {
 	name  []byte
 	kinds Kinds
-	ascii bool
 }
 
 func newKeySet(p Params) *keySet {
 	set := &keySet{}
 	set.add(Paths, p.Paths, defaults.Paths)
 	set.add(URLs, p.URLs, defaults.URLs)
-	if set.add(Commands, p.Command, defaults.Command); set.takes&Commands != 0 {
-		set.add(args, p.Args, defaults.Args)
+	set.add(Commands, p.Command, defaults.Command)
+	if set.takes&Commands != 0 {
+		set.add(argsKind, p.Args, defaults.Args)
 	}
 	for _, name := range movedKeys {
 		if k := set.find([]byte(name)); k != nil {
-			k.kinds |= moves
+			k.kinds |= movedKind
 		}
 	}
 	return set
 }
 
+// add marks names as holding a kind of argument. If names is nil, it marks fallback.
 func (s *keySet) add(kind Kinds, names, fallback []string) {
 	if names == nil {
 		names = fallback
@@ -137,30 +147,18 @@ func (s *keySet) add(kind Kinds, names, fallback []string) {
 		if k := s.find([]byte(name)); k != nil {
 			k.kinds |= kind
 		} else {
-			s.keys = append(s.keys, key{[]byte(name), kind, isASCII([]byte(name))})
+			s.keys = append(s.keys, key{[]byte(name), kind})
 		}
 	}
 }
 
-// find matches a key as encoding/json matches a field's name.
+// find returns the key with the given name, or nil. It ignores case in the way
+// that encoding/json does, because the tool may read its arguments with that.
 func (s *keySet) find(name []byte) *key {
-	ascii := isASCII(name)
 	for i := range s.keys {
-		k := &s.keys[i]
-		if ascii && k.ascii && (len(k.name) != len(name) || len(name) > 0 && k.name[0]|0x20 != name[0]|0x20) {
-			continue
-		}
-		if bytes.Equal(k.name, name) || bytes.EqualFold(k.name, name) {
-			return k
+		if bytes.EqualFold(s.keys[i].name, name) {
+			return &s.keys[i]
 		}
 	}
 	return nil
-}
-
-func isASCII(text []byte) bool {
-	var all byte
-	for _, c := range text {
-		all |= c
-	}
-	return all < utf8.RuneSelf
 }

@@ -8,50 +8,55 @@ import (
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
-func isUnreadable(s sight) bool {
+func isUnreadable(s subject) bool {
 	return s.action.Shell != nil && s.action.Shell.Kind == shell.Unreadable
 }
 
-func runsUnseenScript(s sight) bool { return s.action.Shell != nil && s.action.Shell.ScriptUnseen }
+func runsUnseenScript(s subject) bool { return s.action.Shell != nil && s.action.Shell.ScriptUnseen }
 
-// may reports whether the command's arguments may begin with words.
-func (s sight) may(words ...string) bool {
+// mayBegin reports whether the command's arguments may begin with words.
+func (s subject) mayBegin(words ...string) bool {
 	return shell.MayBegin(s.action.Shell.Args(), words, false)
 }
 
-func subcommand(names ...string) func(sight) bool {
-	return func(s sight) bool { return slices.ContainsFunc(names, func(name string) bool { return s.may(name) }) }
+// subcommand returns a condition that holds if the subcommand may be one of names.
+func subcommand(names ...string) func(subject) bool {
+	return func(s subject) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return s.mayBegin(name) })
+	}
 }
 
 // isVital reports whether p is the top, home, or a directory above home.
-func (s sight) isVital(p paths.Path) bool {
+func (s subject) isVital(p paths.Path) bool {
 	return isAbsolute(p) && p.Depth() == 0 || s.call.Frame.Home.Near(p)
 }
 
 func isAbsolute(p paths.Path) bool { return p.Kind == paths.POSIX || p.Kind == paths.Windows }
 
-// removal returns the operands of rm, and whether it is recursive.
-func (s sight) removal() (operands []shell.Word, recursive bool) {
+// rmArgs returns the operands of rm, and whether it is recursive.
+func (s subject) rmArgs() (operands []shell.Word, recursive bool) {
 	options, operands := shell.SplitOptions(s.action.Shell.Args())
 	return operands, shell.AnySpells(options, "-r", "-R", "--recursive")
 }
 
-// takesVital reports whether a word is a vital directory, or all that is in one.
-func (s sight) takesVital(w shell.Word) bool {
+// coversVital reports whether a word is a vital directory, or all that is in one.
+func (s subject) coversVital(w shell.Word) bool {
 	_, rest := w.Split()
 	return (rest == "" && w.Text != "" || w.IsEverything()) && slices.ContainsFunc(s.action.Shell.AppendNamed(nil, w), s.isVital)
 }
 
-func removesEverything(s sight) bool {
-	operands, recursive := s.removal()
-	return recursive && slices.ContainsFunc(operands, s.takesVital)
+// removesEverything reports whether rm surely deletes a vital directory.
+func removesEverything(s subject) bool {
+	operands, recursive := s.rmArgs()
+	return recursive && slices.ContainsFunc(operands, s.coversVital)
 }
 
-func removesBroadly(s sight) bool {
-	operands, recursive := s.removal()
+// removesBroadly reports whether rm may delete much more than it seems to.
+func removesBroadly(s subject) bool {
+	operands, recursive := s.rmArgs()
 	if !recursive { // unless a variable holds the option
 		hidden := func(w shell.Word) bool { return w.Expanded && w.Plain < len(w.Text) }
-		return slices.ContainsFunc(s.action.Shell.Args(), hidden) && slices.ContainsFunc(operands, s.takesVital)
+		return slices.ContainsFunc(s.action.Shell.Args(), hidden) && slices.ContainsFunc(operands, s.coversVital)
 	}
 	return slices.ContainsFunc(s.action.Shell.Args(), func(w shell.Word) bool { return w.Expanded }) ||
 		slices.ContainsFunc(operands, func(w shell.Word) bool {
@@ -72,7 +77,7 @@ func onlyDots(path string) bool {
 
 // gitOptions returns the words of a git command that may be its subcommand's
 // options, and whether they are all readable.
-func (s sight) gitOptions() (words []shell.Word, readable bool) {
+func (s subject) gitOptions() (words []shell.Word, readable bool) {
 	words = s.action.Shell.Args()
 	if end := slices.IndexFunc(words, func(w shell.Word) bool { return w.Text == "--" }); end >= 0 {
 		words = words[:end]
@@ -80,12 +85,13 @@ func (s sight) gitOptions() (words []shell.Word, readable bool) {
 	return words, len(shell.Known(words)) == len(words)
 }
 
-func destructivePush(s sight) bool {
+// pushesDestructively reports whether git may overwrite or delete a remote branch.
+func pushesDestructively(s subject) bool {
 	args := s.action.Shell.Args()
 	if len(args) > 1 && args[0].IsOption() && slices.ContainsFunc(args, definesAlias) {
 		return true
 	}
-	return s.may("push") && slices.ContainsFunc(args, func(w shell.Word) bool {
+	return s.mayBegin("push") && slices.ContainsFunc(args, func(w shell.Word) bool {
 		return !w.Readable() || strings.HasPrefix(w.Text, "+") || strings.HasPrefix(w.Text, ":") && w.Text != ":" ||
 			w.Spells("-f", "-d", "--force", "--force-with-lease", "--mirror", "--delete", "--prune")
 	})
@@ -96,16 +102,21 @@ func definesAlias(w shell.Word) bool {
 	return strings.HasPrefix(strings.ToLower(w.Text), "alias.") && strings.Contains(w.Text, "=")
 }
 
-func discardsWork(s sight) bool {
+// discardsWork reports whether git may throw away uncommitted or stashed changes.
+func discardsWork(s subject) bool {
 	options, readable := s.gitOptions()
-	return s.may("reset") && (!readable || shell.AnySpells(options, "--hard")) ||
-		s.may("clean") && !isDryRun(shell.Known(options)) ||
-		s.may("stash", "drop") || s.may("stash", "clear")
+	return s.mayBegin("reset") && (!readable || shell.AnySpells(options, "--hard")) ||
+		s.mayBegin("clean") && !isDryRun(shell.Known(options)) ||
+		s.mayBegin("stash", "drop") || s.mayBegin("stash", "clear")
 }
 
 // isDryRun reads the options of git clean, of which only -e takes a value.
 func isDryRun(options []shell.Word) (dry bool) {
-	for i := slices.IndexFunc(options, func(w shell.Word) bool { return w.Text == "clean" }) + 1; i > 0 && i < len(options); i++ {
+	clean := slices.IndexFunc(options, func(w shell.Word) bool { return w.Text == "clean" })
+	if clean < 0 {
+		return false
+	}
+	for i := clean + 1; i < len(options); i++ {
 		w := options[i]
 		letters, value, excludes := strings.Cut(w.Text, "e")
 		switch {

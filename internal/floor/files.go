@@ -5,86 +5,119 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
-// sight is what a row looks at.
-type sight struct {
-	call      *call.Call
-	action    *call.Action
-	protected []paths.Dir
-}
-
-// anyPath tests the action's own paths, as read and on paper.
-func (s sight) anyPath(test func(paths.Path) bool) bool {
+// anyPath reports whether test holds for one of the action's own paths, either
+// as it was read or as it was most likely meant.
+func (s subject) anyPath(test func(paths.Path) bool) bool {
 	for _, p := range s.action.Paths {
 		if test(p) {
 			return true
 		}
-		text := p.Clean
-		if p.Kind != paths.Unreadable {
-			// As read, a leading $HOME is a directory of that name in the root.
-			if text = strings.TrimPrefix(text, s.call.Frame.Root.Clean); !strings.HasPrefix(text, "/$") {
-				continue
+		if text, ok := s.ambiguousText(p); ok {
+			likely := s.call.Frame.Paper(text)
+			likely.Moved = p.Moved
+			if test(likely) {
+				return true
 			}
-			text = text[1:]
-		} else if s.action.Shell != nil {
-			continue // the command names it, from the right directory
-		}
-		paper := s.call.Frame.Paper(text)
-		if paper.Moved = p.Moved; test(paper) {
-			return true
 		}
 	}
 	return false
 }
 
-func touchesProtected(s sight) bool {
+// ambiguousText returns the text that p was read from, if the tool may take
+// that text for some other path than p.
+func (s subject) ambiguousText(p paths.Path) (string, bool) {
+	if p.Kind == paths.Unreadable {
+		// In a shell line it may not start from the root. There it is covered by
+		// the command's Names, which start from the right directories.
+		return p.Clean, s.action.Shell == nil
+	}
+	// A leading $HOME was read as a directory of that name in the root, but the
+	// tool may expand it.
+	belowRoot := strings.TrimPrefix(p.Clean, s.call.Frame.Root.Clean)
+	if strings.HasPrefix(belowRoot, "/$") {
+		return belowRoot[1:], true
+	}
+	return "", false
+}
+
+// touchesProtected reports whether the action names a protected path, or
+// removes or moves a directory above one.
+func touchesProtected(s subject) bool {
 	if len(s.protected) == 0 {
 		return false
 	}
-	reaches := func(p paths.Path) bool {
-		return slices.ContainsFunc(s.protected, func(dir paths.Dir) bool { return dir.Reaches(&p, s.call.Frame) })
-	}
 	if cmd := s.action.Shell; cmd != nil {
-		// A crowded line may name paths that are not in the list.
-		return cmd.Line.Crowded || slices.ContainsFunc(cmd.Names(), reaches) || s.anyPath(reaches)
+		// A crowded line may name paths that Names leaves out.
+		return cmd.Line.Crowded || slices.ContainsFunc(cmd.Names(), s.reachesProtected) || s.anyPath(s.reachesProtected)
 	}
 	return s.anyPath(func(p paths.Path) bool {
-		inside := reaches(p)
+		if s.reachesProtected(p) {
+			return true
+		}
+		// A tool such as delete_directory also removes all that is below its path.
 		p.Moved = true
-		return inside || reaches(p) && hasWord(s.call.Tool, removingWords)
+		return s.reachesProtected(p) && nameHasWord(s.call.Tool, removingWords)
 	})
 }
 
-func writesStartup(s sight) bool {
+func (s subject) reachesProtected(p paths.Path) bool {
+	return slices.ContainsFunc(s.protected, func(dir paths.Dir) bool { return dir.Reaches(&p, s.call.Frame) })
+}
+
+// writesStartupFile reports whether the action may write a file that later runs
+// by itself.
+func writesStartupFile(s subject) bool {
 	cmd := s.action.Shell
-	var words []shell.Word
-	switch {
-	case cmd == nil:
-		return s.anyPath(isStartup) && !hasWord(s.call.Tool, readingWords)
-	case s.anyPath(isStartup) && (cmd.Kind == shell.Redirect || !hasWord(s.call.Tool, readingWords)):
-		return true
-	case cmd.Kind == shell.Redirect:
-		words = cmd.Words
-	case writers[cmd.Name], cmd.Name == "sed" && shell.AnySpells(cmd.Args(), "-i", "-I", "--in-place"):
-		words = cmd.Args()
+	if s.anyPath(isStartupFile) {
+		isRedirect := cmd != nil && cmd.Kind == shell.Redirect
+		if isRedirect || !nameHasWord(s.call.Tool, readingWords) {
+			return true
+		}
 	}
-	for _, word := range words {
-		names := cmd.AppendNamed(nil, word)
-		// The end of a word tells its file even where its start is unknown.
-		names = append(names, paths.Path{Folded: "/" + paths.Fold(word.Text[strings.IndexByte(word.Text, '=')+1:])})
-		if slices.ContainsFunc(names, isStartup) {
+	if cmd == nil {
+		return false
+	}
+	for _, word := range writtenWords(cmd) {
+		if slices.ContainsFunc(cmd.AppendNamed(nil, word), isStartupFile) || endsInStartupFile(word) {
 			return true
 		}
 	}
 	return false
 }
 
-func isStartup(p paths.Path) bool {
+// writtenWords returns the words that may name a file that cmd writes.
+func writtenWords(cmd *shell.Command) []shell.Word {
+	switch {
+	case cmd.Kind == shell.Redirect:
+		return cmd.Words
+	case writers[cmd.Name]:
+		return cmd.Args()
+	case cmd.Name == "sed" && shell.AnySpells(cmd.Args(), "-i", "-I", "--in-place"):
+		return cmd.Args()
+	}
+	return nil
+}
+
+// endsInStartupFile judges a word by its text alone, which shows the file even
+// if the directory is unknown, as in "$dir/.bashrc".
+func endsInStartupFile(word shell.Word) bool {
+	text := word.Text
+	if _, value, ok := strings.Cut(text, "="); ok {
+		text = value
+	}
+	return isStartupFile(paths.Path{Folded: "/" + paths.Fold(text)})
+}
+
+// isStartupFile reports whether p is a shell start-up file, a git hook or git's
+// configuration. It looks only at p.Folded.
+func isStartupFile(p paths.Path) bool {
 	path := p.Folded
+	// Every path of every call comes here, so each list is searched only if the
+	// path has what all of that list's entries start with.
 	if strings.HasPrefix(path, "/etc/") {
 		for _, file := range systemFiles {
 			if _, ok := paths.Below(path, file); ok {
@@ -99,16 +132,20 @@ func isStartup(p paths.Path) bool {
 			}
 		}
 	}
-	return startupFiles[path[strings.LastIndexByte(path, '/')+1:]]
+	baseName := path[strings.LastIndexByte(path, '/')+1:]
+	return startupFiles[baseName]
 }
 
-// hasWord reports whether a tool's name has one of the words, parted by
-// punctuation or by a change of case.
-func hasWord(tool string, words shell.Set) bool {
+// nameHasWord reports whether a tool's name has one of the words. A name is
+// split at whatever is not a letter and where the case changes, so "read_file"
+// and "FSReadFile" have the word "read", and "thread" does not.
+func nameHasWord(tool string, words shell.Set) bool {
 	var spaced strings.Builder
 	runes := []rune(tool)
 	for i, r := range runes {
-		if unicode.IsUpper(r) && (i > 0 && unicode.IsLower(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
+		afterLower := i > 0 && unicode.IsLower(runes[i-1])
+		beforeLower := i+1 < len(runes) && unicode.IsLower(runes[i+1])
+		if unicode.IsUpper(r) && (afterLower || beforeLower) {
 			spaced.WriteByte(' ')
 		}
 		spaced.WriteRune(unicode.ToLower(r))

@@ -1,14 +1,11 @@
 // Package floor is the danger floor: what no grant and no static allow can
-// let through. This file is the whole table; the others say how each row looks
-// at an action.
+// let through. This file is the whole table. check.go walks it, and commands.go
+// and files.go hold the conditions of its rows.
 package floor
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
@@ -18,8 +15,11 @@ type Row struct {
 	Note string // tells the human why
 	Hint string // tells the model what to do instead
 
-	programs string           // space-separated; empty for a row that looks at every action
-	fires    func(sight) bool // nil: on any use of the programs
+	// programs lists the programs that the row applies to, with spaces between
+	// them. If it is empty, the row applies to every action.
+	programs string
+	// fires is the row's condition. If it is nil, any use of the programs fires.
+	fires func(subject) bool
 }
 
 // table lists the denies first, because the first row that fires is reported.
@@ -45,7 +45,7 @@ var table = []*Row{
 		Hint: "name each directory to remove, without variables or globs",
 	},
 	{
-		programs: "git", fires: destructivePush,
+		programs: "git", fires: pushesDestructively,
 		Note: "a forced, mirroring or deleting push can destroy commits on the remote",
 		Hint: "push a literal branch name, without force",
 	},
@@ -80,58 +80,28 @@ var table = []*Row{
 		Hint:  "write it as plain commands",
 	},
 	{
-		fires: writesStartup,
+		fires: writesStartupFile,
 		Note:  "what is written to a shell start-up file, a git hook or git's configuration runs later without asking",
 		Hint:  "tell the human what to put there",
 	},
 }
 
-// The files that run later by themselves, folded. The paths match at any depth.
+// These are the files that later run by themselves, in lower case.
 var (
+	// startupFiles are base names, which match in any directory.
 	startupFiles = shell.NewSet(".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv " +
 		".zprofile .zlogin .zlogout .kshrc .mkshrc .shrc .cshrc .tcshrc .login .xprofile bash.bashrc config.fish")
+	// startupPaths match at any depth, with all below them. Each starts with "/.".
 	startupPaths = strings.Fields("/.git/hooks /.git/config /.config/fish/conf.d")
-	systemFiles  = strings.Fields("/etc/profile /etc/profile.d /etc/bashrc /etc/fish /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile")
-	writers      = shell.NewSet("tee cp mv ln install")
+	// systemFiles match from the top, with all below them. Each starts with "/etc/".
+	systemFiles = strings.Fields("/etc/profile /etc/profile.d /etc/bashrc /etc/fish /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile")
 )
 
-// The words in a tool's name that say what it does with its paths.
+// writers are the programs that may write to any of their operands.
+var writers = shell.NewSet("tee cp mv ln install")
+
+// These words in a tool's name say what it does with its paths.
 var (
 	readingWords  = shell.NewSet("read view")
 	removingWords = shell.NewSet("delete remove rm rmdir trash")
 )
-
-// Check returns the row that fires on an action, or nil.
-func Check(c *call.Call, a *call.Action, protected []paths.Dir) *Row {
-	rows := general
-	if cmd := a.Shell; cmd != nil {
-		name := cmd.Name
-		if strings.HasPrefix(name, "mkfs") {
-			name = "mkfs"
-		}
-		if own, ok := byProgram[name]; ok {
-			rows = own
-		}
-	}
-	for _, row := range rows {
-		if row.fires == nil || row.fires(sight{c, a, protected}) {
-			return row
-		}
-	}
-	return nil
-}
-
-var general, byProgram = func() ([]*Row, map[string][]*Row) {
-	rowsFor := func(program string) []*Row {
-		return slices.DeleteFunc(slices.Clone(table), func(row *Row) bool {
-			return row.programs != "" && !shell.NewSet(row.programs)[program]
-		})
-	}
-	byProgram := map[string][]*Row{}
-	for _, row := range table {
-		for program := range shell.NewSet(row.programs) {
-			byProgram[program] = rowsFor(program)
-		}
-	}
-	return rowsFor(""), byProgram
-}()

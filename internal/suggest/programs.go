@@ -2,19 +2,21 @@ package suggest
 
 import "github.com/grantbook/grantbook/internal/shell"
 
-// everyday utilities only read or print, whatever their arguments. That leaves
+// readOnlyUtilities only read or print, whatever their arguments. That leaves
 // out sort (-o), uniq (its second operand), rg (--pre), tree, find, sed and awk.
-var everyday = shell.NewSet("ls cat grep egrep fgrep head tail wc echo printf cd pushd popd pwd diff cmp comm jq sleep " +
+var readOnlyUtilities = shell.NewSet("ls cat grep egrep fgrep head tail wc echo printf cd pushd popd pwd diff cmp comm jq sleep " +
 	"test [ true false : read exit which type basename dirname realpath readlink stat du df uname whoami id nproc ps " +
 	"cut tr nl tac rev seq paste column fold od md5sum sha1sum sha256sum")
 
 // A suite is a program whose first argument says what it does.
 type suite struct {
-	groups shell.Set // subcommands whose next word names what runs
-	open   shell.Set // subcommands that can run or rewrite anything
+	groups    shell.Set // subcommands whose next word names what runs
+	unbounded shell.Set // subcommands that can run or rewrite anything
 }
 
-func newSuite(groups, open string) suite { return suite{shell.NewSet(groups), shell.NewSet(open)} }
+func newSuite(groups, unbounded string) suite {
+	return suite{shell.NewSet(groups), shell.NewSet(unbounded)}
+}
 
 var suites = map[string]suite{
 	"git": newSuite("stash remote worktree submodule lfs notes reflog sparse-checkout",
@@ -35,8 +37,8 @@ var suites = map[string]suite{
 		"api alias extension codespace"),
 }
 
-// openWords can run anything as the second word of a subcommand.
-var openWords = shell.NewSet("exec run foreach")
+// unboundedWords can run anything as the second word of a subcommand.
+var unboundedWords = shell.NewSet("exec run foreach")
 
 // The sets below leave out digits at the end of a name, as in sqlite3 and base64.
 

@@ -22,17 +22,17 @@ type Purpose uint8
 
 // The purposes.
 const (
-	Allow Purpose = iota
-	Deny          // no more than the human saw refused
-	Wider         // any use of the program; the whole root
+	Allow Purpose = iota // what "always" remembers
+	Deny                 // what "always deny" remembers: no more than the human saw
+	Wider                // a wider allow: any use of the program, or the whole root
 )
 
 // maxEnv is the most assignments that a human is asked to accept in a rule.
 const maxEnv = 64
 
-// For returns rules that cover the open actions of a call, perhaps with
+// For returns rules that cover the asking actions of a call, perhaps with
 // repeats. It returns none if one of them has no narrow rule.
-func For(purpose Purpose, c *call.Call, open []*call.Action, onceOnly bool) []Rule {
+func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []Rule {
 	if strings.Contains(c.Tool, "*") {
 		return nil
 	}
@@ -43,24 +43,24 @@ func For(purpose Purpose, c *call.Call, open []*call.Action, onceOnly bool) []Ru
 		}
 		host = u.Host
 	}
-	if purpose == Deny && slices.ContainsFunc(open, func(a *call.Action) bool { return !incidental(a) }) {
-		open = slices.DeleteFunc(slices.Clone(open), incidental)
+	if purpose == Deny && slices.ContainsFunc(asking, func(a *call.Action) bool { return !incidental(a) }) {
+		asking = slices.DeleteFunc(slices.Clone(asking), incidental)
 	}
 	var rules []Rule
-	for _, a := range open {
-		var own []Rule
+	for _, a := range asking {
+		var forAction []Rule
 		switch {
 		case a.IsCommand():
-			own = forCommand(purpose, a.Shell, onceOnly)
+			forAction = forCommand(purpose, a.Shell, onceOnly)
 		case len(a.Paths) > 0:
-			own = forPaths(purpose, c.Frame, a.Paths)
+			forAction = forPaths(purpose, c.Frame, a.Paths)
 		default:
-			own = []Rule{{Exact: host == ""}}
+			forAction = []Rule{{Exact: host == ""}}
 		}
-		if len(own) == 0 {
+		if len(forAction) == 0 {
 			return nil
 		}
-		for _, r := range own {
+		for _, r := range forAction {
 			r.Host = host
 			rules = append(rules, r)
 		}
@@ -70,9 +70,11 @@ func For(purpose Purpose, c *call.Call, open []*call.Action, onceOnly bool) []Ru
 
 // incidental reports whether an action is unlikely to be why a line is refused.
 func incidental(a *call.Action) bool {
-	return a.Shell != nil && (a.Shell.Kind == shell.Redirect || everyday[a.Shell.Bare])
+	return a.Shell != nil && (a.Shell.Kind == shell.Redirect || readOnlyUtilities[a.Shell.Bare])
 }
 
+// forPaths returns rules that cover an action's paths, or none if a path is
+// unreadable or a rule would cover the top or all of home.
 func forPaths(purpose Purpose, f *paths.Frame, list []paths.Path) []Rule {
 	tooWide := func(p paths.Path) bool { return p.Kind != paths.Relative && p.Depth() == 0 || f.Home.Near(p) }
 	if slices.ContainsFunc(list, func(p paths.Path) bool { return p.Kind == paths.Unreadable || p.Kind != list[0].Kind }) {
@@ -83,13 +85,15 @@ func forPaths(purpose Purpose, f *paths.Frame, list []paths.Path) []Rule {
 		dir := list[0].Parent()
 		inRoot := true
 		for _, p := range list {
-			dir, inRoot = dir.Shared(p.Parent()), inRoot && p.In(f.Root)
+			dir = dir.Shared(p.Parent())
+			inRoot = inRoot && p.In(f.Root)
 		}
 		if inRoot && (f.Root.In(dir) || purpose == Wider && !tooWide(f.Root)) {
 			dir = f.Root
 		}
 		single := !slices.ContainsFunc(list, func(p paths.Path) bool { return p.Clean != list[0].Clean })
-		if dirs = []paths.Path{dir}; tooWide(dir) && single {
+		dirs = []paths.Path{dir}
+		if tooWide(dir) && single {
 			dirs = list[:1]
 		}
 	}
@@ -100,13 +104,14 @@ func forPaths(purpose Purpose, f *paths.Frame, list []paths.Path) []Rule {
 		}
 		under := dir.String()
 		if strings.TrimSpace(under) != under {
-			under += "/"
+			under += "/" // A rule's directory may not end in a space.
 		}
 		rules = append(rules, Rule{Under: under})
 	}
 	return rules
 }
 
+// forCommand returns the rule that covers a command, or none if no rule is narrow enough.
 func forCommand(purpose Purpose, cmd *shell.Command, onceOnly bool) []Rule {
 	if cmd.Kind != shell.Run && cmd.Kind != shell.Wrapper {
 		return nil
@@ -126,7 +131,7 @@ func forCommand(purpose Purpose, cmd *shell.Command, onceOnly bool) []Rule {
 	}
 	args := cmd.Args()
 	switch n := subcommandLength(cmd); {
-	case !onceOnly && (everyday[cmd.Bare] || purpose == Wider && !runsAnything(cmd)):
+	case !onceOnly && (readOnlyUtilities[cmd.Bare] || purpose == Wider && !runsAnything(cmd)):
 		args = nil
 	case !onceOnly && n > 0:
 		args = args[:n]
@@ -154,7 +159,7 @@ func subcommandLength(cmd *shell.Command) int {
 		return 0
 	}
 	last := args[n-1].Text
-	if s.open[args[0].Text] || last == "exec" || n == 2 && openWords[last] ||
+	if s.unbounded[args[0].Text] || last == "exec" || n == 2 && unboundedWords[last] ||
 		last == "" || strings.ContainsAny(last[:1], "-+") || strings.Contains(last, "=") {
 		return 0
 	}
@@ -169,6 +174,8 @@ func runsAnything(cmd *shell.Command) bool {
 	return interpreters[family(cmd)] || sessions[family(cmd)] || cmd.StartsOthers()
 }
 
+// takesScriptOnInput reports whether the command may run a script from standard
+// input. A rule cannot describe that script, so it would allow every other one too.
 func takesScriptOnInput(cmd *shell.Command) bool {
 	switch name := family(cmd); {
 	case cmd.ScriptUnseen:
@@ -178,7 +185,7 @@ func takesScriptOnInput(cmd *shell.Command) bool {
 	case sessions[name]:
 		return cmd.Input != shell.Inherited
 	default:
-		return cmd.Input == shell.Document && !filters[name] && !everyday[name]
+		return cmd.Input == shell.Document && !filters[name] && !readOnlyUtilities[name]
 	}
 }
 
