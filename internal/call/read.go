@@ -43,7 +43,7 @@ func (s *Scope) Read(c *Call, tool string, arguments []byte) error {
 		c.Actions = append(c.Actions, Action{})
 		return nil
 	}
-	var found []argument
+	found := make([]argument, 0, 4) // A constant capacity keeps the usual few off the heap.
 	err := rawjson.Members(arguments, func(m rawjson.Item) error {
 		name, _ := rawjson.Bytes(m.Key)
 		k := keys.find(name)
