@@ -75,14 +75,16 @@ func BenchmarkUnblock(b *testing.B) {
 	for _, agents := range []int{100, 1000, 10_000, 100_000} {
 		for _, onGrant := range []bool{false, true} {
 			b.Run(fmt.Sprintf("agents=%d/OnGrant=%t", agents, onGrant), func(b *testing.B) {
-				var ours, floor []time.Duration
+				var ours, floor, selectFloor []time.Duration
 				for b.Loop() {
 					floor = append(floor, m.Unblock(agents, agents, m.Broadcast()))
+					selectFloor = append(selectFloor, m.Unblock(agents, agents, m.CancellableBroadcast()))
 					ours = append(ours, m.Fleet{Agents: agents, Questions: 1, OnGrant: onGrant, Cancellable: true}.Unblock())
 				}
 				b.ReportMetric(median(ours), "ns/op")
 				b.ReportMetric(median(floor), "floor-ns")
 				b.ReportMetric(median(ours)/median(floor), "x-floor")
+				b.ReportMetric(median(ours)/median(selectFloor), "x-select")
 			})
 		}
 	}

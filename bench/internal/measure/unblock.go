@@ -50,7 +50,8 @@ func Park(agents int, g Gate, released func()) *sync.WaitGroup {
 	started.Add(agents)
 	for i := range agents {
 		all.Go(func() {
-			if started.Done(); g.Wait(i) {
+			started.Done()
+			if g.Wait(i) {
 				released()
 			}
 		})
@@ -70,6 +71,25 @@ func Broadcast() Gate {
 	return Gate{
 		Wait: func(int) bool { <-open; return true },
 		Open: func() time.Time { defer close(open); return time.Now() },
+	}
+}
+
+// CancellableBroadcast is the floor for agents that can be cancelled, as ours can:
+// one close(chan), and a select that also heeds a shared context.
+func CancellableBroadcast() Gate {
+	open := make(chan struct{})
+	ctx, cancel := context.WithCancel(context.Background())
+	return Gate{
+		Wait: func(int) bool {
+			select {
+			case <-open:
+				return true
+			case <-ctx.Done():
+				return false
+			}
+		},
+		Open:  func() time.Time { defer close(open); return time.Now() },
+		Close: cancel,
 	}
 }
 

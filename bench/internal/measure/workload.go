@@ -89,9 +89,7 @@ func Decider(book *grantbook.Book, calls []grantbook.Call) func() {
 		if v, err := policy.Decide(context.Background(), calls[next]); !v.Allowed() {
 			panic(fmt.Sprint(v, err))
 		}
-		if next++; next == len(calls) {
-			next = 0
-		}
+		next = (next + 1) % len(calls)
 	}
 }
 
