@@ -18,6 +18,9 @@ type Book struct {
 	last     state.Snapshot // the book as it was then
 	journal  *journalSync   // nil for a book in memory
 
+	// copyingEvent is held by the one subscriber that is copying a large event.
+	copyingEvent chan struct{}
+
 	// grantsOnly returns the static side of Book.Decide, which has no floor or rules.
 	grantsOnly func() (*judge.Static, error)
 
@@ -52,7 +55,7 @@ func New(opts *Options) (*Book, error) {
 
 // newBook returns a book whose actor has yet to be started.
 func newBook() *Book {
-	b := &Book{requests: make(chan request), closed: make(chan struct{})}
+	b := &Book{requests: make(chan request), closed: make(chan struct{}), copyingEvent: make(chan struct{}, 1)}
 	b.grantsOnly = sync.OnceValues(func() (*judge.Static, error) { return compileOptions(&PolicyOptions{NoFloor: true}) })
 	b.decideRequests.New = func() any { return &decideRequest{reply: make(chan state.Reply, 1)} }
 	return b
@@ -76,7 +79,7 @@ func (b *Book) run(s *state.State) {
 		case *decideRequest:
 			r.reply <- s.Judge(&r.call, r.results)
 		case waitRequest:
-			s.Wait(r.waiter, r.bloom)
+			s.Wait(r.waiter, r.bloom, time.Now())
 		case leaveRequest:
 			s.Leave(r.waiter)
 		case openQuestionRequest:
@@ -88,7 +91,8 @@ func (b *Book) run(s *state.State) {
 		case changeRequest:
 			r.reply <- s.Apply(r.change, time.Now())
 		case replayRequest:
-			s.Replay(r.changes, r.fault, time.Now())
+			s.Replay(r.reading, time.Now())
+			r.reply <- struct{}{}
 		case listRequest:
 			r.reply <- s.Snapshot()
 		case pendingRequest:
@@ -106,7 +110,8 @@ func (b *Book) run(s *state.State) {
 
 // Add appends rules to the book, in order, and returns the new grants. One bad
 // rule adds none, and is a [*RuleError]. Any error but [ErrUnknownOutcome]
-// means that nothing changed.
+// means that nothing changed. A rule that has already expired is checked, but
+// makes no grant.
 //
 // On a journal it first reads to the end, even with no rules to add.
 func (b *Book) Add(ctx context.Context, rules ...Rule) ([]Grant, error) {

@@ -54,6 +54,9 @@ func (p *Policy) ask(ctx context.Context, w *state.Waiter) (v Verdict, askAgain 
 
 	outcome := answerOutcome{asked: asked}
 	outcome.answer, outcome.noAnswer = p.prompt(askCtx, questionOf(w, results))
+	if outcome.noAnswer != nil && ctx.Err() != nil {
+		return Verdict{}, false, ctx.Err() // There is nothing to save, and nobody to tell.
+	}
 	if outcome.noAnswer == nil {
 		outcome.grants, outcome.failure = grantsToKeep(outcome.answer, w, results, time.Now())
 	}

@@ -26,7 +26,7 @@ type Journal interface {
 	Read(ctx context.Context, after uint64) ([][]byte, error)
 
 	// Wait returns nil when there may be records after the numbered one. A
-	// journal that can be cut off returns now and then, so that Read finds out.
+	// book ends the context after about a second, and then calls Read anyway.
 	Wait(ctx context.Context, after uint64) error
 }
 
@@ -34,20 +34,29 @@ type Journal interface {
 // same journal. The context covers the opening only.
 //
 // A change takes effect once it is durable; other processes follow a moment
-// later. While the journal cannot be read, whatever needs the grants fails, and
-// resumes when it can.
+// later. While the journal cannot be read, or has not answered for 5 seconds,
+// whatever needs the grants fails. It resumes when the journal does.
 func Open(ctx context.Context, j Journal) (*Book, error) {
 	if j == nil {
 		return nil, errors.New("the journal is nil; use New for a book in memory")
 	}
-	s := state.New()
-	b := newBook()
+	s, b := state.New(), newBook()
 	b.journal = newJournalSync(ctx, b, j)
-	if err := b.journal.readNew(ctx, func(c state.Change) { s.Load(c, time.Now()) }); err != nil {
+	// Each change is applied as it is read, so only the live grants stay in memory.
+	last, asOf, err := b.journal.readToEnd(ctx, func(c state.Change) { s.Load(c, time.Now()) })
+	if err != nil {
 		b.journal.stop()
 		return nil, err
 	}
+	b.journal.lastRead.Store(last)
+	s.Replay(state.Reading{AsOf: asOf}, time.Now())
 	go b.run(s)
 	go b.journal.follow()
+	if time.Since(asOf) > heartbeat {
+		// Loading took so long that the book may not count as current.
+		if err := b.journal.catchUp(ctx); err != nil {
+			return nil, errors.Join(err, b.Close())
+		}
+	}
 	return b, nil
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/grantbook/grantbook/internal/format"
+	"github.com/grantbook/grantbook/internal/paging"
 	"github.com/grantbook/grantbook/internal/state"
 )
 
@@ -30,7 +31,7 @@ type journalSync struct {
 	// reading is held from reading records until the actor has them, which keeps
 	// them in order. Only its holder changes the fields below.
 	reading  *semaphore.Weighted
-	lastRead atomic.Uint64 // the number of the last record that was read
+	lastRead atomic.Uint64 // the number of the last record that the actor has
 	damage   error         // set for good by a record that cannot be decoded
 }
 
@@ -41,26 +42,30 @@ func newJournalSync(ctx context.Context, b *Book, j Journal) *journalSync {
 	return s
 }
 
-// readNew reads the records that are new, and calls apply for each. After an
-// error, it has applied those before the first bad one.
-func (s *journalSync) readNew(ctx context.Context, apply func(state.Change)) error {
-	if s.damage != nil {
-		return s.damage
-	}
-	records, err := s.journal.Read(ctx, s.lastRead.Load())
-	if err != nil {
-		return fmt.Errorf("the book cannot be read: %w", err)
-	}
-	for _, data := range records {
-		record, err := format.DecodeRecord(data)
+// readToEnd reads the records that are new, a page at a time, and calls apply for
+// each. It returns the number of the last one that it applied, and when the read
+// that reached the end began.
+func (s *journalSync) readToEnd(ctx context.Context, apply func(state.Change)) (last uint64, asOf time.Time, err error) {
+	last = s.lastRead.Load()
+	for more := true; more && s.damage == nil; {
+		pageCtx, page := paging.Offer(ctx)
+		asOf = time.Now()
+		records, err := s.journal.Read(pageCtx, last)
 		if err != nil {
-			s.damage = fmt.Errorf("the book cannot be read: record %d %w", s.lastRead.Load()+1, err)
-			return s.damage
+			return last, asOf, fmt.Errorf("the book cannot be read: %w", err)
 		}
-		apply(state.Change(record))
-		s.lastRead.Add(1)
+		for _, data := range records {
+			record, err := format.DecodeRecord(data)
+			if err != nil {
+				s.damage = fmt.Errorf("the book cannot be read: record %d %w", last+1, err)
+				break
+			}
+			apply(state.Change(record))
+			last++
+		}
+		more = page.More
 	}
-	return nil
+	return last, asOf, s.damage
 }
 
 // catchUp brings the actor to the end of the journal, or tells it why that failed.
@@ -72,21 +77,34 @@ func (s *journalSync) catchUp(ctx context.Context) error {
 	}
 	defer s.reading.Release(1)
 
-	var changes []state.Change
-	fault := s.readNew(ctx, func(c state.Change) { changes = append(changes, c) })
-	if fault != nil && s.damage == nil && ctx.Err() != nil {
-		// The caller gave up, which says nothing about the journal.
-		return s.closedOr(ctx.Err())
+	reading, err := s.readAndReplay(ctx)
+	if err == nil && len(reading.Changes) > 0 && time.Since(reading.AsOf) > heartbeat {
+		// The changes were so large that the book may no longer count as current.
+		_, err = s.readAndReplay(ctx)
+	}
+	return err
+}
+
+func (s *journalSync) readAndReplay(ctx context.Context) (state.Reading, error) {
+	var reading state.Reading
+	last, asOf, fault := s.readToEnd(ctx, func(c state.Change) { reading.Changes = append(reading.Changes, c) })
+	if s.damage != nil {
+		// Nothing past the damage is ever read again, so the actor must hear of it now.
+		ctx = s.running
 	}
 	if isContextError(fault) {
 		// The journal's own timeout must not pass for that of a later caller.
 		fault = errors.New(fault.Error())
 	}
-	// The records count as read, so the actor must get them even if ctx has ended.
-	if err := s.book.send(context.WithoutCancel(ctx), replayRequest{changes, fault}); err != nil {
-		return err
+	reading.AsOf, reading.Fault = asOf, fault
+	// If the caller has given up, this sends nothing. That says nothing about the
+	// journal, and the next reader gets the same records.
+	done := make(chan struct{}, 1)
+	if _, err := roundTrip(ctx, s.book, replayRequest{reading, done}, done); err != nil {
+		return reading, s.closedOr(err)
 	}
-	return fault
+	s.lastRead.Store(last)
+	return reading, fault
 }
 
 // save makes a change by appending it to the journal and reading it back.
@@ -128,6 +146,10 @@ func (s *journalSync) save(ctx context.Context, c state.Change) error {
 	return nil
 }
 
+// heartbeat is how often the follower reads a journal that reports no change. Each
+// read confirms the grants for state.MaxUnconfirmed.
+const heartbeat = time.Second
+
 // After a failure the follower pauses, twice as long each time.
 const (
 	shortestPause = 10 * time.Millisecond
@@ -136,10 +158,10 @@ const (
 
 // follow keeps the book up with other processes until it closes.
 func (s *journalSync) follow() {
-	pause := shortestPause
+	pause, readAt := shortestPause, time.Now()
 	var readErr error
 	for s.running.Err() == nil {
-		if readErr == nil && s.journal.Wait(s.running, s.lastRead.Load()) == nil {
+		if readErr == nil && s.waitForChange(readAt.Add(heartbeat)) == nil {
 			pause = shortestPause
 		} else {
 			select {
@@ -149,8 +171,19 @@ func (s *journalSync) follow() {
 				return
 			}
 		}
+		readAt = time.Now()
 		readErr = s.catchUp(s.running)
 	}
+}
+
+// waitForChange returns nil when the journal may have changed, or at the deadline.
+func (s *journalSync) waitForChange(deadline time.Time) error {
+	ctx, cancel := context.WithDeadline(s.running, deadline)
+	defer cancel()
+	if err := s.journal.Wait(ctx, s.lastRead.Load()); ctx.Err() == nil {
+		return err
+	}
+	return nil
 }
 
 // untilClosed returns a context that also ends when the book closes.

@@ -69,11 +69,10 @@ type (
 		reply  chan<- error
 	}
 
-	// A replayRequest brings what was read from the journal, and why no more could
-	// be read. It has no reply, because whatever is sent after it sees its effect.
+	// A replayRequest brings what was read from the journal.
 	replayRequest struct {
-		changes []state.Change
-		fault   error
+		reading state.Reading
+		reply   chan<- struct{}
 	}
 
 	// An alarmRequest wakes the actor at the state's next deadline.
@@ -105,22 +104,32 @@ func (closeRequest) isRequest()         {}
 func (listRequest) isRequest()          {}
 func (pendingRequest) isRequest()       {}
 
-// send hands a request to the actor. It fails if the book is closed or ctx has ended.
+// send hands a request to the actor. It fails if the book closes or ctx ends first.
 func (b *Book) send(ctx context.Context, r request) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	// The actor is usually idle, and a select with one case is much the cheaper.
-	select {
-	case b.requests <- r:
+	if b.trySend(r) {
 		return nil
-	default:
 	}
 	select {
 	case b.requests <- r:
 		return nil
 	case <-b.closed:
 		return ErrClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// trySend hands a request to the actor if that is idle.
+func (b *Book) trySend(r request) bool {
+	select {
+	case b.requests <- r:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -61,7 +61,7 @@ func (p *Policy) Child(agent string) *Policy {
 // the error is the context's, and the call must not run.
 func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
 	// These are read before the wait, and v is filled in place. See wait.go for why.
-	logs, mayChange := p.logger != nil, p.static.MayChange()
+	logs, resolvesSymlinks := p.logger != nil, p.static.ResolvesSymlinks()
 	for {
 		var w *state.Waiter
 		w, err = p.decideAtOnce(ctx, &c, &v)
@@ -69,8 +69,8 @@ func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
 			break
 		}
 		err = p.wait(ctx, w, c.Tool, &v)
-		// If what allowed the call has changed while it waited, it starts over.
-		if err != nil || v.Decision != Allow || !mayChange || p.static.Unchanged(w.Call, w.Arguments) {
+		// If a symbolic link in the call has changed while it waited, it starts over.
+		if err != nil || v.Decision != Allow || !resolvesSymlinks || p.static.LinksUnchanged(w.Call, w.Arguments) {
 			break
 		}
 	}

@@ -3,6 +3,7 @@ package grantbook
 import (
 	"crypto/rand"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -74,12 +75,12 @@ func compileSeeds(grants []Grant) ([]*match.Rule, error) {
 }
 
 // compileAdded validates grants that are added now. Each gets a new ID, so that
-// a revoked ID never returns.
+// a revoked ID never returns. Those that have already expired are left out.
 func compileAdded(grants []Grant, now time.Time) ([]*match.Rule, error) {
 	if len(grants) > state.MaxGrants {
 		return nil, state.ErrTooManyGrants
 	}
-	return compile(len(grants), func(i int) spec.Grant {
+	compiled, err := compile(len(grants), func(i int) spec.Grant {
 		g := grants[i].spec()
 		g.ID = newID()
 		if g.Added.IsZero() {
@@ -87,6 +88,7 @@ func compileAdded(grants []Grant, now time.Time) ([]*match.Rule, error) {
 		}
 		return g
 	})
+	return slices.DeleteFunc(compiled, func(grant *match.Rule) bool { return grant.Expired(now) }), err
 }
 
 // compile validates a list of count grants, or returns the error of the first bad one.

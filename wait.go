@@ -52,5 +52,11 @@ func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) error {
 	return p.book.send(ctx, waitRequest{w, match.BloomOf(&w.Call.Call)})
 }
 
-// leave takes a call out of the queue, or gives up its turn.
-func (p *Policy) leave(w *state.Waiter) { p.book.post(leaveRequest{w}) }
+// leave takes a call out of the queue, or gives up its turn. The call's deadline
+// may have passed, so it does not wait for an actor that is busy.
+func (p *Policy) leave(w *state.Waiter) {
+	w.Abandon()
+	if !p.book.trySend(leaveRequest{w}) {
+		go p.book.post(leaveRequest{w})
+	}
+}

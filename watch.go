@@ -19,15 +19,20 @@ type Event struct {
 // Watch yields a Reset with the whole book, and then each change in order. It
 // ends by yielding [ErrClosed] or the context's error. A reader that falls far
 // behind delays nobody, and gets another Reset.
+//
+// If the book's journal cannot be read at the start, Watch yields that error, as
+// [Book.List] would. A reader that goes on gets the Reset once the journal is back.
 func (b *Book) Watch(ctx context.Context) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		snapshot, err := b.snapshot(ctx)
-		if err != nil {
-			yield(Event{}, err)
+		if snapshot.Fault != nil && !yield(Event{}, snapshot.Fault) {
 			return
 		}
 		s := subscriber{book: b}
-		event := s.restartFrom(snapshot)
+		var event Event
+		if err == nil {
+			event, err = s.restartFrom(snapshot, ctx.Done())
+		}
 		for err == nil && ctx.Err() == nil {
 			if !yield(event, nil) {
 				return
@@ -70,12 +75,12 @@ var errStopped = errors.New("stopped")
 // forEach passes on events until the book closes, or until stop is closed and the
 // changes up to then have been passed on.
 func (s *subscriber) forEach(stop <-chan struct{}, hear func(Event)) {
-	event, err := s.next(stop)
-	for ; err == nil; event, err = s.next(stop) {
+	for event, err := s.next(stop); err == nil; event, err = s.next(stop) {
 		hear(event)
 	}
+	// The nodes before the end are all ready, so none of these reads has to wait.
 	for end := s.latest().Next.Number; s.at.Number < end; {
-		event, err := s.next(nil)
+		event, err := s.read(stop)
 		if err != nil {
 			return
 		}
@@ -86,20 +91,26 @@ func (s *subscriber) forEach(stop <-chan struct{}, hear func(Event)) {
 // next waits for the next event. It returns ErrClosed after the last one, and
 // errStopped if stop is closed first.
 func (s *subscriber) next(stop <-chan struct{}) (Event, error) {
-	node := s.at
 	select {
-	case <-node.Ready:
+	case <-s.at.Ready:
+		return s.read(stop)
 	case <-stop:
 		return Event{}, errStopped
 	}
+}
+
+// read is next for a node that is ready.
+func (s *subscriber) read(stop <-chan struct{}) (Event, error) {
+	node := s.at
 	if node.Closed {
 		return Event{}, ErrClosed
 	}
 	following := node.Next()
 	if following == nil {
-		return s.restartFrom(s.latest()), nil
+		return s.restartFrom(s.latest(), stop)
 	}
 	s.at = following
+	defer s.book.limitCopying(node.Delta.Size())()
 	return Event{Added: copyGrants(node.Delta.Added), Removed: copyGrants(node.Delta.Removed)}, nil
 }
 
@@ -113,8 +124,33 @@ func (s *subscriber) latest() state.Snapshot {
 	return snapshot
 }
 
-// restartFrom skips to a snapshot, and returns the Reset for it.
-func (s *subscriber) restartFrom(snapshot state.Snapshot) Event {
+// restartFrom skips to a snapshot, and returns the Reset for it. A Reset claims to
+// be the whole book, so it waits for a fault of the journal to pass.
+func (s *subscriber) restartFrom(snapshot state.Snapshot, stop <-chan struct{}) (Event, error) {
+	for snapshot.Fault != nil {
+		select {
+		case <-snapshot.Recovered:
+			snapshot = s.latest()
+		case <-s.book.closed:
+			return Event{}, ErrClosed
+		case <-stop:
+			return Event{}, errStopped
+		}
+	}
 	s.at = snapshot.Next
-	return Event{Added: copyGrants(snapshot.Grants()), Reset: true}
+	defer s.book.limitCopying(snapshot.Size())()
+	return Event{Added: copyGrants(snapshot.Grants()), Reset: true}, nil
+}
+
+// limitCopying makes subscribers copy a large event one at a time. Otherwise a
+// thousand of them would all allocate their copies before any had been heard and
+// freed. Call the function that it returns as soon as the copy is made, so that a
+// slow subscriber still delays nobody.
+func (b *Book) limitCopying(grants int) (done func()) {
+	const largeEvent = 100
+	if grants < largeEvent {
+		return func() {}
+	}
+	b.copyingEvent <- struct{}{}
+	return func() { <-b.copyingEvent }
 }

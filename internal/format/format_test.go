@@ -67,6 +67,6 @@ func FuzzRecord(f *testing.F) {
 		back := Must(format.DecodeRecord(Must(format.EncodeRecord(record, noon, ""))))
 		Same(t, "added", specsOf(back), specsOf(record))
 		Same(t, "revoked", len(back.Revoke), len(record.Revoke))
-		state.New().Replay([]state.Change{state.Change(record), state.Change(back)}, nil, time.Unix(0, 0))
+		state.New().Replay(state.Reading{Changes: []state.Change{state.Change(record), state.Change(back)}, AsOf: noon}, noon)
 	})
 }

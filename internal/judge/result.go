@@ -16,6 +16,7 @@ type ParsedCall struct {
 	static      []ActionResult
 	firstStatic [1]ActionResult // saves an allocation for the usual call of one action
 	call.Call
+	policy *Static
 }
 
 // Origin says what decided an action.

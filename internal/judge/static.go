@@ -59,6 +59,7 @@ func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte) error {
 	if s.anyExpires {
 		now = time.Now()
 	}
+	c.policy = s
 	c.static = slices.Grow(c.firstStatic[:0], len(c.Actions))
 	for i := range c.Actions {
 		c.static = append(c.static, s.judgeAction(&c.Call, &c.Actions[i], now))
@@ -86,17 +87,40 @@ func (s *Static) judgeAction(c *call.Call, a *call.Action, now time.Time) Action
 	return result
 }
 
-// MayChange reports whether parsing one call twice can give different results,
-// because a static rule expires or a symbolic link is changed in between.
-func (s *Static) MayChange() bool { return s.anyExpires || s.symlinks }
+// ResolvesSymlinks reports whether parsing a call reads the disk, and so may give
+// another result later.
+func (s *Static) ResolvesSymlinks() bool { return s.symlinks }
 
-// Unchanged reports whether parsing a call again gives what it gave before.
-func (s *Static) Unchanged(before *ParsedCall, arguments []byte) bool {
-	var again ParsedCall
-	if s.Parse(&again, before.Tool, arguments) != nil {
-		return false
+// LinksUnchanged reports whether a call's paths still lead where they did when it
+// was parsed.
+func (s *Static) LinksUnchanged(before *ParsedCall, arguments []byte) bool {
+	var again call.Call
+	return s.scope.Read(&again, before.Tool, arguments) == nil && again.Same(&before.Call)
+}
+
+// StaticExpiry returns when the first of the static rules that decided the call's
+// actions expires. It is zero if none of them does.
+func (c *ParsedCall) StaticExpiry() time.Time {
+	var first time.Time
+	for _, result := range c.static {
+		if result.Rule == nil {
+			continue
+		}
+		if expires := result.Rule.Spec.Expires; !expires.IsZero() && (first.IsZero() || expires.Before(first)) {
+			first = expires
+		}
 	}
-	return slices.Equal(again.static, before.static) && again.Same(&before.Call)
+	return first
+}
+
+// ExpireStaticRules judges again each action that was decided by a static rule that
+// has expired by now.
+func (c *ParsedCall) ExpireStaticRules(now time.Time) {
+	for i, result := range c.static {
+		if result.Rule != nil && result.Rule.Expired(now) {
+			c.static[i] = c.policy.judgeAction(&c.Call, &c.Actions[i], now)
+		}
+	}
 }
 
 // Forbids reports whether a static rule denies every call of a tool.

@@ -38,14 +38,14 @@ func Compile(g spec.Grant) (*Rule, *spec.Problem) {
 // checkSurvivesJSON makes sure that the rule can be saved and read back unchanged.
 func checkSurvivesJSON(g *spec.Grant) *spec.Problem {
 	for _, field := range spec.Fields {
-		if field.GrantOnly {
-			continue
-		}
 		if field.Time != nil {
 			t := field.Time(g)
-			if year := t.UTC().Year(); year < 1 || year > 9999 {
+			if year := t.UTC().Year(); year < 0 || year > 9999 {
 				return spec.Invalid(field.Key, t.String(), "is out of range; write a year up to 9999, or leave it out")
 			}
+		}
+		if field.GrantOnly {
+			continue // Text that only labels a grant decides nothing, so any will do.
 		}
 		for _, value := range field.Strings(g) {
 			switch {

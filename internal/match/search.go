@@ -125,16 +125,22 @@ func (s *search) arguments(n *node, args []shell.Word) bool {
 	return false
 }
 
-// anyArgument tries the restrictions that are filed by any of the arguments.
+// anyArgument tries the restrictions that are filed by any of the arguments. It
+// tries each of them once, however often the command repeats a word.
 func (s *search) anyArgument(n *node, args []shell.Word) bool {
-	const manyArgs = 64 // Past this, repeated words would cost more than trying each rule once.
-	if len(args) > manyArgs || len(shell.Known(args)) < len(args) {
+	if len(shell.Known(args)) < len(args) {
 		return s.tryAllBelow(n, byCommand)
 	}
+	tried := map[*node]bool{}
 	for _, arg := range args {
-		if s.try(n.child(arg.Text), byCommand) {
+		child := n.child(arg.Text)
+		if child == nil || tried[child] {
+			continue
+		}
+		if s.try(child, byCommand) {
 			return true
 		}
+		tried[child] = true
 	}
 	return false
 }

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"container/heap"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -19,14 +18,14 @@ type grantList struct {
 	entries  []*entry // oldest first
 	version  uint64   // counts the removals
 	byID     map[string]*entry
-	expiries expiryHeap
+	expiries deadlines[*entry]
 	index    match.Index
 }
 
 type entry struct {
 	grant     *match.Rule
 	removedAt atomic.Uint64 // the version that removed the grant, or 0
-	heapIndex int
+	expiry    *deadline[*entry]
 }
 
 // Delta is what one change or one expiry did to the book.
@@ -66,9 +65,7 @@ func (l *grantList) add(grant *match.Rule) {
 	l.entries = append(l.entries, e)
 	l.byID[grant.Spec.ID] = e
 	l.index.Add(grant)
-	if !grant.Spec.Expires.IsZero() {
-		heap.Push(&l.expiries, e)
-	}
+	e.expiry = l.expiries.add(grant.Spec.Expires, e)
 }
 
 func (l *grantList) remove(e *entry) {
@@ -76,9 +73,7 @@ func (l *grantList) remove(e *entry) {
 	e.removedAt.Store(l.version)
 	delete(l.byID, e.grant.Spec.ID)
 	l.index.Remove(e.grant)
-	if !e.grant.Spec.Expires.IsZero() {
-		heap.Remove(&l.expiries, e.heapIndex)
-	}
+	l.expiries.remove(e.expiry)
 	if len(l.entries) > 2*l.len() {
 		// Snapshots may still be reading the old slice, so it must stay as it is.
 		l.entries = slices.DeleteFunc(slices.Clone(l.entries), func(e *entry) bool { return e.removedAt.Load() != 0 })
@@ -88,19 +83,11 @@ func (l *grantList) remove(e *entry) {
 // expire removes the grants whose time is up, and returns them.
 func (l *grantList) expire(now time.Time) []*match.Rule {
 	var expired []*match.Rule
-	for len(l.expiries) > 0 && l.expiries[0].grant.Expired(now) {
-		expired = append(expired, l.expiries[0].grant)
-		l.remove(l.expiries[0])
+	for e, ok := l.expiries.due(now); ok; e, ok = l.expiries.due(now) {
+		expired = append(expired, e.grant)
+		l.remove(e)
 	}
 	return expired
-}
-
-// nextExpiry returns when a grant next expires, or zero if none does.
-func (l *grantList) nextExpiry() time.Time {
-	if len(l.expiries) == 0 {
-		return time.Time{}
-	}
-	return l.expiries[0].grant.Spec.Expires
 }
 
 // Snapshot is a book at one moment. Any goroutine may read it.
@@ -111,7 +98,12 @@ type Snapshot struct {
 	Next *FeedNode
 	// Fault says why the journal could not be read at that moment, or is nil.
 	Fault error
+	// Recovered is closed once that fault has passed.
+	Recovered <-chan struct{}
 }
+
+// Size returns the number of grants, or up to twice that.
+func (s Snapshot) Size() int { return len(s.entries) }
 
 // Grants returns the grants, oldest first.
 func (s Snapshot) Grants() []*match.Rule {
@@ -122,33 +114,4 @@ func (s Snapshot) Grants() []*match.Rule {
 		}
 	}
 	return grants
-}
-
-// expiryHeap is a heap.Interface of the grants that expire, soonest first.
-type expiryHeap []*entry
-
-func (h *expiryHeap) Len() int { return len(*h) }
-
-func (h *expiryHeap) Less(i, j int) bool {
-	return (*h)[i].grant.Spec.Expires.Before((*h)[j].grant.Spec.Expires)
-}
-
-func (h *expiryHeap) Swap(i, j int) {
-	list := *h
-	list[i], list[j] = list[j], list[i]
-	list[i].heapIndex = i
-	list[j].heapIndex = j
-}
-
-func (h *expiryHeap) Push(x any) {
-	e := x.(*entry)
-	e.heapIndex = len(*h)
-	*h = append(*h, e)
-}
-
-func (h *expiryHeap) Pop() any {
-	last := len(*h) - 1
-	e := (*h)[last]
-	*h = slices.Delete(*h, last, last+1)
-	return e
 }

@@ -34,9 +34,16 @@ type State struct {
 	queue  queue
 	turn   *Waiter // the one waiter that may ask the human, or nil
 	feed   feed
+	// ruleExpiries holds the waiters that were judged by a static rule that expires.
+	ruleExpiries deadlines[*Waiter]
+
 	// fault says why the journal cannot be read. While it is set, the grants may
 	// be out of date, so they decide nothing.
-	fault error
+	fault     error
+	recovered chan struct{} // closed when the fault passes
+	// trustedUntil is when the journal's silence becomes a fault. It is zero during
+	// a fault, and for a book in memory.
+	trustedUntil time.Time
 }
 
 // New returns the state of an empty book.
@@ -76,7 +83,9 @@ func (s *State) Check(c Change) error {
 	if s.fault != nil {
 		return s.fault
 	}
-	if s.grants.len()+len(c.Add) > MaxGrants {
+	// Several processes can add at once and pass the limit together. Such a book
+	// must still let grants be revoked.
+	if len(c.Add) > 0 && s.grants.len()+len(c.Add) > MaxGrants {
 		return ErrTooManyGrants
 	}
 	for _, id := range c.Revoke {
@@ -96,33 +105,29 @@ func (s *State) Apply(c Change, now time.Time) error {
 	return nil
 }
 
-// Load makes a change to a book that is still being opened, and so has no
-// waiting call or subscriber to tell.
-func (s *State) Load(c Change, now time.Time) { s.grants.apply(c, now) }
-
-// Replay makes the changes that were read from the journal, and records why the
-// rest of it could not be read, if it could not. Waiting calls see only the
-// outcome of all the changes, so a grant that was revoked since releases nobody.
-func (s *State) Replay(changes []Change, fault error, now time.Time) {
-	deltas := make([]Delta, len(changes))
-	for i, c := range changes {
-		deltas[i] = s.grants.apply(c, now)
-	}
-	recovered := s.fault != nil && fault == nil
-	s.fault = fault
-	if recovered {
-		s.releaseDecided(nil)
-	}
-	s.announce(deltas...)
-}
-
 // NextDeadline returns the next time at which Advance has work to do, or zero if
 // there is none.
-func (s *State) NextDeadline() time.Time { return s.grants.nextExpiry() }
+func (s *State) NextDeadline() time.Time {
+	var next time.Time
+	for _, t := range [...]time.Time{s.trustedUntil, s.grants.expiries.next(), s.ruleExpiries.next()} {
+		if !t.IsZero() && (next.IsZero() || t.Before(next)) {
+			next = t
+		}
+	}
+	return next
+}
 
-// Advance removes the grants whose time is up.
+// Advance does all that is due by now. The book stops trusting a journal that has
+// not answered, grants expire, and so do the static rules of waiting calls.
 func (s *State) Advance(now time.Time) {
-	if expired := s.grants.expire(now); len(expired) > 0 {
+	if !s.trustedUntil.IsZero() && !now.Before(s.trustedUntil) {
+		s.setFault(errUnconfirmed)
+	}
+	// Everything expires before any call is judged, so that none is released by a
+	// rule or a grant whose time is also up.
+	expired := s.grants.expire(now)
+	s.releaseIfDecided(s.expireStaticRules(now))
+	if len(expired) > 0 {
 		s.announce(Delta{Removed: expired})
 	}
 }
@@ -138,7 +143,7 @@ func (s *State) announce(deltas ...Delta) {
 
 // Snapshot returns the book as it is now. It takes constant time.
 func (s *State) Snapshot() Snapshot {
-	return Snapshot{entries: s.grants.entries, version: s.grants.version, Next: s.feed.tail, Fault: s.fault}
+	return Snapshot{entries: s.grants.entries, version: s.grants.version, Next: s.feed.tail, Fault: s.fault, Recovered: s.recovered}
 }
 
 // Close withdraws the open question, releases every waiting call, and ends the feed.
@@ -149,6 +154,5 @@ func (s *State) Close() {
 	for w := range s.queue.all() {
 		w.Reply <- Reply{Err: ErrClosed}
 	}
-	s.queue, s.turn = queue{}, nil
 	s.feed.end()
 }

@@ -33,7 +33,7 @@ func dirsOf(grants []*match.Rule) (dirs []string) {
 
 func wait(s *state.State, c *judge.ParsedCall) *state.Waiter {
 	w := &state.Waiter{Call: c, Reply: make(chan state.Reply, 1)}
-	s.Wait(w, match.BloomOf(&c.Call))
+	s.Wait(w, match.BloomOf(&c.Call), start)
 	return w
 }
 

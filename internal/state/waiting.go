@@ -2,6 +2,7 @@ package state
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
@@ -19,12 +20,16 @@ import (
 // Leave ends this at any step.
 
 // Waiter is a call that only the human, or a change to the book, can decide.
-// The exported fields never change.
+// The exported fields never change, but the call's static results belong to the
+// actor while it waits.
 type Waiter struct {
 	Call *judge.ParsedCall
 	// Reply must have room for one value, so that the actor never blocks on it.
 	Reply  chan Reply
 	queued bool
+	// ruleExpiry is when a static rule that fired on the call expires, if one does.
+	ruleExpiry *deadline[*Waiter]
+	abandoned  atomic.Bool
 
 	// withdraw ends the context of the open question. It is nil if this call has
 	// no question open.
@@ -34,6 +39,11 @@ type Waiter struct {
 	Agent     string
 	Arguments []byte
 }
+
+// Abandon says that the call has stopped waiting. Any goroutine may call it. It
+// hides the call at once, so that its caller need not wait for the actor to get
+// round to Leave.
+func (w *Waiter) Abandon() { w.abandoned.Store(true) }
 
 // withdrawQuestion withdraws the waiter's question, if it has one open.
 func (w *Waiter) withdrawQuestion(cause error) {
@@ -45,11 +55,13 @@ func (w *Waiter) withdrawQuestion(cause error) {
 
 // Wait queues a call, unless the book already decides it. The filter must be that
 // of the waiter's call.
-func (s *State) Wait(w *Waiter, bloom match.Bloom) {
+func (s *State) Wait(w *Waiter, bloom match.Bloom, now time.Time) {
+	w.Call.ExpireStaticRules(now)
 	if reply := s.Judge(w.Call, nil); !reply.NeedsHuman() {
 		w.Reply <- reply
 		return
 	}
+	w.ruleExpiry = s.ruleExpiries.add(w.Call.StaticExpiry(), w)
 	s.queue.push(w, bloom)
 	if s.turn == nil {
 		s.passTurn()
@@ -63,11 +75,22 @@ func (s *State) Leave(w *Waiter) {
 		s.passTurn()
 	case w.queued:
 		s.queue.remove(w)
+		s.unschedule(w)
 		s.queue.compact()
 	}
 }
 
+func (s *State) unschedule(w *Waiter) {
+	if w.ruleExpiry != nil {
+		s.ruleExpiries.remove(w.ruleExpiry)
+		w.ruleExpiry = nil
+	}
+}
+
 func (s *State) passTurn() {
+	if s.turn != nil {
+		s.unschedule(s.turn)
+	}
 	s.turn = s.queue.pop()
 	if s.turn != nil {
 		s.turn.Reply <- Reply{Turn: true}
@@ -124,58 +147,6 @@ func (s *State) CloseQuestion(w *Waiter, a Answer, replyTo chan<- AnswerReply, n
 	}
 }
 
-// releaseAfter releases the waiting calls that the deltas decide. Only a new allow
-// or deny, or the loss of an ask, can decide a call.
-func (s *State) releaseAfter(deltas []Delta) {
-	if s.turn == nil {
-		return // Nobody is waiting.
-	}
-	var deciding []*match.Rule
-	for _, d := range deltas {
-		for _, grant := range d.Added {
-			if !grant.Strength.Asks() {
-				deciding = append(deciding, grant)
-			}
-		}
-		for _, grant := range d.Removed {
-			if grant.Strength.Asks() {
-				deciding = append(deciding, grant)
-			}
-		}
-	}
-	if len(deciding) > 0 {
-		s.releaseDecided(deciding)
-	}
-}
-
-// manyRules is the number of rules past which checking each against a call's
-// Bloom filter costs more than judging the call again.
-const manyRules = 64
-
-// releaseDecided judges again the waiting calls on which one of the rules may
-// fire, or all of them if there are no rules. Each that is decided gets its verdict.
-func (s *State) releaseDecided(rules []*match.Rule) {
-	if s.fault != nil || s.turn == nil {
-		return
-	}
-	if !s.Judge(s.turn.Call, nil).Asks() {
-		s.turn.withdrawQuestion(ErrSettled)
-	}
-	var needs []match.Needs
-	if len(rules) <= manyRules {
-		for _, r := range rules {
-			needs = append(needs, r.Needs())
-		}
-	}
-	for w := range s.queue.affectedBy(needs) {
-		if reply := s.Judge(w.Call, nil); !reply.Asks() {
-			s.queue.remove(w)
-			w.Reply <- reply
-		}
-	}
-	s.queue.compact()
-}
-
 // PendingCall is a waiting call, with each action's result at one moment.
 type PendingCall struct {
 	Waiter  *Waiter
@@ -188,7 +159,7 @@ func (s *State) Pending() []PendingCall {
 	var calls []PendingCall
 	add := func(w *Waiter) {
 		results := make([]judge.ActionResult, len(w.Call.Actions))
-		if w.Call.WithGrants(&s.grants.index, results).Asks() {
+		if !w.abandoned.Load() && w.Call.WithGrants(&s.grants.index, results).Asks() {
 			calls = append(calls, PendingCall{w, results})
 		}
 	}
