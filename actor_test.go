@@ -350,6 +350,35 @@ func TestPromise11Expiry(t *testing.T) {
 		d.asked().say(DenyOnce)
 		d.want("deny by answer", f)
 	})
+	hourly := func(severity Severity) *PolicyOptions {
+		return project(Rule{Tool: "write", Decision: Ask, Severity: severity, Expires: time.Now().Add(time.Hour)})
+	}
+	bubble(t, "of a static ask, which a grant then settles", func(d *desk) {
+		d.add(under(Allow, "/a"))
+		p := d.newPolicy(hourly(Danger))
+		asking, queued := fly(d.Context(), p, write("/a/1")), fly(d.Context(), p, write("/a/2"))
+		q := d.asked()
+		time.Sleep(time.Hour)
+		d.want("allow by grant", queued)
+		WantErr(d, context.Cause(q.ctx), ErrSettled)
+		q.giveUp()
+		d.want("allow by grant", asking)
+	})
+	bubble(t, "of a static ask, which is then no longer the reason", func(d *desk) {
+		p := d.newPolicy(hourly(Danger))
+		fly(d.Context(), p, write("/a/1"))
+		fly(d.Context(), p, write("/b/1"))
+		q := d.asked()
+		time.Sleep(time.Hour)
+		synctest.Wait()
+		q.giveUp()
+		for range 2 {
+			q = d.asked()
+			Same(d, "the reason", q.Verdict.Source, SourceDefault)
+			Same(d, "once only", q.Verdict.OnceOnly, false)
+			q.say(DenyOnce)
+		}
+	})
 }
 
 // A bubble fails if a goroutine remains, so every test here shows that too.
@@ -384,5 +413,27 @@ func TestPromise12Close(t *testing.T) {
 		synctest.Wait()
 		Same(d, "the Reset, the change and the end", events, 3)
 		WantErr(d, last, ErrClosed)
+	})
+}
+
+func TestABusyActorDoesNotHoldACallerPastItsDeadline(t *testing.T) {
+	bubble(t, "sending and leaving", func(d *desk) {
+		d.start(write("/first/x"))
+		q := d.asked()
+		ctx, cancel := context.WithTimeout(d.Context(), time.Second)
+		defer cancel()
+		queued := fly(ctx, d.policy, write("/a/1"))
+		// A reply channel with no room keeps the actor busy until it is read.
+		busy := make(chan state.Snapshot)
+		d.book.post(listRequest{busy})
+		sending := fly(ctx, d.policy, write("/a/2"))
+		_, err := d.book.Add(ctx, under(Allow, "/a"))
+		WantErr(d, err, context.DeadlineExceeded)
+		d.want("context deadline exceeded", queued, sending)
+		<-busy
+		Same(d, "pending", len(Must(d.book.Pending(d.Context()))), 1)
+		Same(d, "kept", d.dirs(), nil)
+		q.say(DenyOnce)
+		d.notAsked()
 	})
 }

@@ -3,10 +3,12 @@ package grantbook
 import (
 	"context"
 	"errors"
+	"iter"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/paging"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -131,4 +133,100 @@ func TestAJournalThatFails(t *testing.T) {
 			WantFailure(d, err, want)
 		})
 	}
+}
+
+func TestABookThatCannotConfirmItsJournalStopsDecidingAfterFiveSeconds(t *testing.T) {
+	for name, meanwhile := range map[string]func(*desk){
+		"by itself":           func(*desk) {},
+		"with an Add waiting": func(d *desk) { _, _ = d.book.Add(d.Context(), under(Allow, "/b")) },
+		"with callers that time out": func(d *desk) {
+			for range 10 {
+				ctx, cancel := context.WithTimeout(d.Context(), 700*time.Millisecond)
+				_, _ = d.book.Add(ctx)
+				cancel()
+			}
+		},
+	} {
+		journalled(t, name, func(d *desk, j *MemoryJournal) {
+			d.add(under(Allow, "/a"))
+			j.Set(func() { j.Stalled = true })
+			go meanwhile(d)
+			time.Sleep(5*time.Second - 1)
+			d.want("allow by grant", d.start(write("/a/1")))
+			time.Sleep(time.Nanosecond)
+			_, err := d.policy.Decide(d.Context(), write("/a/1"))
+			WantFailure(d, err, "has not answered for 5s")
+			time.Sleep(time.Minute)
+			j.Set(func() { j.Stalled = false })
+			time.Sleep(time.Second)
+			d.want("allow by grant", d.start(write("/a/1")))
+		})
+	}
+	journalled(t, "but a journal that is only quiet is confirmed", func(d *desk, _ *MemoryJournal) {
+		d.add(under(Allow, "/a"))
+		time.Sleep(time.Hour)
+		d.want("allow by grant", d.start(write("/a/1")))
+	})
+}
+
+func TestDuringAFault(t *testing.T) {
+	errDisk := errors.New("the disk is gone")
+	journalled(t, "Explain agrees with Evaluate", func(d *desk, j *MemoryJournal) {
+		p := d.newPolicy(project(running(Allow, "ls"), running(Deny, "rm")))
+		j.Set(func() { j.ReadErr = errDisk })
+		synctest.Wait()
+		for line, want := range map[string]error{"ls": nil, "make; rm a": nil, "make": errDisk} {
+			_, err := p.Evaluate(d.Context(), bash(line))
+			WantErr(d, err, want)
+			_, err = p.Explain(d.Context(), bash(line))
+			WantErr(d, err, want)
+		}
+	})
+	journalled(t, "Watch has no Reset until it has passed", func(d *desk, j *MemoryJournal) {
+		added := d.add(under(Allow, "/a"), under(Allow, "/b"))
+		j.Set(func() { j.ReadErr = errDisk })
+		synctest.Wait()
+		next, stop := iter.Pull2(d.book.Watch(d.Context()))
+		defer stop()
+		_, err, _ := next()
+		WantErr(d, err, errDisk)
+		time.AfterFunc(time.Minute, func() {
+			j.Set(func() {
+				j.ReadErr = nil
+				j.Records = append(j.Records, []byte(`{"v":1,"revoke":["`+added[0].ID+`"]}`))
+			})
+		})
+		event, err, _ := next()
+		Check(d, err)
+		Same(d, "the first event", event, Event{Added: added[1:], Reset: true})
+	})
+}
+
+// pagedJournal returns one record at a time to a book that offers to take pages.
+type pagedJournal struct{ *MemoryJournal }
+
+func (j pagedJournal) Read(ctx context.Context, after uint64) ([][]byte, error) {
+	records, err := j.MemoryJournal.Read(ctx, after)
+	if len(records) > 1 {
+		paging.From(ctx).More = true
+		records = records[:1]
+	}
+	return records, err
+}
+
+func TestABookReadsEveryPageBeforeItDecides(t *testing.T) {
+	journalled(t, "at Open, and later", func(d *desk, j *MemoryJournal) {
+		d.add(under(Allow, "/a"))
+		d.add(under(Allow, "/b"))
+		paged := newDesk(d.T, openBook(d, pagedJournal{j}))
+		Same(d, "at Open", paged.dirs(), []string{"/a", "/b"})
+		f := paged.start(write("/c/1"))
+		q := paged.asked()
+		j.Set(func() { j.Deaf = true })
+		Check(d, d.book.Revoke(d.Context(), d.add(under(Allow, "/c"))[0].ID))
+		paged.add()
+		Check(d, q.ctx.Err())
+		q.say(DenyOnce)
+		paged.want("deny by answer", f)
+	})
 }

@@ -114,3 +114,27 @@ func TestSeedGrantsKeepTheirIDs(t *testing.T) {
 	_, err := New(&Options{Grants: []Grant{{Rule: allowAll, ID: "a"}, {Rule: allowAll, ID: "a"}}})
 	WantFailure(t, err, `rule 2: id "a" belongs to an earlier grant`)
 }
+
+func TestARuleThatHasExpiredMakesNoGrant(t *testing.T) {
+	for _, b := range []*Book{testBook(t), openBook(t, NewMemoryJournal())} {
+		added := Must(b.Add(t.Context(), Rule{Tool: "a", Decision: Allow, Expires: time.Unix(1, 0)}, under(Allow, "/a")))
+		Same(t, "added", dirsOf(added), []string{"/a"})
+		Same(t, "listed", idsOf(Must(b.List(t.Context()))), idsOf(added))
+	}
+}
+
+func idsOf(grants []Grant) (ids []string) {
+	for _, g := range grants {
+		ids = append(ids, g.ID)
+	}
+	return ids
+}
+
+func TestATimeThatCannotBeSavedIsRefused(t *testing.T) {
+	for _, added := range []time.Time{time.Unix(1<<40, 0), time.Unix(-1<<40, 0), time.Date(9999, 12, 31, 23, 0, 0, 0, time.FixedZone("", -7200))} {
+		_, imported := testBook(t).Import(t.Context(), Grant{Rule: allowAll, Added: added})
+		_, seeded := New(&Options{Grants: []Grant{{Rule: allowAll, Added: added}}})
+		WantFailure(t, imported, "rule 1: added", "out of range")
+		WantFailure(t, seeded, "rule 1: added", "out of range")
+	}
+}

@@ -2,9 +2,7 @@ package terminal
 
 import (
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/grantbook/grantbook"
 )
@@ -79,15 +77,4 @@ func findChoice(choices []choice, line string) (c choice, rest string, found boo
 		}
 	}
 	return choice{}, "", false
-}
-
-// parseDuration is like time.ParseDuration, but also accepts whole days, such as
-// "7d". It reports whether text is a positive duration.
-func parseDuration(text string) (time.Duration, bool) {
-	if number, inDays := strings.CutSuffix(text, "d"); inDays {
-		days, err := strconv.ParseInt(number, 10, 16) // More bits could overflow a Duration.
-		return time.Duration(days) * 24 * time.Hour, err == nil && days > 0
-	}
-	d, err := time.ParseDuration(text)
-	return d, err == nil && d > 0
 }

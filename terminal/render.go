@@ -9,6 +9,7 @@ import (
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/rawjson"
 	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/tty"
 )
 
 // The styles are parameters of the ANSI escape sequence that sets colours.
@@ -32,13 +33,13 @@ func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 		title = p.styled(styleDanger, "!! DANGER !!") + " " + title
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "\n%s\n", title)
+	fmt.Fprintf(&b, "\n%s\n", countBlanks(title))
 	b.WriteString(renderArguments(q.Call.Arguments))
-	fmt.Fprintf(&b, "  Why: %s\n", renderReason(q.Verdict))
+	fmt.Fprintf(&b, "  Why: %s\n", countBlanks(renderReason(q.Verdict)))
 	for _, c := range choices {
 		b.WriteString(p.renderChoice(c))
 	}
-	return b.String()
+	return wrap(b.String(), tty.Width(p.out))
 }
 
 // renderChoice shows a choice, with the rules that it would keep in a column.
@@ -52,7 +53,7 @@ func (p *Prompt) renderChoice(c choice) string {
 	var b strings.Builder
 	prefix := fmt.Sprintf("%s %-*s", key, labelWidth, c.label+":")
 	for _, rule := range c.answer.Rules {
-		fmt.Fprintf(&b, "  %s %s\n", prefix, rule)
+		fmt.Fprintf(&b, "  %s %s\n", prefix, countBlanks(rule.String()))
 		prefix = strings.Repeat(" ", len("[a] ")+labelWidth)
 	}
 	return b.String()
@@ -96,10 +97,11 @@ func renderArguments(arguments []byte) string {
 		if !isString {
 			text = string(m.Value)
 		}
+		label := countBlanks(safe.Word(key))
 		if isString && fileTextKey.MatchString(key) {
-			fmt.Fprintf(&fileTexts, "  %s: %s\n", safe.Word(key), renderFileText(text))
+			fmt.Fprintf(&fileTexts, "  %s: %s\n", label, renderFileText(text))
 		} else {
-			fmt.Fprintf(&others, "  %s: %s\n", safe.Word(key), renderValue(text))
+			fmt.Fprintf(&others, "  %s: %s\n", label, renderValue(text))
 		}
 		return nil
 	})
@@ -118,23 +120,12 @@ func renderFileText(text string) string {
 	return fmt.Sprintf("%s … and %d more bytes", renderValue(start), len(text)-maxFileText)
 }
 
-// longBlankRun matches enough white space to push text off the screen, or to
-// wrap onto a new row that looks like part of the prompt.
-var longBlankRun = regexp.MustCompile(`[ \t\n]{24,}`)
-
 // renderValue escapes text, replaces long runs of white space with their length,
-// and starts every line after the first with a bar.
+// and marks every line after the first as a continuation.
 func renderValue(text string) string {
-	text = longBlankRun.ReplaceAllStringFunc(text, func(run string) string {
-		count := fmt.Sprintf("‹%d blanks›", len(run))
-		if strings.Contains(run, "\n") {
-			return "\n" + count
-		}
-		return count
-	})
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(countBlanks(text), "\n")
 	for i, line := range lines {
 		lines[i] = safe.Text(line)
 	}
-	return strings.Join(lines, "\n    | ")
+	return strings.Join(lines, "\n"+continuation)
 }

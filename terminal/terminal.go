@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/duration"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/tty"
 )
@@ -29,7 +30,15 @@ type Prompt struct {
 	keyboard *keyboard
 	out      io.Writer
 	useColor bool
+	// linesRead counts the lines that were read for the current question.
+	linesRead int
 }
+
+// maxLines is how many lines one question reads before it gives up. Without it,
+// "yes a |" would be asked for ever about a question that offers no "a".
+const maxLines = 25
+
+var errNoValidAnswer = errors.New("no valid answer was typed")
 
 // New returns a Prompt that reads answers from in and writes to out, which are
 // usually os.Stdin and os.Stderr. Nothing else may read from in.
@@ -43,8 +52,8 @@ func New(in io.Reader, out io.Writer) *Prompt {
 }
 
 // Ask is for [grantbook.PolicyOptions.OnAsk]. If the question is withdrawn it
-// says why, and returns the context's error at once. At the end of the input it
-// denies the call.
+// says why, and returns the context's error at once. At the end of the input, or
+// after 25 lines that are no answer, it denies the call.
 func (p *Prompt) Ask(ctx context.Context, q grantbook.Question) (grantbook.Answer, error) {
 	if err := p.lock.Acquire(ctx, 1); err != nil {
 		return grantbook.Answer{}, err
@@ -54,6 +63,7 @@ func (p *Prompt) Ask(ctx context.Context, q grantbook.Question) (grantbook.Answe
 		return grantbook.Answer{}, err
 	}
 
+	p.linesRead = 0
 	answer, err := p.readAnswer(ctx, q)
 	switch {
 	case err == nil:
@@ -66,6 +76,9 @@ func (p *Prompt) Ask(ctx context.Context, q grantbook.Question) (grantbook.Answe
 	case errors.Is(err, io.EOF):
 		printErr := p.print("\nEnd of input: refused.\n")
 		return grantbook.Answer{Action: grantbook.DenyOnce, Message: "nobody is at the terminal to answer"}, printErr
+	case errors.Is(err, errNoValidAnswer):
+		printErr := p.print("No valid answer: refused.\n")
+		return grantbook.Answer{Action: grantbook.DenyOnce, Message: err.Error()}, printErr
 	default:
 		return grantbook.Answer{}, err
 	}
@@ -130,7 +143,7 @@ func (p *Prompt) readDuration(ctx context.Context, text string) (time.Duration, 
 		text, err = p.readLine(ctx, prompt)
 	}
 	for err == nil {
-		if d, ok := parseDuration(text); ok {
+		if d, ok := duration.Parse(text); ok {
 			return d, nil
 		}
 		text, err = p.readLine(ctx, safe.Quote(text)+" is not a length of time.\n"+prompt)
@@ -140,6 +153,10 @@ func (p *Prompt) readDuration(ctx context.Context, text string) (time.Duration, 
 
 // readLine prints a prompt and returns the line that is typed.
 func (p *Prompt) readLine(ctx context.Context, prompt string) (string, error) {
+	if p.linesRead == maxLines {
+		return "", errNoValidAnswer
+	}
+	p.linesRead++
 	if err := p.print(prompt); err != nil {
 		return "", err
 	}

@@ -115,3 +115,32 @@ func TestAPipeMayHoldItsAnswersAheadOfTime(t *testing.T) {
 		Same(t, "the answer", Must(prompt.Ask(t.Context(), q)).Action, want)
 	}
 }
+
+// endless repeats a line for ever, as yes(1) does.
+type endless string
+
+func (line endless) Read(buf []byte) (int, error) { return copy(buf, line+"\n"), nil }
+
+func TestEndlessInputThatIsNoAnswerRefuses(t *testing.T) {
+	for line, command := range map[endless]string{"a": "git push -f", "t": "ls", "": "ls"} {
+		answer := Must(New(line, io.Discard).Ask(t.Context(), question(t, "Bash", map[string]string{"command": command})))
+		Same(t, string(line), answer, grantbook.Answer{Action: grantbook.DenyOnce, Message: "no valid answer was typed"})
+	}
+}
+
+func TestNoBlankRunReachesAnyLine(t *testing.T) {
+	for _, blank := range []string{" ", "\u2800", "\u3164", "\u00a0"} {
+		fake := strings.Repeat(blank, 70) + "[y] yes"
+		q := question(t, "Bash", map[string]string{"command": "mytool '" + fake + "'", fake: "a"})
+		q.Agent += fake
+		if _, screen := ask(t, q, "n\n"); strings.Contains(screen, strings.Repeat(blank, 24)) {
+			t.Errorf("a run of %q is on the screen:\n%s", blank, screen)
+		}
+	}
+}
+
+func TestARowThatWrapsIsMarked(t *testing.T) {
+	Same(t, "plain", wrap("  Why: abcdefghij  [y] yes\nok\n", 17), "  Why: abcdefghij\n    |   [y] yes\nok\n")
+	Same(t, "styles take no room", wrap("\x1b[1mabcdefghijklmn\x1b[0m", 14), "\x1b[1mabcdefghijklmn\x1b[0m")
+	Same(t, "wide characters", wrap("文文文文文文文文", 14), "文文文文文文文\n    | 文")
+}

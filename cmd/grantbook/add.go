@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"flag"
+	"fmt"
 	"reflect"
 	"strings"
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/duration"
 )
 
 // addCommand is "grantbook add".
@@ -24,7 +26,7 @@ func setupAdd(flags *flag.FlagSet) runFunc {
 	flags.StringVar(&cmd.rule.Under, "under", "", "only paths in this `DIR`")
 	flags.StringVar(&cmd.rule.Host, "host", "", "only URLs on this `HOST`")
 	flags.StringVar(&cmd.rule.Command, "command", "", "only this `PROGRAM`")
-	flags.Func("for", "how long it lasts, as a `DURATION` such as 30m or 8h", cmd.setDuration)
+	flags.Func("for", "how long it lasts, as a `DURATION` such as 30m, 8h or 7d", cmd.setDuration)
 	return cmd.run
 }
 
@@ -34,11 +36,11 @@ func (cmd *addCommand) setDecision(text string) error {
 }
 
 func (cmd *addCommand) setDuration(text string) error {
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration <= 0 {
-		return badInputf("write a positive time such as 30m or 8h")
+	lasts, ok := duration.Parse(text)
+	if !ok {
+		return badInputf("write a positive time such as 30m, 8h or 7d")
 	}
-	cmd.duration = duration
+	cmd.duration = lasts
 	return nil
 }
 
@@ -56,6 +58,12 @@ func (cmd *addCommand) run(ctx context.Context, c console, operands []string) er
 	added, err := book.Import(ctx, grants...)
 	if err != nil {
 		return err
+	}
+	if expired := len(grants) - len(added); expired > 0 {
+		notice := fmt.Sprintf("grantbook: %d of the %d grants had already expired, and were left out\n", expired, len(grants))
+		if err := write(c.err, notice); err != nil {
+			return err
+		}
 	}
 	var ids strings.Builder
 	for _, g := range added {

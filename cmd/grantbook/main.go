@@ -68,7 +68,8 @@ func run(ctx context.Context, args []string, c console) int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	_, _ = fmt.Fprintln(c.err, "grantbook:", safe.Text(err.Error())) // If this fails, there is nowhere left to report it.
+	message := safe.Text(redactCredentials(err.Error(), args))
+	_, _ = fmt.Fprintln(c.err, "grantbook:", message) // If this fails, there is nowhere left to report it.
 	if isBadInput(err) {
 		return 2
 	}

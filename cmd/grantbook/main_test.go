@@ -10,9 +10,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/natstest"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
@@ -189,4 +192,33 @@ func TestFleet(t *testing.T) {
 			Same(t, key+" is there", report.Unblock[key] != nil && report.Fanout[key] != nil, true)
 		}
 	}
+}
+
+func TestAPasswordWorksAndIsNeverShown(t *testing.T) {
+	const password = `hunter,2"x`
+	host := natstest.Start(t, func(o *server.Options) { o.Username, o.Password = "me", password }).Addr().String()
+	for _, spelling := range []string{"hunter,2%22x", "hunter%2C2%22x"} {
+		invoke(t, 0, "[]", "add", "--book", "nats://me:"+spelling+"@"+host+"/book", "-")
+	}
+	for _, wrong := range []string{"hunter,3", `hunter"3`, "hunter/3@x"} {
+		book := "nats://me:" + wrong + "@" + host + "/book"
+		for _, args := range [][]string{
+			{book}, {"list", book}, {"list", "--book", book}, {"list", "--book", "a", "--book=" + book},
+			{"list", "--json=" + book}, {"check", book}, {"fleet", "--agents", book},
+		} {
+			var screen strings.Builder
+			status := run(t.Context(), args, console{strings.NewReader(""), &screen, &screen})
+			if status == 0 || strings.Contains(screen.String(), "hunter") {
+				t.Errorf("%q: status %d: %s", args, status, &screen)
+			}
+		}
+	}
+}
+
+func TestAddTakesDaysAndLeavesOutWhatHasExpired(t *testing.T) {
+	book := filepath.Join(t.TempDir(), "book")
+	invoke(t, 0, "", "add", "--book", book, "--tool", "a", "--decision", "allow", "--for", "2d")
+	listed := Must(grantbook.ReadGrants(strings.NewReader(invoke(t, 0, "", "list", "--json", "--book", book))))
+	Same(t, "it lasts", listed[0].Expires.Sub(listed[0].Added).Round(time.Hour), 48*time.Hour)
+	Same(t, "the IDs", invoke(t, 0, `{"tool":"a","decision":"deny","expires":"2001-01-01T00:00:00Z"}`, "add", "--book", book, "-"), "")
 }

@@ -76,7 +76,13 @@ func connectNATS(server *url.URL, credsFile string) (*nats.Conn, error) {
 		closeQuietly(file)
 		options = append(options, nats.UserCredentials(credsFile))
 	}
-	conn, err := nats.Connect(server.String(), options...)
+	// The client splits a URL at commas, even in a password, so the credentials go apart from it.
+	if password, hasPassword := server.User.Password(); hasPassword {
+		options = append(options, nats.UserInfo(server.User.Username(), password))
+	} else if server.User != nil {
+		options = append(options, nats.Token(server.User.Username()))
+	}
+	conn, err := nats.Connect(server.Scheme+"://"+server.Host, options...)
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to NATS at %s: %w", server.Host, err)
 	}

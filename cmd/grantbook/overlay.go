@@ -17,6 +17,7 @@ type overlay struct {
 
 	mu        sync.Mutex
 	records   [][]byte // The base's records and our own, in the order seen.
+	dropped   uint64   // How many records before those the book has, and will not ask for again.
 	baseCount uint64   // How many of the records came from the base.
 }
 
@@ -34,9 +35,10 @@ func (o *overlay) Read(ctx context.Context, after uint64) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.records = append(o.records, fresh...)
+	o.records = slices.Concat(o.records[after-o.dropped:], fresh)
+	o.dropped = after
 	o.baseCount += uint64(len(fresh))
-	return slices.Clone(o.records[after:]), nil
+	return slices.Clone(o.records), nil
 }
 
 // Wait waits only for new records in the base. An overlay serves a single book,

@@ -138,3 +138,31 @@ func BenchmarkLargeCalls(b *testing.B) {
 		}
 	}
 }
+
+func heapInUse() int64 {
+	runtime.GC()
+	runtime.GC() // The first collection only retires what pools hold.
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestAGrantDoesNotKeepItsCallInMemory(t *testing.T) {
+	const calls, size = 50, 200 << 10
+	padding := strings.Repeat("a", size)
+	for kind, call := range map[string]func(i int) Call{
+		"host":    func(i int) Call { return callOf("fetch", "url", fmt.Sprintf("https://h%d.org/%s", i, padding)) },
+		"path":    func(i int) Call { return write(fmt.Sprintf("/d%d/%s", i, padding)) },
+		"command": func(i int) Call { return bash(fmt.Sprintf("npm run task%d %s", i, padding)) },
+	} {
+		b := newBook(t)
+		before := heapInUse()
+		for i := range calls {
+			Must(b.Add(t.Context(), Must(b.Decide(t.Context(), call(i))).Suggested...))
+		}
+		if grown := heapInUse() - before; grown > calls*size/4 {
+			t.Errorf("%d %s grants hold %d bytes", calls, kind, grown)
+		}
+		Same(t, kind+" grants", len(Must(b.List(t.Context()))), calls)
+	}
+}

@@ -39,13 +39,17 @@ func Text(s string) string {
 	return b.String()
 }
 
+// blankSymbols count as printable, but fonts draw nothing for them: the empty Braille
+// pattern, the object replacement character, the Khitan filler and the null notehead.
+const blankSymbols = "\u2800\ufffc\U00016fe4\U0001d159"
+
 // needsEscape reports whether r is invisible, moves the cursor, or may stand for
 // a byte that is not UTF-8.
 func needsEscape(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}
-	return r == utf8.RuneError || !unicode.IsPrint(r) ||
+	return r == utf8.RuneError || !unicode.IsPrint(r) || strings.ContainsRune(blankSymbols, r) ||
 		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 

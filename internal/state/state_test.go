@@ -3,6 +3,7 @@ package state_test
 import (
 	"context"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -125,6 +126,17 @@ func TestTheLimitOfGrants(t *testing.T) {
 	Check(t, s.Apply(allowUnder("/a"), start))
 	Check(t, s.Check(state.Change{Add: make([]*match.Rule, state.MaxGrants-1)}))
 	WantErr(t, s.Check(state.Change{Add: make([]*match.Rule, state.MaxGrants)}), state.ErrTooManyGrants)
+}
+
+func TestABookPastTheLimitCanStillBeReadAndRevoked(t *testing.T) {
+	s := state.New()
+	for i := range state.MaxGrants + 1 {
+		// These are too many to compile quickly, and the limit only counts them.
+		s.Load(state.Change{Add: []*match.Rule{{Spec: spec.Grant{ID: strconv.Itoa(i)}}}}, start)
+	}
+	WantErr(t, s.Check(allowUnder("/a")), state.ErrTooManyGrants)
+	Check(t, s.Check(state.Change{}))
+	Check(t, s.Apply(state.Change{Revoke: []string{"7"}}, start))
 }
 
 func TestAChangeReleasesExactlyTheCallsThatItDecides(t *testing.T) {

@@ -12,6 +12,7 @@ type MemoryJournal struct {
 	Records  [][]byte
 	Deaf     bool         // Wait hears nothing
 	ReadErr  error        // every Read fails with this
+	Stalled  bool         // Read hangs until this is cleared
 	OnAppend func() error // runs before each Append, and can make it fail
 	Lands    bool         // an Append that fails has written its record all the same
 
@@ -45,10 +46,20 @@ func (j *MemoryJournal) Append(_ context.Context, record []byte) (err error) {
 }
 
 // Read returns the records after the numbered one.
-func (j *MemoryJournal) Read(_ context.Context, after uint64) ([][]byte, error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return slices.Clone(j.Records[after:]), j.ReadErr
+func (j *MemoryJournal) Read(ctx context.Context, after uint64) ([][]byte, error) {
+	for {
+		j.mu.Lock()
+		records, err, stalled, changed := slices.Clone(j.Records[after:]), j.ReadErr, j.Stalled, j.changed
+		j.mu.Unlock()
+		if !stalled {
+			return records, err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
 }
 
 // Wait returns when the journal has changed.

@@ -1,7 +1,8 @@
-// Package tty tells whether a file is a terminal, and discards its pending input.
+// Package tty tells whether a file is a terminal and how wide, and discards its pending input.
 package tty
 
 import (
+	"io"
 	"os"
 
 	"golang.org/x/term"
@@ -18,6 +19,19 @@ func Is(stream any) bool {
 		isTerminal = term.IsTerminal(int(fd))
 	})
 	return isTerminal
+}
+
+// Width returns how many columns a terminal has, or 0 if out is not a terminal.
+func Width(out io.Writer) int {
+	width := 0
+	if file, isFile := out.(*os.File); isFile {
+		withDescriptor(file, func(fd uintptr) {
+			if columns, _, err := term.GetSize(int(fd)); err == nil {
+				width = columns
+			}
+		})
+	}
+	return width
 }
 
 // DropInput discards what has been typed and not yet read, including a

@@ -1,0 +1,30 @@
+package match
+
+import (
+	"testing"
+
+	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/spec"
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
+
+// If the filter let these through, each "never" would judge every waiting call again.
+func TestTheBloomFilterPassesOverACallThatADenyCannotMeet(t *testing.T) {
+	rooted := map[string]paths.Path{"": new(paths.Frame).Read([]byte("/w/app"))}
+	// The directories have many segments, so that no seed of the hash covers them by chance.
+	for name, tc := range map[string]struct {
+		roots            map[string]paths.Path
+		under, arguments string
+	}{
+		"a relative path with no root": {nil, "./a/b/c/d", `{"path": "src/main.go"}`},
+		"a relative path with a root":  {rooted, "./a/b/c/d", `{"path": "src/main.go"}`},
+		"a shell line":                 {rooted, "/a/b/c/d", `{"command": "make -C src"}`},
+	} {
+		var c call.Call
+		Check(t, call.NewScope(tc.roots, paths.Path{}, nil, false).Read(&c, "tool", []byte(tc.arguments)))
+		deny, _ := Compile(spec.Grant{Rule: spec.Rule{Tool: "tool", Decision: spec.Deny, Under: tc.under}})
+		bloom := BloomOf(&c)
+		Same(t, name, deny.Needs().MetBy(&bloom), false)
+	}
+}
