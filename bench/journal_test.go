@@ -28,30 +28,30 @@ import (
 const followerVariable, remoteAgents = "GRANTBOOK_BENCH_FOLLOWER", 100
 
 func TestMain(main *testing.M) {
-	if place := os.Getenv(followerVariable); place != "" {
-		follow(place)
+	if location := os.Getenv(followerVariable); location != "" {
+		follow(location)
 		return
 	}
 	main.Run()
 }
 
 // open opens the book in a file, or at a NATS URL.
-func open(place string) (book *grantbook.Book, closeAll func()) {
+func open(location string) (book *grantbook.Book, closeAll func()) {
 	ctx := context.Background()
-	if !strings.HasPrefix(place, "nats://") {
-		file := m.Must(journal.Open(place, nil))
+	if !strings.HasPrefix(location, "nats://") {
+		file := m.Must(journal.Open(location, nil))
 		book = m.Must(grantbook.Open(ctx, file))
 		return book, func() { m.Check(book.Close()); m.Check(file.Close()) }
 	}
-	nc := m.Must(nats.Connect(place))
+	nc := m.Must(nats.Connect(location))
 	book = m.Must(grantbook.Open(ctx, m.Must(natsjournal.Open(ctx, nc, "bench", nil))))
 	return book, func() { m.Check(book.Close()); nc.Close() }
 }
 
 // follow is the other process. For each tool that it is told, it makes agents
 // wait, says so, and then says when the last of them was allowed.
-func follow(place string) {
-	book, closeAll := open(place)
+func follow(location string) {
+	book, closeAll := open(location)
 	defer closeAll()
 	ctx := context.Background()
 	asked := make(chan struct{}, 1)
@@ -67,7 +67,8 @@ func follow(place string) {
 		for range remoteAgents {
 			agents.Go(func() { m.Must(policy.Decide(ctx, grantbook.Call{Tool: lines.Text()})) })
 		}
-		for <-asked; len(m.Must(book.Pending(ctx))) < remoteAgents; {
+		<-asked
+		for len(m.Must(book.Pending(ctx))) < remoteAgents {
 			time.Sleep(time.Millisecond)
 		}
 		fmt.Println("waiting")
@@ -76,7 +77,7 @@ func follow(place string) {
 	}
 }
 
-func eachJournal(b *testing.B, syncAlways bool, run func(b *testing.B, place string)) {
+func eachJournal(b *testing.B, syncAlways bool, run func(b *testing.B, location string)) {
 	b.Run("file", func(b *testing.B) { run(b, filepath.Join(b.TempDir(), "book.jsonl")) })
 	b.Run("nats", func(b *testing.B) {
 		run(b, natstest.Start(b, func(o *server.Options) { o.SyncAlways = syncAlways }).ClientURL())
@@ -86,18 +87,18 @@ func eachJournal(b *testing.B, syncAlways bool, run func(b *testing.B, place str
 // BenchmarkAcrossProcesses reports the time from the start of an Add here to
 // the last of 100 agents in another process, beside the Add's own.
 func BenchmarkAcrossProcesses(b *testing.B) {
-	eachJournal(b, true, func(b *testing.B, place string) {
-		book, closeAll := open(place)
+	eachJournal(b, true, func(b *testing.B, location string) {
+		book, closeAll := open(location)
 		defer closeAll()
 		cmd := exec.Command(os.Args[0])
-		cmd.Env, cmd.Stderr = append(os.Environ(), followerVariable+"="+place), os.Stderr
+		cmd.Env, cmd.Stderr = append(os.Environ(), followerVariable+"="+location), os.Stderr
 		in, out := m.Must(cmd.StdinPipe()), bufio.NewScanner(m.Must(cmd.StdoutPipe()))
 		m.Check(cmd.Start())
 		var unblock, add []time.Duration
 		for i := 0; b.Loop(); i++ {
 			m.Must(fmt.Fprint(in, "tool", i, "\n"))
 			out.Scan()
-			time.Sleep(time.Duration(i*7%43) * time.Millisecond) // to meet a poll at any phase
+			time.Sleep(time.Duration(i*7%43) * time.Millisecond) // Vary the pause, so that the Add does not keep step with a poll.
 			start := time.Now()
 			m.Must(book.Add(b.Context(), grantbook.Rule{Tool: fmt.Sprint("tool", i), Decision: grantbook.Allow}))
 			add = append(add, time.Since(start))
@@ -113,27 +114,28 @@ func BenchmarkAcrossProcesses(b *testing.B) {
 }
 
 // fill writes a record for each of n grants, in format 1, without a sync for each.
-func fill(place string, n int) {
+func fill(location string, n int) {
 	records := make([][]byte, n)
 	for i, rule := range m.Workload(m.Paths).Rules(n) {
 		grant := grantbook.Grant{Rule: rule, ID: fmt.Sprintf("%012d", i), Agent: "agent-1", Added: time.Now()}
 		records[i] = fmt.Appendf(nil, `{"v":1,"at":"2030-01-01T00:00:00Z","by":"user","add":[%s]}`, m.Must(grant.MarshalJSON()))
 	}
-	if !strings.HasPrefix(place, "nats://") {
+	if !strings.HasPrefix(location, "nats://") {
 		text, sum := []byte(`{"grantbook":"journal","format":1}`+"\n"), uint32(0)
 		for i, record := range records {
 			sum = crc32.Update(sum, crc32.IEEETable, record)
 			text = fmt.Appendf(text, `{"n":%d,"sum":"%08x","record":%s}`+"\n", i+1, sum, record)
 		}
-		m.Check(os.WriteFile(place, text, 0o600))
+		m.Check(os.WriteFile(location, text, 0o600))
 		return
 	}
-	nc := m.Must(nats.Connect(place))
+	nc := m.Must(nats.Connect(location))
 	defer nc.Close()
 	m.Must(natsjournal.Open(context.Background(), nc, "bench", nil))
 	js := m.Must(jetstream.New(nc))
 	for i, record := range records {
-		if m.Must(js.PublishAsync("grantbook.bench", record)); i%1000 == 999 || i == n-1 {
+		m.Must(js.PublishAsync("grantbook.bench", record))
+		if i%1000 == 999 || i == n-1 {
 			<-js.PublishAsyncComplete()
 		}
 	}
@@ -141,10 +143,10 @@ func fill(place string, n int) {
 
 func BenchmarkOpen100000(b *testing.B) {
 	const grants = 100_000
-	eachJournal(b, false, func(b *testing.B, place string) {
-		fill(place, grants)
+	eachJournal(b, false, func(b *testing.B, location string) {
+		fill(location, grants)
 		for b.Loop() {
-			book, closeAll := open(place)
+			book, closeAll := open(location)
 			b.StopTimer()
 			if n := len(m.Must(book.List(b.Context()))); n != grants {
 				b.Fatalf("the book has %d grants", n)
@@ -158,12 +160,12 @@ func BenchmarkOpen100000(b *testing.B) {
 func BenchmarkAddToFile(b *testing.B) {
 	for _, records := range []int{100, 100_000} {
 		b.Run(fmt.Sprint("records=", records), func(b *testing.B) {
-			place := filepath.Join(b.TempDir(), "book.jsonl")
-			fill(place, records)
-			book, closeAll := open(place)
+			location := filepath.Join(b.TempDir(), "book.jsonl")
+			fill(location, records)
+			book, closeAll := open(location)
 			defer closeAll()
 			rule, _ := m.Paths(0)
-			m.Must(book.Add(b.Context(), rule)) // this one syncs what fill wrote
+			m.Must(book.Add(b.Context(), rule)) // The first Add also syncs what fill wrote.
 			for b.Loop() {
 				m.Must(book.Add(b.Context(), rule))
 			}

@@ -14,32 +14,34 @@ import (
 	"github.com/grantbook/grantbook"
 )
 
-// How long to wait for the lock. A reader gives up sooner, because its book
-// goes on deciding meanwhile.
+// These say how long to wait for the file lock. A reader gives up sooner than a
+// writer, so that its book can report why it has stopped deciding by grants.
 const (
-	readPatience  = 5 * time.Second
-	writePatience = 30 * time.Second
-	lockRetry     = time.Millisecond
+	readLockTimeout   = 5 * time.Second
+	writeLockTimeout  = 30 * time.Second
+	lockRetryInterval = time.Millisecond
 )
 
-// locked opens the file and calls use while holding its lock.
-func (f *File) locked(ctx context.Context, write bool, use func(*os.File) error) error {
-	lock, mode, patience := newLock(f.path), os.O_RDONLY, readPatience
+// withLock opens the file and calls use while holding the file lock, which is
+// exclusive for a write and shared otherwise.
+func (f *File) withLock(ctx context.Context, write bool, use func(*os.File) error) error {
+	lock, mode, timeout := newLock(f.path), os.O_RDONLY, readLockTimeout
 	try := lock.TryRLockContext
 	if write {
-		try, mode, patience = lock.TryLockContext, os.O_RDWR, writePatience
+		try, mode, timeout = lock.TryLockContext, os.O_RDWR, writeLockTimeout
 	}
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	lockCtx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	switch ok, err := try(waiting, lockRetry); {
-	case ok:
+	locked, err := try(lockCtx, lockRetryInterval)
+	switch {
+	case locked:
 		defer closeQuietly(lock)
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case waiting.Err() != nil:
-		return f.fail(fmt.Errorf("another process has held its lock for %v", patience))
+	case lockCtx.Err() != nil:
+		return f.wrapError(fmt.Errorf("another process has held its lock for %v", timeout))
 	default:
-		return f.fail(err)
+		return f.wrapError(err)
 	}
 	file, err := os.OpenFile(f.path, mode, 0)
 	if err == nil {
@@ -47,14 +49,14 @@ func (f *File) locked(ctx context.Context, write bool, use func(*os.File) error)
 		err = use(file)
 	}
 	if err != nil {
-		return f.fail(err)
+		return f.wrapError(err)
 	}
 	return nil
 }
 
-// newLock locks the journal itself, which then works by any of its names and in
-// a read-only folder. On Windows a lock would block reading, so there it is a
-// file beside the journal.
+// newLock returns the file lock of a journal. The lock is on the journal itself,
+// so that it works under any of the file's names and in a read-only folder. On
+// Windows such a lock would block reading, so there it is on a separate file.
 func newLock(path string) *flock.Flock {
 	if runtime.GOOS != "windows" {
 		return flock.New(path, flock.SetFlag(os.O_RDONLY))
@@ -65,13 +67,18 @@ func newLock(path string) *flock.Flock {
 	return flock.New(path + ".lock")
 }
 
-// closeQuietly closes what was only read, or has been synced.
+// closeQuietly closes something that was only read or is already synced, so an
+// error from Close cannot mean that data was lost.
 func closeQuietly(c io.Closer) { _ = c.Close() }
 
-// prepare readies a new journal: private, and with its name on the disk.
-func prepare(file *os.File) error {
-	if err := file.Chmod(0o600); err != nil || runtime.GOOS == "windows" {
+// prepareNewJournal makes the file private, and syncs its folder so that the
+// file is still there after a crash.
+func prepareNewJournal(file *os.File) error {
+	if err := file.Chmod(0o600); err != nil {
 		return err
+	}
+	if runtime.GOOS == "windows" {
+		return nil // Windows cannot sync a folder.
 	}
 	dir, err := os.Open(filepath.Dir(file.Name()))
 	if err != nil {
@@ -81,16 +88,16 @@ func prepare(file *os.File) error {
 	return dir.Sync()
 }
 
-// disk is the part of a file that commit uses.
-type disk interface {
+// writableFile is the part of an os.File that commit uses. Tests make it fail.
+type writableFile interface {
 	io.WriterAt
 	Truncate(size int64) error
 	Sync() error
 }
 
 // commit writes text at end, in place of any torn record between end and size.
-// If that fails it takes the text back, so that nothing is half applied.
-func commit(file disk, end, size int64, text []byte) error {
+// If the write or the sync fails, it removes the text again.
+func commit(file writableFile, end, size int64, text []byte) error {
 	if size > end {
 		if err := file.Truncate(end); err != nil {
 			return err
@@ -98,12 +105,18 @@ func commit(file disk, end, size int64, text []byte) error {
 	}
 	n, err := file.WriteAt(text, end)
 	if err == nil {
-		if err = file.Sync(); err == nil {
-			return nil
-		}
+		err = file.Sync()
 	}
-	undone := file.Truncate(end) == nil && file.Sync() == nil
-	if !undone && n >= len(text)-1 { // less than the whole line is torn, and ignored
+	if err == nil {
+		return nil
+	}
+	undoErr := file.Truncate(end)
+	if undoErr == nil {
+		undoErr = file.Sync()
+	}
+	// Readers accept a line that lacks only its newline. They ignore a shorter
+	// one as torn, so that one does no harm if it stays.
+	if undoErr != nil && n >= len(text)-1 {
 		return fmt.Errorf("%w: %w", grantbook.ErrUnknownOutcome, err)
 	}
 	return fmt.Errorf("nothing was saved: %w", err)

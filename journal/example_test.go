@@ -30,9 +30,11 @@ func Example() {
 		defer book.Close()
 
 		grants, err := book.List(ctx)
-		if fmt.Println("starting with", grants); err == nil {
-			_, err = book.Add(ctx, grantbook.Rule{Tool: "fs_write", Decision: grantbook.Allow, Under: "/srv/scratch"})
+		if err != nil {
+			return err
 		}
+		fmt.Println("starting with", grants)
+		_, err = book.Add(ctx, grantbook.Rule{Tool: "fs_write", Decision: grantbook.Allow, Under: "/srv/scratch"})
 		return err
 	}
 	for range 2 {

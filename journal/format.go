@@ -19,18 +19,19 @@ import (
 //	{"n":1,"sum":"0a1b2c3d","record":{…}}
 //
 // A record that is not one line of JSON is under "base64" instead. The sum is
-// the CRC-32 (IEEE) of all records up to this one, so one line vouches for the
-// whole file before it.
+// the CRC-32 (IEEE) of all records up to this one, so a line's checksum also
+// depends on every record before it.
 const header = `{"grantbook":"journal","format":1}`
 
 const (
-	inline  = `"record":`
-	encoded = `"base64":`
+	recordKey = `"record":`
+	base64Key = `"base64":`
 )
 
-var errDamaged = errors.New("does not match its number and checksum")
+var errBadLine = errors.New("does not match its number and checksum")
 
-func appendPrefix(line []byte, number uint64, sum uint32) []byte {
+// appendLinePrefix appends the start of a line, up to the key of its record.
+func appendLinePrefix(line []byte, number uint64, sum uint32) []byte {
 	const digits = "0123456789abcdef"
 	line = strconv.AppendUint(append(line, `{"n":`...), number, 10)
 	line = append(line, `,"sum":"`...)
@@ -40,48 +41,56 @@ func appendPrefix(line []byte, number uint64, sum uint32) []byte {
 	return append(line, `",`...)
 }
 
-func appendLine(line []byte, number uint64, previous uint32, record []byte) []byte {
-	line = appendPrefix(line, number, crc32.Update(previous, crc32.IEEETable, record))
+// appendLine appends the whole line of a record, with its newline.
+func appendLine(line []byte, number uint64, previousSum uint32, record []byte) []byte {
+	line = appendLinePrefix(line, number, crc32.Update(previousSum, crc32.IEEETable, record))
 	if rawjson.Check(record) == nil && !bytes.ContainsAny(record, "\r\n") {
-		line = append(append(line, inline...), record...)
+		line = append(append(line, recordKey...), record...)
 	} else {
-		line = append(base64.StdEncoding.AppendEncode(append(line, encoded+`"`...), record), '"')
+		line = append(line, base64Key+`"`...)
+		line = base64.StdEncoding.AppendEncode(line, record)
+		line = append(line, '"')
 	}
 	return append(line, "}\n"...)
 }
 
-// parseLine returns the record of a line that has no line ending, and its sum.
-func parseLine(line []byte, number uint64, previous uint32) (record []byte, sum uint32, err error) {
-	var room [48]byte
-	size := len(appendPrefix(room[:0], number, 0))
+// parseLine checks a line, given without its line ending, and returns its record
+// and checksum. The record may share memory with the line.
+func parseLine(line []byte, number uint64, previousSum uint32) (record []byte, sum uint32, err error) {
+	var scratch [48]byte
+	size := len(appendLinePrefix(scratch[:0], number, 0))
 	if len(line) <= size || line[len(line)-1] != '}' {
-		return nil, 0, errDamaged
+		return nil, 0, errBadLine
 	}
 	body := line[size : len(line)-1 : len(line)-1]
-	record, ok := bytes.CutPrefix(body, []byte(inline))
+	record, ok := bytes.CutPrefix(body, []byte(recordKey))
 	if !ok {
-		text, ok := bytes.CutPrefix(body, []byte(encoded))
+		text, ok := bytes.CutPrefix(body, []byte(base64Key))
+		if !ok {
+			return nil, 0, errBadLine
+		}
 		var decoded []byte
-		if !ok || json.Unmarshal(text, &decoded) != nil {
-			return nil, 0, errDamaged
+		if err := json.Unmarshal(text, &decoded); err != nil {
+			return nil, 0, errBadLine
 		}
 		record = decoded
 	}
-	sum = crc32.Update(previous, crc32.IEEETable, record)
-	if !bytes.HasPrefix(line, appendPrefix(room[:0], number, sum)) {
-		return nil, 0, errDamaged
+	sum = crc32.Update(previousSum, crc32.IEEETable, record)
+	if !bytes.HasPrefix(line, appendLinePrefix(scratch[:0], number, sum)) {
+		return nil, 0, errBadLine
 	}
 	return record, sum, nil
 }
 
-// notJournal explains a file that does not start with the header.
-func notJournal(path string, content []byte) error {
+// explainBadHeader returns the error for a file that does not start with the header.
+func explainBadHeader(path string, content []byte) error {
 	var other struct {
 		Grantbook string
 		Format    json.Number
 	}
 	first, _, _ := bytes.Cut(content, []byte("\n"))
-	if json.Unmarshal(first, &other) == nil && other.Grantbook == "journal" {
+	err := json.Unmarshal(first, &other)
+	if err == nil && other.Grantbook == "journal" {
 		if other.Format == "1" {
 			return errors.New("its header on line 1 is damaged; restore the file from a copy")
 		}

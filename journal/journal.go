@@ -39,9 +39,8 @@ type File struct {
 	closed chan struct{}
 	close  func()
 
-	busy *semaphore.Weighted // guards known
-	// known describes the part of the file that has been checked.
-	known
+	indexLock *semaphore.Weighted // It guards the index.
+	index
 }
 
 var _ grantbook.Journal = (*File)(nil)
@@ -57,7 +56,7 @@ func Open(path string, opts *Options) (*File, error) {
 			return nil, fmt.Errorf("cannot create the journal: %w", err)
 		}
 	}
-	f := &File{path: path, closed: make(chan struct{}), busy: semaphore.NewWeighted(1)}
+	f := &File{path: path, closed: make(chan struct{}), indexLock: semaphore.NewWeighted(1)}
 	f.close = sync.OnceFunc(func() { close(f.closed) })
 	if err := f.refresh(context.Background()); err != nil {
 		return nil, err
@@ -87,18 +86,19 @@ func (f *File) Close() error {
 	return nil
 }
 
-func (f *File) acquire(ctx context.Context) error {
+// lockIndex takes indexLock, unless the journal is closed.
+func (f *File) lockIndex(ctx context.Context) error {
 	select {
 	case <-f.closed:
-		return f.fail(fs.ErrClosed)
+		return f.wrapError(fs.ErrClosed)
 	default:
-		return f.busy.Acquire(ctx, 1)
+		return f.indexLock.Acquire(ctx, 1)
 	}
 }
 
-// fail names the file in an error, once.
-func (f *File) fail(err error) error {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) && pathErr.Path == f.path {
+// wrapError adds the path of the file to an error that does not already name it.
+func (f *File) wrapError(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == f.path {
 		return fmt.Errorf("journal: %w", err)
 	}
 	return fmt.Errorf("journal %s: %w", f.path, err)
@@ -106,27 +106,27 @@ func (f *File) fail(err error) error {
 
 // Read returns the records after the numbered one.
 func (f *File) Read(ctx context.Context, after uint64) ([][]byte, error) {
-	if err := f.acquire(ctx); err != nil {
+	if err := f.lockIndex(ctx); err != nil {
 		return nil, err
 	}
-	defer f.busy.Release(1)
+	defer f.indexLock.Release(1)
 	if err := f.refresh(ctx); err != nil {
 		return nil, err
 	}
 	switch count := f.count(); {
 	case after > count:
-		return nil, f.fail(fmt.Errorf("it has %d records, but %d were read before; it was replaced", count, after))
+		return nil, f.wrapError(fmt.Errorf("it has %d records, but %d were read before; it was replaced", count, after))
 	case after == count:
 		return nil, nil
 	}
 	file, err := os.Open(f.path)
 	if err != nil {
-		return nil, f.fail(err)
+		return nil, f.wrapError(err)
 	}
 	defer closeQuietly(file)
 	records, err := f.records(file, after)
 	if err != nil {
-		return nil, f.fail(err)
+		return nil, f.wrapError(err)
 	}
 	return records, nil
 }
@@ -137,34 +137,34 @@ func (f *File) refresh(ctx context.Context) error {
 	info, err := os.Stat(f.path)
 	switch {
 	case err != nil:
-		return f.fail(err)
+		return f.wrapError(err)
 	case !info.Mode().IsRegular():
-		return f.fail(errors.New("it is not a regular file"))
-	case f.current(info):
+		return f.wrapError(errors.New("it is not a regular file"))
+	case f.isCurrent(info):
 		return nil
 	}
-	return f.locked(ctx, false, f.scan)
+	return f.withLock(ctx, false, f.scan)
 }
 
 // Append adds a record, and returns once it is synced.
 func (f *File) Append(ctx context.Context, record []byte) error {
-	if err := f.acquire(ctx); err != nil {
+	if err := f.lockIndex(ctx); err != nil {
 		return err
 	}
-	defer f.busy.Release(1)
-	return f.locked(ctx, true, func(file *os.File) error {
+	defer f.indexLock.Release(1)
+	return f.withLock(ctx, true, func(file *os.File) error {
 		if err := f.scan(file); err != nil {
 			return err
 		}
-		if len(f.marks) == 0 {
-			if err := prepare(file); err != nil {
+		if len(f.lines) == 0 {
+			if err := prepareNewJournal(file); err != nil {
 				return err
 			}
 		}
-		if err := commit(file, f.tail, f.info.Size(), f.encode(record)); err != nil {
+		if err := commit(file, f.end, f.info.Size(), f.encode(record)); err != nil {
 			return err
 		}
-		f.info = nil // the next scan takes the record in, as it would another's
+		f.info = nil // The next scan indexes this record like one from another process.
 		return nil
 	})
 }
@@ -174,13 +174,13 @@ func (f *File) Wait(ctx context.Context, after uint64) error {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for polled := false; ; polled = true {
-		if err := f.acquire(ctx); err != nil {
+		if err := f.lockIndex(ctx); err != nil {
 			return err
 		}
 		info, err := os.Stat(f.path)
-		more, changed := f.count() > after, err != nil || !f.current(info)
-		torn := f.info != nil && f.tail < f.info.Size() // never current for a while, so it must not spin
-		f.busy.Release(1)
+		more, changed := f.count() > after, err != nil || !f.isCurrent(info)
+		torn := f.info != nil && f.end < f.info.Size() // A fresh torn record always counts as a change, so wait for one poll.
+		f.indexLock.Release(1)
 		if more || changed && (polled || !torn) {
 			return nil
 		}

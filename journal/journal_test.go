@@ -28,8 +28,8 @@ func TestConformance(t *testing.T) {
 	})
 }
 
-// written returns a new journal with the records, and its content.
-func written(t testing.TB, records ...string) (*File, []byte) {
+// newJournal returns a new journal with the records, and its content.
+func newJournal(t testing.TB, records ...string) (*File, []byte) {
 	f := Must(Open(tempPath(t), nil))
 	for _, record := range records {
 		Check(t, f.Append(t.Context(), []byte(record)))
@@ -37,20 +37,22 @@ func written(t testing.TB, records ...string) (*File, []byte) {
 	return f, Must(os.ReadFile(f.path))
 }
 
-func holding(t testing.TB, content []byte) string {
+// fileWith returns the path of a new file with the content.
+func fileWith(t testing.TB, content []byte) string {
 	path := tempPath(t)
 	Check(t, os.WriteFile(path, content, 0o600))
 	return path
 }
 
-func texts(t testing.TB, f *File) string {
+// readAll returns every record, with spaces between them.
+func readAll(t testing.TB, f *File) string {
 	return string(bytes.Join(Must(f.Read(t.Context(), 0)), []byte(" ")))
 }
 
 func TestFormat1Opens(t *testing.T) {
 	sample := Must(os.ReadFile("../testdata/format1/journal.jsonl"))
 	want := Must(grantbook.ReadGrants(bytes.NewReader(Must(os.ReadFile("../testdata/format1/grants.json")))))
-	book := journaltest.OpenBook(t, Must(Open(holding(t, sample), nil)))
+	book := journaltest.OpenBook(t, Must(Open(fileWith(t, sample), nil)))
 	Same(t, "the grants", Must(book.List(t.Context())), want)
 	Same(t, "their number", len(want), 4)
 }
@@ -66,7 +68,7 @@ func TestANewJournalIsPrivate(t *testing.T) {
 }
 
 func TestAWriteTornAtAnyByteIsIgnoredAndMended(t *testing.T) {
-	_, whole := written(t, `"a"`, `"b"`)
+	_, whole := newJournal(t, `"a"`, `"b"`)
 	first := bytes.Index(whole, []byte(`"a"}`)) + len(`"a"}`)
 	for size := range len(whole) {
 		var want []string
@@ -76,16 +78,16 @@ func TestAWriteTornAtAnyByteIsIgnoredAndMended(t *testing.T) {
 		if size == len(whole)-1 { // a record that lacks only its line ending is whole
 			want = append(want, `"b"`)
 		}
-		f := Must(Open(holding(t, whole[:size]), nil))
-		Same(t, "before mending", texts(t, f), strings.Join(want, " "))
+		f := Must(Open(fileWith(t, whole[:size]), nil))
+		Same(t, "before mending", readAll(t, f), strings.Join(want, " "))
 		Check(t, f.Append(t.Context(), []byte(`"c"`)))
-		_, clean := written(t, append(want, `"c"`)...)
+		_, clean := newJournal(t, append(want, `"c"`)...)
 		Same(t, "after mending", string(Must(os.ReadFile(f.path))), string(clean))
 	}
 }
 
 func TestAFileThatIsNoSoundJournalIsRefusedAndLeftAlone(t *testing.T) {
-	_, whole := written(t, `"a"`, `"b"`, `"c"`)
+	_, whole := newJournal(t, `"a"`, `"b"`, `"c"`)
 	lines := strings.SplitAfter(string(whole), "\n")
 	for content, want := range map[string]string{
 		strings.Replace(string(whole), `"b"}`, `"x"}`, 1):             "line 3 (record 2)",
@@ -99,34 +101,34 @@ func TestAFileThatIsNoSoundJournalIsRefusedAndLeftAlone(t *testing.T) {
 		`[{"tool": "a", "decision": "allow"}]`: "grantbook add --book book.jsonl ",
 		"[]\n":                                 "grantbook add",
 	} {
-		path := holding(t, []byte(content))
+		path := fileWith(t, []byte(content))
 		_, err := Open(path, nil)
 		WantFailure(t, err, path, want)
 		Same(t, "the file", string(Must(os.ReadFile(path))), content)
 	}
 	_, err := Open(t.TempDir(), nil)
 	WantFailure(t, err, "not a regular file")
-	crlf := Must(Open(holding(t, bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n"))), nil))
+	crlf := Must(Open(fileWith(t, bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n"))), nil))
 	Check(t, crlf.Append(t.Context(), []byte(`"d"`)))
-	Same(t, "with CRLF", texts(t, crlf), `"a" "b" "c" "d"`)
+	Same(t, "with CRLF", readAll(t, crlf), `"a" "b" "c" "d"`)
 }
 
 func TestAJournalThatChangesUnderItsReaderIsNeverAnEmptyBook(t *testing.T) {
-	_, longer := written(t, `"x"`, `"b"`, `"c"`)
+	_, longer := newJournal(t, `"x"`, `"b"`, `"c"`)
 	for name, change := range map[string]func(path string, whole []byte) error{
 		"removed":     func(path string, _ []byte) error { return os.Remove(path) },
 		"emptied":     func(path string, _ []byte) error { return os.Truncate(path, 0) },
 		"cut short":   func(path string, whole []byte) error { return os.Truncate(path, int64(len(whole)-5)) },
 		"overwritten": func(path string, _ []byte) error { return os.WriteFile(path, longer, 0o600) },
-		"replaced":    func(path string, _ []byte) error { return os.Rename(holding(t, longer), path) },
+		"replaced":    func(path string, _ []byte) error { return os.Rename(fileWith(t, longer), path) },
 		"edited": func(path string, whole []byte) error {
 			err := os.WriteFile(path, bytes.Replace(whole, []byte(`"a"}`), []byte(`"x"}`), 1), 0o600)
 			return errors.Join(err, os.Chtimes(path, time.Time{}, time.Now().Add(time.Second)))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, whole := written(t, `"a"`, `"b"`)
-			texts(t, f)
+			f, whole := newJournal(t, `"a"`, `"b"`)
+			readAll(t, f)
 			Check(t, change(f.path, whole))
 			Check(t, f.Wait(t.Context(), 2))
 			for range 2 {
@@ -135,13 +137,13 @@ func TestAJournalThatChangesUnderItsReaderIsNeverAnEmptyBook(t *testing.T) {
 				WantFailure(t, f.Append(t.Context(), []byte("1")), f.path)
 			}
 			Check(t, os.WriteFile(f.path, whole, 0o600))
-			Same(t, "once restored", texts(t, f), `"a" "b"`)
+			Same(t, "once restored", readAll(t, f), `"a" "b"`)
 		})
 	}
 }
 
 func TestAppendWaitsForTheLock(t *testing.T) {
-	f, whole := written(t, "1")
+	f, whole := newJournal(t, "1")
 	lock := newLock(f.path)
 	Check(t, lock.Lock())
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
@@ -160,7 +162,8 @@ type failingDisk struct {
 
 func (d *failingDisk) WriteAt(p []byte, at int64) (int, error) {
 	n := min(len(p), d.room-int(at))
-	if d.data = append(d.data[:at], p[:n]...); n < len(p) {
+	d.data = append(d.data[:at], p[:n]...)
+	if n < len(p) {
 		return n, syscall.ENOSPC
 	}
 	return n, nil
@@ -191,7 +194,7 @@ func TestAFailedWriteIsTakenBack(t *testing.T) {
 		"unsynced, and stuck": {failingDisk{room: 99, syncErr: full, truncateErr: syscall.EIO}, "old\nrecord\n", true},
 	} {
 		tc.disk.data = []byte("old\n")
-		err := (&File{path: "book"}).fail(commit(&tc.disk, 4, 4, []byte("record\n")))
+		err := (&File{path: "book"}).wrapError(commit(&tc.disk, 4, 4, []byte("record\n")))
 		WantErr(t, err, syscall.ENOSPC)
 		Same(t, name+": unknown", errors.Is(err, grantbook.ErrUnknownOutcome), tc.unknown)
 		Same(t, name+": left", string(tc.disk.data), tc.left)
@@ -199,7 +202,7 @@ func TestAFailedWriteIsTakenBack(t *testing.T) {
 }
 
 func FuzzJournal(f *testing.F) {
-	_, whole := written(f, `{"a":1}`, "b\n")
+	_, whole := newJournal(f, `{"a":1}`, "b\n")
 	f.Add(whole)
 	f.Add(whole[:len(whole)-9])
 	path := tempPath(f)
@@ -211,7 +214,7 @@ func FuzzJournal(f *testing.F) {
 		}
 		before := Must(j.Read(t.Context(), 0))
 		// What Append would write, without the cost of a sync.
-		Check(t, os.WriteFile(path, slices.Concat(content[:j.tail], j.encode([]byte("1"))), 0o600))
+		Check(t, os.WriteFile(path, slices.Concat(content[:j.end], j.encode([]byte("1"))), 0o600))
 		Same(t, "after one more", Must(Must(Open(path, nil)).Read(t.Context(), 0)), append(before, []byte("1")))
 	})
 }

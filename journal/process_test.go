@@ -26,8 +26,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// writeUntilKilled adds batches and revokes every other, and says what has been
-// acknowledged.
+// writeUntilKilled adds batches and revokes every other, and prints each change
+// once it is acknowledged.
 func writeUntilKilled(path string) {
 	ctx := context.Background()
 	book := Must(grantbook.Open(ctx, Must(Open(path, nil))))
@@ -53,7 +53,7 @@ func writeUntilKilled(path string) {
 func TestKilledWritersLoseNothingAndLeaveNoHalfBatch(t *testing.T) {
 	path := tempPath(t)
 	live := journaltest.OpenBook(t, Must(Open(path, nil)))
-	var said sync.Map
+	var reported sync.Map
 	var writers sync.WaitGroup
 	for seed := range uint64(4) {
 		writers.Go(func() {
@@ -68,7 +68,8 @@ func TestKilledWritersLoseNothingAndLeaveNoHalfBatch(t *testing.T) {
 				}
 				for n := 0; lines.Scan(); n++ {
 					what, tool, _ := strings.Cut(lines.Text(), " ")
-					if said.Store(tool, what); n == 1 {
+					reported.Store(tool, what)
+					if n == 1 {
 						time.AfterFunc(time.Duration(random.IntN(10_000))*time.Microsecond, func() { _ = cmd.Process.Kill() })
 					}
 				}
@@ -91,7 +92,7 @@ func TestKilledWritersLoseNothingAndLeaveNoHalfBatch(t *testing.T) {
 		Same(t, "the size of batch "+tool, count, batchSize)
 	}
 	acknowledged := 0
-	for tool, what := range said.Range {
+	for tool, what := range reported.Range {
 		acknowledged++
 		Same(t, fmt.Sprint(tool, " was ", what, "; in the book"), counts[tool.(string)] > 0, what == "kept")
 	}

@@ -11,72 +11,77 @@ import (
 
 var errReplaced = errors.New("it no longer holds the records that were read from it; it was replaced, edited or cut short")
 
-// known is an index of the whole records in a file.
-type known struct {
-	marks   []mark      // the header's, and then each record's
-	tail    int64       // where the next record goes; anything from there on is torn
-	unended bool        // the last line is whole, but lacks its line ending
-	info    fs.FileInfo // as of the last scan; nil after a fault or a write
-	scanned time.Time
-	faulty  bool // the last scan failed, so the next one starts over
+// index locates the complete records of a file, as the last scan found them.
+type index struct {
+	lines        []lineSpan  // The header comes first, and then each record.
+	end          int64       // The next record goes here. Any bytes after it are a torn write.
+	needsNewline bool        // The last line is complete, but has no line ending.
+	info         fs.FileInfo // It is nil after a failed scan or a write.
+	scannedAt    time.Time
+	scanFailed   bool // The next scan must start from the first byte.
 }
 
-// A mark is where a line is, without its ending.
-type mark struct {
+// lineSpan locates a line, without its line ending.
+type lineSpan struct {
 	start, end int64
 	sum        uint32
 }
 
-func (k *known) count() uint64 { return uint64(max(len(k.marks)-1, 0)) }
+func (idx *index) count() uint64 { return uint64(max(len(idx.lines)-1, 0)) }
 
-// current reports whether the file is as the last scan left it.
-func (k *known) current(info fs.FileInfo) bool {
-	if k.info == nil || !os.SameFile(k.info, info) || k.info.Size() != info.Size() || !k.info.ModTime().Equal(info.ModTime()) {
+// isCurrent reports whether the file is as the last scan left it.
+func (idx *index) isCurrent(info fs.FileInfo) bool {
+	if idx.info == nil || !os.SameFile(idx.info, info) || idx.info.Size() != info.Size() || !idx.info.ModTime().Equal(info.ModTime()) {
 		return false
 	}
-	// A torn record may be mended by one of the same size within one tick of
-	// the file system's clock, so a fresh tear is looked at again.
+	// A writer may replace a torn record with one of the same size within one
+	// tick of the file system's clock. Until that tick is over, size and time do
+	// not prove that the file is unchanged.
 	const coarsestTick = 2 * time.Second
-	return k.tail == info.Size() || k.scanned.Sub(info.ModTime()).Abs() > coarsestTick
+	return idx.end == info.Size() || idx.scannedAt.Sub(info.ModTime()).Abs() > coarsestTick
 }
 
 // scan checks what has been appended, at a cost that does not depend on what
 // came before. A file that has changed without growing is checked in full.
-func (k *known) scan(file *os.File) error {
+func (idx *index) scan(file *os.File) error {
 	info, err := file.Stat()
-	if err != nil || k.current(info) {
+	if err != nil || idx.isCurrent(info) {
 		return err
 	}
-	next := *k
-	if k.faulty || k.info != nil && (!os.SameFile(k.info, info) || info.Size() <= k.info.Size() && k.tail == k.info.Size()) {
-		next = known{}
+	next := *idx
+	replaced := idx.info != nil && !os.SameFile(idx.info, info)
+	edited := idx.info != nil && info.Size() <= idx.info.Size() && idx.end == idx.info.Size()
+	if idx.scanFailed || replaced || edited {
+		next = index{}
 	}
-	k.info, k.faulty = nil, true
+	idx.info, idx.scanFailed = nil, true
 	if err := next.extend(file, info.Size()); err != nil {
 		return err
 	}
-	if last := len(k.marks) - 1; last >= 0 && (len(next.marks) <= last || next.marks[last].sum != k.marks[last].sum) {
+	if last := len(idx.lines) - 1; last >= 0 && (len(next.lines) <= last || next.lines[last].sum != idx.lines[last].sum) {
 		return errReplaced
 	}
-	next.info, next.scanned, next.faulty = info, time.Now(), false
-	*k = next
+	next.info, next.scannedAt, next.scanFailed = info, time.Now(), false
+	*idx = next
 	return nil
 }
 
 // extend indexes the lines after the last known one.
-func (k *known) extend(file *os.File, size int64) error {
+func (idx *index) extend(file *os.File, size int64) error {
 	var offset int64
-	if n := k.count(); n == 0 {
-		k.marks = nil
+	if n := idx.count(); n == 0 {
+		idx.lines = nil
 	} else {
-		last := k.marks[n]
-		prefix := appendPrefix(nil, n, last.sum)
+		last := idx.lines[n]
+		prefix := appendLinePrefix(nil, n, last.sum)
 		if size < last.end {
 			return errReplaced
 		}
-		if found, err := readAt(file, last.start, last.start+int64(len(prefix))); err != nil {
+		found, err := readAt(file, last.start, last.start+int64(len(prefix)))
+		if err != nil {
 			return err
-		} else if !bytes.Equal(found, prefix) {
+		}
+		if !bytes.Equal(found, prefix) {
 			return errReplaced
 		}
 		offset = last.end
@@ -85,26 +90,28 @@ func (k *known) extend(file *os.File, size int64) error {
 	if err != nil {
 		return err
 	}
-	k.tail, k.unended = offset, offset > 0
+	idx.end, idx.needsNewline = offset, offset > 0
 	for raw := range bytes.Lines(data) {
 		line, ended := bytes.TrimRight(raw, "\r\n"), raw[len(raw)-1] == '\n'
-		m := mark{start: k.tail, end: k.tail + int64(len(line))}
-		switch count := k.count(); {
-		case len(k.marks) == 0 && string(bytes.TrimPrefix(line, []byte("\ufeff"))) == header:
-			k.marks = append(k.marks, m)
-		case len(k.marks) == 0 && !ended && bytes.HasPrefix([]byte(header), line):
+		span := lineSpan{start: idx.end, end: idx.end + int64(len(line))}
+		switch count := idx.count(); {
+		case len(idx.lines) == 0 && string(bytes.TrimPrefix(line, []byte("\ufeff"))) == header:
+			idx.lines = append(idx.lines, span)
+		case len(idx.lines) == 0 && !ended && bytes.HasPrefix([]byte(header), line):
 			return nil
-		case len(k.marks) == 0:
-			return notJournal(file.Name(), data)
+		case len(idx.lines) == 0:
+			return explainBadHeader(file.Name(), data)
 		case len(line) > 0:
-			if _, m.sum, err = parseLine(line, count+1, k.marks[count].sum); err != nil && !ended {
-				return nil // torn
-			} else if err != nil {
+			_, span.sum, err = parseLine(line, count+1, idx.lines[count].sum)
+			if err != nil && !ended {
+				return nil // The last write was torn.
+			}
+			if err != nil {
 				return damaged(count+1, err)
 			}
-			k.marks = append(k.marks, m)
+			idx.lines = append(idx.lines, span)
 		}
-		k.tail, k.unended = k.tail+int64(len(raw)), !ended
+		idx.end, idx.needsNewline = idx.end+int64(len(raw)), !ended
 	}
 	return nil
 }
@@ -114,34 +121,34 @@ func damaged(number uint64, err error) error {
 }
 
 // records reads the known records after the numbered one.
-func (k *known) records(file *os.File, after uint64) ([][]byte, error) {
-	from := k.marks[after+1].start
-	data, err := readAt(file, from, k.marks[k.count()].end)
+func (idx *index) records(file *os.File, after uint64) ([][]byte, error) {
+	from := idx.lines[after+1].start
+	data, err := readAt(file, from, idx.lines[idx.count()].end)
 	if err != nil {
 		return nil, err
 	}
-	records := make([][]byte, 0, k.count()-after)
-	for n := after + 1; n <= k.count(); n++ {
-		m := k.marks[n]
-		record, sum, err := parseLine(data[m.start-from:m.end-from], n, k.marks[n-1].sum)
-		if err != nil || sum != m.sum {
-			return nil, damaged(n, errDamaged)
+	records := make([][]byte, 0, idx.count()-after)
+	for n := after + 1; n <= idx.count(); n++ {
+		span := idx.lines[n]
+		record, sum, err := parseLine(data[span.start-from:span.end-from], n, idx.lines[n-1].sum)
+		if err != nil || sum != span.sum {
+			return nil, damaged(n, errBadLine)
 		}
 		records = append(records, record)
 	}
 	return records, nil
 }
 
-// encode returns the text to write at the tail for one more record.
-func (k *known) encode(record []byte) []byte {
-	if len(k.marks) == 0 {
+// encode returns the text to write at the end for one more record.
+func (idx *index) encode(record []byte) []byte {
+	if len(idx.lines) == 0 {
 		return appendLine([]byte(header+"\n"), 1, 0, record)
 	}
 	var text []byte
-	if k.unended {
+	if idx.needsNewline {
 		text = []byte("\n")
 	}
-	return appendLine(text, k.count()+1, k.marks[k.count()].sum, record)
+	return appendLine(text, idx.count()+1, idx.lines[idx.count()].sum, record)
 }
 
 func readAt(file *os.File, from, to int64) ([]byte, error) {

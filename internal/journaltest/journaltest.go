@@ -23,11 +23,11 @@ type Journal interface {
 // opens one more handle on it.
 func Run(t *testing.T, newLog func(t *testing.T) (open func() Journal)) {
 	for name, test := range map[string]func(*testing.T, func() Journal){
-		"records come back as they went in":    roundTrip,
-		"writers agree on one order":           oneOrder,
-		"Wait hears another handle":            wait,
-		"an ended context or handle is obeyed": ended,
-		"books share grants and questions":     books,
+		"records come back as they went in":    testRoundTrip,
+		"writers agree on one order":           testOneOrder,
+		"Wait hears another handle":            testWait,
+		"an ended context or handle is obeyed": testCancelAndClose,
+		"books share grants and questions":     testSharedBooks,
 	} {
 		t.Run(name, func(t *testing.T) {
 			open := newLog(t)
@@ -49,7 +49,7 @@ func OpenBook(t testing.TB, j grantbook.Journal) *grantbook.Book {
 	return book
 }
 
-// Rule returns an allow for a tool of its own.
+// Rule returns a rule that allows every call of a tool.
 func Rule(tool string) grantbook.Rule { return grantbook.Rule{Tool: tool, Decision: grantbook.Allow} }
 
 func read(t *testing.T, j Journal, after uint64) (texts []string) {
@@ -62,7 +62,7 @@ func read(t *testing.T, j Journal, after uint64) (texts []string) {
 	return texts
 }
 
-func roundTrip(t *testing.T, open func() Journal) {
+func testRoundTrip(t *testing.T, open func() Journal) {
 	writer, reader := open(), open()
 	Same(t, "an empty log", read(t, reader, 0), nil)
 	records := []string{`{"a": "é"}`, "two\nlines\x00\xff", "{\n}", " 7 ", `"}`}
@@ -76,7 +76,7 @@ func roundTrip(t *testing.T, open func() Journal) {
 	WantFailure(t, err)
 }
 
-func oneOrder(t *testing.T, open func() Journal) {
+func testOneOrder(t *testing.T, open func() Journal) {
 	const writers, each = 6, 15
 	handles := []Journal{open(), open(), open()}
 	var work sync.WaitGroup
@@ -104,7 +104,7 @@ func oneOrder(t *testing.T, open func() Journal) {
 	}
 }
 
-func wait(t *testing.T, open func() Journal) {
+func testWait(t *testing.T, open func() Journal) {
 	writer, reader := open(), open()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
@@ -112,15 +112,16 @@ func wait(t *testing.T, open func() Journal) {
 	appended := make(chan error, 1)
 	go func() { appended <- writer.Append(ctx, []byte("1")) }()
 	for wakes := 0; len(read(t, reader, 0)) == 0; wakes++ {
-		if Check(t, reader.Wait(ctx, 0)); wakes > 100 {
+		Check(t, reader.Wait(ctx, 0))
+		if wakes > 100 {
 			t.Fatal("Wait does not wait")
 		}
 	}
 	Check(t, <-appended)
-	Check(t, reader.Wait(ctx, 0)) // there is more already
+	Check(t, reader.Wait(ctx, 0)) // There is already a record, so this returns at once.
 }
 
-func ended(t *testing.T, open func() Journal) {
+func testCancelAndClose(t *testing.T, open func() Journal) {
 	j := open()
 	read(t, j, 0)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -133,7 +134,7 @@ func ended(t *testing.T, open func() Journal) {
 	Same(t, "records", read(t, open(), 0), nil)
 }
 
-func books(t *testing.T, open func() Journal) {
+func testSharedBooks(t *testing.T, open func() Journal) {
 	here, there, ctx := OpenBook(t, open()), OpenBook(t, open()), t.Context()
 	asked, cause := make(chan struct{}), make(chan error, 1)
 	policy := Must(grantbook.NewPolicy(here, &grantbook.PolicyOptions{

@@ -38,7 +38,8 @@ func Start(t testing.TB, configure func(*server.Options)) *Server {
 // Resume starts a stopped server.
 func (s *Server) Resume() {
 	s.Server = Must(server.NewServer(s.opts.Clone()))
-	if s.Start(); !s.ReadyForConnections(time.Minute) {
+	s.Start()
+	if !s.ReadyForConnections(time.Minute) {
 		s.t.Fatal("the NATS server did not start")
 	}
 }

@@ -25,10 +25,11 @@ import (
 	"github.com/grantbook/grantbook"
 )
 
-// A book that is cut off finds out within heartbeat + requestTimeout, and one
-// whose leader is, within heartbeat + peerTimeout.
+// A book that is cut off from the server finds out within checkInterval +
+// requestTimeout. If the stream's leader is cut off from its replicas, the book
+// finds out within checkInterval + peerTimeout.
 const (
-	heartbeat      = time.Second
+	checkInterval  = time.Second
 	requestTimeout = 2 * time.Second
 	peerTimeout    = 3 * time.Second
 	writeTimeout   = 10 * time.Second
@@ -49,23 +50,25 @@ type Stream struct {
 	js            jetstream.JetStream
 	stream        jetstream.Stream
 	name, subject string
-	bells         *nats.Subscription
+	subscription  *nats.Subscription // It receives a message for each stored record.
 	closed        chan struct{}
 	close         func()
 
-	mu   sync.Mutex
-	bell chan struct{} // closed and replaced whenever the stream stores a record
-	// quiet is the bell as of the start of the last Read, and last is the
-	// furthest record that any Read has returned.
-	quiet chan struct{}
-	last  stamp
+	mu sync.Mutex
+	// nextStore is closed, and replaced, whenever the stream stores a record.
+	nextStore chan struct{}
+	// storeSinceRead is what nextStore was when the last successful Read started.
+	// Once it is closed, there may be a record which that Read did not see.
+	storeSinceRead chan struct{}
+	// lastSeen is the newest record that any successful Read found in the stream.
+	lastSeen recordID
 }
 
-// A stamp identifies a record: a recreated stream has the same numbers, but
-// other times.
-type stamp struct {
-	number uint64
-	stored time.Time
+// recordID identifies a record. The number alone is not enough, because a stream
+// that is deleted and created again uses the same numbers.
+type recordID struct {
+	number   uint64
+	storedAt time.Time
 }
 
 var _ grantbook.Journal = (*Stream)(nil)
@@ -89,24 +92,27 @@ func Open(ctx context.Context, nc *nats.Conn, name string, opts *Options) (*Stre
 	if err != nil {
 		return nil, err
 	}
-	s := &Stream{js: js, name: "grantbook_" + name, subject: "grantbook." + name, closed: make(chan struct{}), bell: make(chan struct{})}
-	if s.stream, err = s.find(ctx, opts); err != nil {
-		return nil, s.fail(err)
+	s := &Stream{js: js, name: "grantbook_" + name, subject: "grantbook." + name, closed: make(chan struct{}), nextStore: make(chan struct{})}
+	s.stream, err = s.findOrCreate(ctx, opts)
+	if err != nil {
+		return nil, s.wrapError(err)
 	}
 	s.awaitQuorum(ctx)
-	if s.bells, err = nc.Subscribe(s.bellSubject(), func(*nats.Msg) { s.ring() }); err != nil {
-		return nil, s.fail(err)
+	s.subscription, err = nc.Subscribe(s.storedSubject(), func(*nats.Msg) { s.notifyStored() })
+	if err != nil {
+		return nil, s.wrapError(err)
 	}
 	s.close = sync.OnceFunc(func() {
 		close(s.closed)
-		_ = s.bells.Unsubscribe() // it fails only if the connection has gone, and the subscription with it
+		_ = s.subscription.Unsubscribe() // This fails only if the connection is closed, which also ends the subscription.
 	})
 	return s, nil
 }
 
-func (s *Stream) bellSubject() string { return s.subject + ".stored" }
+// storedSubject is the subject on which the stream announces each stored record.
+func (s *Stream) storedSubject() string { return s.subject + ".stored" }
 
-func (s *Stream) find(ctx context.Context, opts *Options) (jetstream.Stream, error) {
+func (s *Stream) findOrCreate(ctx context.Context, opts *Options) (jetstream.Stream, error) {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	stream, err := s.js.Stream(ctx, s.name)
@@ -126,9 +132,9 @@ func (s *Stream) find(ctx context.Context, opts *Options) (jetstream.Stream, err
 		Name: s.name, Subjects: []string{s.subject}, Description: "a grantbook journal",
 		Storage: jetstream.FileStorage, Replicas: replicas, Discard: jetstream.DiscardNew,
 		DenyDelete: true, DenyPurge: true,
-		RePublish: &jetstream.RePublish{Source: s.subject, Destination: s.bellSubject(), HeadersOnly: true},
+		RePublish: &jetstream.RePublish{Source: s.subject, Destination: s.storedSubject(), HeadersOnly: true},
 	})
-	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) { // another supervisor was first
+	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) { // Another process created it first.
 		return s.js.Stream(ctx, s.name)
 	}
 	return stream, err
@@ -141,17 +147,18 @@ func (s *Stream) Close() error {
 	return nil
 }
 
-func (s *Stream) fail(err error) error { return fmt.Errorf("NATS stream %s: %w", s.name, err) }
+func (s *Stream) wrapError(err error) error { return fmt.Errorf("NATS stream %s: %w", s.name, err) }
 
-// usable returns why no request should be sent, if there is a reason.
-func (s *Stream) usable(ctx context.Context) error {
+// checkUsable returns an error if the journal is closed, the connection is down
+// or the context has ended. No request should be sent then.
+func (s *Stream) checkUsable(ctx context.Context) error {
 	select {
 	case <-s.closed:
-		return s.fail(fs.ErrClosed)
+		return s.wrapError(fs.ErrClosed)
 	default:
 	}
 	if nc := s.js.Conn(); !nc.IsConnected() {
-		return s.fail(fmt.Errorf("cut off from the server (the connection is %v)", nc.Status()))
+		return s.wrapError(fmt.Errorf("cut off from the server (the connection is %v)", nc.Status()))
 	}
 	return ctx.Err()
 }
@@ -159,7 +166,7 @@ func (s *Stream) usable(ctx context.Context) error {
 // Append publishes a record, and returns once the stream has acknowledged it.
 // A record can be no larger than a message, which is 1 MiB by default.
 func (s *Stream) Append(ctx context.Context, record []byte) error {
-	if err := s.usable(ctx); err != nil {
+	if err := s.checkUsable(ctx); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
@@ -170,35 +177,36 @@ func (s *Stream) Append(ctx context.Context, record []byte) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, nats.ErrMaxPayload):
-		return s.fail(fmt.Errorf("a change of %d bytes is larger than the server's max_payload of %d; add fewer grants at a time",
+		return s.wrapError(fmt.Errorf("a change of %d bytes is larger than the server's max_payload of %d; add fewer grants at a time",
 			len(record), s.js.Conn().MaxPayload()))
 	case errors.Is(err, jetstream.ErrNoStreamResponse), errors.Is(err, nats.ErrReconnectBufExceeded), errors.As(err, &refusal):
-		return s.fail(fmt.Errorf("nothing was saved: %w", err))
+		return s.wrapError(fmt.Errorf("nothing was saved: %w", err))
 	}
-	return s.fail(fmt.Errorf("%w: %s", grantbook.ErrUnknownOutcome, err.Error()))
+	return s.wrapError(fmt.Errorf("%w: %s", grantbook.ErrUnknownOutcome, err.Error()))
 }
 
-func (s *Stream) ring() {
+// notifyStored wakes every Wait.
+func (s *Stream) notifyStored() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	close(s.bell)
-	s.bell = make(chan struct{})
+	close(s.nextStore)
+	s.nextStore = make(chan struct{})
 }
 
 // Wait returns when the stream has stored a record since the last Read, and
-// otherwise after a second, so that the next Read checks the link.
+// otherwise after a second, so that the next Read checks the connection.
 func (s *Stream) Wait(ctx context.Context, after uint64) error {
 	s.mu.Lock()
-	bell, more := s.quiet, s.quiet == nil || s.last.number > after
+	stored, more := s.storeSinceRead, s.storeSinceRead == nil || s.lastSeen.number > after
 	s.mu.Unlock()
 	if more {
-		return s.usable(ctx)
+		return s.checkUsable(ctx)
 	}
 	select {
-	case <-bell:
-	case <-time.After(heartbeat):
+	case <-stored:
+	case <-time.After(checkInterval):
 	case <-s.closed:
-		return s.fail(fs.ErrClosed)
+		return s.wrapError(fs.ErrClosed)
 	case <-ctx.Done():
 	}
 	return ctx.Err()

@@ -146,27 +146,28 @@ func TestTheLossOfNodesInAClusterOfThree(t *testing.T) {
 	}
 }
 
-func TestALinkThatIsCutSilently(t *testing.T) {
+func TestAConnectionThatIsCutSilently(t *testing.T) {
 	t.Parallel()
 	s := natstest.Start(t, nil)
-	link := newProxy(t, s.Addr().String())
-	stream := open(t, "nats://"+link.Addr().String())
+	network := newProxy(t, s.Addr().String())
+	stream := open(t, "nats://"+network.Addr().String())
 	cutOff, other := journaltest.OpenBook(t, stream), supervisor(t, s.ClientURL())
 	grants := Must(other.Add(t.Context(), journaltest.Rule("a")))
 	allows(t, cutOff, "a")
 
-	link.cut.Store(true)
+	network.cut.Store(true)
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	err := stream.Append(ctx, []byte("{}"))
-	if WantErr(t, err, grantbook.ErrUnknownOutcome); errors.Is(err, context.DeadlineExceeded) {
+	WantErr(t, err, grantbook.ErrUnknownOutcome)
+	if errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("%v wraps a context's error", err)
 	}
 	Check(t, other.Revoke(t.Context(), grants[0].ID))
 	add(t, other, "b")
 	WantFailure(t, fails(t, cutOff), "cut off")
 
-	link.cut.Store(false)
+	network.cut.Store(false)
 	allows(t, cutOff, "b")
 	Same(t, "the list", Must(cutOff.List(t.Context())), Must(other.List(t.Context())))
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// fewRecords is how many are faster to get one by one than through a consumer.
+// Up to fewRecords records are faster to get one by one than through a consumer.
 const fewRecords = 16
 
 var (
@@ -21,46 +21,48 @@ var (
 // Read returns the records after the numbered one, up to the head that the
 // stream's leader reports.
 func (s *Stream) Read(ctx context.Context, after uint64) ([][]byte, error) {
-	if err := s.usable(ctx); err != nil {
+	if err := s.checkUsable(ctx); err != nil {
 		return nil, err
 	}
 	s.mu.Lock()
-	bell, last := s.bell, s.last
+	nextStore, last := s.nextStore, s.lastSeen
 	s.mu.Unlock()
 	head, records, err := s.read(ctx, after, last)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, s.fail(fmt.Errorf("cut off from the server (no answer within %v)", requestTimeout))
+		return nil, s.wrapError(fmt.Errorf("cut off from the server (no answer within %v)", requestTimeout))
 	case err != nil:
-		return nil, s.fail(err)
+		return nil, s.wrapError(err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.quiet = bell; head.number > s.last.number {
-		s.last = head
+	s.storeSinceRead = nextStore
+	if head.number > s.lastSeen.number {
+		s.lastSeen = head
 	}
 	return records, nil
 }
 
-func (s *Stream) read(ctx context.Context, after uint64, last stamp) (head stamp, records [][]byte, err error) {
-	if head, err = s.head(ctx); err != nil {
+func (s *Stream) read(ctx context.Context, after uint64, last recordID) (head recordID, records [][]byte, err error) {
+	head, err = s.fetchHead(ctx)
+	if err != nil {
 		return head, nil, err
 	}
 	if head.number < max(after, last.number) {
 		return head, nil, errReplaced
 	}
 	if last.number > 0 {
-		stored := head.stored
+		stored := head.storedAt
 		if head.number > last.number {
-			msg, err := s.get(ctx, last.number)
+			msg, err := s.getRecord(ctx, last.number)
 			if err != nil {
 				return head, nil, err
 			}
 			stored = msg.Time
 		}
-		if !stored.Equal(last.stored) {
+		if !stored.Equal(last.storedAt) {
 			return head, nil, errReplaced
 		}
 	}
@@ -68,7 +70,7 @@ func (s *Stream) read(ctx context.Context, after uint64, last stamp) (head stamp
 		records = s.consume(ctx, after, head.number)
 	}
 	for n := after + uint64(len(records)) + 1; n <= head.number; n++ {
-		msg, err := s.get(ctx, n)
+		msg, err := s.getRecord(ctx, n)
 		if err != nil {
 			return head, nil, err
 		}
@@ -77,40 +79,43 @@ func (s *Stream) read(ctx context.Context, after uint64, last stamp) (head stamp
 	return head, records, nil
 }
 
-// head returns the last record's stamp, if the stream can vouch for it.
-func (s *Stream) head(ctx context.Context) (stamp, error) {
+// fetchHead asks the server for the stream's last record. It fails if the answer
+// could be out of date, or if the stream has lost records or could lose them.
+func (s *Stream) fetchHead(ctx context.Context) (recordID, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	stream, err := s.js.Stream(ctx, s.name) // a handle of its own, since Info writes to the shared one
+	// Get a new handle, because Info would write to the one that goroutines share.
+	stream, err := s.js.Stream(ctx, s.name)
 	if err != nil {
-		return stamp{}, err
+		return recordID{}, err
 	}
 	info := stream.CachedInfo()
 	c, state := info.Config, info.State
 	switch {
 	case !slices.Equal(c.Subjects, []string{s.subject}), c.Retention != jetstream.LimitsPolicy, c.Storage != jetstream.FileStorage,
 		c.MaxAge > 0, c.MaxMsgsPerSubject > 0, c.Discard == jetstream.DiscardOld && (c.MaxMsgs > 0 || c.MaxBytes > 0):
-		return stamp{}, fmt.Errorf("it could drop records; it must keep the subject %s alone, on file, with limits retention and nothing that discards", s.subject)
+		return recordID{}, fmt.Errorf("it could drop records; it must keep the subject %s alone, on file, with limits retention and nothing that discards", s.subject)
 	case !hasQuorum(info):
-		return stamp{}, errNoQuorum
+		return recordID{}, errNoQuorum
 	case state.Msgs != state.LastSeq:
-		return stamp{}, fmt.Errorf("it has a gap: %d of its %d records were deleted", state.LastSeq-state.Msgs, state.LastSeq)
+		return recordID{}, fmt.Errorf("it has a gap: %d of its %d records were deleted", state.LastSeq-state.Msgs, state.LastSeq)
 	}
-	return stamp{state.LastSeq, state.LastTime}, nil
+	return recordID{state.LastSeq, state.LastTime}, nil
 }
 
 // awaitQuorum gives a stream that was just created a moment to hear from its
 // replicas. Whatever is wrong after that is for Read to report.
 func (s *Stream) awaitQuorum(ctx context.Context) {
 	for start := time.Now(); time.Since(start) < peerTimeout; time.Sleep(20 * time.Millisecond) {
-		if _, err := s.head(ctx); !errors.Is(err, errNoQuorum) {
+		if _, err := s.fetchHead(ctx); !errors.Is(err, errNoQuorum) {
 			return
 		}
 	}
 }
 
 // hasQuorum reports whether info comes from a leader that has lately heard from
-// a majority. A server answers without either, and may then be behind.
+// a majority. A server also answers when it has no leader or no majority, and
+// its answer may then be out of date.
 func hasQuorum(info *jetstream.StreamInfo) bool {
 	if info.Config.Replicas <= 1 {
 		return true
@@ -127,7 +132,7 @@ func hasQuorum(info *jetstream.StreamInfo) bool {
 	return heard > info.Config.Replicas/2
 }
 
-func (s *Stream) get(ctx context.Context, number uint64) (*jetstream.RawStreamMsg, error) {
+func (s *Stream) getRecord(ctx context.Context, number uint64) (*jetstream.RawStreamMsg, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	msg, err := s.stream.GetMsg(ctx, number)
@@ -137,8 +142,8 @@ func (s *Stream) get(ctx context.Context, number uint64) (*jetstream.RawStreamMs
 	return msg, nil
 }
 
-// consume reads many records at once. It returns as many as it got in
-// sequence, and leaves the rest, and the naming of any fault, to get.
+// consume reads many records at once. It stops at the first problem and returns
+// what it has. The caller gets the rest one by one, which reports any real fault.
 func (s *Stream) consume(ctx context.Context, after, head uint64) (records [][]byte) {
 	setup, cancel := context.WithTimeout(ctx, requestTimeout/2)
 	defer cancel()
