@@ -1,91 +1,76 @@
 package journal
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
-
-	"github.com/gofrs/flock"
+	"slices"
+	"syscall"
 
 	"github.com/grantbook/grantbook"
 )
-
-// These say how long to wait for the file lock. A reader gives up sooner than a
-// writer, so that its book can report why it has stopped deciding by grants.
-const (
-	readLockTimeout   = 5 * time.Second
-	writeLockTimeout  = 30 * time.Second
-	lockRetryInterval = time.Millisecond
-)
-
-// withLock opens the file and calls use while holding the file lock, which is
-// exclusive for a write and shared otherwise.
-func (f *File) withLock(ctx context.Context, write bool, use func(*os.File) error) error {
-	lock, mode, timeout := newLock(f.path), os.O_RDONLY, readLockTimeout
-	try := lock.TryRLockContext
-	if write {
-		try, mode, timeout = lock.TryLockContext, os.O_RDWR, writeLockTimeout
-	}
-	lockCtx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	locked, err := try(lockCtx, lockRetryInterval)
-	switch {
-	case locked:
-		defer closeQuietly(lock)
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case lockCtx.Err() != nil:
-		return f.wrapError(fmt.Errorf("another process has held its lock for %v", timeout))
-	default:
-		return f.wrapError(err)
-	}
-	file, err := os.OpenFile(f.path, mode, 0)
-	if err == nil {
-		defer closeQuietly(file)
-		err = use(file)
-	}
-	if err != nil {
-		return f.wrapError(err)
-	}
-	return nil
-}
-
-// newLock returns the file lock of a journal. The lock is on the journal itself,
-// so that it works under any of the file's names and in a read-only folder. On
-// Windows such a lock would block reading, so there it is on a separate file.
-func newLock(path string) *flock.Flock {
-	if runtime.GOOS != "windows" {
-		return flock.New(path, flock.SetFlag(os.O_RDONLY))
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return flock.New(path + ".lock")
-}
 
 // closeQuietly closes something that was only read or is already synced, so an
 // error from Close cannot mean that data was lost.
 func closeQuietly(c io.Closer) { _ = c.Close() }
 
-// prepareNewJournal makes the file private, and syncs its folder so that the
-// file is still there after a crash.
-func prepareNewJournal(file *os.File) error {
-	if err := file.Chmod(0o600); err != nil {
+// create makes an empty file unless there is one. The first Append writes the
+// header, under the lock.
+func create(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if runtime.GOOS == "windows" {
-		return nil // Windows cannot sync a folder.
-	}
-	dir, err := os.Open(filepath.Dir(file.Name()))
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
-	defer closeQuietly(dir)
-	return dir.Sync()
+	return file.Close()
+}
+
+// syncParents syncs every folder above the file, and above any symbolic link to
+// it, so that the path still leads to the file after a crash. It cannot stop at
+// the folders that this process created, because another process may have created
+// the rest a moment ago.
+func syncParents(path string, sync func(folder string) error) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	var synced []string
+	for _, name := range []string{target, path} {
+		// The root is its own parent, so the loop ends there at the latest.
+		for folder := filepath.Dir(name); !slices.Contains(synced, folder); folder = filepath.Dir(folder) {
+			err := sync(folder)
+			// A folder further up may be unreadable, or on a file system that is
+			// read-only or cannot sync. Open did not create such a folder.
+			notOurs := errors.Is(err, fs.ErrPermission) || errors.Is(err, errors.ErrUnsupported) ||
+				errors.Is(err, syscall.EINVAL) || errors.Is(err, syscall.EROFS)
+			if err != nil && (folder == filepath.Dir(target) || !notOurs) {
+				return err
+			}
+			synced = append(synced, folder)
+		}
+	}
+	return nil
+}
+
+func syncFolder(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil // Windows cannot sync a folder.
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer closeQuietly(folder)
+	return folder.Sync()
 }
 
 // writableFile is the part of an os.File that commit uses. Tests make it fail.

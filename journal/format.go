@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"strconv"
 
 	"github.com/grantbook/grantbook"
@@ -27,6 +28,10 @@ const (
 	recordKey = `"record":`
 	base64Key = `"base64":`
 )
+
+// maxLineSize bounds a line, and with it how much of a file that is no journal can
+// pass for the start of a record. It is four times the largest grants file.
+const maxLineSize = 1 << 30
 
 var errBadLine = errors.New("does not match its number and checksum")
 
@@ -83,18 +88,26 @@ func parseLine(line []byte, number uint64, previousSum uint32) (record []byte, s
 }
 
 // explainBadHeader returns the error for a file that does not start with the header.
-func explainBadHeader(path string, content []byte) error {
+func explainBadHeader(path string, file io.ReaderAt) error {
+	const limit = 1 << 20 // The file could be anything, so read only its start.
+	content, err := io.ReadAll(io.NewSectionReader(file, 0, limit))
+	if err != nil {
+		return err
+	}
 	var other struct {
 		Grantbook string
 		Format    json.Number
 	}
 	first, _, _ := bytes.Cut(content, []byte("\n"))
-	err := json.Unmarshal(first, &other)
+	err = json.Unmarshal(first, &other)
 	if err == nil && other.Grantbook == "journal" {
 		if other.Format == "1" {
 			return errors.New("its header on line 1 is damaged; restore the file from a copy")
 		}
 		return fmt.Errorf("it has format version %s, and this release reads version 1; upgrade grantbook", other.Format)
+	}
+	if len(content) == limit {
+		return fmt.Errorf("it is not a grantbook journal; if it is a grants file, import it with: grantbook add --book book.jsonl %s", path)
 	}
 	if _, err := grantbook.ReadGrants(bytes.NewReader(content)); err == nil {
 		return fmt.Errorf("it is a grants file, not a journal; import it with: grantbook add --book book.jsonl %s", path)

@@ -2,24 +2,27 @@
 // on a machine can share. It needs no server.
 //
 // The file is append-only JSON Lines, readable by its owner alone. Each record
-// is synced before it is acknowledged. A torn last record is ignored, and
-// mended by the next write; any other damage is an error, and the file is then
-// left as it is.
+// is synced before it is acknowledged. A last line that an interrupted write
+// left unfinished is ignored, and mended by the next write. Any other damage is
+// an error, and the file is then left as it is.
 package journal
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/paging"
 )
 
 // pollInterval is how often Wait looks at the file.
@@ -35,12 +38,19 @@ type Options struct {
 // File is a [grantbook.Journal] in a file. It opens the file anew for each
 // operation, so it notices when the file is removed or replaced.
 type File struct {
-	path   string
-	closed chan struct{}
-	close  func()
+	path      string
+	closed    chan struct{}
+	closeOnce sync.Once
 
-	indexLock *semaphore.Weighted // It guards the index.
-	index
+	// index is the result of the latest scan.
+	index atomic.Pointer[index]
+	// changes signals that the file may have changed.
+	changes signal
+
+	// The order of locking is appending, then the file lock, then scanning. A Read
+	// of a file that has not changed takes none of them.
+	appending *semaphore.Weighted
+	scanning  *semaphore.Weighted
 }
 
 var _ grantbook.Journal = (*File)(nil)
@@ -56,48 +66,36 @@ func Open(path string, opts *Options) (*File, error) {
 			return nil, fmt.Errorf("cannot create the journal: %w", err)
 		}
 	}
-	f := &File{path: path, closed: make(chan struct{}), indexLock: semaphore.NewWeighted(1)}
-	f.close = sync.OnceFunc(func() { close(f.closed) })
-	if err := f.refresh(context.Background()); err != nil {
-		return nil, err
+	f := &File{path: path, closed: make(chan struct{}), appending: semaphore.NewWeighted(1), scanning: semaphore.NewWeighted(1)}
+	f.index.Store(&index{})
+	if _, err := f.currentIndex(context.Background()); err != nil {
+		return nil, f.wrapError(err)
 	}
 	return f, nil
 }
 
-// create makes an empty file unless there is one. The first Append writes the
-// header, under the lock.
-func create(path string) error {
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
 // Close makes later calls fail, and ends any Wait. Close the books on it first.
 func (f *File) Close() error {
-	f.close()
+	f.closeOnce.Do(func() { close(f.closed) })
 	return nil
 }
 
-// lockIndex takes indexLock, unless the journal is closed.
-func (f *File) lockIndex(ctx context.Context) error {
+// checkUsable returns an error if the journal is closed or the context has ended.
+func (f *File) checkUsable(ctx context.Context) error {
 	select {
 	case <-f.closed:
-		return f.wrapError(fs.ErrClosed)
+		return fs.ErrClosed
 	default:
-		return f.indexLock.Acquire(ctx, 1)
+		return ctx.Err()
 	}
 }
 
 // wrapError adds the path of the file to an error that does not already name it.
+// It leaves nil and the errors of a context as they are.
 func (f *File) wrapError(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == f.path {
 		return fmt.Errorf("journal: %w", err)
 	}
@@ -106,89 +104,205 @@ func (f *File) wrapError(err error) error {
 
 // Read returns the records after the numbered one.
 func (f *File) Read(ctx context.Context, after uint64) ([][]byte, error) {
-	if err := f.lockIndex(ctx); err != nil {
+	records, err := f.read(ctx, after)
+	return records, f.wrapError(err)
+}
+
+func (f *File) read(ctx context.Context, after uint64) ([][]byte, error) {
+	if err := f.checkUsable(ctx); err != nil {
 		return nil, err
 	}
-	defer f.indexLock.Release(1)
-	if err := f.refresh(ctx); err != nil {
+	idx, err := f.currentIndex(ctx)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	switch count := f.count(); {
-	case after > count:
-		return nil, f.wrapError(fmt.Errorf("it has %d records, but %d were read before; it was replaced", count, after))
-	case after == count:
+	case after > idx.end.count:
+		return nil, fmt.Errorf("it has %d records, but %d were read before; it was replaced", idx.end.count, after)
+	case after == idx.end.count:
 		return nil, nil
 	}
 	file, err := os.Open(f.path)
 	if err != nil {
-		return nil, f.wrapError(err)
+		return nil, err
 	}
 	defer closeQuietly(file)
-	records, err := f.records(file, after)
+	page := paging.From(ctx)
+	start, stop := idx.span(after, page != nil)
+	records, err := readRecords(ctx, file, start, stop, after)
 	if err != nil {
-		return nil, f.wrapError(err)
+		if ctx.Err() == nil {
+			f.index.CompareAndSwap(idx, idx.afterFailure(idx.info))
+		}
+		return nil, err
+	}
+	if page != nil {
+		page.More = stop.count < idx.end.count
 	}
 	return records, nil
 }
 
-// refresh checks what other processes have appended. It takes the lock, so it
-// never sees a record whose writer may yet fail to sync it.
-func (f *File) refresh(ctx context.Context) error {
-	info, err := os.Stat(f.path)
-	switch {
-	case err != nil:
-		return f.wrapError(err)
-	case !info.Mode().IsRegular():
-		return f.wrapError(errors.New("it is not a regular file"))
-	case f.isCurrent(info):
-		return nil
+// currentIndex returns an index with every record that was acknowledged before
+// the call.
+//
+// A writer changes the file before it syncs, so an unchanged file has nothing new,
+// whoever holds the lock. A changed file is scanned only under the lock, because
+// until then its writer may fail to sync and remove the record again.
+func (f *File) currentIndex(ctx context.Context) (*index, error) {
+	idx := f.index.Load()
+	info, err := statRegular(f.path)
+	if err != nil {
+		f.index.CompareAndSwap(idx, idx.afterFailure(nil))
+		return nil, err
 	}
-	return f.withLock(ctx, false, f.scan)
+	if idx.isCurrent(info) {
+		return idx, nil
+	}
+	file, err := f.lock(ctx, os.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer file.release()
+	return f.updateIndex(ctx, file)
+}
+
+// updateIndex brings f.index up to date with the file, and returns it.
+func (f *File) updateIndex(ctx context.Context, file *lockedFile) (*index, error) {
+	if err := f.scanning.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer f.scanning.Release(1)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	idx := f.index.Load()
+	if idx.isCurrent(info) {
+		return idx, nil
+	}
+	next, err := idx.update(ctx, file, info)
+	if err == nil {
+		f.index.Store(next)
+		return next, nil
+	}
+	if ctx.Err() == nil {
+		f.index.Store(idx.afterFailure(info))
+	}
+	if errors.Is(err, errBadHeader) {
+		return nil, explainBadHeader(f.path, file)
+	}
+	return nil, err
 }
 
 // Append adds a record, and returns once it is synced.
 func (f *File) Append(ctx context.Context, record []byte) error {
-	if err := f.lockIndex(ctx); err != nil {
+	if err := f.appending.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer f.indexLock.Release(1)
-	return f.withLock(ctx, true, func(file *os.File) error {
-		if err := f.scan(file); err != nil {
+	defer f.appending.Release(1)
+	if err := f.checkUsable(ctx); err != nil {
+		return f.wrapError(err)
+	}
+	file, err := f.lock(ctx, os.O_RDWR)
+	if err != nil {
+		return f.wrapError(err)
+	}
+	err = f.appendLocked(ctx, file, record)
+	file.release()
+	f.changes.broadcast()
+	return f.wrapError(err)
+}
+
+func (f *File) appendLocked(ctx context.Context, file *lockedFile, record []byte) error {
+	idx, err := f.updateIndex(ctx, file)
+	if err != nil {
+		return err
+	}
+	text := idx.encode(record)
+	if len(text) > maxLineSize {
+		return fmt.Errorf("a change of %d bytes is larger than the limit of %d; add fewer grants at a time", len(text), maxLineSize)
+	}
+	end, size := idx.end.offset, idx.info.Size()
+	if end == 0 {
+		err := f.initialize(file, size)
+		if errors.Is(err, grantbook.ErrUnknownOutcome) {
+			// Only the header is in doubt. The record was not written.
+			return errors.New("nothing was saved: the header could not be synced")
+		}
+		if err != nil {
 			return err
 		}
-		if len(f.lines) == 0 {
-			if err := prepareNewJournal(file); err != nil {
-				return err
-			}
-		}
-		if err := commit(file, f.end, f.info.Size(), f.encode(record)); err != nil {
-			return err
-		}
-		f.info = nil // The next scan indexes this record like one from another process.
-		return nil
-	})
+		end = int64(len(header + "\n"))
+		size = end
+	}
+	if err := commit(file, end, size, text); err != nil {
+		return err
+	}
+	// The record is synced, so it is too late for the caller to cancel it.
+	sum := crc32.Update(idx.end.sum, crc32.IEEETable, record)
+	if err := f.confirmAppend(context.WithoutCancel(ctx), file, idx.end.count+1, sum); err != nil {
+		return fmt.Errorf("%w: %w", grantbook.ErrUnknownOutcome, err)
+	}
+	return nil
+}
+
+// initialize turns a file that has no header yet into a durable, private journal.
+func (f *File) initialize(file *lockedFile, size int64) error {
+	if err := file.Chmod(0o600); err != nil {
+		return err
+	}
+	if err := syncParents(f.path, syncFolder); err != nil {
+		return err
+	}
+	return commit(file, 0, size, []byte(header+"\n"))
+}
+
+// confirmAppend checks that the file at the path now ends in the record that was
+// just written. An editor or a restore takes no lock, so it may have replaced the
+// file meanwhile, with a copy made either before or after the write.
+func (f *File) confirmAppend(ctx context.Context, file *lockedFile, count uint64, sum uint32) error {
+	errMoved := errors.New("the file was replaced while the change was written")
+	written, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	// Compare the files first, so that a record in the old file is never indexed.
+	atPath, err := os.Stat(f.path)
+	if err != nil {
+		return err
+	}
+	if !os.SameFile(written, atPath) {
+		return errMoved
+	}
+	idx, err := f.updateIndex(ctx, file)
+	if err != nil {
+		return err
+	}
+	if idx.end.count != count || idx.end.sum != sum {
+		return errMoved
+	}
+	return nil
 }
 
 // Wait returns when the file has records after the numbered one, or has changed.
 func (f *File) Wait(ctx context.Context, after uint64) error {
-	ticker := time.NewTicker(pollInterval)
-	defer ticker.Stop()
-	for polled := false; ; polled = true {
-		if err := f.lockIndex(ctx); err != nil {
-			return err
+	for waited := false; ; waited = true {
+		if err := f.checkUsable(ctx); err != nil {
+			return f.wrapError(err)
 		}
-		info, err := os.Stat(f.path)
-		more, changed := f.count() > after, err != nil || !f.isCurrent(info)
-		torn := f.info != nil && f.end < f.info.Size() // A fresh torn record always counts as a change, so wait for one poll.
-		f.indexLock.Release(1)
-		if more || changed && (polled || !torn) {
+		changed := f.changes.next()
+		idx := f.index.Load()
+		info, _ := statRegular(f.path) // A missing file is a change, and Read reports why.
+		hasMore := !idx.failed && idx.end.count > after
+		// After a fault or a torn write, the index can be in doubt although the file
+		// looks the same. Wait before returning for that, or the caller would spin.
+		if hasMore || !idx.looksUnchanged(info) || waited && !idx.isCurrent(info) {
 			return nil
 		}
 		select {
-		case <-ticker.C:
+		case <-changed:
+		case <-time.After(pollInterval):
 		case <-f.closed:
 		case <-ctx.Done():
-			return ctx.Err()
 		}
 	}
 }

@@ -214,7 +214,12 @@ func FuzzJournal(f *testing.F) {
 		}
 		before := Must(j.Read(t.Context(), 0))
 		// What Append would write, without the cost of a sync.
-		Check(t, os.WriteFile(path, slices.Concat(content[:j.end], j.encode([]byte("1"))), 0o600))
+		idx := j.index.Load()
+		kept := content[:idx.end.offset]
+		if len(kept) == 0 {
+			kept = []byte(header + "\n")
+		}
+		Check(t, os.WriteFile(path, slices.Concat(kept, idx.encode([]byte("1"))), 0o600))
 		Same(t, "after one more", Must(Must(Open(path, nil)).Read(t.Context(), 0)), append(before, []byte("1")))
 	})
 }

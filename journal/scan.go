@@ -1,158 +1,160 @@
 package journal
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"time"
+	"io"
+	"strings"
 )
 
-var errReplaced = errors.New("it no longer holds the records that were read from it; it was replaced, edited or cut short")
+// bufferSize is how much of the file a scanner holds. Only a line that is longer,
+// and that starts and ends like one of ours, gets memory of its own.
+const bufferSize = 64 << 10
 
-// index locates the complete records of a file, as the last scan found them.
-type index struct {
-	lines        []lineSpan  // The header comes first, and then each record.
-	end          int64       // The next record goes here. Any bytes after it are a torn write.
-	needsNewline bool        // The last line is complete, but has no line ending.
-	info         fs.FileInfo // It is nil after a failed scan or a write.
-	scannedAt    time.Time
-	scanFailed   bool // The next scan must start from the first byte.
+var (
+	errBadHeader = errors.New("it does not start with the header")
+	errBadShape  = errors.New("the line cannot be one of a journal")
+)
+
+// position is a point between two lines of the file, with all that a scanner
+// needs to start there.
+type position struct {
+	offset int64
+	count  uint64 // This many records come before the offset.
+	sum    uint32 // It is the checksum of those records.
 }
 
-// lineSpan locates a line, without its line ending.
-type lineSpan struct {
-	start, end int64
-	sum        uint32
+// scanner reads the records of a file in order, and checks each one.
+type scanner struct {
+	file   io.ReaderAt
+	size   int64
+	reader *bufio.Reader
+
+	// position is just after the last complete line.
+	position
+	// needsNewline is set if that line has no line ending.
+	needsNewline bool
 }
 
-func (idx *index) count() uint64 { return uint64(max(len(idx.lines)-1, 0)) }
-
-// isCurrent reports whether the file is as the last scan left it.
-func (idx *index) isCurrent(info fs.FileInfo) bool {
-	if idx.info == nil || !os.SameFile(idx.info, info) || idx.info.Size() != info.Size() || !idx.info.ModTime().Equal(info.ModTime()) {
-		return false
-	}
-	// A writer may replace a torn record with one of the same size within one
-	// tick of the file system's clock. Until that tick is over, size and time do
-	// not prove that the file is unchanged.
-	const coarsestTick = 2 * time.Second
-	return idx.end == info.Size() || idx.scannedAt.Sub(info.ModTime()).Abs() > coarsestTick
+// newScanner returns a scanner for the bytes from start up to the offset size.
+func newScanner(file io.ReaderAt, start position, size int64) *scanner {
+	length := max(size-start.offset, 0)
+	// The extra byte lets a short section end in EOF, and not in a full buffer.
+	reader := bufio.NewReaderSize(io.NewSectionReader(file, start.offset, length), int(min(length+1, bufferSize)))
+	return &scanner{file: file, size: size, reader: reader, position: start}
 }
 
-// scan checks what has been appended, at a cost that does not depend on what
-// came before. A file that has changed without growing is checked in full.
-func (idx *index) scan(file *os.File) error {
-	info, err := file.Stat()
-	if err != nil || idx.isCurrent(info) {
-		return err
+// next reads one line. If the line is a record, it increases s.count and returns
+// the record, which is valid until the next call. It returns io.EOF at the end of
+// the file, and also at a torn write.
+func (s *scanner) next() ([]byte, error) {
+	raw, err := s.readLine()
+	if errors.Is(err, errBadShape) {
+		return nil, s.badLineError()
 	}
-	next := *idx
-	replaced := idx.info != nil && !os.SameFile(idx.info, info)
-	edited := idx.info != nil && info.Size() <= idx.info.Size() && idx.end == idx.info.Size()
-	if idx.scanFailed || replaced || edited {
-		next = index{}
-	}
-	idx.info, idx.scanFailed = nil, true
-	if err := next.extend(file, info.Size()); err != nil {
-		return err
-	}
-	if last := len(idx.lines) - 1; last >= 0 && (len(next.lines) <= last || next.lines[last].sum != idx.lines[last].sum) {
-		return errReplaced
-	}
-	next.info, next.scannedAt, next.scanFailed = info, time.Now(), false
-	*idx = next
-	return nil
-}
-
-// extend indexes the lines after the last known one.
-func (idx *index) extend(file *os.File, size int64) error {
-	var offset int64
-	if n := idx.count(); n == 0 {
-		idx.lines = nil
-	} else {
-		last := idx.lines[n]
-		prefix := appendLinePrefix(nil, n, last.sum)
-		if size < last.end {
-			return errReplaced
-		}
-		found, err := readAt(file, last.start, last.start+int64(len(prefix)))
-		if err != nil {
-			return err
-		}
-		if !bytes.Equal(found, prefix) {
-			return errReplaced
-		}
-		offset = last.end
-	}
-	data, err := readAt(file, offset, size)
-	if err != nil {
-		return err
-	}
-	idx.end, idx.needsNewline = offset, offset > 0
-	for raw := range bytes.Lines(data) {
-		line, ended := bytes.TrimRight(raw, "\r\n"), raw[len(raw)-1] == '\n'
-		span := lineSpan{start: idx.end, end: idx.end + int64(len(line))}
-		switch count := idx.count(); {
-		case len(idx.lines) == 0 && string(bytes.TrimPrefix(line, []byte("\ufeff"))) == header:
-			idx.lines = append(idx.lines, span)
-		case len(idx.lines) == 0 && !ended && bytes.HasPrefix([]byte(header), line):
-			return nil
-		case len(idx.lines) == 0:
-			return explainBadHeader(file.Name(), data)
-		case len(line) > 0:
-			_, span.sum, err = parseLine(line, count+1, idx.lines[count].sum)
-			if err != nil && !ended {
-				return nil // The last write was torn.
-			}
-			if err != nil {
-				return damaged(count+1, err)
-			}
-			idx.lines = append(idx.lines, span)
-		}
-		idx.end, idx.needsNewline = idx.end+int64(len(raw)), !ended
-	}
-	return nil
-}
-
-func damaged(number uint64, err error) error {
-	return fmt.Errorf("it is damaged: line %d (record %d) %w; restore the file from a copy", number+1, number, err)
-}
-
-// records reads the known records after the numbered one.
-func (idx *index) records(file *os.File, after uint64) ([][]byte, error) {
-	from := idx.lines[after+1].start
-	data, err := readAt(file, from, idx.lines[idx.count()].end)
 	if err != nil {
 		return nil, err
 	}
-	records := make([][]byte, 0, idx.count()-after)
-	for n := after + 1; n <= idx.count(); n++ {
-		span := idx.lines[n]
-		record, sum, err := parseLine(data[span.start-from:span.end-from], n, idx.lines[n-1].sum)
-		if err != nil || sum != span.sum {
-			return nil, damaged(n, errBadLine)
+	line, hasNewline := bytes.TrimRight(raw, "\r\n"), bytes.HasSuffix(raw, []byte("\n"))
+	if len(raw) == 0 && s.offset > 0 {
+		return nil, io.EOF
+	}
+	record, after, ok := s.parse(line)
+	if !ok {
+		if !hasNewline && s.isTorn(raw) {
+			return nil, io.EOF
 		}
-		records = append(records, record)
+		return nil, s.badLineError()
 	}
-	return records, nil
+	s.position = after
+	s.offset += int64(len(raw))
+	s.needsNewline = !hasNewline
+	return record, nil
 }
 
-// encode returns the text to write at the end for one more record.
-func (idx *index) encode(record []byte) []byte {
-	if len(idx.lines) == 0 {
-		return appendLine([]byte(header+"\n"), 1, 0, record)
+// parse checks a line without its line ending, which may be the header, a record
+// or blank. It returns s.position with the count and checksum after that line.
+func (s *scanner) parse(line []byte) (record []byte, after position, ok bool) {
+	if s.offset == 0 {
+		return nil, s.position, string(bytes.TrimPrefix(line, []byte("\ufeff"))) == header
 	}
-	var text []byte
-	if idx.needsNewline {
-		text = []byte("\n")
+	if len(line) == 0 {
+		return nil, s.position, true
 	}
-	return appendLine(text, idx.count()+1, idx.lines[idx.count()].sum, record)
+	record, sum, err := parseLine(line, s.count+1, s.sum)
+	return record, position{offset: s.offset, count: s.count + 1, sum: sum}, err == nil
 }
 
-func readAt(file *os.File, from, to int64) ([]byte, error) {
-	data := make([]byte, to-from)
-	_, err := file.ReadAt(data, from)
-	return data, err
+// isTorn reports whether text could be what an interrupted write left of the
+// next line.
+func (s *scanner) isTorn(text []byte) bool {
+	switch {
+	case s.offset > 0:
+		return isTorn(text, s.count+1, s.sum)
+	case len(text) == 0:
+		// The header is synced before any record is written. A longer file of
+		// nothing but NUL bytes has therefore lost its content, or never was a journal.
+		return s.size <= int64(len(header+"\n"))
+	}
+	return strings.HasPrefix(header, string(text))
+}
+
+func (s *scanner) badLineError() error {
+	if s.offset == 0 {
+		return errBadHeader
+	}
+	number := s.count + 1
+	return fmt.Errorf("it is damaged: line %d (record %d) %w; restore the file from a copy", number+1, number, errBadLine)
+}
+
+// readLine returns the next line with its newline. If the file ends first, it
+// returns the rest without any NUL bytes at its end: after a crash, a file can
+// have its new size but not all of its new bytes.
+func (s *scanner) readLine() ([]byte, error) {
+	line, err := s.reader.ReadSlice('\n')
+	switch {
+	case errors.Is(err, bufio.ErrBufferFull):
+		return s.readLongLine(line)
+	case errors.Is(err, io.EOF):
+		return bytes.TrimRight(line, "\x00"), nil
+	}
+	return line, err
+}
+
+// readLongLine is readLine for a line that starts with a full buffer. It finds the
+// end of the line before it allocates, and gives up at the first sign of junk.
+func (s *scanner) readLongLine(chunk []byte) ([]byte, error) {
+	start := bytes.TrimRight(chunk, "\r\x00")
+	if _, _, ok := s.parse(start); !ok && !s.isTorn(start) {
+		return nil, errBadShape
+	}
+	var length int64
+	sawNUL := false
+	for err := bufio.ErrBufferFull; ; chunk, err = s.reader.ReadSlice('\n') {
+		more := errors.Is(err, bufio.ErrBufferFull)
+		if err != nil && !more && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		text := bytes.TrimRight(chunk, "\x00")
+		if bytes.IndexByte(text, 0) >= 0 || sawNUL && len(text) > 0 {
+			return nil, errBadShape
+		}
+		length += int64(len(text))
+		sawNUL = sawNUL || len(text) < len(chunk)
+		// NUL bytes must run to the end of the file, and belong to a single write.
+		if length > maxLineSize || sawNUL && s.size-s.offset > maxLineSize {
+			return nil, errBadShape
+		}
+		if !more {
+			break
+		}
+	}
+	line := make([]byte, length)
+	_, err := s.file.ReadAt(line, s.offset)
+	if errors.Is(err, io.EOF) {
+		return nil, errReplaced
+	}
+	return line, err
 }
