@@ -19,14 +19,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/fsnotify/fsnotify"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/paging"
 )
-
-// pollInterval is how often Wait looks at the file.
-const pollInterval = 40 * time.Millisecond
 
 // Options configures [Open].
 type Options struct {
@@ -45,7 +43,9 @@ type File struct {
 	// index is the result of the latest scan.
 	index atomic.Pointer[index]
 	// changes signals that the file may have changed.
-	changes signal
+	changes      signal
+	watcher      watcher
+	pollInterval time.Duration
 
 	// The order of locking is appending, then the file lock, then scanning. A Read
 	// of a file that has not changed takes none of them.
@@ -66,7 +66,14 @@ func Open(path string, opts *Options) (*File, error) {
 			return nil, fmt.Errorf("cannot create the journal: %w", err)
 		}
 	}
-	f := &File{path: path, closed: make(chan struct{}), appending: semaphore.NewWeighted(1), scanning: semaphore.NewWeighted(1)}
+	f := &File{
+		path:         path,
+		closed:       make(chan struct{}),
+		watcher:      watcher{create: fsnotify.NewWatcher},
+		pollInterval: defaultPollInterval,
+		appending:    semaphore.NewWeighted(1),
+		scanning:     semaphore.NewWeighted(1),
+	}
 	f.index.Store(&index{})
 	if _, err := f.currentIndex(context.Background()); err != nil {
 		return nil, f.wrapError(err)
@@ -74,9 +81,13 @@ func Open(path string, opts *Options) (*File, error) {
 	return f, nil
 }
 
-// Close makes later calls fail, and ends any Wait. Close the books on it first.
+// Close makes later calls fail, ends any Wait, and stops watching the file. Close
+// the books on it first.
 func (f *File) Close() error {
-	f.closeOnce.Do(func() { close(f.closed) })
+	f.closeOnce.Do(func() {
+		close(f.closed)
+		f.watcher.close()
+	})
 	return nil
 }
 
@@ -281,28 +292,4 @@ func (f *File) confirmAppend(ctx context.Context, file *lockedFile, count uint64
 		return errMoved
 	}
 	return nil
-}
-
-// Wait returns when the file has records after the numbered one, or has changed.
-func (f *File) Wait(ctx context.Context, after uint64) error {
-	for waited := false; ; waited = true {
-		if err := f.checkUsable(ctx); err != nil {
-			return f.wrapError(err)
-		}
-		changed := f.changes.next()
-		idx := f.index.Load()
-		info, _ := statRegular(f.path) // A missing file is a change, and Read reports why.
-		hasMore := !idx.failed && idx.end.count > after
-		// After a fault or a torn write, the index can be in doubt although the file
-		// looks the same. Wait before returning for that, or the caller would spin.
-		if hasMore || !idx.looksUnchanged(info) || waited && !idx.isCurrent(info) {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-time.After(pollInterval):
-		case <-f.closed:
-		case <-ctx.Done():
-		}
-	}
 }

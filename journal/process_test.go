@@ -52,7 +52,9 @@ func writeUntilKilled(path string) {
 
 func TestKilledWritersLoseNothingAndLeaveNoHalfBatch(t *testing.T) {
 	path := tempPath(t)
-	live := journaltest.OpenBook(t, Must(Open(path, nil)))
+	file := Must(Open(path, nil))
+	t.Cleanup(func() { Check(t, file.Close()) })
+	live := journaltest.OpenBook(t, file)
 	var reported sync.Map
 	var writers sync.WaitGroup
 	for seed := range uint64(4) {
