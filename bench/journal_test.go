@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,11 +26,21 @@ import (
 	"github.com/grantbook/grantbook/journal/natsjournal"
 )
 
-const followerVariable, remoteAgents = "GRANTBOOK_BENCH_FOLLOWER", 100
+// With one of these variables set, the test binary plays the other process of a benchmark.
+const (
+	followerVariable = "GRANTBOOK_BENCH_FOLLOWER"
+	openerVariable   = "GRANTBOOK_BENCH_OPENER"
+)
+
+const remoteAgents = 100
 
 func TestMain(main *testing.M) {
 	if location := os.Getenv(followerVariable); location != "" {
 		follow(location)
+		return
+	}
+	if location := os.Getenv(openerVariable); location != "" {
+		reportPeakMemory(location)
 		return
 	}
 	main.Run()
@@ -113,13 +124,18 @@ func BenchmarkAcrossProcesses(b *testing.B) {
 	})
 }
 
-// fill writes a record for each of n grants, in format 1, without a sync for each.
+// fill writes a record for each of n grants.
 func fill(location string, n int) {
 	records := make([][]byte, n)
 	for i, rule := range m.Workload(m.Paths).Rules(n) {
 		grant := grantbook.Grant{Rule: rule, ID: fmt.Sprintf("%012d", i), Agent: "agent-1", Added: time.Now()}
 		records[i] = fmt.Appendf(nil, `{"v":1,"at":"2030-01-01T00:00:00Z","by":"user","add":[%s]}`, m.Must(grant.MarshalJSON()))
 	}
+	writeRecords(location, records)
+}
+
+// writeRecords writes a journal in format 1, without a sync for each record.
+func writeRecords(location string, records [][]byte) {
 	if !strings.HasPrefix(location, "nats://") {
 		text, sum := []byte(`{"grantbook":"journal","format":1}`+"\n"), uint32(0)
 		for i, record := range records {
@@ -135,7 +151,7 @@ func fill(location string, n int) {
 	js := m.Must(jetstream.New(nc))
 	for i, record := range records {
 		m.Must(js.PublishAsync("grantbook.bench", record))
-		if i%1000 == 999 || i == n-1 {
+		if i%1000 == 999 || i == len(records)-1 {
 			<-js.PublishAsyncComplete()
 		}
 	}
@@ -171,4 +187,51 @@ func BenchmarkAddToFile(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkOpenDeadRecords reports the peak resident memory of a process that opens
+// a book in which every grant was revoked again. The case with no records shows
+// what the process needs anyway.
+func BenchmarkOpenDeadRecords(b *testing.B) {
+	if runtime.GOOS != "linux" {
+		b.Skip("the peak is read from /proc")
+	}
+	for _, count := range []int{0, 200_000} {
+		b.Run(fmt.Sprint("records=", count), func(b *testing.B) {
+			eachJournal(b, false, func(b *testing.B, location string) {
+				writeRecords(location, deadRecords(count))
+				var peakKiB int
+				for b.Loop() {
+					cmd := exec.Command(os.Args[0])
+					cmd.Env, cmd.Stderr = append(os.Environ(), openerVariable+"="+location), os.Stderr
+					peakKiB = max(peakKiB, m.Must(strconv.Atoi(string(m.Must(cmd.Output())))))
+				}
+				b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
+			})
+		})
+	}
+}
+
+// deadRecords returns records that add a grant and revoke it, in turn.
+func deadRecords(count int) [][]byte {
+	const start = `{"v":1,"at":"2030-01-01T00:00:00Z","by":"user",`
+	var records [][]byte
+	for i := range count / 2 {
+		rule, _ := m.Paths(i)
+		grant := grantbook.Grant{Rule: rule, ID: fmt.Sprintf("%012d", i), Agent: "agent-1", Added: time.Now()}
+		records = append(records,
+			fmt.Appendf(nil, start+`"add":[%s]}`, m.Must(grant.MarshalJSON())),
+			fmt.Appendf(nil, start+`"revoke":[%q]}`, grant.ID))
+	}
+	return records
+}
+
+// reportPeakMemory is the other process. It opens the book, and prints its own peak
+// resident memory in KiB. The figure that a parent gets from wait4 would not do,
+// because it includes the parent's memory at the time of the fork.
+func reportPeakMemory(location string) {
+	_, closeAll := open(location)
+	defer closeAll()
+	_, rest, _ := strings.Cut(string(m.Must(os.ReadFile("/proc/self/status"))), "VmHWM:")
+	fmt.Print(strings.Fields(rest)[0])
 }
