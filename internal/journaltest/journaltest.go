@@ -5,11 +5,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/paging"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -24,6 +27,7 @@ type Journal interface {
 func Run(t *testing.T, newLog func(t *testing.T) (open func() Journal)) {
 	for name, test := range map[string]func(*testing.T, func() Journal){
 		"records come back as they went in":    testRoundTrip,
+		"an offer of paging is taken up":       testPaging,
 		"writers agree on one order":           testOneOrder,
 		"Wait hears another handle":            testWait,
 		"an ended context or handle is obeyed": testCancelAndClose,
@@ -74,6 +78,38 @@ func testRoundTrip(t *testing.T, open func() Journal) {
 	Same(t, "on a new handle", read(t, open(), 0), records)
 	_, err := reader.Read(t.Context(), uint64(len(records))+1)
 	WantFailure(t, err)
+}
+
+func testPaging(t *testing.T, open func() Journal) {
+	// The sizes vary widely, so that a page cannot be measured in records.
+	const large = paging.PageBytes * 2 / 3
+	var want []string
+	writer := open()
+	for i, size := range slices.Concat(slices.Repeat([]int{1}, 40), slices.Repeat([]int{large}, 6), slices.Repeat([]int{50_000}, 40)) {
+		want = append(want, fmt.Sprintf(`"%d%s"`, i, strings.Repeat("a", size)))
+		Check(t, writer.Append(t.Context(), []byte(want[i])))
+	}
+	reader := open()
+	for _, after := range []int{0, 3, 42, len(want) - 1, len(want)} {
+		var got []string
+		for more := true; more; {
+			ctx, page := paging.Offer(t.Context())
+			records, err := reader.Read(ctx, uint64(after+len(got)))
+			Check(t, err)
+			size := 0
+			for _, record := range records {
+				got = append(got, string(record))
+				size += len(record)
+			}
+			if size > 2*paging.PageBytes || page.More && size == 0 {
+				t.Fatalf("a page has %d bytes, and More is %v", size, page.More)
+			}
+			more = page.More
+			Same(t, "More", more, after+len(got) < len(want))
+		}
+		Same(t, fmt.Sprint("the pages after record ", after, " are right"), slices.Equal(got, want[after:]), true)
+	}
+	Same(t, "a Read without the offer returns everything", slices.Equal(read(t, reader, 0), want), true)
 }
 
 func testOneOrder(t *testing.T, open func() Journal) {

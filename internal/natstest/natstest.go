@@ -4,6 +4,7 @@ package natstest
 import (
 	"fmt"
 	"net"
+	"net/url"
 	"testing"
 	"time"
 
@@ -50,8 +51,9 @@ func (s *Server) Stop() {
 	s.WaitForShutdown()
 }
 
-// Cluster starts three servers, and waits until they have a leader.
-func Cluster(t testing.TB) (servers []*Server) {
+// Cluster starts three servers, and waits until they have a leader. Configure, if
+// not nil, changes the options of each first.
+func Cluster(t testing.TB, configure func(*server.Options)) (servers []*Server) {
 	var ports [3]int
 	var listeners []net.Listener
 	routes := ""
@@ -65,6 +67,9 @@ func Cluster(t testing.TB) (servers []*Server) {
 		servers = append(servers, Start(t, func(o *server.Options) {
 			o.ServerName, o.Routes = fmt.Sprint("n", i), server.RoutesFromStr(routes[1:])
 			o.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: port}
+			if configure != nil {
+				configure(o)
+			}
 		}))
 	}
 	Eventually(t, "a cluster leader", func() bool {
@@ -78,9 +83,27 @@ func Cluster(t testing.TB) (servers []*Server) {
 	return servers
 }
 
+// AcceptLeaves configures a server to accept leaf nodes on loopback.
+func AcceptLeaves(o *server.Options) {
+	o.LeafNode.Host, o.LeafNode.Port = "127.0.0.1", server.RANDOM_PORT
+}
+
+// Leaf starts a leaf node of a hub that accepts leaves, and waits until it is
+// connected. Configure changes its options first.
+func Leaf(t testing.TB, hub *Server, configure func(*server.Options)) *Server {
+	address := &url.URL{Scheme: "nats", Host: fmt.Sprint("127.0.0.1:", Must(hub.Varz(nil)).LeafNode.Port)}
+	leaf := Start(t, func(o *server.Options) {
+		o.ServerName = "leaf"
+		o.LeafNode.Remotes = []*server.RemoteLeafOpts{{URLs: []*url.URL{address}}}
+		configure(o)
+	})
+	Eventually(t, "the leaf node to connect", func() bool { return leaf.NumLeafNodes() > 0 && hub.NumLeafNodes() > 0 })
+	return leaf
+}
+
 // Connect connects as the docs advise, until the test ends.
-func Connect(t testing.TB, url string) *nats.Conn {
-	nc := Must(nats.Connect(url, nats.MaxReconnects(-1), nats.ReconnectWait(50*time.Millisecond),
+func Connect(t testing.TB, address string) *nats.Conn {
+	nc := Must(nats.Connect(address, nats.MaxReconnects(-1), nats.ReconnectWait(50*time.Millisecond),
 		nats.ReconnectBufSize(-1), nats.PingInterval(2*time.Second)))
 	t.Cleanup(nc.Close)
 	return nc

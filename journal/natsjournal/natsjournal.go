@@ -40,8 +40,9 @@ type Options struct {
 	// MustExist makes a missing stream an error that wraps [fs.ErrNotExist]. The
 	// default is to create it.
 	MustExist bool
-	// Replicas is for a stream that Open creates. The default is 3 in a cluster,
-	// and 1 on a single server.
+	// Replicas is for a stream that Open creates. The default is 3 where
+	// JetStream is clustered, and 1 on a single server or a leaf node with a
+	// JetStream of its own.
 	Replicas int
 }
 
@@ -62,6 +63,10 @@ type Stream struct {
 	storeSinceRead chan struct{}
 	// lastSeen is the newest record that any successful Read found in the stream.
 	lastSeen recordID
+	// idleConsumer is the consumer of the last batch, or nil. A Read takes it away
+	// while it uses it.
+	idleConsumer     *consumer
+	consumerDeniedAt time.Time
 }
 
 // recordID identifies a record. The number alone is not enough, because a stream
@@ -97,6 +102,9 @@ func Open(ctx context.Context, nc *nats.Conn, name string, opts *Options) (*Stre
 	if err != nil {
 		return nil, s.wrapError(err)
 	}
+	if err := s.checkConfig(s.stream.CachedInfo().Config); err != nil {
+		return nil, s.wrapError(err)
+	}
 	s.awaitQuorum(ctx)
 	s.subscription, err = nc.Subscribe(s.storedSubject(), func(*nats.Msg) { s.notifyStored() })
 	if err != nil {
@@ -111,34 +119,6 @@ func Open(ctx context.Context, nc *nats.Conn, name string, opts *Options) (*Stre
 
 // storedSubject is the subject on which the stream announces each stored record.
 func (s *Stream) storedSubject() string { return s.subject + ".stored" }
-
-func (s *Stream) findOrCreate(ctx context.Context, opts *Options) (jetstream.Stream, error) {
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
-	stream, err := s.js.Stream(ctx, s.name)
-	switch {
-	case errors.Is(err, nats.ErrNoResponders), errors.Is(err, jetstream.ErrJetStreamNotEnabled):
-		return nil, fmt.Errorf("JetStream does not answer; start the server with -js: %w", err)
-	case !errors.Is(err, jetstream.ErrStreamNotFound):
-		return stream, err
-	case opts.MustExist:
-		return nil, fmt.Errorf("there is no such book: %w", fs.ErrNotExist)
-	}
-	replicas := opts.Replicas
-	if replicas == 0 && s.js.Conn().ConnectedClusterName() != "" {
-		replicas = 3
-	}
-	stream, err = s.js.CreateStream(ctx, jetstream.StreamConfig{
-		Name: s.name, Subjects: []string{s.subject}, Description: "a grantbook journal",
-		Storage: jetstream.FileStorage, Replicas: replicas, Discard: jetstream.DiscardNew,
-		DenyDelete: true, DenyPurge: true,
-		RePublish: &jetstream.RePublish{Source: s.subject, Destination: s.storedSubject(), HeadersOnly: true},
-	})
-	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) { // Another process created it first.
-		return s.js.Stream(ctx, s.name)
-	}
-	return stream, err
-}
 
 // Close makes later calls fail, and ends any Wait. It leaves the connection
 // open. Close the books on it first.
@@ -169,9 +149,9 @@ func (s *Stream) Append(ctx context.Context, record []byte) error {
 	if err := s.checkUsable(ctx); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
-	_, err := s.js.Publish(ctx, s.subject, record, jetstream.WithExpectStream(s.name))
+	_, err := request(ctx, s.js.Conn(), s.subject, writeTimeout, func(ctx context.Context) (*jetstream.PubAck, error) {
+		return s.js.Publish(ctx, s.subject, record, jetstream.WithExpectStream(s.name))
+	})
 	var refusal *jetstream.APIError
 	switch {
 	case err == nil:
@@ -179,7 +159,7 @@ func (s *Stream) Append(ctx context.Context, record []byte) error {
 	case errors.Is(err, nats.ErrMaxPayload):
 		return s.wrapError(fmt.Errorf("a change of %d bytes is larger than the server's max_payload of %d; add fewer grants at a time",
 			len(record), s.js.Conn().MaxPayload()))
-	case errors.Is(err, jetstream.ErrNoStreamResponse), errors.Is(err, nats.ErrReconnectBufExceeded), errors.As(err, &refusal):
+	case isDenied(err), errors.Is(err, jetstream.ErrNoStreamResponse), errors.Is(err, nats.ErrReconnectBufExceeded), errors.As(err, &refusal):
 		return s.wrapError(fmt.Errorf("nothing was saved: %w", err))
 	}
 	return s.wrapError(fmt.Errorf("%w: %s", grantbook.ErrUnknownOutcome, err.Error()))

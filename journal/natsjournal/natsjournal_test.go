@@ -112,7 +112,7 @@ func TestARestartOfTheServer(t *testing.T) {
 
 func TestTheLossOfNodesInAClusterOfThree(t *testing.T) {
 	t.Parallel()
-	servers := natstest.Cluster(t)
+	servers := natstest.Cluster(t, nil)
 	var books []*grantbook.Book
 	for _, s := range servers {
 		books = append(books, supervisor(t, s.ClientURL()))

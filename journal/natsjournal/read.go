@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
-)
 
-// Up to fewRecords records are faster to get one by one than through a consumer.
-const fewRecords = 16
+	"github.com/grantbook/grantbook/internal/paging"
+)
 
 var (
 	errReplaced = errors.New("it no longer holds the records that were read from it; it was recreated, or the server lost them")
@@ -66,35 +64,68 @@ func (s *Stream) read(ctx context.Context, after uint64, last recordID) (head re
 			return head, nil, errReplaced
 		}
 	}
-	if head.number-after > fewRecords {
-		records = s.consume(ctx, after, head.number)
-	}
-	for n := after + uint64(len(records)) + 1; n <= head.number; n++ {
-		msg, err := s.getRecord(ctx, n)
+	page := paging.From(ctx)
+	for next := after + 1; next <= head.number; {
+		b, err := s.readBatch(ctx, next, head.number)
 		if err != nil {
 			return head, nil, err
 		}
-		records = append(records, msg.Data)
+		records, next = append(records, b.records...), b.next
+		if page != nil {
+			break
+		}
+	}
+	if page != nil {
+		page.More = after+uint64(len(records)) < head.number
 	}
 	return head, records, nil
+}
+
+// batch collects consecutive records, up to the size of about one page.
+type batch struct {
+	records    [][]byte
+	next, last uint64 // These number the records that are still wanted.
+	size       int
+}
+
+func (b *batch) add(record []byte) {
+	b.records = append(b.records, record)
+	b.next++
+	b.size += len(record)
+}
+
+// readBatch reads at least the record first, and at most up to last.
+func (s *Stream) readBatch(ctx context.Context, first, last uint64) (*batch, error) {
+	b := &batch{next: first, last: last}
+	if last-first+1 > fewRecords {
+		s.consume(ctx, b)
+	}
+	if len(b.records) > 0 {
+		return b, nil
+	}
+	for b.size < paging.PageBytes && b.next <= last {
+		msg, err := s.getRecord(ctx, b.next)
+		if err != nil {
+			return nil, err
+		}
+		b.add(msg.Data)
+	}
+	return b, nil
 }
 
 // fetchHead asks the server for the stream's last record. It fails if the answer
 // could be out of date, or if the stream has lost records or could lose them.
 func (s *Stream) fetchHead(ctx context.Context) (recordID, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	// Get a new handle, because Info would write to the one that goroutines share.
-	stream, err := s.js.Stream(ctx, s.name)
+	stream, err := s.fetchStream(ctx, requestTimeout)
 	if err != nil {
 		return recordID{}, err
 	}
 	info := stream.CachedInfo()
-	c, state := info.Config, info.State
+	if err := s.checkConfig(info.Config); err != nil {
+		return recordID{}, err
+	}
+	state := info.State
 	switch {
-	case !slices.Equal(c.Subjects, []string{s.subject}), c.Retention != jetstream.LimitsPolicy, c.Storage != jetstream.FileStorage,
-		c.MaxAge > 0, c.MaxMsgsPerSubject > 0, c.Discard == jetstream.DiscardOld && (c.MaxMsgs > 0 || c.MaxBytes > 0):
-		return recordID{}, fmt.Errorf("it could drop records; it must keep the subject %s alone, on file, with limits retention and nothing that discards", s.subject)
 	case !hasQuorum(info):
 		return recordID{}, errNoQuorum
 	case state.Msgs != state.LastSeq:
@@ -133,43 +164,15 @@ func hasQuorum(info *jetstream.StreamInfo) bool {
 }
 
 func (s *Stream) getRecord(ctx context.Context, number uint64) (*jetstream.RawStreamMsg, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	msg, err := s.stream.GetMsg(ctx, number)
+	call := "STREAM.MSG.GET"
+	if s.stream.CachedInfo().Config.AllowDirect {
+		call = "DIRECT.GET" // The client library chooses the same way.
+	}
+	msg, err := request(ctx, s.js.Conn(), s.apiSubject(call), requestTimeout, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		return s.stream.GetMsg(ctx, number)
+	})
 	if err != nil {
 		return nil, fmt.Errorf("record %d: %w", number, err)
 	}
 	return msg, nil
-}
-
-// consume reads many records at once. It stops at the first problem and returns
-// what it has. The caller gets the rest one by one, which reports any real fault.
-func (s *Stream) consume(ctx context.Context, after, head uint64) (records [][]byte) {
-	setup, cancel := context.WithTimeout(ctx, requestTimeout/2)
-	defer cancel()
-	consumer, err := s.stream.CreateConsumer(setup, jetstream.ConsumerConfig{
-		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: after + 1, AckPolicy: jetstream.AckNonePolicy,
-		InactiveThreshold: 5 * time.Second, Replicas: 1, MemoryStorage: true,
-	})
-	if err != nil {
-		return nil
-	}
-	const batchSize = 4096
-	for next := after + 1; next <= head && ctx.Err() == nil; {
-		batch, err := consumer.Fetch(int(min(head-next+1, batchSize)), jetstream.FetchMaxWait(requestTimeout/2))
-		if err != nil {
-			break
-		}
-		first := next
-		for msg := range batch.Messages() {
-			if meta, err := msg.Metadata(); err != nil || meta.Sequence.Stream != next {
-				return records
-			}
-			records, next = append(records, msg.Data()), next+1
-		}
-		if next == first {
-			break
-		}
-	}
-	return records
 }
