@@ -1,96 +1,88 @@
 package journal
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
-
-	"github.com/gofrs/flock"
+	"slices"
+	"syscall"
 
 	"github.com/grantbook/grantbook"
 )
 
-// How long to wait for the lock. A reader gives up sooner, because its book
-// goes on deciding meanwhile.
-const (
-	readPatience  = 5 * time.Second
-	writePatience = 30 * time.Second
-	lockRetry     = time.Millisecond
-)
+// closeQuietly closes something that was only read or is already synced, so an
+// error from Close cannot mean that data was lost.
+func closeQuietly(c io.Closer) { _ = c.Close() }
 
-// locked opens the file and calls use while holding its lock.
-func (f *File) locked(ctx context.Context, write bool, use func(*os.File) error) error {
-	lock, mode, patience := newLock(f.path), os.O_RDONLY, readPatience
-	try := lock.TryRLockContext
-	if write {
-		try, mode, patience = lock.TryLockContext, os.O_RDWR, writePatience
+// create makes an empty file unless there is one. The first Append writes the
+// header, under the lock.
+func create(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	waiting, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	switch ok, err := try(waiting, lockRetry); {
-	case ok:
-		defer closeQuietly(lock)
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case waiting.Err() != nil:
-		return f.fail(fmt.Errorf("another process has held its lock for %v", patience))
-	default:
-		return f.fail(err)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
 	}
-	file, err := os.OpenFile(f.path, mode, 0)
-	if err == nil {
-		defer closeQuietly(file)
-		err = use(file)
-	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
-		return f.fail(err)
+		return err
+	}
+	return file.Close()
+}
+
+// syncParents syncs every folder above the file, and above any symbolic link to
+// it, so that the path still leads to the file after a crash. It cannot stop at
+// the folders that this process created, because another process may have created
+// the rest a moment ago.
+func syncParents(path string, sync func(folder string) error) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	var synced []string
+	for _, name := range []string{target, path} {
+		// The root is its own parent, so the loop ends there at the latest.
+		for folder := filepath.Dir(name); !slices.Contains(synced, folder); folder = filepath.Dir(folder) {
+			err := sync(folder)
+			// A folder further up may be unreadable, or on a file system that is
+			// read-only or cannot sync. Open did not create such a folder.
+			notOurs := errors.Is(err, fs.ErrPermission) || errors.Is(err, errors.ErrUnsupported) ||
+				errors.Is(err, syscall.EINVAL) || errors.Is(err, syscall.EROFS)
+			if err != nil && (folder == filepath.Dir(target) || !notOurs) {
+				return err
+			}
+			synced = append(synced, folder)
+		}
 	}
 	return nil
 }
 
-// newLock locks the journal itself, which then works by any of its names and in
-// a read-only folder. On Windows a lock would block reading, so there it is a
-// file beside the journal.
-func newLock(path string) *flock.Flock {
-	if runtime.GOOS != "windows" {
-		return flock.New(path, flock.SetFlag(os.O_RDONLY))
+func syncFolder(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil // Windows cannot sync a folder.
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return flock.New(path + ".lock")
-}
-
-// closeQuietly closes what was only read, or has been synced.
-func closeQuietly(c io.Closer) { _ = c.Close() }
-
-// prepare readies a new journal: private, and with its name on the disk.
-func prepare(file *os.File) error {
-	if err := file.Chmod(0o600); err != nil || runtime.GOOS == "windows" {
-		return err
-	}
-	dir, err := os.Open(filepath.Dir(file.Name()))
+	folder, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer closeQuietly(dir)
-	return dir.Sync()
+	defer closeQuietly(folder)
+	return folder.Sync()
 }
 
-// disk is the part of a file that commit uses.
-type disk interface {
+// writableFile is the part of an os.File that commit uses. Tests make it fail.
+type writableFile interface {
 	io.WriterAt
 	Truncate(size int64) error
 	Sync() error
 }
 
 // commit writes text at end, in place of any torn record between end and size.
-// If that fails it takes the text back, so that nothing is half applied.
-func commit(file disk, end, size int64, text []byte) error {
+// If the write or the sync fails, it removes the text again.
+func commit(file writableFile, end, size int64, text []byte) error {
 	if size > end {
 		if err := file.Truncate(end); err != nil {
 			return err
@@ -98,12 +90,18 @@ func commit(file disk, end, size int64, text []byte) error {
 	}
 	n, err := file.WriteAt(text, end)
 	if err == nil {
-		if err = file.Sync(); err == nil {
-			return nil
-		}
+		err = file.Sync()
 	}
-	undone := file.Truncate(end) == nil && file.Sync() == nil
-	if !undone && n >= len(text)-1 { // less than the whole line is torn, and ignored
+	if err == nil {
+		return nil
+	}
+	undoErr := file.Truncate(end)
+	if undoErr == nil {
+		undoErr = file.Sync()
+	}
+	// Readers accept a line that lacks only its newline. They ignore a shorter
+	// one as torn, so that one does no harm if it stays.
+	if undoErr != nil && n >= len(text)-1 {
 		return fmt.Errorf("%w: %w", grantbook.ErrUnknownOutcome, err)
 	}
 	return fmt.Errorf("nothing was saved: %w", err)

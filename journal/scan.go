@@ -1,151 +1,160 @@
 package journal
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"time"
+	"io"
+	"strings"
 )
 
-var errReplaced = errors.New("it no longer holds the records that were read from it; it was replaced, edited or cut short")
+// bufferSize is how much of the file a scanner holds. Only a line that is longer,
+// and that starts and ends like one of ours, gets memory of its own.
+const bufferSize = 64 << 10
 
-// known is an index of the whole records in a file.
-type known struct {
-	marks   []mark      // the header's, and then each record's
-	tail    int64       // where the next record goes; anything from there on is torn
-	unended bool        // the last line is whole, but lacks its line ending
-	info    fs.FileInfo // as of the last scan; nil after a fault or a write
-	scanned time.Time
-	faulty  bool // the last scan failed, so the next one starts over
+var (
+	errBadHeader = errors.New("it does not start with the header")
+	errBadShape  = errors.New("the line cannot be one of a journal")
+)
+
+// position is a point between two lines of the file, with all that a scanner
+// needs to start there.
+type position struct {
+	offset int64
+	count  uint64 // This many records come before the offset.
+	sum    uint32 // It is the checksum of those records.
 }
 
-// A mark is where a line is, without its ending.
-type mark struct {
-	start, end int64
-	sum        uint32
+// scanner reads the records of a file in order, and checks each one.
+type scanner struct {
+	file   io.ReaderAt
+	size   int64
+	reader *bufio.Reader
+
+	// position is just after the last complete line.
+	position
+	// needsNewline is set if that line has no line ending.
+	needsNewline bool
 }
 
-func (k *known) count() uint64 { return uint64(max(len(k.marks)-1, 0)) }
-
-// current reports whether the file is as the last scan left it.
-func (k *known) current(info fs.FileInfo) bool {
-	if k.info == nil || !os.SameFile(k.info, info) || k.info.Size() != info.Size() || !k.info.ModTime().Equal(info.ModTime()) {
-		return false
-	}
-	// A torn record may be mended by one of the same size within one tick of
-	// the file system's clock, so a fresh tear is looked at again.
-	const coarsestTick = 2 * time.Second
-	return k.tail == info.Size() || k.scanned.Sub(info.ModTime()).Abs() > coarsestTick
+// newScanner returns a scanner for the bytes from start up to the offset size.
+func newScanner(file io.ReaderAt, start position, size int64) *scanner {
+	length := max(size-start.offset, 0)
+	// The extra byte lets a short section end in EOF, and not in a full buffer.
+	reader := bufio.NewReaderSize(io.NewSectionReader(file, start.offset, length), int(min(length+1, bufferSize)))
+	return &scanner{file: file, size: size, reader: reader, position: start}
 }
 
-// scan checks what has been appended, at a cost that does not depend on what
-// came before. A file that has changed without growing is checked in full.
-func (k *known) scan(file *os.File) error {
-	info, err := file.Stat()
-	if err != nil || k.current(info) {
-		return err
+// next reads one line. If the line is a record, it increases s.count and returns
+// the record, which is valid until the next call. It returns io.EOF at the end of
+// the file, and also at a torn write.
+func (s *scanner) next() ([]byte, error) {
+	raw, err := s.readLine()
+	if errors.Is(err, errBadShape) {
+		return nil, s.badLineError()
 	}
-	next := *k
-	if k.faulty || k.info != nil && (!os.SameFile(k.info, info) || info.Size() <= k.info.Size() && k.tail == k.info.Size()) {
-		next = known{}
-	}
-	k.info, k.faulty = nil, true
-	if err := next.extend(file, info.Size()); err != nil {
-		return err
-	}
-	if last := len(k.marks) - 1; last >= 0 && (len(next.marks) <= last || next.marks[last].sum != k.marks[last].sum) {
-		return errReplaced
-	}
-	next.info, next.scanned, next.faulty = info, time.Now(), false
-	*k = next
-	return nil
-}
-
-// extend indexes the lines after the last known one.
-func (k *known) extend(file *os.File, size int64) error {
-	var offset int64
-	if n := k.count(); n == 0 {
-		k.marks = nil
-	} else {
-		last := k.marks[n]
-		prefix := appendPrefix(nil, n, last.sum)
-		if size < last.end {
-			return errReplaced
-		}
-		if found, err := readAt(file, last.start, last.start+int64(len(prefix))); err != nil {
-			return err
-		} else if !bytes.Equal(found, prefix) {
-			return errReplaced
-		}
-		offset = last.end
-	}
-	data, err := readAt(file, offset, size)
-	if err != nil {
-		return err
-	}
-	k.tail, k.unended = offset, offset > 0
-	for raw := range bytes.Lines(data) {
-		line, ended := bytes.TrimRight(raw, "\r\n"), raw[len(raw)-1] == '\n'
-		m := mark{start: k.tail, end: k.tail + int64(len(line))}
-		switch count := k.count(); {
-		case len(k.marks) == 0 && string(bytes.TrimPrefix(line, []byte("\ufeff"))) == header:
-			k.marks = append(k.marks, m)
-		case len(k.marks) == 0 && !ended && bytes.HasPrefix([]byte(header), line):
-			return nil
-		case len(k.marks) == 0:
-			return notJournal(file.Name(), data)
-		case len(line) > 0:
-			if _, m.sum, err = parseLine(line, count+1, k.marks[count].sum); err != nil && !ended {
-				return nil // torn
-			} else if err != nil {
-				return damaged(count+1, err)
-			}
-			k.marks = append(k.marks, m)
-		}
-		k.tail, k.unended = k.tail+int64(len(raw)), !ended
-	}
-	return nil
-}
-
-func damaged(number uint64, err error) error {
-	return fmt.Errorf("it is damaged: line %d (record %d) %w; restore the file from a copy", number+1, number, err)
-}
-
-// records reads the known records after the numbered one.
-func (k *known) records(file *os.File, after uint64) ([][]byte, error) {
-	from := k.marks[after+1].start
-	data, err := readAt(file, from, k.marks[k.count()].end)
 	if err != nil {
 		return nil, err
 	}
-	records := make([][]byte, 0, k.count()-after)
-	for n := after + 1; n <= k.count(); n++ {
-		m := k.marks[n]
-		record, sum, err := parseLine(data[m.start-from:m.end-from], n, k.marks[n-1].sum)
-		if err != nil || sum != m.sum {
-			return nil, damaged(n, errDamaged)
+	line, hasNewline := bytes.TrimRight(raw, "\r\n"), bytes.HasSuffix(raw, []byte("\n"))
+	if len(raw) == 0 && s.offset > 0 {
+		return nil, io.EOF
+	}
+	record, after, ok := s.parse(line)
+	if !ok {
+		if !hasNewline && s.isTorn(raw) {
+			return nil, io.EOF
 		}
-		records = append(records, record)
+		return nil, s.badLineError()
 	}
-	return records, nil
+	s.position = after
+	s.offset += int64(len(raw))
+	s.needsNewline = !hasNewline
+	return record, nil
 }
 
-// encode returns the text to write at the tail for one more record.
-func (k *known) encode(record []byte) []byte {
-	if len(k.marks) == 0 {
-		return appendLine([]byte(header+"\n"), 1, 0, record)
+// parse checks a line without its line ending, which may be the header, a record
+// or blank. It returns s.position with the count and checksum after that line.
+func (s *scanner) parse(line []byte) (record []byte, after position, ok bool) {
+	if s.offset == 0 {
+		return nil, s.position, string(bytes.TrimPrefix(line, []byte("\ufeff"))) == header
 	}
-	var text []byte
-	if k.unended {
-		text = []byte("\n")
+	if len(line) == 0 {
+		return nil, s.position, true
 	}
-	return appendLine(text, k.count()+1, k.marks[k.count()].sum, record)
+	record, sum, err := parseLine(line, s.count+1, s.sum)
+	return record, position{offset: s.offset, count: s.count + 1, sum: sum}, err == nil
 }
 
-func readAt(file *os.File, from, to int64) ([]byte, error) {
-	data := make([]byte, to-from)
-	_, err := file.ReadAt(data, from)
-	return data, err
+// isTorn reports whether text could be what an interrupted write left of the
+// next line.
+func (s *scanner) isTorn(text []byte) bool {
+	switch {
+	case s.offset > 0:
+		return isTorn(text, s.count+1, s.sum)
+	case len(text) == 0:
+		// The header is synced before any record is written. A longer file of
+		// nothing but NUL bytes has therefore lost its content, or never was a journal.
+		return s.size <= int64(len(header+"\n"))
+	}
+	return strings.HasPrefix(header, string(text))
+}
+
+func (s *scanner) badLineError() error {
+	if s.offset == 0 {
+		return errBadHeader
+	}
+	number := s.count + 1
+	return fmt.Errorf("it is damaged: line %d (record %d) %w; restore the file from a copy", number+1, number, errBadLine)
+}
+
+// readLine returns the next line with its newline. If the file ends first, it
+// returns the rest without any NUL bytes at its end: after a crash, a file can
+// have its new size but not all of its new bytes.
+func (s *scanner) readLine() ([]byte, error) {
+	line, err := s.reader.ReadSlice('\n')
+	switch {
+	case errors.Is(err, bufio.ErrBufferFull):
+		return s.readLongLine(line)
+	case errors.Is(err, io.EOF):
+		return bytes.TrimRight(line, "\x00"), nil
+	}
+	return line, err
+}
+
+// readLongLine is readLine for a line that starts with a full buffer. It finds the
+// end of the line before it allocates, and gives up at the first sign of junk.
+func (s *scanner) readLongLine(chunk []byte) ([]byte, error) {
+	start := bytes.TrimRight(chunk, "\r\x00")
+	if _, _, ok := s.parse(start); !ok && !s.isTorn(start) {
+		return nil, errBadShape
+	}
+	var length int64
+	sawNUL := false
+	for err := bufio.ErrBufferFull; ; chunk, err = s.reader.ReadSlice('\n') {
+		more := errors.Is(err, bufio.ErrBufferFull)
+		if err != nil && !more && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		text := bytes.TrimRight(chunk, "\x00")
+		if bytes.IndexByte(text, 0) >= 0 || sawNUL && len(text) > 0 {
+			return nil, errBadShape
+		}
+		length += int64(len(text))
+		sawNUL = sawNUL || len(text) < len(chunk)
+		// NUL bytes must run to the end of the file, and belong to a single write.
+		if length > maxLineSize || sawNUL && s.size-s.offset > maxLineSize {
+			return nil, errBadShape
+		}
+		if !more {
+			break
+		}
+	}
+	line := make([]byte, length)
+	_, err := s.file.ReadAt(line, s.offset)
+	if errors.Is(err, io.EOF) {
+		return nil, errReplaced
+	}
+	return line, err
 }

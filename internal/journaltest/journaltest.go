@@ -5,11 +5,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/paging"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -23,11 +26,12 @@ type Journal interface {
 // opens one more handle on it.
 func Run(t *testing.T, newLog func(t *testing.T) (open func() Journal)) {
 	for name, test := range map[string]func(*testing.T, func() Journal){
-		"records come back as they went in":    roundTrip,
-		"writers agree on one order":           oneOrder,
-		"Wait hears another handle":            wait,
-		"an ended context or handle is obeyed": ended,
-		"books share grants and questions":     books,
+		"records come back as they went in":    testRoundTrip,
+		"an offer of paging is taken up":       testPaging,
+		"writers agree on one order":           testOneOrder,
+		"Wait hears another handle":            testWait,
+		"an ended context or handle is obeyed": testCancelAndClose,
+		"books share grants and questions":     testSharedBooks,
 	} {
 		t.Run(name, func(t *testing.T) {
 			open := newLog(t)
@@ -49,7 +53,7 @@ func OpenBook(t testing.TB, j grantbook.Journal) *grantbook.Book {
 	return book
 }
 
-// Rule returns an allow for a tool of its own.
+// Rule returns a rule that allows every call of a tool.
 func Rule(tool string) grantbook.Rule { return grantbook.Rule{Tool: tool, Decision: grantbook.Allow} }
 
 func read(t *testing.T, j Journal, after uint64) (texts []string) {
@@ -62,7 +66,7 @@ func read(t *testing.T, j Journal, after uint64) (texts []string) {
 	return texts
 }
 
-func roundTrip(t *testing.T, open func() Journal) {
+func testRoundTrip(t *testing.T, open func() Journal) {
 	writer, reader := open(), open()
 	Same(t, "an empty log", read(t, reader, 0), nil)
 	records := []string{`{"a": "é"}`, "two\nlines\x00\xff", "{\n}", " 7 ", `"}`}
@@ -76,7 +80,39 @@ func roundTrip(t *testing.T, open func() Journal) {
 	WantFailure(t, err)
 }
 
-func oneOrder(t *testing.T, open func() Journal) {
+func testPaging(t *testing.T, open func() Journal) {
+	// The sizes vary widely, so that a page cannot be measured in records.
+	const large = paging.PageBytes * 2 / 3
+	var want []string
+	writer := open()
+	for i, size := range slices.Concat(slices.Repeat([]int{1}, 40), slices.Repeat([]int{large}, 6), slices.Repeat([]int{50_000}, 40)) {
+		want = append(want, fmt.Sprintf(`"%d%s"`, i, strings.Repeat("a", size)))
+		Check(t, writer.Append(t.Context(), []byte(want[i])))
+	}
+	reader := open()
+	for _, after := range []int{0, 3, 42, len(want) - 1, len(want)} {
+		var got []string
+		for more := true; more; {
+			ctx, page := paging.Offer(t.Context())
+			records, err := reader.Read(ctx, uint64(after+len(got)))
+			Check(t, err)
+			size := 0
+			for _, record := range records {
+				got = append(got, string(record))
+				size += len(record)
+			}
+			if size > 2*paging.PageBytes || page.More && size == 0 {
+				t.Fatalf("a page has %d bytes, and More is %v", size, page.More)
+			}
+			more = page.More
+			Same(t, "More", more, after+len(got) < len(want))
+		}
+		Same(t, fmt.Sprint("the pages after record ", after, " are right"), slices.Equal(got, want[after:]), true)
+	}
+	Same(t, "a Read without the offer returns everything", slices.Equal(read(t, reader, 0), want), true)
+}
+
+func testOneOrder(t *testing.T, open func() Journal) {
 	const writers, each = 6, 15
 	handles := []Journal{open(), open(), open()}
 	var work sync.WaitGroup
@@ -104,7 +140,7 @@ func oneOrder(t *testing.T, open func() Journal) {
 	}
 }
 
-func wait(t *testing.T, open func() Journal) {
+func testWait(t *testing.T, open func() Journal) {
 	writer, reader := open(), open()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
@@ -112,15 +148,16 @@ func wait(t *testing.T, open func() Journal) {
 	appended := make(chan error, 1)
 	go func() { appended <- writer.Append(ctx, []byte("1")) }()
 	for wakes := 0; len(read(t, reader, 0)) == 0; wakes++ {
-		if Check(t, reader.Wait(ctx, 0)); wakes > 100 {
+		Check(t, reader.Wait(ctx, 0))
+		if wakes > 100 {
 			t.Fatal("Wait does not wait")
 		}
 	}
 	Check(t, <-appended)
-	Check(t, reader.Wait(ctx, 0)) // there is more already
+	Check(t, reader.Wait(ctx, 0)) // There is already a record, so this returns at once.
 }
 
-func ended(t *testing.T, open func() Journal) {
+func testCancelAndClose(t *testing.T, open func() Journal) {
 	j := open()
 	read(t, j, 0)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -133,7 +170,7 @@ func ended(t *testing.T, open func() Journal) {
 	Same(t, "records", read(t, open(), 0), nil)
 }
 
-func books(t *testing.T, open func() Journal) {
+func testSharedBooks(t *testing.T, open func() Journal) {
 	here, there, ctx := OpenBook(t, open()), OpenBook(t, open()), t.Context()
 	asked, cause := make(chan struct{}), make(chan error, 1)
 	policy := Must(grantbook.NewPolicy(here, &grantbook.PolicyOptions{
