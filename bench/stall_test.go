@@ -35,7 +35,7 @@ func BenchmarkStalls(b *testing.B) {
 				var took, waits []time.Duration
 				var mostHeap uint64
 				for b.Loop() {
-					book := m.Book(m.Workload(m.Paths).Rules(1))
+					book := m.Book(m.Workload(m.Hosts).Rules(1))
 					work := s.prepare(b, book, scale)
 					stop, start := watchFromOutside(book), time.Now()
 					work()
@@ -54,7 +54,7 @@ func BenchmarkStalls(b *testing.B) {
 
 // watchFromOutside makes an unrelated call every millisecond, until it is stopped.
 func watchFromOutside(book *grantbook.Book) (stop func() (longestWait time.Duration, mostHeap uint64)) {
-	decide := m.Decider(book, m.Workload(m.Paths).Calls(1, 1))
+	decide := m.Decider(book, m.Workload(m.Hosts).Calls(1, 1))
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	var longestWait time.Duration
 	var mostHeap uint64

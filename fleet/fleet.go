@@ -23,7 +23,7 @@ type Config struct {
 	// Calls are made by every agent, in order.
 	Calls []grantbook.Call
 	// Policy is the pattern for each agent's own Policy. The fleet sets Agent and
-	// OnAsk, and calls OnGrant after its own. It may be nil.
+	// OnAsk, and calls OnGrant once for each agent, after its own. It may be nil.
 	Policy *grantbook.PolicyOptions
 	// Book is shared by the agents, and left open. The default is an empty book.
 	Book *grantbook.Book

@@ -1,6 +1,8 @@
 package fleet
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -18,7 +20,8 @@ import (
 type run struct {
 	Config
 	agents []agent
-	done   *atomic.Int64
+	parent *grantbook.Policy // each agent's policy is a child of this one
+	done   *atomic.Int64     // counts the calls that are finished
 
 	// running counts the agents that have started and not ended, and busy those
 	// among them that are not inside Decide.
@@ -28,30 +31,40 @@ type run struct {
 	late      chan struct{} // closed to start the late agents
 	startLate func()
 
-	prompts int                       // only the holder of the turn touches it
-	always  atomic.Pointer[time.Time] // the latest answer that kept a grant
+	prompts    int                       // only the holder of the turn touches it
+	lastAlways atomic.Pointer[time.Time] // when an answer last kept a grant
 }
 
 // agent is the tally of one agent. Its listener writes fanout, and its own
-// goroutine the rest.
+// goroutine writes the rest.
 type agent struct {
+	listener        *grantbook.Policy // exists only for its OnGrant
 	allowed, denied int
-	answered        time.Time // when its own question was last answered
+	answered        time.Time // when its own question was answered, until that is counted
 	unblock, fanout []time.Duration
 }
 
+// agentKey is the key under which a call's context holds its *agent.
+type agentKey struct{}
+
 func newRun(cfg Config, done *atomic.Int64) *run {
 	r := &run{Config: cfg, done: done, agents: make([]agent, cfg.Agents), idle: make(chan struct{}, 1), late: make(chan struct{})}
-	r.startLate = sync.OnceFunc(func() { r.enlist(r.Agents / 10); close(r.late) })
+	r.startLate = sync.OnceFunc(func() {
+		r.countAsRunning(r.lateAgents())
+		close(r.late)
+	})
 	return r
 }
 
-func (r *run) enlist(agents int) {
+func (r *run) lateAgents() int { return r.Agents / 10 }
+
+func (r *run) countAsRunning(agents int) {
 	r.busy.Add(int64(agents))
 	r.running.Add(int64(agents))
 }
 
-func (r *run) rest() {
+// becomeIdle records that an agent is about to call Decide, or has ended.
+func (r *run) becomeIdle() {
 	if r.busy.Add(-1) == 0 {
 		select {
 		case r.idle <- struct{}{}:
@@ -60,127 +73,174 @@ func (r *run) rest() {
 	}
 }
 
-func (r *run) run(ctx context.Context) error {
-	g, ctx := errgroup.WithContext(ctx)
-	policies := make([]*grantbook.Policy, r.Agents)
-	launch := func(from, to int) {
-		for i := from; i < to; i++ {
-			g.Go(func() (err error) {
-				defer func() {
-					if r.running.Add(-1) == 0 {
-						r.startLate()
-					}
-					r.rest()
-				}()
-				if policies[i], err = r.policy(i); err != nil {
-					return err
-				}
-				return r.work(ctx, &r.agents[i], policies[i])
-			})
-		}
+func (r *run) run(ctx context.Context) (err error) {
+	opts := *r.Policy
+	opts.OnAsk, opts.OnGrant = r.ask, nil
+	r.parent, err = grantbook.NewPolicy(r.Book, &opts)
+	if err != nil {
+		return err
 	}
-	early := r.Agents - r.Agents/10
-	r.enlist(early)
-	launch(0, early)
-	<-r.late
-	launch(early, r.Agents)
-	err := g.Wait()
-	for _, p := range policies { // each stays subscribed to the end, as a live agent would
-		if p != nil {
-			err = errors.Join(err, p.Close())
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	group, ctx := errgroup.WithContext(ctx)
+	early := r.Agents - r.lateAgents()
+	r.countAsRunning(early)
+	err = r.start(ctx, group, 0, early)
+	if err == nil {
+		<-r.late
+		err = r.start(ctx, group, early, r.Agents)
+	}
+	if err != nil {
+		cancel()
+	}
+	err = cmp.Or(err, group.Wait())
+	// Each agent stays subscribed to the end, as a live one would.
+	for i := range r.agents {
+		if listener := r.agents[i].listener; listener != nil {
+			err = errors.Join(err, listener.Close())
 		}
 	}
 	return err
 }
 
-func (r *run) policy(i int) (*grantbook.Policy, error) {
-	a, opts := &r.agents[i], *r.Policy
-	opts.Agent = agentName(i)
-	opts.OnAsk = func(ctx context.Context, q grantbook.Question) (grantbook.Answer, error) { return r.ask(ctx, a, q) }
-	opts.OnGrant = func(e grantbook.Event) {
-		// The book stamps a grant as it gets the answer.
-		if !e.Reset && len(e.Added) > 0 && strings.HasPrefix(e.Added[0].Agent, "agent-") {
-			a.fanout = append(a.fanout, max(time.Since(e.Added[0].Added), 0))
-		}
-		if r.Policy.OnGrant != nil {
-			r.Policy.OnGrant(e)
+// start starts the agents in a range, or none of them.
+func (r *run) start(ctx context.Context, group *errgroup.Group, from, to int) error {
+	// The listeners come first. A new goroutine's stack starts at the average size,
+	// which the agents' deep stacks would raise.
+	for i := from; i < to; i++ {
+		if err := r.listen(&r.agents[i]); err != nil {
+			return err
 		}
 	}
-	return grantbook.NewPolicy(r.Book, &opts)
+	for i := from; i < to; i++ {
+		group.Go(func() error {
+			defer r.finish()
+			a := &r.agents[i]
+			return r.work(context.WithValue(ctx, agentKey{}, a), a, r.parent.Child(agentName(i)))
+		})
+	}
+	return nil
 }
 
+func (r *run) finish() {
+	if r.running.Add(-1) == 0 {
+		r.startLate()
+	}
+	r.becomeIdle()
+}
+
+// listen subscribes an agent to the book, to measure how soon it hears of an answer.
+func (r *run) listen(a *agent) (err error) {
+	a.listener, err = grantbook.NewPolicy(r.Book, &grantbook.PolicyOptions{
+		Logger: r.Policy.Logger,
+		OnGrant: func(e grantbook.Event) {
+			// The book stamps a grant as it gets the answer.
+			if !e.Reset && len(e.Added) > 0 && strings.HasPrefix(e.Added[0].Agent, "agent-") {
+				a.fanout = append(a.fanout, max(time.Since(e.Added[0].Added), 0))
+			}
+			if r.Policy.OnGrant != nil {
+				r.Policy.OnGrant(e)
+			}
+		},
+	})
+	return err
+}
+
+// work makes one agent's calls.
 func (r *run) work(ctx context.Context, a *agent, policy *grantbook.Policy) error {
-	var before *time.Time
-	decided := func() {
-		now, waits := time.Now(), len(a.unblock)
-		if always := r.always.Load(); !a.answered.IsZero() {
-			a.unblock, a.answered = append(a.unblock, now.Sub(a.answered)), time.Time{}
-		} else if always != before && always != nil && always.Before(now) {
-			a.unblock = append(a.unblock, now.Sub(*always))
+	for _, c := range r.Calls {
+		alwaysBefore := r.lastAlways.Load()
+		r.becomeIdle()
+		verdict, err := policy.Decide(ctx, c)
+		waited := a.recordUnblock(alwaysBefore, r.lastAlways.Load())
+		r.busy.Add(1)
+		if err != nil {
+			return err
 		}
-		if r.busy.Add(1); len(a.unblock) > waits {
+		if waited {
 			// A real agent would now wait for its tool. This one would keep its
 			// core, and delay those that were released with it.
 			runtime.Gosched()
 		}
-	}
-	ran := false
-	call := grantbook.Guard(policy, func(ctx context.Context, c grantbook.Call) (struct{}, error) {
-		decided()
-		if ran = true; r.Provider == nil {
-			return struct{}{}, nil
-		}
-		return struct{}{}, r.Provider(ctx, c)
-	})
-	for _, c := range r.Calls {
-		before, ran = r.always.Load(), false
-		r.rest()
-		_, err := call(ctx, c)
-		if !ran {
-			decided()
-		}
-		var denied *grantbook.DeniedError
-		switch {
-		case err == nil:
+		if verdict.Allowed() {
 			a.allowed++
-		case !ran && errors.As(err, &denied):
+			if err := r.provide(ctx, c); err != nil {
+				return err
+			}
+		} else {
 			a.denied++
-		default:
-			return err
 		}
 		r.done.Add(1)
 	}
 	return nil
 }
 
+func (r *run) provide(ctx context.Context, c grantbook.Call) error {
+	if r.Provider == nil {
+		return nil
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	c.Arguments = bytes.Clone(c.Arguments) // All the agents share the original.
+	return r.Provider(ctx, c)
+}
+
+// recordUnblock notes how long ago the answer came that released the agent's call,
+// and reports whether there was one. That is the answer to its own question, or an
+// "always" that came while it was inside Decide.
+func (a *agent) recordUnblock(alwaysBefore, alwaysAfter *time.Time) bool {
+	answered := a.answered
+	a.answered = time.Time{}
+	if answered.IsZero() && alwaysAfter != alwaysBefore && alwaysAfter != nil {
+		answered = *alwaysAfter
+	}
+	if answered.IsZero() {
+		return false
+	}
+	a.unblock = append(a.unblock, time.Since(answered))
+	return true
+}
+
 // ask gets the human's answer, and holds it back until the fleet is waiting.
-func (r *run) ask(ctx context.Context, a *agent, q grantbook.Question) (grantbook.Answer, error) {
+func (r *run) ask(ctx context.Context, q grantbook.Question) (grantbook.Answer, error) {
 	r.prompts++
 	answer, err := r.Human(ctx, q)
-	keeps := answer.Action == grantbook.AlwaysAllow && !q.Verdict.OnceOnly && len(answer.Rules)+len(q.Verdict.Suggested) > 0 ||
-		answer.Action == grantbook.AlwaysDeny && len(answer.Rules)+len(q.SuggestedDeny) > 0
+	keeps := keepsAGrant(q, answer)
 	if err == nil {
-		err = r.settle(ctx, keeps)
+		err = r.awaitFleet(ctx, keeps)
 	}
 	if err == nil && r.prompts == 2 {
 		r.startLate()
-		err = r.settle(ctx, keeps)
+		err = r.awaitFleet(ctx, keeps)
 	}
 	if err != nil {
-		r.always.Store(nil) // whatever releases the others now, it is not our last answer
+		r.lastAlways.Store(nil) // Whatever releases the others now, it is not our last answer.
 		return grantbook.Answer{}, err
 	}
 	now := time.Now()
-	if a.answered = now; keeps {
-		r.always.Store(&now)
+	ctx.Value(agentKey{}).(*agent).answered = now
+	if keeps {
+		r.lastAlways.Store(&now)
 	}
 	return answer, nil
 }
 
-// settle waits until every running agent is inside Decide and, if queued is
-// set, until the book has them all in its queue. That takes time in step with
-// the fleet, so it is spared for an answer that releases nobody else.
-func (r *run) settle(ctx context.Context, queued bool) error {
+func keepsAGrant(q grantbook.Question, a grantbook.Answer) bool {
+	switch a.Action {
+	case grantbook.AlwaysAllow:
+		return !q.Verdict.OnceOnly && len(a.Rules)+len(q.Verdict.Suggested) > 0
+	case grantbook.AlwaysDeny:
+		return len(a.Rules)+len(q.SuggestedDeny) > 0
+	default:
+		return false
+	}
+}
+
+// awaitFleet waits until every running agent is inside Decide and, if untilQueued is
+// set, until the book has them all in its queue. That takes time in step with the
+// fleet, so it is spared for an answer that releases nobody else.
+func (r *run) awaitFleet(ctx context.Context, untilQueued bool) error {
 	for pause := 50 * time.Microsecond; ; pause = min(2*pause, 50*time.Millisecond) {
 		for r.busy.Load() > 0 {
 			select {
@@ -189,7 +249,7 @@ func (r *run) settle(ctx context.Context, queued bool) error {
 				return ctx.Err()
 			}
 		}
-		if !queued {
+		if !untilQueued {
 			return nil
 		}
 		pending, err := r.Book.Pending(ctx)
