@@ -1,0 +1,81 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// programs is the table of programs.
+var programs = slices.Concat(
+	shellPrograms, textPrograms,
+	filePrograms, systemPrograms, launcherPrograms, networkPrograms, gitPrograms, githubPrograms,
+	goPrograms, javaScriptPrograms, pythonPrograms, rustPrograms, jvmPrograms, dotnetPrograms, rubyPrograms,
+	buildPrograms, containerPrograms, otherLanguagePrograms,
+)
+
+// programsByName indexes each entry when it is first used, so that a command which
+// judges one call does not pay for the whole table.
+var programsByName = sync.OnceValue(func() map[string]func() *Program {
+	byName := map[string]func() *Program{}
+	for i := range programs {
+		indexed := sync.OnceValue(func() *Program { return programs[i].indexed(nil) })
+		for name := range strings.FieldsSeq(programs[i].Names) {
+			byName[name] = indexed
+		}
+	}
+	return byName
+})
+
+// indexed returns a copy of an entry that is ready for lookups.
+func (p Program) indexed(parent *Program) *Program {
+	p.parent = parent
+	if p.Effect == 0 {
+		p.Effect = Runs
+	}
+	if parent != nil {
+		p.Syntax = parent.Syntax
+	}
+	p.indexOptions()
+	p.subcommands = map[string]*Program{}
+	for _, entry := range p.Subcommands {
+		subcommand := entry.indexed(&p)
+		for name := range strings.FieldsSeq(entry.Names) {
+			p.subcommands[name] = subcommand
+		}
+	}
+	return &p
+}
+
+// LookupProgram returns the entry for a program's base name in lower case, or nil.
+func LookupProgram(name string) *Program {
+	if entry := programsByName()[name]; entry != nil {
+		return entry()
+	}
+	// A version follows the name in python3.12, and a variant in mkfs.ext4.
+	family, _, _ := strings.Cut(name, ".")
+	entry := programsByName()[strings.TrimRight(family, "0123456789")]
+	if entry == nil || !entry().Versioned {
+		return nil
+	}
+	if isVersion := strings.Trim(name[len(family):], ".0123456789") == ""; !isVersion && entry().Danger == NoDanger {
+		return nil // This is a script such as python.sh.
+	}
+	return entry()
+}
+
+// Subcommand returns the entry for one of the program's subcommands, or nil.
+func (p *Program) Subcommand(name string) *Program { return p.subcommands[name] }
+
+// Is reports whether name is one of the entry's names.
+func (p *Program) Is(name string) bool { return p != nil && Has(p.Names, name) }
+
+// Has reports whether a list with spaces between its names has a name.
+func Has(list, name string) bool {
+	for listed := range strings.FieldsSeq(list) {
+		if listed == name {
+			return true
+		}
+	}
+	return false
+}

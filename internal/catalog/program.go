@@ -1,0 +1,245 @@
+package catalog
+
+// Program is the entry for a program, or for one of its subcommands. The zero value
+// of every field is the cautious one, so an entry lists only what is known.
+type Program struct {
+	// Names are the program's names in lower case, or the subcommand's as typed.
+	Names string
+	// Versioned says that a version may follow the name, as in python3.12.
+	Versioned bool
+
+	// Effect is what a command does if the entry vouches for all its options. An
+	// option that is not listed makes it Runs, unless AnyOption is set.
+	Effect Effect
+	// Service says that what it reads is no file: a server, the processes, the
+	// environment. No directory then holds it.
+	Service bool
+
+	// Syntax is how options are written. Subcommands follow their program.
+	Syntax  Syntax
+	Options Options
+	// AnyOption says that an option which is not listed changes nothing either. Every
+	// option that takes a value, or that reads or writes a file, must still be listed.
+	AnyOption bool
+	// Inherited says that these options may also follow any subcommand.
+	Inherited bool
+
+	// Operands says what the words that are no options are.
+	Operands Operands
+	// Dir says when the working directory is what the command reads.
+	Dir DirUse
+	// Folders says that the operands are usually folders, as with ls. "Always" then
+	// remembers an operand itself, and not the folder above it.
+	Folders bool
+	// ColonPaths says that a path may stand before or after a colon in a word, as in
+	// HEAD:README.md or ~/data:/data.
+	ColonPaths bool
+	// Language names a small language that the arguments are written in.
+	Language Language
+
+	// Subcommands are chosen by the first operand. If it is none of them, it is an
+	// ordinary operand where Operands is set, and else an unknown subcommand.
+	Subcommands []Program
+
+	// Role is set for a program that starts others or changes the shell.
+	Role   Role
+	Launch Launch
+	// Sets says which arguments name the variables that a builtin assigns.
+	Sets Variables
+	// Session says that it takes commands on standard input whatever its arguments, as psql does.
+	Session bool
+	// Danger is set for a program that the floor asks about in any use.
+	Danger Danger
+
+	// Keep says what "always allow" remembers of a command.
+	Keep Keep
+	// KeepAfter lists options that are safe to remember with any words after them, if
+	// they come first: "-b" for git checkout.
+	KeepAfter string
+	// DenySubcommand, on a program, makes "always deny" remember the subcommand or the
+	// task, and not the whole command. Open on a subcommand undoes that, for one that
+	// can run or rewrite anything.
+	DenySubcommand, Open bool
+
+	parent      *Program
+	options     map[string]*Option
+	subcommands map[string]*Program
+}
+
+// Options lists a program's options by what they do. An option is in one of the
+// lists of the first two groups, and perhaps in some of the third as well.
+type Options struct {
+	// These take no value.
+	Flags        string // change nothing that the entry promises
+	Unsafe       string // make the command Runs; needed only beside AnyOption
+	SpelledFlags string // as Spelled
+	Editing      string // make the operands edited, and a command that reads one that edits: gofmt -w
+	WritesHere   string // write a file in the working directory whose name is not given: curl -O
+	RunsUnseen   string // run code that cannot be read, with or without a value: make --eval
+
+	// These take a value.
+	Values string // that changes nothing
+	Texts  string // that is a message or a pattern, and never the name of a file
+	Reads  string // a file that is read
+	Writes string // a file or a folder that is written, which is then an action of its own
+	Target string // the folder that CopiedFiles or MovedFiles go to: cp -t
+	Runs   string // a command line that is run, which is then an action of its own
+	Chdir  string // the directory that the command runs in
+	Config string // one of git's settings, as key=value
+	Inline string // code that an interpreter runs in place of a script: python -c
+	// Spelled options change what the command runs or destroys in a way that is no
+	// action of its own: make -f. An allow with args covers them only if it spells them out.
+	Spelled string
+
+	// These say more about options that are listed above.
+	Attached     string // the value is optional, so it counts only in the same word: --color[=WHEN]
+	Skipped      string // an allow passes over them before a subcommand or a task: git --no-pager
+	GivesPattern string // give the pattern or the script, so that the first operand is a file: grep -e
+	Listing      string // with them any operands only select what is shown: git tag --list
+	Recursive    string // with them and no operand, the working directory is read: grep -r
+}
+
+// Syntax is a way of writing options.
+type Syntax uint8
+
+// The syntaxes.
+const (
+	// GNU has clusters of letters (-rf), and any prefix of a long option stands for
+	// it. So an entry must list each harmless option that is a prefix of a harmful one.
+	GNU Syntax = iota
+	// NoAbbreviations is GNU with long options written in full.
+	NoAbbreviations
+	// SingleDash has no clusters, and -name is the same as --name, as in Go's tools.
+	// List each option with one dash.
+	SingleDash
+)
+
+// Operands says what a command's operands are. Files are named even for a program
+// whose Effect is Runs, because the floor looks at what is written and removed.
+type Operands uint8
+
+// The kinds of operands.
+const (
+	Unspecified      Operands = iota // no files; on a program with subcommands, none are expected
+	Words                            // no files: echo
+	NoOperands                       // any operand makes it Runs, except with a Listing option: git branch
+	OneOperand                       // a second operand makes it Runs, except with a Listing option: git config
+	ReadFiles                        // cat
+	PatternThenFiles                 // a pattern or a script, and then files that are read: grep
+	InputThenOutput                  // a file that is read, and then one that is written: uniq
+	Revisions                        // names inside the working directory, or paths that leave it: git diff
+	EditedFiles                      // touch
+	ModeThenFiles                    // a mode or an owner, and then files that are changed: chmod
+	RemovedFiles                     // rm
+	CopiedFiles                      // files that are read, and last where they are written: cp
+	MovedFiles                       // files that are removed, and last where they are written: mv
+	URLs                             // URLs, with or without a scheme: curl
+	Tasks                            // tasks, which an allow with args must all spell out: make
+	Script                           // a script, and then its own arguments: python
+	Command                          // a command to start; see Role and Launch
+)
+
+// DirUse says when a command reads its working directory.
+type DirUse uint8
+
+// The uses of the working directory.
+const (
+	NeverDir   DirUse = iota
+	DefaultDir        // if it is given no file: ls
+	AlwaysDir         // git log
+)
+
+// Language is a small language that package shell has a reader for.
+type Language uint8
+
+// The languages.
+const (
+	NoLanguage Language = iota
+	Sed
+	Awk
+	Find
+	GitHubAPI // the options of gh api, which together choose the HTTP method
+)
+
+// Role is what a program does that needs more than a look at its options.
+type Role uint8
+
+// The roles. The first three go with the operands Command.
+const (
+	NoRole Role = iota
+	// A Wrapper needs no allow, but what it starts does: timeout.
+	Wrapper
+	// A Delegator needs an allow, and so does what it starts: sudo, xargs.
+	Delegator
+	// A Launcher needs an allow. What it starts does not, but is shown to the floor
+	// and to denies: npx.
+	Launcher
+	Shell        // reads its script as Bash does
+	POSIXShell   // may lack Bash's extensions
+	ForeignShell // reads a language that we do not
+	Source
+	Eval
+	Trap
+	ChangeDir
+	SetOptions
+	Test
+	Unset
+	// HidesCode is a declaration in disguise, or a change to what later names run.
+	HidesCode
+	ApplyPatch
+)
+
+// Launch says where a program that starts another finds it. Options end at the
+// first operand.
+type Launch struct {
+	Before  int  // operands before the command: timeout's duration
+	Assigns bool // NAME=value words may come before the command
+	Dashes  bool // the command is only what follows "--": mise exec
+	Joins   bool // the words are joined and given to a shell: watch
+	Package bool // the program may have a version after "@": npx
+	Feeds   bool // it adds words of its own to the command: xargs
+	// Unknown, on a program with subcommands, says that it launches a subcommand that
+	// it does not know: pnpm prisma.
+	Unknown bool
+
+	// These name options, which must also be listed in Options.
+	Line        string // the value is the line to start: flock -c
+	Module      string // the value is the program to start, and the words after it are its own: python -m
+	Placeholder string // the value, or "{}", stands for the words that it adds: xargs -I
+	Idle        string // with them it starts nothing: command -v
+	Elsewhere   string // with them the command runs in an unknown directory: sudo -i
+}
+
+// Variables says which arguments of a builtin name variables that it assigns.
+type Variables struct {
+	Option string // whose value is a variable
+	// The operands from First up to End are variables.
+	First, End int
+}
+
+// Danger is a reason for the floor to ask about any use of a program.
+type Danger uint8
+
+// The dangers.
+const (
+	NoDanger Danger = iota
+	ChangesUser
+	WritesDisks
+	StopsMachine
+)
+
+// Keep says how much of a command "always allow" remembers.
+type Keep uint8
+
+// What is remembered. Tasks and a Script are remembered without it: up to the last
+// task, and up to the script. A launcher is remembered as what it launches is.
+const (
+	// KeepAll is the whole command. If the command only reads, it is the program and
+	// its subcommand with "does": "read". This is right for whatever deletes, can be
+	// made to delete, or runs something that its arguments choose.
+	KeepAll Keep = iota
+	// KeepName is the program and its subcommand, with any arguments: git commit, pytest.
+	KeepName
+	// KeepNext is one word more, which names what runs: npm run lint.
+	KeepNext
+)

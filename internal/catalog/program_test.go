@@ -1,0 +1,72 @@
+package catalog
+
+import (
+	"strings"
+	"testing"
+)
+
+// eachEntry visits every program and subcommand, with the words that lead to it.
+func eachEntry(entries []Program, prefix string, visit func(name string, p *Program)) {
+	for i := range entries {
+		name := prefix + strings.Fields(entries[i].Names)[0]
+		visit(name, &entries[i])
+		eachEntry(entries[i].Subcommands, name+" ", visit)
+	}
+}
+
+func checkNamesAreUnique(t *testing.T, of string, entries []Program) {
+	seen := map[string]bool{}
+	for _, entry := range entries {
+		for name := range strings.FieldsSeq(entry.Names) {
+			if seen[name] {
+				t.Errorf("%s has %q twice", of, name)
+			}
+			seen[name] = true
+		}
+	}
+}
+
+func TestTheTableOfProgramsIsWellFormed(t *testing.T) {
+	checkNamesAreUnique(t, "the table", programs)
+	eachEntry(programs, "", func(name string, p *Program) {
+		checkNamesAreUnique(t, name, p.Subcommands)
+		listed := map[string]bool{}
+		for _, list := range p.Options.byKind() {
+			for option := range strings.FieldsSeq(list) {
+				if listed[option] || !strings.HasPrefix(option, "-") {
+					t.Errorf("%s: %q is listed twice, or is no option", name, option)
+				}
+				listed[option] = true
+			}
+		}
+		for _, m := range p.marks() {
+			for option := range strings.FieldsSeq(m.names) {
+				if !listed[option] {
+					t.Errorf("%s: %q is marked, but is in no list that says what it does", name, option)
+				}
+			}
+		}
+		startsAnother := p.Role == Wrapper || p.Role == Delegator || p.Role == Launcher
+		if startsAnother != (p.Operands == Command) {
+			t.Errorf("%s: its role and its operands disagree", name)
+		}
+		if p.Effect == Edits && p.Keep != KeepAll {
+			t.Errorf("%s: it edits, so it must not be remembered with any arguments", name)
+		}
+	})
+}
+
+func TestAnAbbreviationStandsForTheMostHarmfulOption(t *testing.T) {
+	p := Program{Options: Options{Flags: "--output-indicator --order", Values: "--other --width", Writes: "--output"}}.indexed(nil)
+	for typed, want := range map[string]string{
+		"--output-indicator": "--output-indicator", "--out": "--output", "--o": "--output", "--wid": "--width", "--x": "",
+	} {
+		got := ""
+		if option := p.Option(typed); option != nil {
+			got = option.Name
+		}
+		if got != want {
+			t.Errorf("%s stands for %q, want %q", typed, got, want)
+		}
+	}
+}
