@@ -1,3 +1,179 @@
 package catalog
 
-var githubPrograms = []Program{}
+// ghFormat are the options with which gh filters what it prints. They hold no file names.
+const ghFormat = "-q -t --jq --json --template"
+
+// ghRepo is for a group whose subcommands all take a repository.
+var ghRepo = Options{Values: "-R --repo"}
+
+// ghSearchValues are the options that gh's searches for issues and pull requests share.
+const ghSearchValues = "-L -R --limit --repo --app --assignee --author --closed --commenter --comments --created --interactions " +
+	"--involves --label --language --match --mentions --milestone --order --owner --project --reactions --sort --state " +
+	"--team-mentions --updated --visibility"
+
+// githubPrograms are the clients of GitHub and GitLab. No read lists --web, which starts a browser.
+var githubPrograms = []Program{
+	{
+		Names: "gh", Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true,
+		Options: Options{Flags: helpAndVersion}, Inherited: true,
+		Subcommands: []Program{
+			{Names: "pr", Options: ghRepo, Inherited: true, Subcommands: ghPullRequestSubcommands},
+			{Names: "issue", Options: ghRepo, Inherited: true, Subcommands: ghIssueSubcommands},
+			{Names: "run", Options: ghRepo, Inherited: true, Subcommands: ghRunSubcommands},
+			{Names: "search", Subcommands: ghSearchSubcommands},
+			{
+				// --input sends a file and --hostname picks another server, so neither is listed.
+				Names: "api", Effect: Reads, Service: true, Language: GitHubAPI, Operands: Words, Open: true,
+				Options: Options{
+					Flags:  "-i --include --paginate --silent --slurp --verbose",
+					Values: "-X -f -F -H -p --method --raw-field --field --header --preview --cache", Texts: "-q -t --jq --template",
+				},
+			},
+			{
+				Names: "repo",
+				Subcommands: []Program{
+					{
+						Names: "view", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Values: "-b --branch", Texts: ghFormat},
+					},
+					{
+						Names: "list ls", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{
+							Flags:  "--archived --no-archived --fork --source",
+							Values: "-l -L --language --limit --topic --visibility", Texts: ghFormat,
+						},
+					},
+					// create and edit can make code public, clone and fork pass options on to git, and sync can force.
+					{
+						Names:    "create new edit clone fork sync rename archive unarchive delete set-default deploy-key autolink",
+						Operands: Words,
+					},
+				},
+			},
+			{
+				Names: "workflow", Options: ghRepo, Inherited: true,
+				Subcommands: []Program{
+					{
+						Names: "list ls", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Flags: "-a --all", Values: "-L --limit", Texts: ghFormat},
+					},
+					{
+						Names: "view", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Flags: "-y --yaml", Values: "-r --ref"},
+					},
+					{Names: "run", Operands: Words, Open: true},
+					{Names: "enable disable", Operands: Words},
+				},
+			},
+			{
+				Names: "release", Options: ghRepo, Inherited: true,
+				Subcommands: []Program{
+					{
+						Names: "list ls", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Flags: "--exclude-drafts --exclude-pre-releases", Values: "-L -O --limit --order", Texts: ghFormat},
+					},
+					{Names: "view", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: Options{Texts: ghFormat}},
+					{Names: "download", Operands: Words, Options: Options{Texts: "-p --pattern", Writes: "-D -O --dir --output"}},
+					{
+						// These publish a version, and any file that they are given.
+						Names: "create new edit upload", Operands: Words,
+						Options: Options{Texts: "-n -t --notes --title", Reads: "-F --notes-file"},
+					},
+					{Names: "delete delete-asset", Operands: Words},
+				},
+			},
+			{
+				Names: "label", Options: ghRepo, Inherited: true,
+				Subcommands: []Program{
+					{
+						Names: "list ls", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Values: "-L --limit --order --sort", Texts: ghFormat + " -S --search"},
+					},
+					{
+						Names: "create edit", Operands: Words, Keep: KeepName,
+						Options: Options{Flags: "-f --force", Values: "-c --color", Texts: "-d -n --description --name"},
+					},
+					{Names: "clone delete", Operands: Words},
+				},
+			},
+			{
+				Names: "gist",
+				Subcommands: []Program{
+					{
+						Names: "list ls", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Flags: "--include-content --public --secret", Values: "-L --limit", Texts: "--filter"},
+					},
+					{
+						Names: "view", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Flags: "-r --raw --files", Values: "-f --filename"},
+					},
+					// create publishes any file that it is given.
+					{Names: "create new", Operands: ReadFiles, Options: Options{Values: "-f --filename", Texts: "-d --desc"}},
+					{Names: "edit rename clone delete", Operands: Words},
+				},
+			},
+			{
+				Names: "project",
+				Subcommands: []Program{
+					{
+						Names: "list ls view item-list field-list", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Flags: "--closed", Values: "-L --limit --owner --format", Texts: "-q -t --jq --template --query"},
+					},
+					{Names: "create item-add item-create item-edit field-create", Operands: Words, Keep: KeepName},
+					{Names: "edit copy close link unlink delete item-archive item-delete field-delete", Operands: Words},
+				},
+			},
+			{
+				Names: "cache", Options: ghRepo, Inherited: true,
+				Subcommands: []Program{
+					{
+						Names: "list ls", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Values: "-k -L -O -r -S --key --limit --order --ref --sort", Texts: ghFormat},
+					},
+					{Names: "delete", Operands: Words},
+				},
+			},
+			{
+				Names: "ruleset rs", Options: ghRepo, Inherited: true,
+				Subcommands: []Program{{
+					Names: "list ls view", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+					Options: Options{Flags: "-p --parents", Values: "-L -o --limit --org"},
+				}},
+			},
+			{
+				Names: "status", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
+				Options: Options{Values: "-e -o --exclude --org"},
+			},
+			{Names: "version", Effect: Reads, Operands: NoOperands, Keep: KeepName},
+
+			// Credentials, settings and code of gh's own.
+			{
+				Names: "auth",
+				Subcommands: []Program{
+					{
+						Names: "status", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
+						Options: Options{
+							Flags: "-a --active", Values: "-h --hostname", Texts: "--jq --json --template", SpelledFlags: "-t --show-token",
+						},
+					},
+					{Names: "token login logout refresh switch setup-git", Operands: Words},
+				},
+			},
+			{
+				Names: "secret variable", Options: ghRepo, Inherited: true,
+				Subcommands: []Program{
+					{Names: "set", Operands: Words, Options: Options{Texts: "-b --body", Reads: "-f --env-file"}},
+					{Names: "list ls get delete remove", Operands: Words},
+				},
+			},
+			{Names: "config", Subcommands: []Program{{Names: "get list ls set clear-cache", Operands: Words}}},
+			{Names: "alias extension extensions ext codespace cs", Operands: Words, Open: true},
+			{Names: "browse ssh-key gpg-key", Operands: Words},
+		},
+	},
+	{
+		Names: "glab", Effect: Reads, Syntax: NoAbbreviations,
+		Options: Options{Flags: "-h" + helpAndVersion, Values: "-R --repo"}, Inherited: true,
+		Subcommands: glabSubcommands,
+	},
+}
