@@ -1,0 +1,187 @@
+package catalog
+
+const (
+	// kubectlSelectors pick the objects that a subcommand is about.
+	kubectlSelectors = "-l --selector --field-selector"
+	// kubectlPrinting are the flags of every subcommand that prints a table of objects.
+	kubectlPrinting = "-A --all-namespaces --no-headers --show-managed-fields --allow-missing-template-keys"
+
+	// helmSettings give a chart its values.
+	helmSettings = "--set --set-string --set-json --set-literal"
+)
+
+// kubernetesPrograms are kubectl and helm. A kubeconfig can name a program that fetches
+// credentials, and another server would be sent them, so those options are Spelled. The
+// namespace and the context are not Skipped, or an allow for one would cover them all.
+var kubernetesPrograms = []Program{
+	{
+		Names: "kubectl", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, DenySubcommand: true, Inherited: true,
+		Options: Options{
+			Flags:  "-h --help --disable-compression --match-server-version --warnings-as-errors",
+			Values: "-n -v --namespace --context --cluster --request-timeout --log-flush-frequency --v --vmodule",
+			Spelled: "-s --server --kubeconfig --kuberc --user --username --password --token --as --as-group --as-uid " +
+				"--certificate-authority --client-certificate --client-key --tls-server-name --profile",
+			SpelledFlags: "--insecure-skip-tls-verify",
+			// kubectl reads "_" in an option's name as "-".
+			Writes: "--cache-dir --cache_dir --profile-output --profile_output",
+		},
+		Subcommands: kubectlSubcommands,
+	},
+	{
+		Names: "helm", Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true,
+		Options: Options{
+			Flags:  "-h --help --debug",
+			Values: "-n --namespace --kube-context --burst-limit --qps --color --colour",
+			Spelled: "--kubeconfig --kube-apiserver --kube-token --kube-as-user --kube-as-group --kube-ca-file " +
+				"--kube-tls-server-name --registry-config --repository-config",
+			SpelledFlags: "--kube-insecure-skip-tls-verify", Writes: "--repository-cache --content-cache",
+		},
+		Subcommands: helmSubcommands,
+	},
+}
+
+var kubectlSubcommands = []Program{
+	{
+		// --raw reaches any path, also through a proxy into a pod. A kustomization can fetch others with git.
+		Names: "get describe", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Options: Options{
+			Flags: kubectlPrinting + " -R -w --recursive --watch --watch-only --output-watch-events --ignore-not-found " +
+				"--server-print --show-kind --show-labels --show-events",
+			Values: "-L -o --label-columns --output --chunk-size --subresource --template", Texts: kubectlSelectors + " --sort-by",
+			Reads: "-f --filename", Spelled: "-k --kustomize --raw",
+		},
+	},
+	{
+		Names: "logs", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Options: Options{
+			Flags:  "-f -p --follow --previous --all-containers --all-pods --ignore-errors --prefix --timestamps",
+			Values: "-c --container --limit-bytes --max-log-requests --pod-running-timeout --since --since-time --tail",
+			Texts:  "-l --selector",
+		},
+	},
+	{
+		Names: "events", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Options: Options{Flags: kubectlPrinting + " -w --watch", Values: "-o --output --chunk-size --for --types --template"},
+	},
+	{
+		Names: "top", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Options: Options{
+			Flags: "-A --all-namespaces --containers --no-headers --show-capacity --sum", Texts: kubectlSelectors + " --sort-by",
+		},
+	},
+	{
+		Names: "wait", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Options: Options{
+			Flags: "-A -R --all --all-namespaces --recursive", Values: "-o --output --timeout",
+			Texts: kubectlSelectors + " --for", Reads: "-f --filename",
+		},
+	},
+	{
+		Names: "explain api-resources api-versions version", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Options: Options{
+			Flags:  "--recursive --cached --namespaced --no-headers --client",
+			Values: "-o --output --api-version --api-group --categories --sort-by --verbs",
+		},
+	},
+	{
+		Names: "cluster-info", Effect: Reads, Service: true, Operands: NoOperands,
+		Subcommands: []Program{{Names: "dump", Options: Options{Writes: "--output-directory"}}},
+	},
+	{
+		Names: "auth",
+		Subcommands: []Program{
+			{
+				Names: "can-i whoami", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+				Options: Options{Flags: "-A -q --all-namespaces --quiet --list --no-headers", Values: "-o --output --subresource"},
+			},
+			{Names: "reconcile", Operands: Words},
+		},
+	},
+	{
+		Names: "config",
+		Subcommands: []Program{
+			{
+				Names: "current-context get-contexts get-clusters get-users", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+				Options: Options{Flags: "--no-headers", Values: "-o --output"},
+			},
+			// view can print credentials.
+			{
+				Names: "view use-context use set unset set-context set-cluster set-credentials rename-context delete-context " +
+					"delete-cluster delete-user",
+				Operands: Words,
+			},
+		},
+	},
+	{
+		Names: "rollout",
+		Subcommands: []Program{
+			{
+				Names: "status history", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+				Options: Options{
+					Flags: "-R -w --recursive --watch", Values: "-o --output --revision --timeout", Texts: "-l --selector",
+					Reads: "-f --filename", Spelled: "-k --kustomize",
+				},
+			},
+			{Names: "restart undo pause resume", Operands: Words},
+		},
+	},
+	{Names: "kustomize", Operands: ReadFiles, Options: Options{Writes: "-o --output", Runs: "--helm-command"}},
+	{Names: "exec run debug attach", Operands: Words, Open: true},
+	{Names: "cp", Operands: CopiedFiles, Open: true, Options: Options{Values: "-c --container --retries"}},
+	// A manifest can run any image, and replace any object.
+	{Names: "apply create replace delete diff patch edit", Operands: Words, Options: Options{Reads: "-f --filename"}},
+	{Names: "set label annotate scale autoscale expose cordon uncordon drain taint certificate port-forward proxy", Operands: Words},
+}
+
+var helmSubcommands = []Program{
+	{
+		Names: "list ls", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
+		Options: Options{
+			Flags: "-a -A -d -q -r --all --all-namespaces --date --short --reverse --no-headers --deployed --failed --pending " +
+				"--superseded --uninstalled --uninstalling",
+			Values: "-m -o --max --output --offset --time-format", Texts: "-f -l --filter --selector",
+		},
+	},
+	{
+		Names: "status history hist get", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Options: Options{Flags: "-a --all", Values: "-o --output --revision --max"},
+	},
+	{
+		Names: "search", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Options: Options{
+			Flags: "-l -r --versions --regexp --devel --fail-on-no-result", Values: "-o --output --version --max-col-width",
+		},
+	},
+	{Names: "version", Effect: Reads, Operands: NoOperands, Keep: KeepName, Options: Options{Flags: "--short", Texts: "--template"}},
+	// show downloads a chart into the cache.
+	{Names: "show inspect", Operands: Words, Keep: KeepName},
+	{
+		Names: "lint template", Operands: Words, Keep: KeepName,
+		Options: Options{
+			Values: "-s --show-only --version --kube-version --set-file", Texts: helmSettings,
+			Reads: "-f --values", Writes: "--output-dir", Runs: "--post-renderer",
+		},
+	},
+	{
+		Names: "install upgrade", Operands: Words,
+		Options: Options{Values: "--version --timeout --set-file", Texts: helmSettings, Reads: "-f --values", Runs: "--post-renderer"},
+	},
+	{Names: "package pull fetch", Operands: Words, Options: Options{Writes: "-d --destination --untardir"}},
+	{
+		Names: "repo",
+		Subcommands: []Program{
+			{
+				Names: "list ls", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
+				Options: Options{Flags: "--no-headers", Values: "-o --output"},
+			},
+			{Names: "update up", Operands: Words, Keep: KeepName},
+			{Names: "add remove rm index", Operands: Words},
+		},
+	},
+	{
+		Names:       "dependency dep dependencies",
+		Subcommands: []Program{{Names: "list ls build update up", Operands: Words, Keep: KeepName}},
+	},
+	{Names: "plugin", Subcommands: []Program{{Names: "list install update uninstall", Operands: Words}}},
+	{Names: "uninstall delete del un rollback test create push registry", Operands: Words},
+}

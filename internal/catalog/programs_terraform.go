@@ -1,0 +1,59 @@
+package catalog
+
+// terraformPrograms are Terraform and OpenTofu. Even validate and plan start the
+// providers that the configuration names, so they are no reads.
+var terraformPrograms = []Program{
+	{
+		// -chdir is not Skipped, because each folder is another piece of infrastructure.
+		Names: "terraform tofu", Effect: Reads, Syntax: SingleDash,
+		Options: Options{Flags: "-h -help -v -version", Chdir: "-chdir"},
+		Subcommands: []Program{
+			{Names: "version", Effect: Reads, Operands: NoOperands, Keep: KeepName, Options: Options{Flags: "-json"}},
+			{
+				Names: "fmt", Operands: EditedFiles, Keep: KeepName,
+				Options: Options{Flags: "-check -diff -list -write -recursive -no-color"},
+			},
+			{Names: "validate", Keep: KeepName, Options: Options{Flags: "-json -no-color -no-tests", Reads: "-test-directory"}},
+			{
+				// The Spelled options move the state, or bring code from a place that the configuration does not name.
+				Names: "init", Keep: KeepName,
+				Options: Options{
+					Flags: "-backend -get -input -lock -json -no-color -upgrade", Values: "-lock-timeout -lockfile",
+					Spelled: "-backend-config -from-module -plugin-dir", SpelledFlags: "-force-copy -migrate-state -reconfigure",
+				},
+			},
+			{
+				Names: "plan", Keep: KeepName,
+				Options: Options{
+					Flags:  "-destroy -refresh -refresh-only -input -lock -json -no-color -compact-warnings -detailed-exitcode",
+					Values: "-target -replace -lock-timeout -parallelism", Texts: "-var", Reads: "-var-file -state",
+					Writes: "-out -generate-config-out",
+				},
+			},
+			{
+				Names: "apply destroy refresh import", Operands: Words,
+				Options: Options{Values: "-target -replace", Texts: "-var", Reads: "-var-file", Writes: "-state -state-out -backup"},
+			},
+			{
+				Names: "state",
+				Subcommands: []Program{
+					{
+						Names: "list", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+						Options: Options{Values: "-id", Reads: "-state"},
+					},
+					{Names: "show pull push mv rm replace-provider", Operands: Words},
+				},
+			},
+			{
+				Names: "workspace",
+				Subcommands: []Program{
+					{Names: "list show", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName},
+					{Names: "new select delete", Operands: Words},
+				},
+			},
+			// output and show can print the secrets in the state, and test creates real resources.
+			{Names: "output show test graph providers get taint untaint force-unlock login logout", Operands: Words},
+			{Names: "console", Session: true},
+		},
+	},
+}
