@@ -1,3 +1,134 @@
 package catalog
 
-var goPrograms = []Program{}
+// The build flags, which most of go's subcommands share.
+const (
+	goBuildFlags  = "-a -n -v -x -asan -buildvcs -cover -json -linkshared -modcacherw -msan -race -trimpath -work"
+	goBuildValues = "-p -buildmode -covermode -coverpkg -installsuffix -mod -tags"
+	goBuildWrites = "-pkgdir -debug-actiongraph -debug-runtime-trace -debug-trace"
+	// The flags for the compiler and the linker can name a program, as -ldflags=-extld=x does.
+	goBuildSpelled = "-asmflags -compiler -gccgoflags -gcflags -ldflags -modfile -overlay"
+)
+
+var goBuildOptions = Options{
+	Flags: goBuildFlags, Values: goBuildValues, Reads: "-pgo", Writes: goBuildWrites, Runs: "-toolexec", Spelled: goBuildSpelled,
+}
+
+// goPrograms are the go command and the usual formatters and linters for Go.
+var goPrograms = []Program{
+	{
+		Names: "go", Syntax: SingleDash, DenySubcommand: true, Inherited: true,
+		Options: Options{Chdir: "-C"},
+		Subcommands: []Program{
+			{
+				Names: "build", Keep: KeepName,
+				Options: Options{
+					Values: goBuildValues, Reads: "-pgo", Writes: "-o " + goBuildWrites, Runs: "-toolexec", Spelled: goBuildSpelled,
+				},
+			},
+			{
+				// Each flag of the test binary may also be written with "test." before it.
+				Names: "test", Keep: KeepName,
+				Options: Options{
+					Values: "-benchtime -count -cpu -fuzztime -fuzzminimizetime -parallel -shuffle -timeout -vet " + goBuildValues,
+					Texts:  "-bench -fuzz -list -run -skip -test.bench -test.fuzz -test.list -test.run -test.skip",
+					Reads:  "-pgo",
+					Writes: "-o -blockprofile -coverprofile -cpuprofile -memprofile -mutexprofile -trace " +
+						"-test.blockprofile -test.coverprofile -test.cpuprofile -test.memprofile -test.mutexprofile -test.trace " +
+						"-test.fuzzcachedir -test.gocoverdir -test.testlogfile -outputdir -test.outputdir " + goBuildWrites,
+					Runs: "-exec -toolexec", Spelled: goBuildSpelled,
+				},
+			},
+			{
+				Names: "vet fix", Keep: KeepName,
+				Options: Options{
+					Values: goBuildValues, Writes: goBuildWrites, Runs: "-fixtool -toolexec -vettool", Spelled: goBuildSpelled,
+				},
+			},
+			{
+				Names: "generate", Keep: KeepName,
+				Options: Options{Values: goBuildValues, Texts: "-run -skip", Writes: goBuildWrites, Runs: "-toolexec", Spelled: goBuildSpelled},
+			},
+			{
+				// It does more than read, since it can compile, download modules and update go.mod.
+				Names: "list", Keep: KeepName,
+				Options: Options{Values: goBuildValues, Texts: "-f", Writes: goBuildWrites, Runs: "-toolexec", Spelled: goBuildSpelled},
+			},
+			{Names: "fmt get", Keep: KeepName, Options: goBuildOptions},
+			// install puts a program of its caller's choice on the PATH.
+			{Names: "install clean", Options: goBuildOptions},
+			{
+				Names: "run", Operands: Script, Open: true,
+				Options: Options{
+					Flags: goBuildFlags, Values: goBuildValues, Reads: "-pgo", Writes: goBuildWrites,
+					Runs: "-exec -toolexec", Spelled: goBuildSpelled,
+				},
+			},
+			{
+				Names: "mod",
+				Subcommands: []Program{
+					{Names: "download graph init tidy verify why", Keep: KeepName, Options: Options{Spelled: "-modfile -overlay"}},
+					// It first removes the folder that -o names.
+					{Names: "vendor", Keep: KeepName, Options: Options{Spelled: "-o -modfile -overlay"}},
+					{Names: "edit"},
+				},
+			},
+			{
+				Names: "work",
+				Subcommands: []Program{
+					{Names: "init sync use", Keep: KeepName},
+					{Names: "vendor", Keep: KeepName, Options: Options{Spelled: "-o"}},
+					{Names: "edit"},
+				},
+			},
+			{
+				Names: "tool", Operands: Words, Keep: KeepNext,
+				Options: Options{Flags: "-n -modcacherw", Spelled: "-modfile -overlay"},
+				Subcommands: []Program{
+					{Names: "cover", Keep: KeepName, Options: Options{Reads: "-func -html", Writes: "-o", Spelled: "-outfilelist -pkgcfg"}},
+					// These run a program, or write a file, that their arguments choose.
+					{Names: "asm buildid cgo compile covdata dist link pack pprof preprofile test2json trace"},
+				},
+			},
+			{Names: "version", Effect: Reads, Operands: ReadFiles, Options: Options{Flags: "-m -v -json"}},
+			{Names: "help", Effect: Reads, Operands: Words},
+			{Names: "env", Effect: Reads, Service: true, Operands: Words, Open: true, Options: Options{Flags: "-changed -json", Unsafe: "-u -w"}},
+			{Names: "doc", Effect: Reads, Operands: Revisions, Dir: AlwaysDir, Options: Options{Flags: "-all -c -cmd -short -src -u"}},
+		},
+	},
+	{
+		Names: "gofmt gofumpt", Effect: Reads, Syntax: SingleDash, Operands: ReadFiles, Folders: true, Keep: KeepName,
+		Options: Options{Flags: "-d -e -l -s -extra", Editing: "-w", Values: "-lang -modpath", Texts: "-r", Writes: "-cpuprofile"},
+	},
+	{
+		// It starts the go command to resolve imports, so it does more than read.
+		Names: "goimports", Syntax: SingleDash, Operands: ReadFiles, Folders: true, Keep: KeepName,
+		Options: Options{Editing: "-w", Values: "-local -srcdir -memrate", Writes: "-cpuprofile -memprofile -trace"},
+	},
+	{
+		Names: "golangci-lint", Syntax: NoAbbreviations, Inherited: true,
+		Options: Options{Flags: "-v --verbose", Values: "--color", Skipped: "-v --verbose --color"},
+		Subcommands: []Program{
+			{
+				Names: "run fmt", Keep: KeepName,
+				Options: Options{
+					Values: "-D -E -j --disable --enable --enable-only --concurrency --build-tags --timeout --new-from-rev",
+					Reads:  "--new-from-patch",
+					Writes: "--output.text.path --output.json.path --output.tab.path --output.html.path --output.checkstyle.path " +
+						"--output.code-climate.path --output.junit-xml.path --output.teamcity.path --output.sarif.path " +
+						"--cpu-profile-path --mem-profile-path --trace-path",
+					// In version 1, a file could follow the format: --out-format json:FILE.
+					Spelled: "-c --config --out-format",
+				},
+			},
+			{Names: "formatters help linters version", Keep: KeepName, Options: Options{Spelled: "-c --config"}},
+		},
+	},
+	{
+		Names: "staticcheck", Syntax: SingleDash, Keep: KeepName,
+		Options: Options{
+			Values: "-checks -explain -f -fail -go -tags",
+			Writes: "-debug.cpuprofile -debug.measure-analyzers -debug.memprofile -debug.trace -debug.unused-graph",
+		},
+	},
+	{Names: "govulncheck", Syntax: SingleDash, Keep: KeepName, Options: Options{Chdir: "-C", Spelled: "-db"}},
+}

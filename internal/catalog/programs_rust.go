@@ -1,3 +1,72 @@
 package catalog
 
-var rustPrograms = []Program{}
+var cargoBuildOptions = Options{
+	Values: "-F -j -p --bench --bin --example --exclude --features --jobs --message-format --package --profile --target --test",
+	Writes: "--artifact-dir --lockfile-path --out-dir --target-dir",
+}
+
+// rustPrograms are cargo, rustup and the tools that they start.
+var rustPrograms = []Program{
+	{
+		// A toolchain, as in "cargo +nightly fmt", reads as an unknown subcommand.
+		Names: "cargo", Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true,
+		Options: Options{
+			Flags:  "-h -q -v -V --frozen --list --locked --offline --quiet --verbose" + helpAndVersion,
+			Values: "--color --explain", Chdir: "-C",
+			// A setting can name a program, as build.rustc-wrapper does.
+			Spelled: "-Z --config --manifest-path",
+			Skipped: "-q -v --color --frozen --locked --offline --quiet --verbose",
+		},
+		Subcommands: []Program{
+			{Names: "build b check c test t bench clippy fix doc d fmt", Keep: KeepName, Options: cargoBuildOptions},
+			{
+				// Even those that only report can write Cargo.lock and run the project's choice of rustc.
+				Names: "add fetch generate-lockfile info locate-project metadata pkgid search tree update version", Keep: KeepName,
+				Options: Options{Writes: "--lockfile-path", Spelled: "--index --registry"},
+			},
+			{Names: "run r rustc rustdoc", Open: true, Options: cargoBuildOptions},
+			{Names: "install", Options: Options{Writes: "--root --target-dir"}},
+			{Names: "clean package publish", Options: cargoBuildOptions},
+			{Names: "init login logout new owner remove rm uninstall vendor yank"},
+			{
+				Names: "nextest",
+				Subcommands: []Program{{
+					Names: "run r list", Keep: KeepName,
+					Options: Options{
+						Values: cargoBuildOptions.Values + " -P", Texts: "-E --filterset --filter-expr",
+						Writes: "--extract-to --target-dir", Runs: "--debugger --tracer",
+						Spelled: "--archive-file --binaries-metadata --cargo-metadata --config-file --target-dir-remap " +
+							"--tool-config-file --user-config-file --workspace-remap",
+					},
+				}},
+			},
+		},
+	},
+	{
+		Names: "rustup", Syntax: NoAbbreviations,
+		Options: Options{Flags: "-h -q -v -V --quiet --verbose" + helpAndVersion, Skipped: "-q -v --quiet --verbose"},
+		Subcommands: []Program{
+			{
+				Names: "run", Role: Launcher, Operands: Command, Open: true,
+				Options: Options{Flags: "-h --help --install"},
+				Launch:  Launch{Before: 1},
+			},
+			{Names: "check show which", Keep: KeepName},
+			{Names: "component target toolchain", Subcommands: []Program{{Names: "list", Keep: KeepName}}},
+		},
+	},
+	{
+		// --print-config writes to the word after its value.
+		Names: "rustfmt", Syntax: NoAbbreviations, Keep: KeepName,
+		Options: Options{Values: "--color --config --edition --emit --style-edition", Spelled: "--config-path --print-config"},
+	},
+	{
+		// Like the other compilers, it is remembered whole. See gcc for the reason.
+		Names: "rustc", Syntax: NoAbbreviations,
+		Options: Options{
+			Values:  "-A -D -F -W --cfg --crate-name --crate-type --edition --explain --target",
+			Writes:  "-o --out-dir",
+			Spelled: "-C -L -l -Z --codegen --emit --extern --print --sysroot",
+		},
+	},
+}
