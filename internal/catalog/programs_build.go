@@ -1,3 +1,106 @@
 package catalog
 
-var buildPrograms = []Program{}
+const makeQuiet = "-k -s -S -w --keep-going --no-keep-going --no-print-directory --no-silent --print-directory --quiet " +
+	"--silent --stop --trace --warn-undefined-variables"
+
+// buildPrograms are the task runners, build systems and compilers that belong to no one language.
+var buildPrograms = []Program{
+	{
+		Names: "make gmake", Operands: Tasks, DenySubcommand: true,
+		Options: Options{
+			Flags: makeQuiet + " -b -B -d -h -i -L -m -p -r -R -v --always-make --check-symlink-times --ignore-errors " +
+				"--no-builtin-rules --no-builtin-variables --print-data-base" + helpAndVersion,
+			// A dry run is spelled, so that "always" on one does not allow the real run.
+			SpelledFlags: "-e -n -q -t --dry-run --environment-overrides --just-print --question --recon --touch",
+			RunsUnseen:   "-E --eval",
+			// The word after -j is its value only if it is a number.
+			Values: "-j -l -o -O -W --assume-new --assume-old --debug --jobs --jobserver-style --load-average --max-load " +
+				"--new-file --old-file --output-sync --shuffle --what-if",
+			Chdir: "-C --directory", Spelled: "-f -I --file --include-dir --makefile",
+			Attached: "-l -O --debug --load-average --max-load --output-sync --shuffle",
+			Skipped:  makeQuiet + " -B -j -l -O --always-make --jobs --load-average --max-load --output-sync",
+		},
+	},
+	{
+		Names: "just", Syntax: NoAbbreviations, Operands: Tasks,
+		Options: Options{
+			Flags: "-h -q -u -v -V --explain --highlight --no-aliases --no-deps --no-dotenv --no-highlight --quiet --timestamp " +
+				"--unsorted --unstable --verbose" + helpAndVersion,
+			// With -c the operands are a command. --set takes two words, of which the second reads as a task.
+			SpelledFlags: "-e -g -l -n --choose --clear-shell-args --dry-run --dump --edit --evaluate --fmt --global-justfile " +
+				"--init --list --shell-command --summary --yes",
+			Values: "--alias-style --color --command-color --completions --dump-format --group --list-heading --list-prefix " +
+				"--timestamp-format",
+			Writes: "--tempdir", Runs: "--chooser --cygpath --shell",
+			Spelled: "-c -d -E -f -s --ceiling --command --dotenv-filename --dotenv-path --justfile --set --shell-arg --show " +
+				"--usage --working-directory",
+			Skipped: "-q -v --color --quiet --timestamp --verbose",
+		},
+	},
+	{
+		Names: "task go-task", Syntax: NoAbbreviations, Operands: Tasks,
+		Options: Options{
+			Flags:        "-c -f -F -h -p -s -v -w -x --color --exit-code --failfast --force --parallel --silent --verbose --watch" + helpAndVersion,
+			SpelledFlags: "-a -g -i -l -n -y --dry --global --init --insecure --list --list-all --status --summary --yes",
+			Values:       "-C -I -o --completion --concurrency --interval --output --output-group-begin --output-group-end --sort",
+			Chdir:        "-d --dir", Spelled: "-t --taskfile",
+			Skipped: "-c -C -o -s -v --color --concurrency --output --silent --verbose",
+		},
+	},
+	{
+		// -t starts a tool, such as clean, in place of the build.
+		Names: "ninja", Operands: Tasks,
+		Options: Options{
+			Flags: "-h -v --quiet --verbose" + helpAndVersion, SpelledFlags: "-n", Values: "-d -j -k -l -w",
+			Chdir: "-C", Spelled: "-f -t", Skipped: "-j -k -l -v --quiet --verbose",
+		},
+	},
+	{
+		// It is remembered whole. Its modes are options, and among them are -E rm and --install.
+		Names: "cmake", Syntax: SingleDash,
+		Options: Options{
+			Values: "-A -G -T -U -config -log-level", Reads: "-S",
+			Writes:  "-B -graphviz -install-prefix -prefix -profiling-output -trace-redirect",
+			Spelled: "-C -D -E -P -t -build -install -preset -presets-file -project-file -target -toolchain",
+		},
+	},
+	{
+		// The dashboard options run scripts and upload the results.
+		Names: "ctest", Syntax: SingleDash, Keep: KeepName,
+		Options: Options{
+			Values: "-C -build-config -repeat -timeout",
+			Texts:  "-E -L -LE -R -exclude-regex -label-exclude -label-regex -tests-regex",
+			Writes: "-O -output-junit -output-log", Runs: "-build-makeprogram -test-command",
+			Spelled: "-D -M -S -SP -T -build-and-test -build-dir -dashboard -extra-submit -overwrite -preset -presets-file " +
+				"-script -script-new-process -source-dir -test-action -test-dir -test-model",
+		},
+	},
+	{
+		Names: "bazel bazelisk", Syntax: NoAbbreviations, Inherited: true,
+		Options: Options{
+			Values: "-c -j --compilation_mode --jobs --output --test_output", Texts: "--test_filter",
+			Writes: "--build_event_binary_file --build_event_json_file --build_event_text_file --disk_cache " +
+				"--execution_log_binary_file --execution_log_compact_file --execution_log_json_file --explain --memory_profile " +
+				"--output_base --output_file --output_user_root --profile --repository_cache --script_path --starlark_cpu_profile " +
+				"--symlink_prefix",
+			Runs: "--credential_helper --run_under --shell_executable --workspace_status_command",
+			Spelled: "--action_env --aspects --bazelrc --bes_backend --config --conlyopt --copt --cxxopt --extra_toolchains " +
+				"--host_action_env --host_copt --host_jvm_args --host_linkopt --inject_repository --javacopt --jvmopt --linkopt " +
+				"--override_module --override_repository --package_path --per_file_copt --registry --remote_cache " +
+				"--remote_executor --repo_env --server_javabase --test_arg --test_env",
+		},
+		Subcommands: []Program{
+			{Names: "aquery build coverage cquery fetch info query test version", Keep: KeepName},
+			{Names: "run", Keep: KeepNext, Open: true},
+		},
+	},
+	{
+		// A compiler is remembered whole. No list can hold its ways to write a file or load a
+		// program, since they hide inside other words: -Wl,-Map=x, -Bdir and @file.
+		Names: "gcc g++ cc c++ clang clang++ gfortran", Syntax: SingleDash,
+		Options: Options{
+			Values: "-D -I -L -l -MQ -MT -U -x -isystem", Reads: "-include", Writes: "-o -output -MF", Runs: "-wrapper",
+			Spelled: "-B -fplugin -specs -Xassembler -Xclang -Xlinker -Xpreprocessor",
+		},
+	},
+}

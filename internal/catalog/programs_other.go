@@ -1,3 +1,64 @@
 package catalog
 
-var otherLanguagePrograms = []Program{}
+// otherLanguagePrograms are the interpreters that have no file of their own.
+var otherLanguagePrograms = []Program{
+	{
+		Names: "perl", Versioned: true, Syntax: NoAbbreviations, Operands: Script,
+		Options: Options{
+			// Only digits belong to -0 and -l, and more letters may follow them, as in -0777pi.
+			Flags:        "-0 -1 -2 -3 -4 -5 -6 -7 -a -c -f -g -h -l -n -p -s -t -T -U -v -V -w -W -X" + helpAndVersion,
+			SpelledFlags: "-S -u", Editing: "-i", Values: "-C -D", Inline: "-e -E",
+			// The values of -d, -F, -m and -M become part of the program's text.
+			Spelled:  "-d -F -I -m -M -x",
+			Attached: "-C -d -D -F -i -m -M -x",
+		},
+	},
+	{
+		// The script may follow -f. A setting can load code, as auto_prepend_file does.
+		Names: "php", Versioned: true, Syntax: NoAbbreviations, Operands: Script,
+		Options: Options{
+			Flags:        "-e -f -h -H -i -l -m -n -q -s -v -w --file --info --ini --modules --no-php-ini --syntax-check" + helpAndVersion,
+			SpelledFlags: "-a --interactive", Values: "--rc --re --rf --ri --rz",
+			Inline:  "-B -E -r -R --process-begin --process-code --process-end --run",
+			Spelled: "-c -d -F -S -t -z --define --docroot --php-ini --process-file --server --zend-extension",
+		},
+	},
+	{
+		Names: "lua luajit", Versioned: true, Operands: Script,
+		Options: Options{Flags: "-E -v -W", SpelledFlags: "-b -i", Values: "-O", Inline: "-e", Spelled: "-j -l", Attached: "-O"},
+	},
+	{Names: "tclsh", Versioned: true, Syntax: SingleDash, Operands: Script, Options: Options{Values: "-encoding"}},
+	{Names: "osascript", Operands: Script, Options: Options{SpelledFlags: "-i", Values: "-l -s", Inline: "-e"}},
+	{
+		Names: "rscript", Syntax: NoAbbreviations, Operands: Script,
+		Options: Options{
+			Flags: "--no-environ --no-init-file --no-restore --no-save --no-site-file --restore --save --vanilla --verbose" +
+				helpAndVersion,
+			Inline: "-e", Spelled: "--default-packages", Attached: "--default-packages",
+		},
+	},
+	{
+		Names: "julia", Versioned: true, Operands: Script,
+		Options: Options{
+			Flags: "-h -q -v --quiet" + helpAndVersion, SpelledFlags: "-i --interactive",
+			Values:   "-C -g -O -p -t --color --cpu-target --optimize --procs --startup-file --threads",
+			Inline:   "-e -E -m --eval --module --print",
+			Spelled:  "-H -J -L --home --load --machine-file --project --sysimage",
+			Attached: "-g -O --optimize --project",
+		},
+	},
+
+	// Shells whose language is not read.
+	{
+		Names: "fish", Operands: Script,
+		Options: Options{
+			Flags: "-h -l -n -N -P -v --login --no-config --no-execute --private" + helpAndVersion, SpelledFlags: "-i --interactive",
+			Values: "-d -f --debug --features", Writes: "-o -p --debug-output --profile --profile-startup",
+			Inline: "-c -C --command --init-command",
+		},
+	},
+	{
+		Names: "csh tcsh", Operands: Script,
+		Options: Options{Flags: "-b -e -f -l -m -n -v -V -x -X" + helpAndVersion, SpelledFlags: "-i -s -t", Inline: "-c"},
+	},
+}
