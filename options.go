@@ -18,6 +18,10 @@ type PolicyOptions struct {
 	// longest key that is a prefix of the tool's name; "" is for every tool.
 	// Without a root, a relative path cannot be compared with an absolute one.
 	Roots map[string]string
+	// Project names what the agent works on, whichever checkout Roots points to.
+	// "Always" then remembers rules that hold in this project only, in every
+	// worktree, and for every kind of agent.
+	Project string
 	// Home is what "~" means. The default is this user's home directory.
 	Home string
 	// Protected lists paths that the floor denies to every call, such as the
@@ -44,10 +48,15 @@ type PolicyOptions struct {
 	Logger *slog.Logger
 }
 
-// Params names the top-level arguments of a tool that hold each kind of value.
-// A nil list means the defaults, and an empty one that the tool has none.
+// Params names the arguments of a tool that hold each kind of value. A key may be
+// nested: "ws.url", "edits[].file_path". A nil list means the defaults, and an empty
+// one that the tool has none.
 type Params struct {
 	Paths, URLs, Command, Args []string
+	// Like names a known tool that this one is read as, such as "Bash".
+	Like string
+	// Pin lists the arguments whose values "always" remembers.
+	Pin []string
 }
 
 // settings returns the mirror of the options that say how calls are read.
@@ -57,7 +66,7 @@ func (opts *PolicyOptions) settings() spec.Settings {
 		params[pattern] = spec.Params(p)
 	}
 	return spec.Settings{
-		Roots: opts.Roots, Home: opts.Home, Protected: opts.Protected, Params: params,
+		Roots: opts.Roots, Project: opts.Project, Home: opts.Home, Protected: opts.Protected, Params: params,
 		NoFloor: opts.NoFloor, ResolveSymlinks: opts.ResolveSymlinks,
 	}
 }
@@ -65,7 +74,7 @@ func (opts *PolicyOptions) settings() spec.Settings {
 // optionsFrom is the reverse of settings.
 func optionsFrom(s spec.Settings) *PolicyOptions {
 	opts := &PolicyOptions{
-		Roots: s.Roots, Home: s.Home, Protected: s.Protected,
+		Roots: s.Roots, Project: s.Project, Home: s.Home, Protected: s.Protected,
 		NoFloor: s.NoFloor, ResolveSymlinks: s.ResolveSymlinks,
 	}
 	if s.Params != nil {

@@ -102,7 +102,7 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict) (*state.
 	}
 	if result.Asks() && p.onAsk != nil {
 		// The waiter keeps the request's memory, so the request is not reused.
-		return &state.Waiter{Call: &r.call, Reply: r.reply, Agent: p.agent, Arguments: bytes.Clone(c.Arguments)}, nil
+		return &state.Waiter{Call: &r.call, Reply: r.reply, Agent: p.agent, Arguments: r.call.Detach()}, nil
 	}
 	v.set(c.Tool, &r.call, &result)
 	if result.Asks() {

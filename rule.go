@@ -24,17 +24,31 @@ type Severity string
 // Danger on an Ask rule means that no allow grant settles the question.
 const Danger Severity = "danger"
 
-// Rule decides the calls of a tool, or those among them that its narrowers
-// (Under, Host and Command) all describe. An allow fires only where that is
-// certain. A deny or an ask also fires where the call cannot be read.
+// Effect is how much an action does. The effects are ordered.
+type Effect string
+
+// The effects, from the least to the greatest.
+const (
+	Reads Effect = "read" // changes nothing
+	Edits Effect = "edit" // changes only the files that it names
+	Runs  Effect = "run"  // anything else, unknown tools and programs included
+)
+
+// Rule decides the calls of a tool, or those among them that all its narrowers
+// describe. An allow fires only where that is certain. A deny or an ask also fires
+// where the call cannot be read.
 type Rule struct {
 	// Tool is a tool's name, or a prefix of one followed by "*".
 	Tool     string
 	Decision Decision
 
 	// Under is a directory, itself included. A relative one is measured from the
-	// tool's root, and "~" is home. With Command, it is the working directory.
+	// tool's root, and "~" is home. With Command, it is the working directory,
+	// unless Does is Reads or Edits: it then holds the paths that are touched.
 	Under string
+	// Name is a pattern for a file's name, as in path.Match: "*.pem". An allow
+	// compares the last segment of a path, and a deny or an ask every segment.
+	Name string
 	// Host is a host, or "*." and a host for its subdomains only.
 	Host string
 	// Command is a program's name, a prefix followed by "*", or a path.
@@ -47,6 +61,15 @@ type Rule struct {
 	// Exact with Command means no arguments beyond Args. With no narrower, it
 	// means only the calls that have no path, URL or command.
 	Exact bool
+
+	// Where gives arguments, by keys that are dotted if nested, and the values that
+	// they must have. In a value, "*" matches any text and `\*` a star.
+	Where map[string]string
+	// Does makes an allow cover this effect and the lesser ones, and a deny or an
+	// ask this effect and the greater ones.
+	Does Effect
+	// Project confines the rule to the policies with this [PolicyOptions.Project].
+	Project string
 
 	Note     string // shown to the human and the model
 	Severity Severity
@@ -103,8 +126,9 @@ func (g *Grant) UnmarshalJSON(data []byte) error {
 func (r *Rule) spec() spec.Rule {
 	return spec.Rule{
 		Tool: r.Tool, Decision: string(r.Decision),
-		Under: r.Under, Host: r.Host, Command: r.Command,
+		Under: r.Under, Name: r.Name, Host: r.Host, Command: r.Command,
 		Args: r.Args, ArgsAny: r.ArgsAny, Env: r.Env, Exact: r.Exact,
+		Where: r.Where, Does: string(r.Does), Project: r.Project,
 		Note: r.Note, Severity: string(r.Severity), Expires: r.Expires,
 	}
 }
@@ -112,9 +136,10 @@ func (r *Rule) spec() spec.Rule {
 // copyFrom sets r to a copy that shares no list with the mirror.
 func (r *Rule) copyFrom(s *spec.Rule) {
 	r.Tool, r.Decision = s.Tool, Decision(s.Decision)
-	r.Under, r.Host, r.Command = s.Under, s.Host, s.Command
+	r.Under, r.Name, r.Host, r.Command = s.Under, s.Name, s.Host, s.Command
 	r.Args, r.ArgsAny, r.Env = spec.CloneWords(s.Args), spec.CloneWords(s.ArgsAny), spec.CloneWords(s.Env)
 	r.Exact = s.Exact
+	r.Where, r.Does, r.Project = spec.ClonePairs(s.Where), Effect(s.Does), s.Project
 	r.Note, r.Severity, r.Expires = s.Note, Severity(s.Severity), s.Expires
 }
 

@@ -152,11 +152,15 @@ func (v *Verdict) setNotAllowed(c *judge.ParsedCall, r *judge.CallResult) {
 		v.Decision = Ask
 		v.OnceOnly = r.Strength == match.Danger
 	}
+	if r.Origin == judge.FromMalformed {
+		v.Source, v.Message = SourceMalformed, "an argument that a grant reads occurs twice; give each key once"
+		return
+	}
 	if r.Row != nil {
 		v.Source = SourceFloor
 		v.Rule = &Rule{Tool: "*", Decision: v.Decision, Note: r.Row.Note, Severity: Danger}
 	}
-	v.Part = c.Describe(&c.Actions[r.Action])
+	v.Part = c.Actions[r.Action].Describe()
 	v.Hint = c.Hint(*r)
 }
 
@@ -172,17 +176,22 @@ func malformed(tool string, why error) Verdict {
 	return Verdict{Decision: Deny, Source: SourceMalformed, Message: why.Error(), Tool: tool}
 }
 
-// verdictsByAction reports each action of a call, apart from those that need no
-// allow and that no rule restricts.
+// verdictsByAction reports each part of a call, apart from those that need no
+// allow and that no rule restricts. A command that touches several paths is one part.
 func verdictsByAction(c *judge.ParsedCall, results []judge.ActionResult) []Verdict {
 	var verdicts []Verdict
-	for i, result := range results {
-		action := &c.Actions[i]
-		if action.Optional && result.Strength == match.Allow {
+	for start, end := 0, 0; start < len(results); start = end {
+		end = start + 1
+		for end < len(results) && c.Actions[end].Continues {
+			end++
+		}
+		result := judge.Strongest(results[start:end])
+		result.Action += start
+		if c.Actions[start].Optional && result.Strength == match.Allow {
 			continue
 		}
-		v := verdictOf(c, judge.CallResult{ActionResult: result, Action: i})
-		v.Part = c.Describe(action)
+		v := verdictOf(c, result)
+		v.Part = c.Actions[start].Describe()
 		verdicts = append(verdicts, v)
 	}
 	return verdicts

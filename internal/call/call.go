@@ -4,24 +4,29 @@ package call
 import (
 	"strings"
 
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/hosts"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
-// Call is a tool call after it has been read. It shares no memory with the
-// arguments, and several goroutines may read it at once. It must not be copied,
+// Call is a tool call after it has been read. Several goroutines may read it at once.
+// It refers to the caller's arguments until Detach is called. It must not be copied,
 // because its slices may point into it.
 type Call struct {
-	Tool string
+	Tool    string
+	Actions []Action
+	// Project is that of the policy.
+	Project string
 	// Frame holds the root and home that the call's paths were resolved against.
 	Frame *paths.Frame
-	// URLs are the call's URL arguments. They belong to every action.
-	URLs    []hosts.URL
-	Actions []Action
+	// Escapes are the keys with which the call asks to leave its agent's sandbox.
+	Escapes []string
 	// Takes holds the kinds of argument that the tool can have at all.
 	Takes Kinds
+	// Known says that the table has the tool, by its exact name or by "like".
+	Known bool
 
 	// These back Actions and its Paths for the usual call, which has one action
 	// and one path. When a grant arrives, the actor judges waiting calls whose
@@ -29,55 +34,104 @@ type Call struct {
 	// misses, and so keeps unblock latency low.
 	firstAction [1]Action
 	firstPath   [1]paths.Path
+
+	// Pinned are the keys of the call whose values "always" remembers.
+	Pinned []string
+	values valueCache
 }
 
-// Kinds is a set of kinds of argument.
-type Kinds uint8
-
-// The kinds of argument.
-const (
-	Paths Kinds = 1 << iota
-	URLs
-	Commands
-	argsKind  // the arguments of a command that is under another key
-	movedKind // a path that the call moves
-)
-
-// Action is one part of a call, which gets a verdict of its own.
+// Action is one part of a call, which gets a verdict of its own. A command that reads
+// or edits is one action for each path that it touches.
 type Action struct {
 	// Paths are the path arguments, a command's working directories, or the
 	// target of a redirect.
 	Paths []paths.Path
 	// Shell is the part of a command line that this is, or nil.
 	Shell *shell.Command
-	// Optional actions need no allow. A deny or an ask meets them only if it
-	// names a command or a directory.
+	// Inner is the call that the action belongs to, if that is one inside a batch.
+	Inner *Call
+	// Optional actions need no allow. A deny or an ask meets them only by a narrower.
 	Optional bool
+	// Continues says that the action before this one is of the same command.
+	Continues bool
+	// NeedsSpelling marks an Origin.
+	NeedsSpelling bool
+
+	Effect catalog.Effect
+	// Reach is ItsPaths if the action touches Touched, and otherwise NoFile or Service.
+	Reach catalog.Reach
+	// Folders says that the touched paths are folders, as far as is known.
+	Folders bool
+	// FreeArgs is how many of the command's last arguments an allow need not spell out.
+	FreeArgs int32
+
+	URLs []hosts.URL
+	// Touched are the paths that it reads or edits, read strictly. For a command whose
+	// effect is Runs, they are all the directories that it may run in.
+	Touched []paths.Path
+	// Named are paths that only a deny or an ask looks at. For a command they are a
+	// generous reading of Touched.
+	Named []paths.Path
+	// Origin is the command whose option this action comes from, if any. An allow of that
+	// command covers this action too, if it spells the option out.
+	Origin *Action
 }
 
 // IsCommand reports whether the action is a command, as opposed to a plain
 // call or a redirect.
 func (a *Action) IsCommand() bool { return a.Shell != nil && a.Shell.Kind != shell.Redirect }
 
-// Describe names an action for a message, in escaped text. It is empty for a
-// call with no path, URL or command.
-func (c *Call) Describe(a *Action) string {
+// Dirs returns every directory that a command may run in.
+func (a *Action) Dirs() []paths.Path {
+	if len(a.Paths) > 0 && a.Paths[0].Kind != paths.Unreadable {
+		return a.Paths // These follow symbolic links, where the command's own do not.
+	}
+	return a.Shell.Dirs
+}
+
+// Of returns the call that one of c's actions belongs to.
+func (c *Call) Of(a *Action) *Call {
+	if a.Inner != nil {
+		return a.Inner
+	}
+	return c
+}
+
+// Describe names the action for a message, in escaped text. It is empty for a call
+// with no path, URL or command.
+func (a *Action) Describe() string {
 	if a.IsCommand() {
 		return describeCommand(a.Shell)
 	}
-	label := "the path "
+	label, list := "the path ", a.Paths
 	if a.Shell != nil {
-		label = "the redirect to "
+		label = redirectLabel(a.Shell)
+	}
+	if len(list) == 0 && a.Shell == nil {
+		list = a.Named
 	}
 	const maxPathsShown = 4
 	var parts []string
-	for _, p := range a.Paths[:min(len(a.Paths), maxPathsShown)] {
+	for _, p := range list[:min(len(list), maxPathsShown)] {
 		parts = append(parts, label+quote(p.String()))
 	}
-	for _, u := range c.URLs {
+	if len(list) > maxPathsShown {
+		parts = append(parts, "more paths")
+	}
+	for _, u := range a.URLs {
 		parts = append(parts, "the URL "+quote(u.Text))
 	}
 	return strings.Join(parts, " and ")
+}
+
+func redirectLabel(cmd *shell.Command) string {
+	switch {
+	case cmd.Deletes:
+		return "deleting files in "
+	case cmd.Origin.Command != nil:
+		return "the change to "
+	}
+	return "the redirect to "
 }
 
 func describeCommand(cmd *shell.Command) string {

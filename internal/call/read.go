@@ -1,69 +1,75 @@
 package call
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/grantbook/grantbook/internal/hosts"
-	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/rawjson"
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
 const (
-	maxArguments = 16 << 20
-	maxActions   = shell.MaxCommands
-	// maxPairs bounds the entries of lists times the paths taken with each.
-	maxPairs = 50 * maxActions
+	maxArgumentBytes = 16 << 20
+	maxActions       = shell.MaxCommands
 )
 
 var errTooManyActions = errors.New("it has more than 10,000 commands, redirects or paths; split it into smaller calls")
 
-// argument is the value of a key that is read.
-type argument struct {
-	*key
-	value []byte
-}
-
 // Read fills c from a tool's name and arguments. An error says, for the model
 // that sent it, why the call is malformed.
 func (s *Scope) Read(c *Call, tool string, arguments []byte) error {
-	keys := s.keys(tool)
-	*c = Call{Tool: tool, Frame: s.frame(tool), Takes: keys.takes}
-	c.Actions = c.firstAction[:0]
+	return s.read(c, tool, arguments, false)
+}
+
+// A reader turns the arguments of one call into its actions.
+type reader struct {
+	scope *Scope
+	call  *Call
+	keys  *keySet
+	found []argument
+	// present holds the kinds of all the arguments that were found.
+	present Kinds
+	effect  catalog.Effect
+	// endpointsAreNoPaths says that "from", "to" and their kin may be anything, such as addresses.
+	endpointsAreNoPaths bool
+}
+
+func (s *Scope) read(c *Call, tool string, arguments []byte, inBatch bool) error {
+	keys, known := s.keysFor(tool)
+	c.reset()
+	c.Tool, c.Project, c.Frame, c.Takes, c.Known = tool, s.project, s.frameFor(tool), keys.takes, known
+	c.values.arguments = arguments
 	switch {
 	case tool == "":
 		return errors.New("it names no tool")
-	case len(arguments) > maxArguments:
+	case len(arguments) > maxArgumentBytes:
 		return errors.New("its arguments are larger than 16 MiB; send less at once")
-	case rawjson.Absent(arguments):
-		c.Actions = append(c.Actions, Action{})
-		return nil
 	}
-	found := make([]argument, 0, 4) // A constant capacity keeps the usual few off the heap.
-	err := rawjson.Members(arguments, func(m rawjson.Item) error {
-		name, _ := rawjson.Bytes(m.Key)
-		k := keys.find(name)
-		if k == nil {
-			return nil
+	r := reader{scope: s, call: c, keys: keys, effect: cmp.Or(keys.tool.Effect, catalog.Runs)}
+	// A patch may be the whole text, and no JSON at all.
+	isBarePatch := keys.tool.IsPatch && !bytes.HasPrefix(bytes.TrimSpace(arguments), []byte("{"))
+	if !isBarePatch && !rawjson.Absent(arguments) {
+		c.values.hasMembers = true
+		collected := collector{found: make([]argument, 0, 4)}
+		if err := collected.object(&keys.top, arguments, false, c.values.keep); err != nil {
+			return Malformed(err)
 		}
-		if slices.ContainsFunc(found, func(a argument) bool { return a.key == k }) {
-			return fmt.Errorf("ambiguous, because the key %q occurs twice", k.name)
-		}
-		found = append(found, argument{k, m.Value})
-		return nil
-	})
-	if err != nil {
-		return fmt.Errorf("its arguments are %w; send one JSON object with each key once", err)
+		r.found = collected.found
 	}
-	if err := c.addActions(found); err != nil {
+	r.noteArguments()
+	if err := r.addActions(); err != nil {
 		return err
 	}
 	if s.symlinks && len(c.Actions) <= maxActions {
 		c.followSymlinks()
+	}
+	if err := r.addBatch(inBatch); err != nil {
+		return err
 	}
 	if len(c.Actions) > maxActions {
 		return errTooManyActions
@@ -71,169 +77,116 @@ func (s *Scope) Read(c *Call, tool string, arguments []byte) error {
 	return nil
 }
 
-// span is where the entries of one list are among a call's paths.
-type span struct{ start, end int }
-
-// addActions splits the call into actions, from the arguments that were found.
-func (c *Call) addActions(found []argument) error {
-	all := c.firstPath[:0]
-	var lists []span
-	var present Kinds
-	for _, a := range found {
-		present |= a.kinds
-		if a.kinds&URLs != 0 {
-			c.URLs = append(c.URLs, readURL(a.value))
-		}
-		switch {
-		case a.kinds&Paths == 0:
-		case a.value[0] != '[':
-			all = append(all, c.readPath(a.value, a.kinds))
-		default:
-			start := len(all)
-			err := rawjson.Elements(a.value, func(e rawjson.Item) error {
-				all = append(all, c.readPath(e.Value, a.kinds))
-				if len(all)-start > maxActions {
-					return errTooManyActions
-				}
-				return nil
-			})
-			if err != nil {
-				return err
-			}
-			if len(all) > start {
-				lists = append(lists, span{start, len(all)})
-			}
-		}
+// Malformed completes an error about a call's arguments, such as a RepeatedKeyError.
+func Malformed(err error) error {
+	if errors.Is(err, errTooManyActions) {
+		return err
 	}
-	switch {
-	case present&Commands != 0:
-		c.addCommands(found, all)
-	case len(lists) > 0:
-		return c.addEntries(all, lists)
-	default:
-		c.Actions = append(c.Actions, Action{Paths: all})
-	}
-	return nil
+	return fmt.Errorf("its arguments are %w; send one JSON object with each key once", err)
 }
 
-func (c *Call) readPath(value []byte, kinds Kinds) paths.Path {
-	text, ok := rawjson.Bytes(value)
-	if !ok {
-		return paths.Bad(string(value), paths.NotText)
-	}
-	p := c.Frame.Read(text)
-	p.Moved = kinds&movedKind != 0
-	return p
+// reset empties a call, but keeps memory that the next one can use.
+func (c *Call) reset() {
+	members, byKey := c.values.members[:0], c.values.byKey
+	clear(byKey)
+	*c = Call{values: valueCache{members: members, byKey: byKey}}
+	c.Actions = c.firstAction[:0]
 }
 
-func readURL(value []byte) hosts.URL {
-	if text, ok := rawjson.String(value); ok {
-		return hosts.Read(text)
+// noteArguments records what the arguments say about the call as a whole.
+func (r *reader) noteArguments() {
+	c := r.call
+	for _, a := range r.found {
+		r.present |= a.kinds
 	}
-	return hosts.URL{Text: string(value)}
+	if r.present&endpointKind != 0 {
+		r.endpointsAreNoPaths = r.keys.tool.EndpointsAreNoPaths || r.present&Paths == 0 && !catalog.NameHasWord(c.Tool, catalog.FileWords)
+	}
+	for _, a := range r.found {
+		isPinned := a.kinds&pinKind != 0 ||
+			a.kinds&queryKind != 0 && strings.Contains(strings.ToLower(c.Tool), "sql") ||
+			a.name == "to" && r.keys.pinsEndpoint && r.endpointsAreNoPaths
+		if isPinned && !slices.Contains(c.Pinned, a.name) {
+			c.Pinned = append(c.Pinned, a.name)
+		}
+		if a.kinds&escapeKind != 0 && !catalog.Has(catalog.NoEscape, string(a.value)) {
+			c.Escapes = append(c.Escapes, a.name)
+		}
+		if a.kinds&verbKind != 0 && string(a.value) == `"`+r.keys.tool.ReadingVerb+`"` {
+			r.effect = catalog.Reads
+		}
+	}
 }
 
-// addEntries adds an action for each entry of each list, taken with the paths
-// under the call's other keys.
-func (c *Call) addEntries(all []paths.Path, lists []span) error {
-	pairs := 0
-	for _, list := range lists {
-		entries := list.end - list.start
-		pairs += entries * (len(all) - entries)
-		if pairs > maxPairs {
-			return errTooManyActions
-		}
-		for i := list.start; i < list.end; i++ {
-			c.Actions = append(c.Actions, Action{Paths: slices.Concat(all[:list.start], all[i:i+1], all[list.end:])})
-		}
+func (r *reader) addActions() error {
+	tool := r.keys.tool
+	targets, err := r.readTargets()
+	if err != nil {
+		return err
 	}
-	return nil
+	if tool.IsPatch {
+		r.addPatch(targets)
+		return nil
+	}
+	if r.present&typedKind != 0 {
+		r.addTypedText()
+	}
+	hasCommands := r.present&Commands != 0 && r.addCommands(targets)
+	// A tool that is known to be no shell does its own job, whatever else it is sent.
+	if hasCommands && (tool.IsShell || tool == unknownTool) {
+		return nil
+	}
+	return r.addPlainActions(targets)
 }
 
-// addCommands adds the actions of each command argument. dirs are the call's
-// paths, which are taken for its working directories.
-func (c *Call) addCommands(found []argument, dirs []paths.Path) {
-	at := shell.Start{Frame: c.Frame, Dirs: dirs}
-	var extra []shell.Word
-	hasArgs := false
-	for _, a := range found {
-		if a.kinds&argsKind != 0 && !rawjson.Absent(a.value) {
-			extra = append(extra, readWords(a.value)...)
-			hasArgs = true
-		}
-	}
-	for _, a := range found {
-		if a.kinds&Commands == 0 {
+// addBatch adds the actions of the calls that a batch holds.
+func (r *reader) addBatch(inBatch bool) error {
+	for _, a := range r.found {
+		if a.kinds&callsKind == 0 {
 			continue
 		}
-		text, isText := rawjson.String(a.value)
-		switch {
-		case strings.EqualFold(c.Tool, "PowerShell"):
-			if !isText {
-				text = string(a.value)
-			}
-			c.addLine(shell.Opaque(text, "PowerShell is not read", at), false)
-		case !isText:
-			words := append(readWords(a.value), extra...)
-			if len(words) == 0 {
-				words = []shell.Word{shell.Unknown("[]")}
-			}
-			c.addLine(shell.ReadArgv(words, at), false)
-		case !hasArgs:
-			c.addLine(shell.ReadLine(text, at), false)
-		default:
-			c.addLine(shell.ReadArgv(append([]shell.Word{readWord(a.value)}, extra...), at), false)
-			if strings.ContainsAny(text, " \t\n;&|<>$`") {
-				// Some tools hand even this form to a shell, so a deny reads it both ways.
-				c.addLine(shell.ReadLine(text, at), true)
-			}
+		if inBatch {
+			return errors.New("it is a batch inside a batch; send its calls in the outer one")
+		}
+		err := rawjson.Elements(a.value, func(entry rawjson.Item) error { return r.addInnerCall(entry.Value) })
+		if errors.Is(err, rawjson.ErrNotArray) {
+			return fmt.Errorf("its %s is not a list of calls", a.name)
+		}
+		return err
+	}
+	return nil
+}
+
+// innerCallKeys are the keys of one call in a batch.
+var innerCallKeys = &key{children: map[string]*key{
+	"tool":       {name: "tool", kinds: verbKind},
+	"parameters": {name: "parameters", kinds: argsKind},
+}}
+
+func (r *reader) addInnerCall(object []byte) error {
+	var collected collector
+	if err := collected.object(innerCallKeys, object, false, nil); err != nil {
+		return Malformed(err)
+	}
+	var tool string
+	var arguments []byte
+	for _, a := range collected.found {
+		if a.kinds == verbKind {
+			tool, _ = rawjson.String(a.value)
+		} else {
+			arguments = bytes.Clone(a.value)
 		}
 	}
-}
-
-// addLine adds an action for each command of a line. If optional is set, none of
-// them needs an allow.
-func (c *Call) addLine(line *shell.Line, optional bool) {
-	c.Actions = slices.Grow(c.Actions, len(line.Commands))
-	needsAllow := false
-	for _, cmd := range line.Commands {
-		a := Action{Paths: cmd.Paths, Shell: cmd, Optional: optional || cmd.Kind == shell.Wrapper || cmd.Kind == shell.Mention}
-		c.Actions = append(c.Actions, a)
-		if !a.Optional {
-			needsAllow = true
-		}
+	inner := &Call{}
+	if err := r.scope.read(inner, tool, arguments, true); err != nil {
+		return fmt.Errorf("one of its calls is malformed: %w", err)
 	}
-	if !needsAllow && !optional { // "export PATH=…" alone is not allowed for free
-		c.Actions = append(c.Actions, Action{Shell: line.Nothing()})
+	for _, action := range inner.Actions {
+		action.Inner = inner
+		r.call.Actions = append(r.call.Actions, action)
 	}
-}
-
-// readWords reads a JSON array as an argv. Any other value is one unknown word.
-func readWords(value []byte) []shell.Word {
-	var words []shell.Word
-	err := rawjson.Elements(value, func(e rawjson.Item) error {
-		words = append(words, readWord(e.Value))
-		return nil
-	})
-	if err != nil {
-		return []shell.Word{shell.Unknown(string(value))}
+	if len(r.call.Actions) > maxActions {
+		return errTooManyActions
 	}
-	return words
-}
-
-// readWord reads a JSON string or number as a literal word.
-func readWord(value []byte) shell.Word {
-	text, isText := rawjson.String(value)
-	switch {
-	case isText && utf8.ValidString(text) && !strings.Contains(text, "\x00"):
-		return shell.Literal(text)
-	case isNumber(value):
-		return shell.Literal(string(value))
-	}
-	return shell.Unknown(string(value))
-}
-
-// isNumber reports whether a valid JSON value is a number.
-func isNumber(value []byte) bool {
-	return value[0] == '-' || ('0' <= value[0] && value[0] <= '9')
+	return nil
 }

@@ -3,6 +3,7 @@ package call
 import (
 	"slices"
 
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/paths"
 )
 
@@ -13,25 +14,30 @@ func (c *Call) followSymlinks() {
 	r := newResolver(c.Frame)
 	var added []Action
 	for _, a := range c.Actions {
-		targets := r.resolve(a.Paths)
-		if !slices.Equal(targets, a.Paths) {
-			added = append(added, Action{Paths: targets, Shell: a.Shell, Optional: a.Optional})
-			if aliases := r.rootAliases(targets); len(aliases) > 0 {
-				added = append(added, Action{Paths: aliases, Shell: a.Shell, Optional: true})
+		resolved := a
+		resolved.Paths, resolved.Touched, resolved.Named = r.resolve(a.Paths), r.resolve(a.Touched), r.resolve(a.Named)
+		resolved.Continues = false
+		if !samePaths(&resolved, &a) {
+			added = append(added, resolved)
+			if alias := r.underRootAlias(resolved); len(alias.Paths)+len(alias.Touched) > 0 {
+				added = append(added, alias)
 			}
 		}
-		if !a.IsCommand() {
+		if !a.IsCommand() || a.Continues {
 			continue
 		}
 		// The paths that a command names matter only to a deny or an ask.
 		names := a.Shell.Names()
-		targets = r.resolve(names)
-		if !slices.Equal(targets, names) {
+		if targets := r.resolve(names); !slices.Equal(targets, names) {
 			targets = append(targets, r.rootAliases(targets)...)
-			added = append(added, Action{Shell: a.Shell.Naming(targets), Optional: true})
+			added = append(added, Action{Shell: a.Shell.Naming(targets), Optional: true, Effect: a.Effect, Reach: catalog.NoFile})
 		}
 	}
 	c.Actions = append(c.Actions, added...)
+}
+
+func samePaths(a, b *Action) bool {
+	return slices.Equal(a.Paths, b.Paths) && slices.Equal(a.Touched, b.Touched) && slices.Equal(a.Named, b.Named)
 }
 
 // A resolver follows the symbolic links in the paths of one call.
@@ -54,11 +60,19 @@ func (r *resolver) resolve(list []paths.Path) []paths.Path {
 		target, ok := r.cache[p]
 		if !ok {
 			target, _ = paths.Resolve(p)
+			target.Glob = p.Glob && target.Kind != paths.Unreadable
 			r.cache[p] = target
 		}
 		targets = append(targets, target)
 	}
 	return targets
+}
+
+// underRootAlias returns an optional copy of an action that has the aliases of its paths.
+func (r *resolver) underRootAlias(a Action) Action {
+	a.Paths, a.Touched, a.Named = r.rootAliases(a.Paths), r.rootAliases(a.Touched), r.rootAliases(a.Named)
+	a.Optional = true
+	return a
 }
 
 // rootAliases returns the targets that are inside the real root, rewritten to
@@ -83,7 +97,7 @@ func (r *resolver) rootAliases(targets []paths.Path) []paths.Path {
 // differ if a symbolic link changed between them.
 func (c *Call) Same(other *Call) bool {
 	return slices.EqualFunc(c.Actions, other.Actions, func(a, b Action) bool {
-		if !slices.Equal(a.Paths, b.Paths) || a.IsCommand() != b.IsCommand() {
+		if !samePaths(&a, &b) || a.IsCommand() != b.IsCommand() {
 			return false
 		}
 		return !a.IsCommand() || slices.Equal(a.Shell.Names(), b.Shell.Names())

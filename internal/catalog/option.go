@@ -7,8 +7,8 @@ type Option struct {
 	Name string
 	Kind OptionKind
 
-	Attached, Skipped, GivesPattern, Listing, Recursive bool
-	Line, Module, Placeholder, Idle, Elsewhere          bool
+	Attached, Numeric, Skipped, GivesPattern, Listing, Recursive bool
+	Line, Module, Placeholder, Idle, Elsewhere                   bool
 }
 
 // OptionKind says which list of [Options] an option is in.
@@ -62,6 +62,7 @@ type mark struct {
 func (p *Program) marks() []mark {
 	return []mark{
 		{p.Options.Attached, func(o *Option) *bool { return &o.Attached }},
+		{p.Options.Numeric, func(o *Option) *bool { return &o.Numeric }},
 		{p.Options.Skipped, func(o *Option) *bool { return &o.Skipped }},
 		{p.Options.GivesPattern, func(o *Option) *bool { return &o.GivesPattern }},
 		{p.Options.Listing, func(o *Option) *bool { return &o.Listing }},

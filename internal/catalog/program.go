@@ -36,6 +36,10 @@ type Program struct {
 	ColonPaths bool
 	// Language names a small language that the arguments are written in.
 	Language Language
+	// UnsafeWords are the words with which its script reaches beyond its files: jq's import.
+	UnsafeWords string
+	// TaskSeparator is the word that starts a further task: mise's ":::".
+	TaskSeparator string
 
 	// Subcommands are chosen by the first operand. If it is none of them, it is an
 	// ordinary operand where Operands is set, and else an unknown subcommand.
@@ -93,6 +97,7 @@ type Options struct {
 
 	// These say more about options that are listed above.
 	Attached     string // the value is optional, so it counts only in the same word: --color[=WHEN]
+	Numeric      string // the value is optional, and the next word is the value only if it is a number: make -j
 	Skipped      string // an allow passes over them before a subcommand or a task: git --no-pager
 	GivesPattern string // give the pattern or the script, so that the first operand is a file: grep -e
 	Listing      string // with them any operands only select what is shown: git tag --list

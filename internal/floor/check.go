@@ -1,11 +1,12 @@
 package floor
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/paths"
-	"github.com/grantbook/grantbook/internal/shell"
 )
 
 // A subject is what a row examines: one action, the call that it is part of,
@@ -14,13 +15,18 @@ type subject struct {
 	call      *call.Call
 	action    *call.Action
 	protected []paths.Dir
+	changes   []change // what it changes, apart from ordinary paths
 }
 
 // Check returns the first row that fires on an action, or nil.
 func Check(c *call.Call, a *call.Action, protected []paths.Dir) *Row {
+	if a.Continues {
+		return nil // The command was examined as a whole with its first action.
+	}
 	s := subject{call: c, action: a, protected: protected}
+	s.changes = s.findChanges()
 	for _, row := range rowsFor(a) {
-		if row.fires == nil || row.fires(s) {
+		if row.fires(s) {
 			return row
 		}
 	}
@@ -30,20 +36,17 @@ func Check(c *call.Call, a *call.Action, protected []paths.Dir) *Row {
 // The table is divided up once, so that an action meets only the rows that can
 // apply to it. Each list keeps the order of the table.
 var (
-	generalRows   = selectRows("")
+	plainCallRows = selectRows(func(row *Row) bool { return row.plainCalls })
+	generalRows   = selectRows(func(row *Row) bool { return row.programs == "" })
 	rowsByProgram = indexRows()
 )
 
 // rowsFor returns the rows that apply to an action.
 func rowsFor(a *call.Action) []*Row {
 	if a.Shell == nil {
-		return generalRows
+		return plainCallRows
 	}
-	program := a.Shell.Name
-	if strings.HasPrefix(program, "mkfs") { // such as mkfs.ext4
-		program = "mkfs"
-	}
-	if rows, ok := rowsByProgram[program]; ok {
+	if rows, ok := rowsByProgram[a.Shell.Name]; ok {
 		return rows
 	}
 	return generalRows
@@ -54,19 +57,12 @@ func indexRows() map[string][]*Row {
 	index := map[string][]*Row{}
 	for _, row := range table {
 		for program := range strings.FieldsSeq(row.programs) {
-			index[program] = selectRows(program)
+			index[program] = selectRows(func(row *Row) bool { return row.programs == "" || catalog.Has(row.programs, program) })
 		}
 	}
 	return index
 }
 
-// selectRows returns the rows that name the program, and those that name none.
-func selectRows(program string) []*Row {
-	var rows []*Row
-	for _, row := range table {
-		if row.programs == "" || shell.NewSet(row.programs)[program] {
-			rows = append(rows, row)
-		}
-	}
-	return rows
+func selectRows(keep func(*Row) bool) []*Row {
+	return slices.DeleteFunc(slices.Clone(table), func(row *Row) bool { return !keep(row) })
 }

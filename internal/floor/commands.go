@@ -4,27 +4,50 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
-func isUnreadable(s subject) bool {
-	return s.action.Shell != nil && s.action.Shell.Kind == shell.Unreadable
-}
+func isUnreadable(s subject) bool { return s.action.Shell.Kind == shell.Unreadable }
 
-func runsUnseenScript(s subject) bool { return s.action.Shell != nil && s.action.Shell.ScriptUnseen }
+func runsUnseenScript(s subject) bool { return s.action.Shell.ScriptUnseen }
+
+// hasDanger returns a condition that holds for the programs that the table marks.
+func hasDanger(danger catalog.Danger) func(subject) bool {
+	return func(s subject) bool {
+		program := s.action.Shell.Usage.Program
+		return program != nil && program.Danger == danger
+	}
+}
 
 // mayBegin reports whether the command's arguments may begin with words.
 func (s subject) mayBegin(words ...string) bool {
-	return shell.MayBegin(s.action.Shell.Args(), words, false)
+	args := s.action.Shell.Args()
+	if len(args) > 0 && args[0].Readable() && !args[0].IsOption() && args[0].Text != words[0] {
+		return false
+	}
+	return shell.MayBegin(args, shell.Want(words, false), false)
 }
 
-// subcommand returns a condition that holds if the subcommand may be one of names.
-func subcommand(names ...string) func(subject) bool {
-	return func(s subject) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return s.mayBegin(name) })
+// harmlessCommands are those of grantbook that change neither a book nor the hooks.
+const harmlessCommands = "check list import help version -h -help --help -version --version"
+
+// mayChangeBook reports whether a grantbook command is not known to be harmless.
+func mayChangeBook(s subject) bool {
+	args := s.action.Shell.Args()
+	if len(args) == 0 || args[0].Readable() && catalog.Has(harmlessCommands, args[0].Text) {
+		return false
 	}
+	// A simulated fleet keeps its answers only if it is given a book.
+	mayNameBook := func(w shell.Word) bool {
+		return !w.Readable() || strings.HasPrefix(strings.TrimLeft(w.Text, "-"), "book")
+	}
+	return args[0].Text != "fleet" || slices.ContainsFunc(args, mayNameBook)
 }
+
+// holdsRoot reports whether p is the tool's root, or a directory above it.
+func (s subject) holdsRoot(p paths.Path) bool { return !p.Glob && s.call.Frame.Root.Near(p) }
 
 // isVital reports whether p is the top, home, or a directory above home.
 func (s subject) isVital(p paths.Path) bool {
@@ -41,8 +64,7 @@ func (s subject) rmArgs() (operands []shell.Word, recursive bool) {
 
 // coversVital reports whether a word is a vital directory, or all that is in one.
 func (s subject) coversVital(w shell.Word) bool {
-	_, rest := w.Split()
-	return (rest == "" && w.Text != "" || w.IsEverything()) && slices.ContainsFunc(s.action.Shell.AppendNamed(nil, w), s.isVital)
+	return w.Text != "" && slices.ContainsFunc(s.action.Shell.Removed(w), func(p paths.Path) bool { return p.Moved && !p.Glob && s.isVital(p) })
 }
 
 // removesEverything reports whether rm surely deletes a vital directory.
@@ -59,80 +81,55 @@ func removesBroadly(s subject) bool {
 		return slices.ContainsFunc(s.action.Shell.Args(), hidden) && slices.ContainsFunc(operands, s.coversVital)
 	}
 	return slices.ContainsFunc(s.action.Shell.Args(), func(w shell.Word) bool { return w.Expanded }) ||
-		slices.ContainsFunc(operands, func(w shell.Word) bool {
-			named, rest := w.Split()
-			if (rest == "" && named != "" || w.IsEverything()) && onlyDots(named) {
-				return true
-			}
-			return slices.ContainsFunc(s.action.Shell.AppendNamed(nil, w), func(p paths.Path) bool {
-				return p.Kind == paths.Unreadable || w.Glob && s.isVital(p) || !w.Glob && isAbsolute(p) && p.Depth() == 1
-			})
-		})
+		slices.ContainsFunc(operands, s.isBroad)
+}
+
+// isBroad reports whether removing a word takes the working directory, the root, a
+// top-level directory, or an unknown part of a vital one.
+func (s subject) isBroad(w shell.Word) bool {
+	named, rest := w.Split()
+	takesAll := rest == "" && named != "" || w.IsEverything()
+	if takesAll && onlyDots(named) {
+		return true
+	}
+	if slices.ContainsFunc(s.action.Shell.AppendNamed(nil, shell.Literal(named)), func(p paths.Path) bool {
+		return p.Kind == paths.Unreadable || w.Glob && s.isVital(p) || !w.Glob && isAbsolute(p) && p.Depth() == 1
+	}) {
+		return true
+	}
+	root := paths.Dir{Anchor: paths.AtRoot}
+	return slices.ContainsFunc(s.action.Shell.Removed(w), func(p paths.Path) bool {
+		return p.Moved && root.Reaches(&p, s.call.Frame) && strings.Count(p.Folded, "/") <= strings.Count(s.call.Frame.Root.Folded, "/")
+	})
+}
+
+func deletesTree(s subject) bool { return s.action.Shell.DeletesTree }
+
+// mirrorsOverVitalDir reports whether rsync may delete from a vital directory or the root.
+func mirrorsOverVitalDir(s subject) bool {
+	u := &s.action.Shell.Usage
+	deletes := slices.ContainsFunc(s.action.Shell.Args(), func(w shell.Word) bool { return strings.HasPrefix(w.Text, "--del") })
+	isDryRun := u.Has("-n --dry-run") && !u.HasUnknownOption
+	if !deletes || isDryRun || len(u.Operands) < 2 {
+		return false
+	}
+	// The value of an unknown option may pass for the last operand, so all but the first count.
+	destinations := u.Operands[len(u.Operands)-1:]
+	if u.HasUnknownOption {
+		destinations = u.Operands[1:]
+	}
+	return slices.ContainsFunc(destinations, func(o shell.Operand) bool {
+		return s.coversVital(o.Word) || o.Plain == len(o.Text) && slices.ContainsFunc(s.action.Shell.AppendNamed(nil, o.Word), s.holdsRoot)
+	})
+}
+
+// changesVitalTree reports whether chmod or chown recurses into a vital directory.
+func changesVitalTree(s subject) bool {
+	options, operands := shell.SplitOptions(s.action.Shell.Args())
+	return shell.AnySpells(options, "-R", "--recursive") && slices.ContainsFunc(operands, s.coversVital)
 }
 
 // onlyDots reports whether a path is made of "." and ".." alone.
 func onlyDots(path string) bool {
 	return !slices.ContainsFunc(strings.Split(path, "/"), func(s string) bool { return s != "" && s != "." && s != ".." })
-}
-
-// gitOptions returns the words of a git command that may be its subcommand's
-// options, and whether they are all readable.
-func (s subject) gitOptions() (words []shell.Word, readable bool) {
-	words = s.action.Shell.Args()
-	if end := slices.IndexFunc(words, func(w shell.Word) bool { return w.Text == "--" }); end >= 0 {
-		words = words[:end]
-	}
-	return words, len(shell.Known(words)) == len(words)
-}
-
-// pushesDestructively reports whether git may overwrite or delete a remote branch.
-func pushesDestructively(s subject) bool {
-	args := s.action.Shell.Args()
-	if len(args) > 1 && args[0].IsOption() && slices.ContainsFunc(args, definesAlias) {
-		return true
-	}
-	return s.mayBegin("push") && slices.ContainsFunc(args, func(w shell.Word) bool {
-		return !w.Readable() || strings.HasPrefix(w.Text, "+") || strings.HasPrefix(w.Text, ":") && w.Text != ":" ||
-			w.Spells("-f", "-d", "--force", "--force-with-lease", "--mirror", "--delete", "--prune")
-	})
-}
-
-// definesAlias finds "git -c alias.x=… x", which can be any subcommand.
-func definesAlias(w shell.Word) bool {
-	return strings.HasPrefix(strings.ToLower(w.Text), "alias.") && strings.Contains(w.Text, "=")
-}
-
-// discardsWork reports whether git may throw away uncommitted or stashed changes.
-func discardsWork(s subject) bool {
-	options, readable := s.gitOptions()
-	return s.mayBegin("reset") && (!readable || shell.AnySpells(options, "--hard")) ||
-		s.mayBegin("clean") && !isDryRun(shell.Known(options)) ||
-		s.mayBegin("stash", "drop") || s.mayBegin("stash", "clear")
-}
-
-// isDryRun reads the options of git clean, of which only -e takes a value.
-func isDryRun(options []shell.Word) (dry bool) {
-	clean := slices.IndexFunc(options, func(w shell.Word) bool { return w.Text == "clean" })
-	if clean < 0 {
-		return false
-	}
-	for i := clean + 1; i < len(options); i++ {
-		w := options[i]
-		letters, value, excludes := strings.Cut(w.Text, "e")
-		switch {
-		case !w.IsOption():
-		case w.Text[1] != '-':
-			dry = dry || strings.Contains(letters, "n")
-			if excludes && value == "" {
-				i++
-			}
-		case w.Spells("--dry-run"):
-			dry = true
-		case w.Spells("--no-dry-run"):
-			dry = false
-		case w.Spells("--exclude") && !strings.Contains(w.Text, "="):
-			i++
-		}
-	}
-	return dry
 }

@@ -1,155 +1,128 @@
 package floor
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
-// anyPath reports whether test holds for one of the action's own paths, either
-// as it was read or as it was most likely meant.
-func (s subject) anyPath(test func(paths.Path) bool) bool {
-	for _, p := range s.action.Paths {
-		if test(p) {
-			return true
-		}
-		if text, ok := s.ambiguousText(p); ok {
-			likely := s.call.Frame.Paper(text)
-			likely.Moved = p.Moved
-			if test(likely) {
-				return true
-			}
-		}
+// The files that the floor asks about changing. All are folded.
+var (
+	// startupNames match in any directory.
+	startupNames = strings.Fields(".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv " +
+		".zprofile .zlogin .zlogout .kshrc .mkshrc .shrc .cshrc .tcshrc .login .xprofile bash.bashrc config.fish")
+	startupDirs = strings.Fields("/etc/profile /etc/profile.d /etc/bashrc /etc/fish /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile")
+	fishDir     = "/.config/fish/conf.d/"
+
+	// agentSettings has what holds each agent's settings, hooks and rules, by the name
+	// of the agent's folder. Its other files, such as plans, are ordinary.
+	agentSettings = map[string][]string{
+		".claude": {"settings*.json", "managed-settings*", "hooks", "rules"},
+		".codex":  {"config.toml", "requirements.toml", "managed_config.toml", "hooks.json", "hooks", "rules"},
+		".gemini": {"settings.json", "trustedfolders.json", "trusted_hooks.json", "hooks", "policies", "extensions"},
 	}
-	return false
+	agentFiles = []string{".mcp.json", ".claude.json"}
+
+	diskDevice = regexp.MustCompile(`^/dev/(([shv]|xv)d[a-z]|nvme[0-9]|mmcblk|r?disk|loop[0-9]|md[0-9/]|dm-|mapper/|block/|root$)`)
+)
+
+// A change is a path that an action may write or remove.
+type change struct {
+	paths.Path
+	// isGuess says that it is written only if the destination of a copy is a folder.
+	isGuess bool
+	// makesFolder says that the action only creates a folder there.
+	makesFolder bool
 }
 
-// ambiguousText returns the text that p was read from, if the tool may take
-// that text for some other path than p.
-func (s subject) ambiguousText(p paths.Path) (string, bool) {
-	if p.Kind == paths.Unreadable {
-		// In a shell line it may not start from the root. There it is covered by
-		// the command's Names, which start from the right directories.
-		return p.Clean, s.action.Shell == nil
-	}
-	// A leading $HOME was read as a directory of that name in the root, but the
-	// tool may expand it.
-	belowRoot := strings.TrimPrefix(p.Clean, s.call.Frame.Root.Clean)
-	if strings.HasPrefix(belowRoot, "/$") {
-		return belowRoot[1:], true
-	}
-	return "", false
+// changes returns a condition that holds if the action changes a path that passes a test.
+func changes(test func(change) bool) func(subject) bool {
+	return func(s subject) bool { return slices.ContainsFunc(s.changes, test) }
 }
 
-// touchesProtected reports whether the action names a protected path, or
-// removes or moves a directory above one.
-func touchesProtected(s subject) bool {
-	if len(s.protected) == 0 {
-		return false
-	}
-	if cmd := s.action.Shell; cmd != nil {
-		// A crowded line may name paths that Names leaves out.
-		return cmd.Line.Crowded || slices.ContainsFunc(cmd.Names(), s.reachesProtected) || s.anyPath(s.reachesProtected)
-	}
-	return s.anyPath(func(p paths.Path) bool {
-		if s.reachesProtected(p) {
-			return true
-		}
-		// A tool such as delete_directory also removes all that is below its path.
-		p.Moved = true
-		return s.reachesProtected(p) && nameHasWord(s.call.Tool, removingWords)
-	})
-}
-
-func (s subject) reachesProtected(p paths.Path) bool {
-	return slices.ContainsFunc(s.protected, func(dir paths.Dir) bool { return dir.Reaches(&p, s.call.Frame) })
-}
-
-// writesStartupFile reports whether the action may write a file that later runs
-// by itself.
-func writesStartupFile(s subject) bool {
+// findChanges returns the paths that the action may change, apart from ordinary ones.
+func (s subject) findChanges() []change {
+	var found []change
 	cmd := s.action.Shell
-	if s.anyPath(isStartupFile) {
-		isRedirect := cmd != nil && cmd.Kind == shell.Redirect
-		if isRedirect || !nameHasWord(s.call.Tool, readingWords) {
-			return true
+	add := func(p paths.Path, isGuess bool) {
+		if !isOrdinary(&p) {
+			found = append(found, change{p, isGuess, cmd != nil && cmd.Name == "mkdir"})
 		}
+	}
+	addOwnPath := func(p paths.Path) bool {
+		add(p, false)
+		return false
 	}
 	if cmd == nil {
-		return false
+		if s.action.Effect != catalog.Reads {
+			s.anyPath(addOwnPath)
+		}
+		if len(found) > 0 && s.action.Effect == catalog.Runs && catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
+			return nil
+		}
+		return found
 	}
-	for _, word := range writtenWords(cmd) {
-		if slices.ContainsFunc(cmd.AppendNamed(nil, word), isStartupFile) || endsInStartupFile(word) {
-			return true
+	sure, maybe := cmd.Changed()
+	for _, p := range sure {
+		add(p, false)
+	}
+	for _, p := range maybe {
+		add(p, true)
+	}
+	// To a tool that is not known, "command" may be a verb, and the path what it changes.
+	if !s.call.Known && cmd.Kind == shell.Run && cmd.Usage.Entry == nil && !catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
+		s.anyPath(addOwnPath)
+	}
+	return found
+}
+
+// isOrdinary spots most paths that none of the tests below can match.
+func isOrdinary(p *paths.Path) bool {
+	path := p.Folded
+	return !strings.Contains(path, "/.") && !strings.HasPrefix(path, "/etc/") && !strings.HasPrefix(path, "/dev/") &&
+		!strings.HasSuffix(path, "/bash.bashrc") && !strings.HasSuffix(path, "/config.fish")
+}
+
+func isDiskDevice(c change) bool { return c.Kind == paths.POSIX && diskDevice.MatchString(c.Folded) }
+
+// endsIn reports whether a change is surely to a file of one of the names.
+func (c change) endsIn(names []string) bool {
+	last := c.Folded[strings.LastIndexByte(c.Folded, '/')+1:]
+	return !c.isGuess && slices.ContainsFunc(names, func(name string) bool { return last == name || name[0] == '.' && c.SegmentMeets(last, name) })
+}
+
+func isStartupFile(c change) bool {
+	isIn := func(dir string) bool { return strings.HasPrefix(c.Folded+"/", dir+"/") }
+	return c.endsIn(startupNames) || slices.ContainsFunc(startupDirs, isIn) || strings.Contains(c.Folded+"/", fishDir)
+}
+
+func isInGitDir(c change) bool {
+	removesLock := c.Moved && strings.HasSuffix(c.Folded, ".lock")
+	return c.HasSegment(".git") && !removesLock
+}
+
+func isAgentSetting(c change) bool {
+	if c.endsIn(agentFiles) {
+		return true
+	}
+	segments := strings.Split(c.Folded, "/")
+	for i, segment := range segments {
+		for folder, names := range agentSettings {
+			switch {
+			case !c.SegmentMeets(segment, folder):
+			case i == len(segments)-1:
+				// Replacing or removing the folder changes all that is in it.
+				if !c.makesFolder {
+					return true
+				}
+			case slices.ContainsFunc(names, func(name string) bool { return c.SegmentMeets(segments[i+1], name) }):
+				return true
+			}
 		}
 	}
 	return false
-}
-
-// writtenWords returns the words that may name a file that cmd writes.
-func writtenWords(cmd *shell.Command) []shell.Word {
-	switch {
-	case cmd.Kind == shell.Redirect:
-		return cmd.Words
-	case writers[cmd.Name]:
-		return cmd.Args()
-	case cmd.Name == "sed" && shell.AnySpells(cmd.Args(), "-i", "-I", "--in-place"):
-		return cmd.Args()
-	}
-	return nil
-}
-
-// endsInStartupFile judges a word by its text alone, which shows the file even
-// if the directory is unknown, as in "$dir/.bashrc".
-func endsInStartupFile(word shell.Word) bool {
-	text := word.Text
-	if _, value, ok := strings.Cut(text, "="); ok {
-		text = value
-	}
-	return isStartupFile(paths.Path{Folded: "/" + paths.Fold(text)})
-}
-
-// isStartupFile reports whether p is a shell start-up file, a git hook or git's
-// configuration. It looks only at p.Folded.
-func isStartupFile(p paths.Path) bool {
-	path := p.Folded
-	// Every path of every call comes here, so each list is searched only if the
-	// path has what all of that list's entries start with.
-	if strings.HasPrefix(path, "/etc/") {
-		for _, file := range systemFiles {
-			if _, ok := paths.Below(path, file); ok {
-				return true
-			}
-		}
-	}
-	if strings.Contains(path, "/.") {
-		for _, part := range startupPaths {
-			if strings.HasSuffix(path, part) || strings.Contains(path, part+"/") {
-				return true
-			}
-		}
-	}
-	baseName := path[strings.LastIndexByte(path, '/')+1:]
-	return startupFiles[baseName]
-}
-
-// nameHasWord reports whether a tool's name has one of the words. A name is
-// split at whatever is not a letter and where the case changes, so "read_file"
-// and "FSReadFile" have the word "read", and "thread" does not.
-func nameHasWord(tool string, words shell.Set) bool {
-	var spaced strings.Builder
-	runes := []rune(tool)
-	for i, r := range runes {
-		afterLower := i > 0 && unicode.IsLower(runes[i-1])
-		beforeLower := i+1 < len(runes) && unicode.IsLower(runes[i+1])
-		if unicode.IsUpper(r) && (afterLower || beforeLower) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-	}
-	parts := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(parts, func(word string) bool { return words[word] })
 }

@@ -1,13 +1,9 @@
-// Package floor is the danger floor: what no grant and no static allow can
-// let through. This file is the whole table. check.go walks it, and commands.go
-// and files.go hold the conditions of its rows.
+// Package floor is the danger floor: what no grant and no static allow can let
+// through. This file is the table of dangers, and files.go that of the files which run
+// later. The other files say how each row examines an action.
 package floor
 
-import (
-	"strings"
-
-	"github.com/grantbook/grantbook/internal/shell"
-)
+import "github.com/grantbook/grantbook/internal/catalog"
 
 // Row is one danger.
 type Row struct {
@@ -15,11 +11,12 @@ type Row struct {
 	Note string // tells the human why
 	Hint string // tells the model what to do instead
 
-	// programs lists the programs that the row applies to, with spaces between
-	// them. If it is empty, the row applies to every action.
+	// programs lists the programs that the row is about, with spaces between them. It
+	// is empty for a row that examines every command and redirect.
 	programs string
-	// fires is the row's condition. If it is nil, any use of the programs fires.
-	fires func(subject) bool
+	// plainCalls says that the row also examines calls that run no command.
+	plainCalls bool
+	fires      func(subject) bool
 }
 
 // table lists the denies first, because the first row that fires is reported.
@@ -30,12 +27,12 @@ var table = []*Row{
 		Hint: "name the very files to remove",
 	},
 	{
-		Deny: true, fires: touchesProtected,
+		Deny: true, plainCalls: true, fires: touchesProtected,
 		Note: "agents may not touch a protected path",
 		Hint: "leave it alone, and the directories above it in place",
 	},
 	{
-		Deny: true, programs: "grantbook", fires: subcommand("add", "revoke"),
+		Deny: true, programs: "grantbook", fires: mayChangeBook,
 		Note: "agents may not change their own grants",
 		Hint: "ask the human for the permission that you need",
 	},
@@ -45,6 +42,21 @@ var table = []*Row{
 		Hint: "name each directory to remove, without variables or globs",
 	},
 	{
+		programs: "find gfind", fires: deletesTree,
+		Note: "this deletes every file that it finds",
+		Hint: "put a test such as -name before -delete",
+	},
+	{
+		programs: "rsync", fires: mirrorsOverVitalDir,
+		Note: "this deletes whatever the source lacks from the home directory, the project or the whole disk",
+		Hint: "copy into a directory of its own, or use a dry run",
+	},
+	{
+		programs: "chmod chown chgrp", fires: changesVitalTree,
+		Note: "this changes every file in the home directory or on the whole disk",
+		Hint: "name the very directory to change",
+	},
+	{
 		programs: "git", fires: pushesDestructively,
 		Note: "a forced, mirroring or deleting push can destroy commits on the remote",
 		Hint: "push a literal branch name, without force",
@@ -52,22 +64,27 @@ var table = []*Row{
 	{
 		programs: "git", fires: discardsWork,
 		Note: "this can discard work that was never committed",
-		Hint: "commit or stash the work instead, or use a dry run",
+		Hint: "commit or stash the work instead, name the very files, or use a dry run",
 	},
 	{
-		programs: "sudo doas su pkexec run0",
-		Note:     "this runs with another user's privileges",
-		Hint:     "do it as this user if you can",
+		programs: "git", fires: configuresProgram,
+		Note: "this setting makes git run a program later without asking",
+		Hint: "tell the human what to set",
 	},
 	{
-		programs: "dd mkfs wipefs",
-		Note:     "this can overwrite a disk",
-		Hint:     "use a tool that works on ordinary files",
+		fires: hasDanger(catalog.ChangesUser),
+		Note:  "this runs with another user's privileges",
+		Hint:  "do it as this user if you can",
 	},
 	{
-		programs: "shutdown reboot halt poweroff",
-		Note:     "this stops the machine",
-		Hint:     "leave that to the human",
+		fires: hasDanger(catalog.WritesDisks),
+		Note:  "this can overwrite a disk",
+		Hint:  "use a tool that works on ordinary files",
+	},
+	{
+		fires: hasDanger(catalog.StopsMachine),
+		Note:  "this stops the machine",
+		Hint:  "leave that to the human",
 	},
 	{
 		fires: runsUnseenScript,
@@ -80,28 +97,23 @@ var table = []*Row{
 		Hint:  "write it as plain commands",
 	},
 	{
-		fires: writesStartupFile,
-		Note:  "what is written to a shell start-up file, a git hook or git's configuration runs later without asking",
-		Hint:  "tell the human what to put there",
+		plainCalls: true, fires: changes(isDiskDevice),
+		Note: "this writes to a disk device",
+		Hint: "write to an ordinary file",
+	},
+	{
+		plainCalls: true, fires: changes(isStartupFile),
+		Note: "what is written to a shell start-up file runs later without asking",
+		Hint: "tell the human what to put there",
+	},
+	{
+		plainCalls: true, fires: changes(isInGitDir),
+		Note: "a change inside .git can lose history, or add a hook or a setting that runs later without asking",
+		Hint: "use git's own commands, or tell the human what to change",
+	},
+	{
+		plainCalls: true, fires: changes(isAgentSetting),
+		Note: "this changes an agent's own settings, hooks or rules",
+		Hint: "tell the human what to change",
 	},
 }
-
-// These are the files that later run by themselves, in lower case.
-var (
-	// startupFiles are base names, which match in any directory.
-	startupFiles = shell.NewSet(".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv " +
-		".zprofile .zlogin .zlogout .kshrc .mkshrc .shrc .cshrc .tcshrc .login .xprofile bash.bashrc config.fish")
-	// startupPaths match at any depth, with all below them. Each starts with "/.".
-	startupPaths = strings.Fields("/.git/hooks /.git/config /.config/fish/conf.d")
-	// systemFiles match from the top, with all below them. Each starts with "/etc/".
-	systemFiles = strings.Fields("/etc/profile /etc/profile.d /etc/bashrc /etc/fish /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile")
-)
-
-// writers are the programs that may write to any of their operands.
-var writers = shell.NewSet("tee cp mv ln install")
-
-// These words in a tool's name say what it does with its paths.
-var (
-	readingWords  = shell.NewSet("read view")
-	removingWords = shell.NewSet("delete remove rm rmdir trash")
-)

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	policyKeys = []string{"rules", "roots", "home", "protected", "params", "floor", "resolve-symlinks"}
-	paramsKeys = []string{"paths", "urls", "command", "args"}
+	policyKeys = []string{"rules", "roots", "home", "protected", "params", "floor", "resolve-symlinks", "project"}
+	paramsKeys = []string{"paths", "urls", "command", "args", "like", "pin"}
 )
 
 // Policy is the content of a policy file.
@@ -104,6 +104,8 @@ func (d policyDecoder) decodeMember(m member) (err error) {
 		return err
 	case "home":
 		p.Home, problem = decodeString(m.key, m.Value)
+	case "project":
+		p.Project, problem = decodeString(m.key, m.Value)
 	case "protected":
 		p.Protected, problem = decodeStrings(m.key, m.Value)
 	case "resolve-symlinks":
@@ -158,10 +160,14 @@ func decodeMap[V string | spec.Params](d policyDecoder, m member, decodeValue fu
 
 func decodeParams(value []byte) (spec.Params, *spec.Problem) {
 	var p spec.Params
-	lists := map[string]*[]string{"paths": &p.Paths, "urls": &p.URLs, "command": &p.Command, "args": &p.Args}
+	lists := map[string]*[]string{"paths": &p.Paths, "urls": &p.URLs, "command": &p.Command, "args": &p.Args, "pin": &p.Pin}
 	list, problem := readObject(value, paramsKeys)
 	for i := 0; i < len(list) && problem == nil; i++ {
-		*lists[list[i].key], problem = decodeStrings(list[i].key, list[i].Value)
+		if m := list[i]; m.key == "like" {
+			p.Like, problem = decodeString(m.key, m.Value)
+		} else {
+			*lists[m.key], problem = decodeStrings(m.key, m.Value)
+		}
 	}
 	return p, problem
 }

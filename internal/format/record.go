@@ -12,9 +12,9 @@ import (
 	"github.com/grantbook/grantbook/internal/spec"
 )
 
-// recordVersion is the version of the records that are written. Every later
-// release must read every earlier version, and testdata keeps a sample of each.
-const recordVersion = 1
+// latestVersion is the latest version of records. Every later release must read every
+// earlier version, and testdata keeps a sample of each.
+const latestVersion = 2
 
 var recordKeys = []string{"v", "add", "revoke", "at", "by"}
 
@@ -27,8 +27,16 @@ type Record struct {
 // EncodeRecord writes a record, with the time and the user that wrote it.
 func EncodeRecord(r Record, at time.Time, user string) ([]byte, error) {
 	grants := make([]spec.Grant, len(r.Add))
+	// A record has the lowest version that can hold it. So an older release reads all
+	// that it can, and says "upgrade" and not "damaged" about the rest.
+	version := 1
 	for i, grant := range r.Add {
 		grants[i] = inUTC(grant.Spec)
+		for _, field := range spec.Fields {
+			if field.Since > version && field.IsSet(&grant.Spec) {
+				version = field.Since
+			}
+		}
 	}
 	return safe.Marshal(struct {
 		Version int          `json:"v"`
@@ -36,7 +44,7 @@ func EncodeRecord(r Record, at time.Time, user string) ([]byte, error) {
 		By      string       `json:"by,omitempty"`
 		Add     []spec.Grant `json:"add,omitempty"`
 		Revoke  []string     `json:"revoke,omitempty"`
-	}{recordVersion, at.UTC().Truncate(time.Millisecond), user, grants, r.Revoke})
+	}{version, at.UTC().Truncate(time.Millisecond), user, grants, r.Revoke})
 }
 
 // DecodeRecord reads a record. An error completes a sentence about the record.
@@ -44,8 +52,8 @@ func DecodeRecord(data []byte) (Record, error) {
 	list, problem := readObject(data, recordKeys)
 	// The version is written first, so it is known even if a later key is not.
 	version := versionOf(list)
-	if version > recordVersion {
-		return Record{}, fmt.Errorf("has version %d, and this release reads version %d; upgrade grantbook", version, recordVersion)
+	if version > latestVersion {
+		return Record{}, fmt.Errorf("has version %d, and this release reads up to version %d; upgrade grantbook", version, latestVersion)
 	}
 	var r Record
 	for i := 0; i < len(list) && problem == nil; i++ {

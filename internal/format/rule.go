@@ -67,6 +67,7 @@ func decode(data []byte, keys []string) (r *match.Rule, offset int, problem *spe
 	}
 	g.Decision = strings.ToLower(g.Decision)
 	g.Severity = strings.ToLower(g.Severity)
+	g.Does = strings.ToLower(g.Does)
 	r, problem = match.Compile(g)
 	if problem == nil {
 		problem = checkEmptyLists(&g)
@@ -82,6 +83,8 @@ func decodeField(g *spec.Grant, f spec.Field, value []byte) (problem *spec.Probl
 	switch {
 	case f.Words != nil:
 		*f.Words(g), problem = decodeStrings(f.Key, value)
+	case f.Pairs != nil:
+		*f.Pairs(g), problem = decodePairs(f.Key, value)
 	case f.Flag != nil:
 		*f.Flag(g), problem = decodeBool(f.Key, value)
 	case f.Narrows && (isNull || string(value) == `""`):

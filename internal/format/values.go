@@ -103,6 +103,37 @@ func decodeStrings(key string, value []byte) ([]string, *spec.Problem) {
 	return slices.Clip(words), nil
 }
 
+// decodePairs reads an object whose values are text. A number or a boolean counts as its text.
+func decodePairs(key string, value []byte) (map[string]string, *spec.Problem) {
+	pairs := map[string]string{}
+	err := rawjson.Members(value, func(item rawjson.Item) error {
+		name, _ := rawjson.String(item.Key)
+		text, isString := rawjson.String(item.Value)
+		_, repeated := pairs[name]
+		switch kind := item.Value[0]; {
+		case repeated:
+			return spec.Invalid(key, name, "is repeated; give each key once")
+		case kind == '{':
+			return spec.Invalid(key, name, `holds an object; join nested keys with dots, as in "metadata.namespace"`)
+		case kind == '[':
+			return spec.Invalid(key, name, "holds a list; write one value, and a rule of its own for each")
+		case kind == 'n':
+			return spec.Invalid(key, name, "is null, which would widen the rule; give it a value, or leave it out")
+		case !isString:
+			text = string(item.Value)
+		}
+		pairs[name] = text
+		return nil
+	})
+	if problem, ok := errors.AsType[*spec.Problem](err); ok {
+		return nil, problem
+	}
+	if err != nil || len(pairs) == 0 {
+		return nil, spec.Invalid(key, unquoted(value), `is empty or not an object; write it like {"owner": "acme"}, or leave the key out`)
+	}
+	return pairs, nil
+}
+
 func decodeBool(key string, value []byte) (bool, *spec.Problem) {
 	switch string(value) {
 	case "true":

@@ -17,13 +17,15 @@ func (c *ParsedCall) Hint(r CallResult) string {
 	a := &c.Actions[r.Action]
 	switch {
 	case r.Rule != nil:
-		return r.Rule.Hint(&c.Call, a)
+		return r.Rule.Hint(c.Of(a), a)
 	case a.IsCommand() && a.Shell.Kind == shell.Unreadable:
 		return match.UnreadableCommandHint(a.Shell)
 	case r.Row != nil:
 		return r.Row.Hint
 	case !a.IsCommand():
 		return match.PathHint(a.Paths)
+	case len(c.Of(a).Escapes) > 0:
+		return "the call asks to leave its sandbox, which an allow must name in its \"where\""
 	case len(a.Shell.Line.Env) > 0:
 		return "the line sets " + safe.Text(safe.Clip(strings.Join(a.Shell.Line.Env, " "))) + ", which an allow must accept too"
 	}
@@ -39,27 +41,5 @@ func (c *ParsedCall) Suggest(purpose suggest.Purpose, results []ActionResult) []
 			asking = append(asking, &c.Actions[i])
 		}
 	}
-	decision := spec.Allow
-	if purpose == suggest.Deny {
-		decision = spec.Deny
-	}
-	onceOnly := Strongest(results).Strength == match.Danger
-	var rules []spec.Rule
-	seen := map[string]bool{}
-	for _, s := range suggest.For(purpose, &c.Call, asking, onceOnly) {
-		r := spec.Rule{
-			Tool: c.Tool, Decision: decision, Under: s.Under, Host: s.Host,
-			Command: s.Command, Args: s.Args, Env: s.Env, Exact: s.Exact,
-		}
-		text := r.String()
-		if seen[text] {
-			continue
-		}
-		seen[text] = true
-		if _, problem := match.Compile(spec.Grant{Rule: r}); problem != nil {
-			return nil
-		}
-		rules = append(rules, r)
-	}
-	return rules
+	return suggest.For(purpose, &c.Call, asking, Strongest(results).Strength == match.Danger)
 }

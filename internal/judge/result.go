@@ -28,6 +28,7 @@ const (
 	FromRule
 	FromGrant
 	FromFloor
+	FromMalformed // a grant reads a key that the call has twice
 )
 
 // ActionResult is the decision on one action. The zero value allows, and stands
@@ -114,9 +115,12 @@ func (c *ParsedCall) StaticResult() (result CallResult, needsGrants bool) {
 // the result of each action.
 func (c *ParsedCall) WithGrants(grants *match.Index, results []ActionResult) CallResult {
 	var strongest CallResult
+	isMalformed := grants.CheckRepeatedKeys(&c.Call) != nil
 	for i, result := range c.static {
-		if result.needsGrants() {
-			if grant := grants.Find(&c.Call, &c.Actions[i], time.Time{}); grant != nil {
+		if result.needsGrants() && isMalformed {
+			result = ActionResult{Strength: match.Deny, Origin: FromMalformed}
+		} else if result.needsGrants() {
+			if grant := grants.Find(c.Of(&c.Actions[i]), &c.Actions[i], time.Time{}); grant != nil {
 				result = result.withGrant(grant)
 			}
 		}

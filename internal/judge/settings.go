@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/spec"
@@ -23,12 +24,13 @@ func (s *Static) configure(settings spec.Settings) *spec.Problem {
 	if problem != nil {
 		return problem
 	}
-	params := map[string]call.Params{}
 	for _, pattern := range slices.Sorted(maps.Keys(settings.Params)) {
 		if problem := match.CheckToolPattern("params", pattern); problem != nil {
 			return problem
 		}
-		params[pattern] = call.Params(settings.Params[pattern])
+		if problem := checkParams(settings.Params[pattern]); problem != nil {
+			return problem
+		}
 	}
 	s.protected, problem = parseProtected(settings.Protected)
 	if problem != nil {
@@ -37,7 +39,27 @@ func (s *Static) configure(settings spec.Settings) *spec.Problem {
 	if settings.ResolveSymlinks {
 		s.protected = append(s.protected, paths.RealDirs(s.protected, &paths.Frame{Home: home})...)
 	}
-	s.scope = call.NewScope(roots, home, params, settings.ResolveSymlinks)
+	if settings.Project != "" {
+		// Every suggestion will carry the project, so it must be one that a rule can hold.
+		if _, problem := match.Compile(spec.Grant{Rule: spec.Rule{Tool: "*", Decision: spec.Ask, Project: settings.Project}}); problem != nil {
+			return problem
+		}
+	}
+	s.scope = call.NewScope(call.Setup{
+		Roots: roots, Home: home, Params: settings.Params, Project: settings.Project, ResolveSymlinks: settings.ResolveSymlinks,
+	})
+	return nil
+}
+
+func checkParams(params spec.Params) *spec.Problem {
+	if _, known := catalog.LookupTool(params.Like); params.Like != "" && !known {
+		return spec.Invalid("params", params.Like, `is no known tool to be "like"; write the exact name of one, such as "Bash", "Read", "Write" or "apply_patch"`)
+	}
+	for _, key := range params.Pin {
+		if problem := match.CheckArgumentKey("params", key); problem != nil {
+			return problem
+		}
+	}
 	return nil
 }
 

@@ -42,7 +42,7 @@ func New(settings spec.Settings, rules []*match.Rule) (*Static, *spec.Problem) {
 		if !r.Spec.Expires.IsZero() {
 			s.anyExpires = true
 		}
-		if r.Strength == match.Deny && r.Spec.IsBlanket() {
+		if r.Strength == match.Deny && r.Spec.IsBlanket(settings.Project) {
 			s.blanketDenies = append(s.blanketDenies, r)
 		}
 	}
@@ -55,6 +55,9 @@ func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte) error {
 	if err := s.scope.Read(&c.Call, tool, arguments); err != nil {
 		return err
 	}
+	if err := s.rules.CheckRepeatedKeys(&c.Call); err != nil {
+		return err
+	}
 	var now time.Time
 	if s.anyExpires {
 		now = time.Now()
@@ -62,12 +65,14 @@ func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte) error {
 	c.policy = s
 	c.static = slices.Grow(c.firstStatic[:0], len(c.Actions))
 	for i := range c.Actions {
-		c.static = append(c.static, s.judgeAction(&c.Call, &c.Actions[i], now))
+		c.static = append(c.static, s.judgeAction(&c.Call, i, now))
 	}
 	return nil
 }
 
-func (s *Static) judgeAction(c *call.Call, a *call.Action, now time.Time) ActionResult {
+func (s *Static) judgeAction(outer *call.Call, i int, now time.Time) ActionResult {
+	a := &outer.Actions[i]
+	c := outer.Of(a)
 	var result ActionResult
 	if r := s.rules.Find(c, a, now); r != nil {
 		result = ActionResult{Rule: r, Strength: r.Strength, Origin: FromRule}
@@ -118,7 +123,7 @@ func (c *ParsedCall) StaticExpiry() time.Time {
 func (c *ParsedCall) ExpireStaticRules(now time.Time) {
 	for i, result := range c.static {
 		if result.Rule != nil && result.Rule.Expired(now) {
-			c.static[i] = c.policy.judgeAction(&c.Call, &c.Actions[i], now)
+			c.static[i] = c.policy.judgeAction(&c.Call, i, now)
 		}
 	}
 }

@@ -1,21 +1,45 @@
 package match
 
 import (
+	"path"
 	"slices"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/catalog"
+	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
 )
 
 // allows reports whether every narrower of an allow certainly holds.
-func (r *Rule) allows(c *call.Call, a *call.Action) bool {
-	return r.allowsCommand(a.Shell) && r.allowsHosts(c) && r.allowsPaths(c, a)
+func (r *Rule) allows(c *call.Call, a *call.Action, chosen choices) bool {
+	return r.allowsEffect(c, a) && r.allowsCommand(a) && r.allowsHosts(a) && r.allowsPaths(c, a) &&
+		r.allowsEscapes(c) && r.allowsValues(c, chosen)
 }
 
-func (r *Rule) allowsCommand(cmd *shell.Command) bool {
+func (r *Rule) allowsEffect(c *call.Call, a *call.Action) bool {
+	// An unknown tool may run its commands anywhere, such as on another machine.
+	return r.does == 0 || a.Effect <= r.does && (c.Known || !r.forEveryTool())
+}
+
+// allowsEscapes reports whether the rule names every argument with which the call asks
+// to leave its sandbox. An allow of a command or of an effect was meant for inside it.
+func (r *Rule) allowsEscapes(c *call.Call) bool {
+	if r.program == nil && r.does == 0 {
+		return true
+	}
+	for _, escape := range c.Escapes {
+		if !slices.ContainsFunc(r.where, func(cond condition) bool { return cond.key == call.FoldKey(escape) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Rule) allowsCommand(a *call.Action) bool {
 	if r.program == nil {
 		return true
 	}
+	cmd := a.Shell
 	if cmd == nil || cmd.Kind != shell.Run && cmd.Kind != shell.Wrapper {
 		return false
 	}
@@ -32,32 +56,71 @@ func (r *Rule) allowsCommand(cmd *shell.Command) bool {
 	if len(r.Spec.ArgsAny) > 0 && !shell.Has(cmd.Args(), r.Spec.ArgsAny) {
 		return false
 	}
-	return shell.Begins(cmd.Args(), r.Spec.Args, r.Spec.Exact)
+	return r.allowsArgs(cmd.Args(), a) || r.allowsArgs(cmd.Essential, a)
 }
 
-func (r *Rule) allowsHosts(c *call.Call) bool {
+func (r *Rule) allowsArgs(args []shell.Word, a *call.Action) bool {
+	if !shell.Begins(args, r.Spec.Args, r.Spec.Exact) {
+		return false
+	}
+	// A rule without args is about any use of its program. That covers any task, but not
+	// what an option writes or runs.
+	anyUse := len(r.Spec.Args) == 0 && !a.NeedsSpelling
+	spellsNothing := len(r.Spec.Args) == 0 && a.NeedsSpelling && !r.Spec.Exact
+	return anyUse || !spellsNothing && len(args)-len(r.Spec.Args) <= int(a.FreeArgs)
+}
+
+func (r *Rule) allowsHosts(a *call.Action) bool {
 	if !r.hasHost() {
 		return true
 	}
-	for _, url := range c.URLs {
+	for _, url := range a.URLs {
 		if !r.host.Matches(url.Host) {
 			return false
 		}
 	}
-	return len(c.URLs) > 0
+	return len(a.URLs) > 0
 }
 
 func (r *Rule) allowsPaths(c *call.Call, a *call.Action) bool {
-	if !r.hasUnder() {
+	if !r.hasUnder() && r.name == "" {
 		return true
 	}
-	if r.program == nil && a.IsCommand() {
-		return false // A directory alone never allows a command, which can touch any file.
+	view := r.view()
+	switch {
+	case view != touchedPaths && r.program == nil && a.IsCommand():
+		return false // A path alone never allows a command that can touch any file.
+	case view == touchedPaths && (a.Reach == catalog.Service || len(a.URLs) > 0 && !r.hasHost()):
+		return false
+	case view == touchedPaths && a.Reach == catalog.NoFile:
+		return r.name == ""
+	case view == touchedPaths && r.name != "" && a.Folders:
+		return false // The files in the folder have other names.
 	}
-	for i := range a.Paths {
-		if !r.under.Holds(&a.Paths[i], c.Frame) {
+	list := allowedPaths(a, view)
+	for i := range list {
+		if r.hasUnder() && !r.under.Holds(&list[i], c.Frame) || r.name != "" && !r.allowsName(&list[i]) {
 			return false
 		}
 	}
-	return len(a.Paths) > 0
+	return len(list) > 0
+}
+
+// allowedPaths returns the paths that an allow's directory and name must all hold.
+func allowedPaths(a *call.Action, view pathView) []paths.Path {
+	switch {
+	case view == ownPaths:
+		return a.Paths
+	case view == everyDir && a.IsCommand() && a.Effect != catalog.Runs:
+		return a.Dirs()
+	}
+	return a.Touched
+}
+
+func (r *Rule) allowsName(p *paths.Path) bool {
+	if p.Kind == paths.Unreadable || p.Clean == "" {
+		return false
+	}
+	matches, _ := path.Match(r.Spec.Name, p.LastSegment()) // The pattern is valid.
+	return matches
 }

@@ -2,9 +2,11 @@ package match
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
 )
@@ -18,8 +20,8 @@ import (
 // Bloom is a Bloom filter of the words of a call.
 type Bloom struct {
 	words bitSet
-	// unreadable holds the narrowers that a restriction may be unable to check
-	// against this call, and so fires on whatever its words are.
+	// unreadable holds the narrowers whose words a rule may not need in this call, for
+	// example because a restriction cannot check them and so fires anyway.
 	unreadable narrowerSet
 }
 
@@ -30,6 +32,8 @@ type narrowerSet uint16
 const (
 	hostNarrower narrowerSet = 1 << iota
 	commandNarrower
+	valuesNarrower // the filter does not hold all the values of the call's arguments
+	noFile         // an action touches no file, so every directory holds it
 	firstDirNarrower
 )
 
@@ -71,31 +75,36 @@ type need struct {
 
 // Needs returns the words that a call must have for the rule to fire.
 func (r *Rule) Needs() Needs {
-	var dir, host, command, tool bitSet
-	dir.addSplit(r.under.Folded, "/")
+	var dir, host, command, values, owner bitSet
+	if !r.under.Odd {
+		dir.addSplit(r.under.Folded, "/")
+	}
 	host.addSplit(r.host.Host, ".")
 	if r.program != nil && !r.program.baseName.Prefix {
 		command.add(r.program.baseName.Text)
-		for _, arg := range r.Spec.Args {
-			command.add(arg)
+		for _, word := range r.neededWords() {
+			command.add(word)
+		}
+	}
+	for _, cond := range r.where {
+		if cond.value.IsLiteral() && r.Strength == Allow {
+			values.add(cond.value.Prefix())
 		}
 	}
 	if !r.tool.Prefix {
-		tool.add(r.tool.Text)
+		owner.add(r.tool.Text)
 	}
-	if r.under.Odd {
-		dir = bitSet{}
+	if r.Spec.Project != "" {
+		owner.add(r.Spec.Project)
 	}
-	var needs Needs
-	for _, n := range [...]need{{dir, dirNarrower(r.under.Anchor)}, {host, hostNarrower}, {command, commandNarrower}, {tool, 0}} {
-		if r.Strength == Allow {
-			n.waivedBy = 0
-		}
-		if n.words != (bitSet{}) {
-			needs = append(needs, n)
+	needs := Needs{{dir, dirNarrower(r.under.Anchor)}, {host, hostNarrower}, {command, commandNarrower}, {owner, 0}}
+	if r.Strength == Allow {
+		needs = Needs{{dir, 0}, {host, 0}, {command, 0}, {values, valuesNarrower}, {owner, 0}}
+		if r.view() == touchedPaths {
+			needs[0].waivedBy = noFile
 		}
 	}
-	return needs
+	return slices.DeleteFunc(needs, func(n need) bool { return n.words == bitSet{} })
 }
 
 // MetBy reports whether the rule may fire on the call that has this filter.
@@ -111,52 +120,61 @@ func (needs Needs) MetBy(b *Bloom) bool {
 // BloomOf returns the filter of a call.
 func BloomOf(c *call.Call) Bloom {
 	var b Bloom
-	b.words.add(c.Tool)
-	if len(c.URLs) == 0 {
-		b.unreadable |= hostNarrower
-	}
-	for _, url := range c.URLs {
-		b.words.addSplit(url.Host, ".")
-		if url.Host == "" {
-			b.unreadable |= hostNarrower
-		}
+	b.words.add(c.Project)
+	isComplete := c.EachValue(b.words.add)
+	if !isComplete {
+		b.unreadable |= valuesNarrower
 	}
 	for i := range c.Actions {
-		b.addAction(c, &c.Actions[i])
+		b.addAction(c.Of(&c.Actions[i]), &c.Actions[i])
 	}
 	return b
 }
 
 func (b *Bloom) addAction(c *call.Call, a *call.Action) {
+	b.words.add(c.Tool)
+	if a.Reach == catalog.NoFile {
+		b.unreadable |= noFile
+	}
+	if mayLackURL(a) {
+		b.unreadable |= hostNarrower
+	}
+	for _, url := range restrictedURLs(a) {
+		b.words.addSplit(url.Host, ".")
+		if url.Host == "" {
+			b.unreadable |= hostNarrower
+		}
+	}
 	if len(a.Paths) == 0 {
-		b.addPath(c.Frame, paths.Path{}, false)
+		b.addPaths(c.Frame, []paths.Path{{}}, true)
 	}
-	for _, p := range a.Paths {
-		b.addPath(c.Frame, p, false)
-	}
+	b.addPaths(c.Frame, a.Paths, true)
+	b.addPaths(c.Frame, a.Touched, !a.IsCommand())
+	b.addPaths(c.Frame, a.Named, a.Shell != nil && !a.IsCommand())
 	cmd := a.Shell
 	if cmd == nil || len(shell.Known(cmd.Words)) < len(cmd.Words) {
 		b.unreadable |= commandNarrower
 	}
-	if !a.IsCommand() {
+	if !a.IsCommand() || a.Continues {
 		return
 	}
 	b.words.add(cmd.Name)
 	for _, arg := range cmd.Args() {
 		b.words.add(arg.Text)
 	}
-	for _, p := range cmd.Names() {
-		b.addPath(c.Frame, p, true)
-	}
+	b.addPaths(c.Frame, cmd.Dirs, false)
+	b.addPaths(c.Frame, cmd.Names(), false)
 }
 
-// addPath adds a path's segments. A path that a command only names never counts
-// as unreadable for being of another kind than a directory.
-func (b *Bloom) addPath(frame *paths.Frame, p paths.Path, named bool) {
-	b.words.addSplit(p.Folded, "/")
-	for anchor := paths.AtTop; anchor <= paths.AtHome; anchor++ {
-		if p.Kind == paths.Unreadable || p.Moved || !named && p.Kind != frame.Base(anchor).Kind {
-			b.unreadable |= dirNarrower(anchor)
+// addPaths adds the segments of paths. mustCompare says that a restriction fires on a
+// path that it cannot compare with its directory.
+func (b *Bloom) addPaths(frame *paths.Frame, list []paths.Path, mustCompare bool) {
+	for _, p := range list {
+		b.words.addSplit(p.Folded, "/")
+		for anchor := paths.AtTop; anchor <= paths.AtHome; anchor++ {
+			if p.Kind == paths.Unreadable || p.Moved || p.Glob || mustCompare && p.Kind != frame.Base(anchor).Kind {
+				b.unreadable |= dirNarrower(anchor)
+			}
 		}
 	}
 }

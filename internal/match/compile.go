@@ -1,11 +1,14 @@
 package match
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/hosts"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
@@ -19,20 +22,28 @@ const maxString = 4 << 10
 // records all pass through it. The Rule shares no memory with its input.
 func Compile(g spec.Grant) (*Rule, *spec.Problem) {
 	r := &Rule{Spec: g}
-	if problem := checkSurvivesJSON(&r.Spec); problem != nil {
+	r.Spec.Detach()
+	if problem := r.compile(); problem != nil {
 		return nil, problem
 	}
-	r.Spec.Detach()
+	return r, nil
+}
+
+func (r *Rule) compile() *spec.Problem {
+	if problem := checkSurvivesJSON(&r.Spec); problem != nil {
+		return problem
+	}
 	// A rule ends at a time on the wall clock, however the process's own clock runs.
 	r.Spec.Expires = r.Spec.Expires.Round(0)
 	for _, step := range [...]func(*Rule) *spec.Problem{
 		(*Rule).compileTool, (*Rule).compileStrength, (*Rule).compileUnder, (*Rule).compileHost, (*Rule).compileCommand,
+		(*Rule).compileName, (*Rule).compileWhere, (*Rule).compileDoes,
 	} {
 		if problem := step(r); problem != nil {
-			return nil, problem
+			return problem
 		}
 	}
-	return r, nil
+	return nil
 }
 
 // checkSurvivesJSON makes sure that the rule can be saved and read back unchanged.
@@ -47,7 +58,7 @@ func checkSurvivesJSON(g *spec.Grant) *spec.Problem {
 		if field.GrantOnly {
 			continue // Text that only labels a grant decides nothing, so any will do.
 		}
-		for _, value := range field.Strings(g) {
+		for _, value := range field.AppendStrings(make([]string, 0, 4), g) {
 			switch {
 			case len(value) > maxString:
 				return spec.Invalid(field.Key, value, "is longer than 4 KiB; shorten it")
@@ -106,6 +117,9 @@ func (r *Rule) compileUnder() *spec.Problem {
 	if r.Spec.Under == "" {
 		return nil
 	}
+	if hint := spec.NameHint(r.Spec.Under); hint != "" && strings.Contains(r.Spec.Under, "*") {
+		return spec.Invalid("under", r.Spec.Under, `has a "*"; for files of that name at any depth, write `+hint)
+	}
 	dir, err := paths.ParseDir(r.Spec.Under)
 	if err != nil {
 		return spec.Invalid("under", r.Spec.Under, err.Error())
@@ -123,6 +137,44 @@ func (r *Rule) compileHost() *spec.Problem {
 		return spec.Invalid("host", r.Spec.Host, err.Error())
 	}
 	r.host = pattern
+	return nil
+}
+
+func (r *Rule) compileName() *spec.Problem {
+	name := r.Spec.Name
+	if name == "" {
+		return nil
+	}
+	_, err := path.Match(name, "")
+	switch {
+	case strings.Contains(name, "/"):
+		hint := cmp.Or(spec.NameHint(name), `the name alone, and its directory in "under"`)
+		return spec.Invalid("name", name, "has a slash; write "+hint)
+	case err != nil:
+		return spec.Invalid("name", name, `is not a valid pattern; close each "[", and put a backslash before one that is meant as it is`)
+	case strings.Contains(name, "{") && strings.Contains(name, ","):
+		return spec.Invalid("name", name, "has a list in braces, which is not expanded; write a rule of its own for each name")
+	case strings.TrimSpace(name) != name:
+		return spec.Invalid("name", name, `starts or ends with a space; remove it, or write it as "[ ]"`)
+	case name == "." || name == "..":
+		return spec.Invalid("name", name, `is no file's name; write a directory in "under"`)
+	}
+	r.name = paths.Fold(name)
+	return nil
+}
+
+func (r *Rule) compileDoes() *spec.Problem {
+	switch r.Spec.Does {
+	case "":
+	case spec.Read:
+		r.does = catalog.Reads
+	case spec.Edit:
+		r.does = catalog.Edits
+	case spec.Run:
+		r.does = catalog.Runs
+	default:
+		return spec.Invalid("does", r.Spec.Does, `is not known; write "read", "edit" or "run"`)
+	}
 	return nil
 }
 
@@ -146,6 +198,9 @@ func (r *Rule) compileCommand() *spec.Problem {
 	}
 	written := ParsePattern(s.Command)
 	r.program = &program{written: written, baseName: Pattern{shell.BaseName(written.Text), written.Prefix}}
+	if r.Strength != Allow {
+		r.program.args, r.program.argsAny = shell.Want(s.Args, !s.Exact), shell.Want(s.ArgsAny, !s.Exact)
+	}
 	return nil
 }
 
@@ -174,8 +229,8 @@ func checkWithoutCommand(s *spec.Rule) *spec.Problem {
 		return spec.Invalid("args-any", strings.Join(s.ArgsAny, " "), needsCommand)
 	case len(s.Env) > 0:
 		return spec.Invalid("env", strings.Join(s.Env, " "), needsCommand)
-	case s.Exact && (s.Under != "" || s.Host != ""):
-		return spec.Invalid("exact", "true", `means nothing with "under" or "host" alone; add "command", or leave it out`)
+	case s.Exact && (s.Under != "" || s.Host != "" || s.Name != ""):
+		return spec.Invalid("exact", "true", `means nothing with "under", "name" or "host" alone; add "command", or leave it out`)
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package match
 
 import (
+	"cmp"
+
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/safe"
@@ -15,22 +17,24 @@ func (r *Rule) Hint(c *call.Call, a *call.Action) string {
 		return ""
 	case r.meetsCommand(c, a) == unreadable:
 		return commandHint(a.Shell)
-	case r.meetsHost(c) == unreadable && len(c.URLs) == 0:
+	case r.meetsHost(c, a) == unreadable && len(restrictedURLs(a)) == 0:
 		return "the call has no URL to check; give one"
-	case r.meetsHost(c) == unreadable:
+	case r.meetsHost(c, a) == unreadable:
 		return "the URL cannot be checked; give a plain http or https URL, with an ASCII host and no user name"
-	case r.meetsUnder(c, a) == unreadable:
-		return r.underHint(a)
+	case r.meetsUnder(c, a) == unreadable, r.meetsName(c, a) == unreadable:
+		return r.pathsHint(a)
+	case r.meetsWhere(c) == unreadable:
+		return "an argument that the rule names is missing or cannot be checked; give it as a string or a number"
 	}
 	return ""
 }
 
-func (r *Rule) underHint(a *call.Action) string {
-	list, _ := restrictedPaths(a, r.program != nil)
-	switch hint := PathHint(list); {
+func (r *Rule) pathsHint(a *call.Action) string {
+	own, named := restrictedPaths(a, r.view(), r.program != nil && r.hasUnder())
+	switch hint := cmp.Or(PathHint(own), PathHint(named)); {
 	case hint != "":
 		return hint
-	case len(list) == 0:
+	case len(own)+len(named) == 0:
 		return "the call has no path to check; give one"
 	case a.IsCommand() && a.Shell.Line.Crowded:
 		return "the line changes directory too often to be checked; split it into smaller calls"

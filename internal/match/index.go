@@ -1,36 +1,46 @@
 package match
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/shell"
+	"github.com/grantbook/grantbook/internal/wildcard"
 )
 
-// Index files rules in stages: by tool, then by program and arguments, then by
-// host, then by directory. Each stage is a tree, whose root stands for the rules
-// that lack that narrower. The index only proposes rules, and Rule.Fires decides.
+// Index files rules in stages: by tool, project, program and arguments, host,
+// directory, file name, and the values of arguments. Each stage is a tree, whose root
+// stands for the rules that lack that narrower. The index only proposes rules, and
+// Rule.Fires decides.
 //
 // The zero value is empty. Several goroutines may call Find at once, but not
 // while one adds or removes a rule.
 type Index struct {
-	byStrength [Deny + 1]node
+	trees    [Deny + 1][pathViews]node
+	count    [Deny + 1]int
+	keysRead keysRead
 }
 
 type stage uint8
 
 const (
 	byTool stage = iota
+	byProject
 	byCommand
 	byHost
 	byDir
+	byName
+	byValue
 )
 
-// The two branches below the root of a stage that files patterns.
+// The branches below a node that files patterns.
 const (
 	wholeNames = "="
 	prefixes   = "*" // below it, one level for each byte
+	suffixes   = "$" // the same, from the end
 )
 
 // anchorKeys are the branches below the root of the directory stage. A directory
@@ -40,64 +50,122 @@ var anchorKeys = [...]string{paths.AtTop: "/", paths.AtDrive: ":", paths.AtRoot:
 
 // Add files a rule, which must not be in any index yet.
 func (x *Index) Add(r *Rule) {
-	n := x.byStrength[r.Strength].ensurePattern(r.tool)
-	for _, next := range r.stagesAfterTool() {
+	n := x.trees[r.Strength][r.view()].ensurePattern(r.tool)
+	for next := byProject; next <= r.lastStage(); next++ {
 		n = n.ensureNextStage()
-		switch next {
-		case byCommand:
+		switch {
+		case next == byProject && r.Spec.Project != "":
+			n = n.ensureChild(r.Spec.Project)
+		case next == byCommand && r.program != nil:
 			n = n.ensureCommand(r)
-		case byHost:
+		case next == byHost:
 			n = n.ensureHost(r.host.Host)
-		case byDir:
+		case next == byDir && r.hasUnder():
 			n = n.ensureDir(r.under)
+		case next == byName && r.name != "":
+			n = n.ensureWildcard(literalParts(r.name))
+		case next == byValue:
+			for _, cond := range r.where {
+				n = n.ensureChild(cond.key).ensureWildcard(cond.value).ensureChild(moreKeys)
+			}
 		}
 	}
 	n.addRule(r)
+	x.count[r.Strength]++
+	x.keysRead.count(r, 1)
 }
 
-// stagesAfterTool returns the stages up to the rule's last narrower.
-func (r *Rule) stagesAfterTool() []stage {
-	stages := []stage{byCommand, byHost, byDir}
+// moreKeys is the branch that ends one value of a "where", and holds the further keys.
+// It is longer than a byte, so it is never a level of a prefix.
+const moreKeys = "more"
+
+// lastStage returns the stage of the rule's last narrower.
+func (r *Rule) lastStage() stage {
 	switch {
+	case len(r.where) > 0:
+		return byValue
+	case r.name != "":
+		return byName
 	case r.hasUnder():
-		return stages
+		return byDir
 	case r.hasHost():
-		return stages[:2]
+		return byHost
 	case r.program != nil:
-		return stages[:1]
+		return byCommand
+	case r.Spec.Project != "":
+		return byProject
 	}
-	return nil
+	return byTool
 }
 
 func (n *node) ensurePattern(p Pattern) *node {
-	if !p.Prefix {
-		return n.ensureChild(wholeNames).ensureChild(p.Text)
+	if p.Prefix {
+		return n.ensureWildcard(wildcard.Pattern{p.Text, ""})
+	}
+	return n.ensureWildcard(wildcard.Pattern{p.Text})
+}
+
+// ensureWildcard files a pattern by its whole text, or by the longer of its two ends.
+func (n *node) ensureWildcard(p wildcard.Pattern) *node {
+	if p.IsLiteral() {
+		return n.ensureChild(wholeNames).ensureChild(p.Prefix())
+	}
+	if suffix := p.Suffix(); len(suffix) > len(p.Prefix()) {
+		n = n.ensureChild(suffixes)
+		for i := len(suffix); i > 0; i-- {
+			n = n.ensureChild(suffix[i-1 : i])
+		}
+		return n
 	}
 	n = n.ensureChild(prefixes)
-	for i := range len(p.Text) {
-		n = n.ensureChild(p.Text[i : i+1])
+	for i := range len(p.Prefix()) {
+		n = n.ensureChild(p.Prefix()[i : i+1])
 	}
 	return n
 }
 
-func (n *node) ensureCommand(r *Rule) *node {
-	if r.program == nil {
-		return n
+// literalParts returns the literal start and end of a pattern as in path.Match.
+func literalParts(pattern string) wildcard.Pattern {
+	const special = `*?[]\`
+	first, last := strings.IndexAny(pattern, special), strings.LastIndexAny(pattern, special)
+	if first < 0 {
+		return wildcard.Pattern{pattern}
 	}
+	return wildcard.Pattern{pattern[:first], pattern[last+1:]}
+}
+
+func (n *node) ensureCommand(r *Rule) *node {
 	n = n.ensurePattern(r.program.baseName)
 	if r.program.baseName.Prefix {
 		return n
 	}
-	args := r.Spec.Args
-	if r.Strength != Allow && len(args) > 0 {
-		// A restriction finds its arguments anywhere among options, so it is
-		// filed by the last one alone.
-		args = args[len(args)-1:]
+	if r.Strength == Allow {
+		for _, arg := range r.Spec.Args {
+			n = n.ensureChild(arg)
+		}
+		return n
 	}
-	for _, arg := range args {
-		n = n.ensureChild(arg)
+	// A restriction finds its arguments among others, so it is filed by one of them.
+	if words := r.neededWords(); len(words) > 0 {
+		n = n.ensureChild(words[len(words)-1])
 	}
 	return n
+}
+
+// neededWords returns the arguments that a readable command must have, each as a word
+// of its own, for the rule to fire.
+func (r *Rule) neededWords() []string {
+	if r.Strength == Allow {
+		return r.Spec.Args
+	}
+	var words []string
+	for i, want := range r.program.args {
+		mayBeAttached := i > 0 && shell.Literal(r.program.args[i-1].Text).IsOption()
+		if want.IsPlain() && !mayBeAttached {
+			words = append(words, want.Text)
+		}
+	}
+	return words
 }
 
 func (n *node) ensureHost(host string) *node {
@@ -128,20 +196,63 @@ func (n *node) ensureDir(dir paths.Dir) *node {
 }
 
 // Remove takes out a rule that was added.
-func (x *Index) Remove(r *Rule) { removeRule(r) }
+func (x *Index) Remove(r *Rule) {
+	removeRule(r)
+	x.count[r.Strength]--
+	x.keysRead.count(r, -1)
+}
 
 // Find returns one of the strongest rules that fire on the action and have not
 // expired by now. It returns nil if there is none.
 func (x *Index) Find(c *call.Call, a *call.Action, now time.Time) *Rule {
-	for _, strength := range [...]Strength{Deny, Danger, Ask, Allow} {
-		root := &x.byStrength[strength]
-		if root.firstChild == nil {
-			continue
+	for _, strength := range [...]Strength{Deny, Danger, Ask} {
+		if x.count[strength] > 0 {
+			s := search{call: c, action: a, now: now, restricts: true}
+			if s.views(&x.trees[strength]) {
+				return s.found
+			}
 		}
-		s := search{call: c, action: a, now: now, restricts: strength != Allow}
-		if s.tools(root) {
+	}
+	if x.count[Allow] == 0 {
+		return nil
+	}
+	searchesLeft := maxSearches
+	return x.findAllow(c, a, now, nil, &searchesLeft)
+}
+
+// maxSearches bounds the choices of entries of lists that one action is judged for.
+const maxSearches = 1000
+
+// findAllow returns an allow that fires. If none does by itself, but allows cover each
+// entry of a list, it returns the one for the first entry.
+func (x *Index) findAllow(c *call.Call, a *call.Action, now time.Time, chosen choices, searchesLeft *int) *Rule {
+	*searchesLeft--
+	s := search{call: c, action: a, now: now, chosen: chosen}
+	if s.views(&x.trees[Allow]) {
+		return s.found
+	}
+	if a.Origin != nil {
+		s.action = a.Origin
+		s.derived = a
+		if s.views(&x.trees[Allow]) {
 			return s.found
 		}
 	}
-	return nil
+	if s.listKey == "" {
+		return nil
+	}
+	var first *Rule
+	for entry := range c.Values(s.listKey).List {
+		if *searchesLeft <= 0 {
+			return nil
+		}
+		found := x.findAllow(c, a, now, append(slices.Clip(chosen), choice{s.listKey, entry}), searchesLeft)
+		if found == nil {
+			return nil
+		}
+		if first == nil {
+			first = found
+		}
+	}
+	return first
 }

@@ -1,7 +1,11 @@
 package match
 
 import (
+	"slices"
+
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/catalog"
+	"github.com/grantbook/grantbook/internal/hosts"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
 )
@@ -9,6 +13,7 @@ import (
 // certainty is what one narrower of a restriction says about an action.
 type certainty uint8
 
+// The certainties, in the order that makes min their "and".
 const (
 	no certainty = iota
 	unreadable
@@ -18,10 +23,11 @@ const (
 // restricts reports whether a deny or an ask fires, which it does unless one of
 // its narrowers rules the action out.
 func (r *Rule) restricts(c *call.Call, a *call.Action) bool {
-	if a.Optional && r.program == nil && !r.hasUnder() {
+	if a.Effect < r.does || a.Optional && r.program == nil && !r.hasUnder() && r.name == "" {
 		return false
 	}
-	return r.meetsCommand(c, a) != no && r.meetsHost(c) != no && r.meetsUnder(c, a) != no
+	return r.meetsCommand(c, a) != no && r.meetsHost(c, a) != no && r.meetsUnder(c, a) != no &&
+		r.meetsName(c, a) != no && r.meetsWhere(c) != no
 }
 
 // lacking is the answer about a kind of argument that the call does not have.
@@ -45,32 +51,32 @@ func (r *Rule) meetsCommand(c *call.Call, a *call.Action) certainty {
 		return unreadable
 	case cmd.Kind == shell.Redirect || cmd.Kind == shell.Mention:
 		return no
-	case !r.program.baseName.Matches(cmd.Name) || !r.mayMatchArgs(cmd.Args()):
+	case !r.program.baseName.Matches(cmd.Name) || !r.mayMatchArgs(cmd, cmd.Args()):
 		return no
 	}
 	known := shell.Known(cmd.Args())
-	if len(known) == len(cmd.Args()) || r.mayMatchArgs(known) {
+	if len(known) == len(cmd.Args()) || r.mayMatchArgs(cmd, known) {
 		return yes
 	}
 	return unreadable
 }
 
-func (r *Rule) mayMatchArgs(args []shell.Word) bool {
-	if len(r.Spec.ArgsAny) > 0 && !shell.MayHave(args, r.Spec.ArgsAny) {
+func (r *Rule) mayMatchArgs(cmd *shell.Command, args []shell.Word) bool {
+	if len(r.program.argsAny) > 0 && !cmd.MayHaveAny(args, r.program.argsAny) {
 		return false
 	}
-	return shell.MayBegin(args, r.Spec.Args, r.Spec.Exact)
+	return cmd.MayMatch(args, r.program.args, r.Spec.Exact)
 }
 
-func (r *Rule) meetsHost(c *call.Call) certainty {
+func (r *Rule) meetsHost(c *call.Call, a *call.Action) certainty {
 	if !r.hasHost() {
 		return yes
 	}
-	if len(c.URLs) == 0 {
-		return lacking(c, call.URLs, r.forEveryTool())
-	}
 	result := no
-	for _, url := range c.URLs {
+	if mayLackURL(a) {
+		result = lacking(c, call.URLs, r.forEveryTool())
+	}
+	for _, url := range restrictedURLs(a) {
 		if url.Host == "" {
 			result = unreadable
 		} else if r.host.Matches(url.Host) {
@@ -80,36 +86,85 @@ func (r *Rule) meetsHost(c *call.Call) certainty {
 	return result
 }
 
+// restrictedURLs returns the URLs that a restriction's host is compared with.
+func restrictedURLs(a *call.Action) []hosts.URL {
+	if a.IsCommand() && len(a.Shell.URLs()) > 0 {
+		return append(slices.Clip(a.URLs), a.Shell.URLs()...)
+	}
+	return a.URLs
+}
+
+// mayLackURL reports whether the action may go to a host that it does not show.
+func mayLackURL(a *call.Action) bool {
+	if len(a.URLs) > 0 {
+		return false
+	}
+	return !a.IsCommand() || len(a.Shell.URLs()) == 0 || slices.ContainsFunc(a.Shell.Args(), func(w shell.Word) bool { return w.Expanded })
+}
+
 func (r *Rule) meetsUnder(c *call.Call, a *call.Action) certainty {
 	if !r.hasUnder() {
 		return yes
 	}
-	list, named := restrictedPaths(a, r.program != nil)
-	if len(list) == 0 && !named {
-		return lacking(c, call.Paths, r.forEveryTool())
-	}
-	result := no
-	if named && a.Shell.Line.Crowded && a.Shell.Kind != shell.Wrapper {
-		result = unreadable
-	}
-	for i := range list {
-		path := &list[i]
-		if r.under.Reaches(path, c.Frame) {
-			return yes
-		}
-		if path.Kind == paths.Unreadable || !named && !r.under.Comparable(path, c.Frame) {
-			result = unreadable
+	own, named := restrictedPaths(a, r.view(), r.program != nil)
+	result := r.meetsPaths(c, a, own, named, func(p *paths.Path) bool { return r.under.Reaches(p, c.Frame) })
+	for i := range own {
+		if own[i].Kind != paths.Unplaced && !r.under.Comparable(&own[i], c.Frame) {
+			result = max(result, unreadable)
 		}
 	}
 	return result
 }
 
-// restrictedPaths returns the paths that a restriction's directory is compared
-// with. For a command those are the paths that its words name, which it reports,
-// unless the rule has a command too and so means the working directory.
-func restrictedPaths(a *call.Action, ruleHasCommand bool) (list []paths.Path, named bool) {
-	if a.IsCommand() && !ruleHasCommand {
-		return a.Shell.Names(), true
+func (r *Rule) meetsName(c *call.Call, a *call.Action) certainty {
+	if r.name == "" {
+		return yes
 	}
-	return a.Paths, false
+	own, named := restrictedPaths(a, r.view(), false)
+	return r.meetsPaths(c, a, own, named, func(p *paths.Path) bool { return p.HasSegment(r.name) })
+}
+
+// meetsPaths says whether one of an action's paths passes a test.
+func (r *Rule) meetsPaths(c *call.Call, a *call.Action, own, named []paths.Path, test func(*paths.Path) bool) certainty {
+	result := no
+	if mayHaveAnyPath(c, a, len(own)+len(named) == 0, r.forEveryTool()) {
+		result = unreadable
+	}
+	for _, list := range [...][]paths.Path{own, named} {
+		for i := range list {
+			if list[i].Kind == paths.Unreadable {
+				result = unreadable
+			} else if test(&list[i]) {
+				return yes
+			}
+		}
+	}
+	return result
+}
+
+// mayHaveAnyPath reports whether an action may have paths that its lists do not show.
+func mayHaveAnyPath(c *call.Call, a *call.Action, showsNone, forEveryTool bool) bool {
+	if a.IsCommand() {
+		return a.Shell.Line.Crowded && a.Shell.Kind != shell.Wrapper
+	}
+	return showsNone && lacking(c, call.Paths, forEveryTool) == unreadable
+}
+
+// restrictedPaths returns the paths that a restriction is compared with. It fires if it
+// cannot compare one of the action's own paths, but not one that is only named.
+// meansWorkingDir says that the rule has a command, so its directory is where that runs.
+func restrictedPaths(a *call.Action, view pathView, meansWorkingDir bool) (own, named []paths.Path) {
+	switch {
+	case a.Shell == nil && view == touchedPaths:
+		return a.Touched, a.Named
+	case a.Shell == nil:
+		return a.Paths, a.Named
+	case !a.IsCommand():
+		return a.Named, nil
+	case view == touchedPaths && a.Effect != catalog.Runs && a.Shell.Kind == shell.Run:
+		return nil, a.Named
+	case meansWorkingDir && view != touchedPaths:
+		return a.Paths, nil
+	}
+	return nil, a.Shell.Names()
 }

@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/hosts"
 	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/shell"
 	"github.com/grantbook/grantbook/internal/spec"
 )
 
@@ -58,6 +60,9 @@ type Rule struct {
 	under   paths.Dir
 	host    hosts.Pattern
 	program *program // nil unless the rule has a command
+	name    string   // folded, for a restriction
+	where   []condition
+	does    catalog.Effect // 0 unless the rule has "does"
 
 	position position
 }
@@ -66,6 +71,8 @@ type Rule struct {
 type program struct {
 	written  Pattern // for an allow
 	baseName Pattern // for a restriction
+
+	args, argsAny []shell.Wanted // for a restriction
 }
 
 // Expired reports whether the rule's time is up.
@@ -79,18 +86,42 @@ func (r *Rule) CoversTool(tool string) bool { return r.tool.Matches(tool) }
 func (r *Rule) hasUnder() bool { return r.under.Anchor != paths.NoDir }
 func (r *Rule) hasHost() bool  { return r.host.Host != "" }
 
+// A pathView says which of an action's paths a rule's directory and name speak of.
+type pathView uint8
+
+const (
+	ownPaths     pathView = iota // the action's Paths, for a rule without "does"
+	everyDir                     // for a command, every directory that it may run in
+	touchedPaths                 // what the action reads or edits
+	pathViews
+)
+
+func (r *Rule) view() pathView {
+	switch r.does {
+	case 0:
+		return ownPaths
+	case catalog.Runs:
+		return everyDir
+	default:
+		return touchedPaths
+	}
+}
+
 // forEveryTool reports whether the rule's tool is "*" alone.
 func (r *Rule) forEveryTool() bool { return r.tool == Pattern{Prefix: true} }
 
 // Fires reports whether the rule decides an action. It ignores expiry.
-func (r *Rule) Fires(c *call.Call, a *call.Action) bool {
+func (r *Rule) Fires(c *call.Call, a *call.Action) bool { return r.firesFor(c, a, nil) }
+
+// firesFor is Fires where only the chosen entries of some lists count.
+func (r *Rule) firesFor(c *call.Call, a *call.Action, chosen choices) bool {
 	switch {
-	case !r.tool.Matches(c.Tool):
+	case !r.tool.Matches(c.Tool) || r.Spec.Project != "" && r.Spec.Project != c.Project:
 		return false
-	case r.Spec.Exact && r.program == nil:
-		return a.Shell == nil && len(a.Paths) == 0 && len(c.URLs) == 0
-	case r.Strength == Allow:
-		return r.allows(c, a)
+	case r.Spec.Exact && r.program == nil && (a.Shell != nil || len(a.Paths) > 0 || len(a.URLs) > 0):
+		return false
+	case r.Strength != Allow:
+		return r.restricts(c, a)
 	}
-	return r.restricts(c, a)
+	return r.allows(c, a, chosen) || a.Origin != nil && r.program != nil && r.allows(c, a.Origin, chosen)
 }

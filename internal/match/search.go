@@ -1,6 +1,8 @@
 package match
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
@@ -11,14 +13,31 @@ import (
 // A search walks the rules of one strength for one action. Each of its methods
 // reports whether it found a rule that fires.
 type search struct {
-	call      *call.Call
-	action    *call.Action
+	call   *call.Call
+	action *call.Action
+	// derived is the action being judged, if action is only its Origin.
+	derived   *call.Action
 	now       time.Time
 	restricts bool // the rules are denies or asks
-	found     *Rule
+	chosen    choices
 
-	forEveryTool bool // the walk is below the tool pattern "*"
-	hasCommand   bool // the walk is below a program
+	found *Rule
+	// listKey is a key that allows read, and under which the call has a list.
+	listKey string
+
+	view         pathView // of the rules being walked
+	forEveryTool bool     // the walk is below the tool pattern "*"
+	hasCommand   bool     // the walk is below a program
+}
+
+func (s *search) views(trees *[pathViews]node) bool {
+	for view := range pathViews {
+		s.view = view
+		if trees[view].firstChild != nil && s.tools(&trees[view]) {
+			return true
+		}
+	}
+	return false
 }
 
 // try tries the rules at a node, which may be nil, and then the later stages
@@ -28,20 +47,39 @@ func (s *search) try(n *node, current stage) bool {
 		return false
 	}
 	for r := n.firstRule; r != nil; r = r.position.next {
-		if r.Fires(s.call, s.action) && !r.Expired(s.now) {
+		if r.firesFor(s.call, cmp.Or(s.derived, s.action), s.chosen) && !r.Expired(s.now) {
 			s.found = r
 			return true
 		}
 	}
-	switch {
-	case n.nextStage == nil:
+	next := n.nextStage
+	if next == nil {
 		return false
-	case current == byTool:
-		return s.commands(n.nextStage)
-	case current == byCommand:
-		return s.hosts(n.nextStage)
 	}
-	return s.dirs(n.nextStage)
+	// The root of a stage holds the rules that lack its narrower.
+	if current+1 == byCommand {
+		s.hasCommand = false
+	}
+	if s.try(next, current+1) {
+		return true
+	}
+	if next.firstChild == nil {
+		return false
+	}
+	switch current + 1 {
+	case byProject:
+		return s.try(next.child(s.call.Project), byProject)
+	case byCommand:
+		return s.commands(next)
+	case byHost:
+		return s.hosts(next)
+	case byDir:
+		return s.dirs(next)
+	case byName:
+		return s.names(next)
+	default:
+		return s.values(next)
+	}
 }
 
 // tryAllBelow tries every descendant of a node. It is for what a restriction
@@ -55,15 +93,30 @@ func (s *search) tryAllBelow(n *node, current stage) bool {
 	return false
 }
 
-// tryPrefixes tries the patterns below n that are a non-empty prefix of name.
-func (s *search) tryPrefixes(n *node, name string, current stage) bool {
-	for i := 0; i < len(name) && n != nil; i++ {
-		n = n.child(name[i : i+1])
-		if s.try(n, current) {
+// eachPattern calls visit with the nodes below n of the patterns that may match text,
+// until it returns true. It leaves out the pattern "*".
+func eachPattern(n *node, text string, visit func(*node) bool) bool {
+	if whole := n.child(wholeNames).child(text); whole != nil && visit(whole) {
+		return true
+	}
+	for i, at := 0, n.child(prefixes); i < len(text) && at != nil; i++ {
+		at = at.child(text[i : i+1])
+		if at != nil && visit(at) {
+			return true
+		}
+	}
+	for i, at := len(text), n.child(suffixes); i > 0 && at != nil; i-- {
+		at = at.child(text[i-1 : i])
+		if at != nil && visit(at) {
 			return true
 		}
 	}
 	return false
+}
+
+// tryPatterns tries the rules whose pattern may match text, apart from "*".
+func (s *search) tryPatterns(n *node, text string, current stage) bool {
+	return eachPattern(n, text, func(at *node) bool { return s.try(at, current) })
 }
 
 // firesOnLacking reports whether the rules fire on a call that has no argument
@@ -73,19 +126,15 @@ func (s *search) firesOnLacking(kind call.Kinds) bool {
 }
 
 func (s *search) tools(root *node) bool {
-	anyTool := root.child(prefixes)
-	if s.try(root.child(wholeNames).child(s.call.Tool), byTool) || s.tryPrefixes(anyTool, s.call.Tool, byTool) {
+	s.forEveryTool = false
+	if s.tryPatterns(root, s.call.Tool, byTool) {
 		return true
 	}
 	s.forEveryTool = true
-	return s.try(anyTool, byTool)
+	return s.try(root.child(prefixes), byTool)
 }
 
 func (s *search) commands(root *node) bool {
-	s.hasCommand = false
-	if s.try(root, byCommand) {
-		return true
-	}
 	s.hasCommand = true
 	cmd := s.action.Shell
 	switch {
@@ -96,26 +145,22 @@ func (s *search) commands(root *node) bool {
 	case cmd.Kind == shell.Redirect || cmd.Kind == shell.Mention:
 		return false
 	}
-	anyProgram := root.child(prefixes)
-	if s.arguments(root.child(wholeNames).child(cmd.Name), cmd.Args()) ||
-		s.try(anyProgram, byCommand) || s.tryPrefixes(anyProgram, cmd.Name, byCommand) {
+	if s.tryPatterns(root, cmd.Name, byCommand) || s.try(root.child(prefixes), byCommand) {
+		return true
+	}
+	program := root.child(wholeNames).child(cmd.Name)
+	if s.restricts {
+		return program != nil && s.anyArgument(program, cmd.Args())
+	}
+	if s.leadingArguments(program, cmd.Args()) || len(cmd.Essential) < len(cmd.Args()) && s.leadingArguments(program, cmd.Essential) {
 		return true
 	}
 	// Name has lost its ".exe", which the prefix of an allow may reach into.
-	return !s.restricts && len(cmd.Bare) > len(cmd.Name) && s.tryPrefixes(anyProgram, paths.Fold(cmd.Bare), byCommand)
+	return len(cmd.Bare) > len(cmd.Name) && s.tryPatterns(root, paths.Fold(cmd.Bare), byCommand)
 }
 
-// arguments tries the rules of one program, whose node is n.
-func (s *search) arguments(n *node, args []shell.Word) bool {
-	if n == nil {
-		return false
-	}
-	if s.try(n, byCommand) {
-		return true
-	}
-	if s.restricts {
-		return s.anyArgument(n, args)
-	}
+// leadingArguments tries the allows whose arguments args begin with. n is their program's node.
+func (s *search) leadingArguments(n *node, args []shell.Word) bool {
 	for i := 0; i < len(args) && n != nil; i++ {
 		n = n.child(args[i].Text)
 		if s.try(n, byCommand) {
@@ -146,13 +191,14 @@ func (s *search) anyArgument(n *node, args []shell.Word) bool {
 }
 
 func (s *search) hosts(root *node) bool {
-	if s.try(root, byHost) {
-		return true
+	urls := s.action.URLs
+	if s.restricts {
+		if mayLackURL(s.action) && s.firesOnLacking(call.URLs) {
+			return s.tryAllBelow(root, byHost)
+		}
+		urls = restrictedURLs(s.action)
 	}
-	if len(s.call.URLs) == 0 {
-		return s.firesOnLacking(call.URLs) && s.tryAllBelow(root, byHost)
-	}
-	for _, url := range s.call.URLs {
+	for _, url := range urls {
 		if url.Host == "" {
 			return s.restricts && s.tryAllBelow(root, byHost)
 		}
@@ -168,60 +214,37 @@ func (s *search) hosts(root *node) bool {
 	return false
 }
 
-func (s *search) dirs(root *node) bool {
-	if s.try(root, byDir) {
-		return true
+// values tries the rules whose further keys of "where" are the children of n.
+func (s *search) values(n *node) bool {
+	tryValue := func(at *node) bool {
+		more := at.child(moreKeys)
+		return more != nil && (s.try(more, byValue) || s.values(more))
 	}
-	if !s.restricts {
-		// An allow must hold every path, so the first path leads to it.
-		return len(s.action.Paths) > 0 && s.path(root, &s.action.Paths[0], false)
-	}
-	list, named := restrictedPaths(s.action, s.hasCommand)
-	if named && s.action.Shell.Line.Crowded || !named && len(list) == 0 && s.firesOnLacking(call.Paths) {
-		return s.tryAllBelow(root, byDir)
-	}
-	for i := range list {
-		if s.path(root, &list[i], named) {
+	for key := n.firstChild; key != nil; key = key.nextSibling {
+		values := s.chosen.values(s.call, key.key)
+		isUnreadable := slices.ContainsFunc(values, func(v call.Value) bool { return !v.Readable })
+		if s.restricts && (isUnreadable || len(values) == 0 && s.firesOnLacking(call.Others)) {
+			if s.tryAllBelow(key, byValue) {
+				return true
+			}
+			continue
+		}
+		if !s.restricts && len(values) > 1 {
+			// An allow must match every entry, so the first leads to it.
+			s.listKey, values = key.key, values[:1]
+		}
+		if len(values) > 0 && tryValue(key.child(prefixes)) {
 			return true
+		}
+		for _, value := range values {
+			text := value.Text
+			if s.restricts {
+				text = paths.Fold(text)
+			}
+			if eachPattern(key, text, tryValue) {
+				return true
+			}
 		}
 	}
 	return false
-}
-
-// path tries the directories that may hold a path, from each anchor in turn.
-func (s *search) path(root *node, p *paths.Path, named bool) bool {
-	for anchor := paths.AtTop; anchor <= paths.AtHome; anchor++ {
-		n := root.child(anchorKeys[anchor])
-		if n != nil && s.pathFrom(n, s.call.Frame.Base(anchor), p, named) {
-			return true
-		}
-	}
-	return false
-}
-
-// pathFrom tries the directories below the node of one anchor, which stands for base.
-func (s *search) pathFrom(n *node, base paths.Path, p *paths.Path, named bool) bool {
-	tryAll := func() bool { return s.restricts && (s.try(n, byDir) || s.tryAllBelow(n, byDir)) }
-	rest, inBase := paths.Below(p.Folded, base.Folded)
-	switch {
-	case p.Kind == paths.Unreadable:
-		return tryAll()
-	case p.Kind != base.Kind:
-		return !named && tryAll()
-	case !inBase:
-		return p.Moved && base.Near(*p) && tryAll()
-	}
-	for !s.try(n, byDir) {
-		if rest == "" {
-			// Moving a directory also moves every directory below it.
-			return p.Moved && s.restricts && s.tryAllBelow(n, byDir)
-		}
-		var segment string
-		segment, rest = paths.Next(rest)
-		n = n.child(segment)
-		if n == nil {
-			return false
-		}
-	}
-	return true
 }

@@ -104,6 +104,9 @@ func (d *Dir) Reaches(p *Path, f *Frame) bool {
 		return false
 	}
 	base := f.Base(d.Anchor)
+	if p.Glob {
+		return globReaches(p.Folded, base.Folded+d.Folded, p.Moved)
+	}
 	rest, inBase := Below(p.Folded, base.Folded)
 	if !inBase {
 		return p.Moved && base.Near(*p)

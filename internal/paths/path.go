@@ -18,6 +18,7 @@ const (
 	POSIX
 	Windows  // the first segment is the drive
 	Relative // it starts from a root that nobody has named
+	Unplaced // only the end of a path, whose start is unknown
 )
 
 // Path is a path in canonical form. The zero value is unreadable.
@@ -32,6 +33,8 @@ type Path struct {
 	Fault Fault
 	// Moved says that the call moves or removes the path, and so all below it.
 	Moved bool
+	// Glob says that segments may be patterns that a shell expands. Only a deny meets such a path.
+	Glob bool
 }
 
 // Fault is why a path is unreadable.

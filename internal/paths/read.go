@@ -115,3 +115,8 @@ func startsWithDrive(text string) bool {
 func oddOnWindows(segment string) bool {
 	return strings.ContainsAny(segment, ":~") || strings.TrimRight(segment, ". ") != segment
 }
+
+// IsAnchored reports whether text starts at the top, at a drive or at a home directory.
+func IsAnchored(text string) bool {
+	return strings.IndexAny(text, `/\~`) == 0 || startsWithDrive(text) && strings.IndexAny(text[2:], `/\`) == 0
+}

@@ -37,52 +37,6 @@ func Known(args []Word) []Word {
 	return args
 }
 
-// MayBegin is Begins for a deny: options are skipped, each with or without a
-// value, and an unreadable word may be anything. So "-C lib push" may begin
-// with "push".
-func MayBegin(args []Word, want []string, exact bool) bool {
-	// Nothing says which options take a value, so all readings are followed at
-	// once. A reading is the number of wanted words that it has matched so far.
-	// These hold the readings that go on at this word, at the next word, and at
-	// the one after that. Their capacity keeps the usual few off the heap.
-	current := append(make([]int, 0, 4), 0)
-	next := make([]int, 0, 4)
-	afterNext := make([]int, 0, 4)
-	for _, w := range args {
-		if !exact && slices.Contains(current, len(want)) {
-			return true
-		}
-		if !w.Readable() {
-			return len(current) > 0
-		}
-		for _, matched := range current {
-			if matched < len(want) && w.Text == want[matched] {
-				next = append(next, matched+1)
-			}
-			if w.IsOption() {
-				next = append(next, matched) // Skip the option alone.
-				if !strings.Contains(w.Text, "=") {
-					afterNext = append(afterNext, matched) // Skip it and its value.
-				}
-			}
-		}
-		slices.Sort(next)
-		emptied := current[:0]
-		current = slices.Compact(next)
-		next = afterNext
-		afterNext = emptied
-	}
-	return slices.Contains(current, len(want))
-}
-
-// MayHave is Has for a deny: it also finds -f in -uf and --force in
-// --force=x, and an unreadable word may be anything.
-func MayHave(args []Word, want []string) bool {
-	return slices.ContainsFunc(args, func(w Word) bool {
-		return !w.Readable() || slices.ContainsFunc(want, w.Gives)
-	})
-}
-
 // Gives reports whether the word is text, or holds the option text in a cluster
 // (-f in -uf) or with a value (--force in --force=x).
 func (w Word) Gives(text string) bool {

@@ -1,10 +1,11 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
+	"github.com/grantbook/grantbook/internal/catalog"
+	"github.com/grantbook/grantbook/internal/hosts"
 	"github.com/grantbook/grantbook/internal/paths"
 )
 
@@ -16,7 +17,7 @@ const (
 	Run        Kind = iota // a program with its arguments
 	Wrapper                // a program that only starts a later Command
 	Unreadable             // something that may run anything
-	Redirect               // output to the file Words[0]
+	Redirect               // a change to the file Words[0], by a redirect or an option
 	Mention                // no program: only words that may name paths
 )
 
@@ -37,6 +38,8 @@ type Command struct {
 	// ScriptUnseen marks a shell that reads its script from standard input or
 	// from an unreadable word.
 	ScriptUnseen bool
+	// HasInlineScript marks a shell that is given its script as an argument.
+	HasInlineScript bool
 	// Words are the program and its arguments.
 	Words []Word
 	// Name is the program as a deny compares it: its base name, case-folded.
@@ -48,15 +51,53 @@ type Command struct {
 	Why string
 	// Paths are the working directories, or the target of a redirect.
 	Paths []paths.Path
+	// Dirs are all the directories that it may run in.
+	Dirs []paths.Path
 	// Line is the line that the command is part of.
 	Line *Line
 
+	// Usage is the arguments, as the table of programs reads them.
+	Usage Usage
+	// Essential is the arguments without the options that an allow passes over.
+	Essential []Word
+	// FreeArgs is how many of the last arguments an allow with args need not spell out.
+	FreeArgs int
+
+	// Effect is the most that the command does, apart from the commands that it starts
+	// and those that derive from it.
+	Effect catalog.Effect
+	// Touches are the files of a command that only reads or edits.
+	Touches []Touch
+	// ReadsService says that it reads something that is in no directory.
+	ReadsService bool
+	// Deletes marks find -delete and the actions that derive from it. DeletesTree says
+	// that nothing filters what it deletes.
+	Deletes, DeletesTree bool
+
+	// Origin is set for a command that comes from another one's option.
+	Origin Origin
+	// Launched says that a launcher starts it, so it needs no allow of its own.
+	Launched bool
+	// Started is the command that this one starts with its last words, if any.
+	Started *Command
+
+	files        []file
+	scripts      []Operand    // its patterns, or its scripts for sed or awk
 	inputFiles   []Word       // the files redirected to its input
 	dir          *workDir     // where it surely runs
+	shellDir     *workDir     // where the shell is, if an option moves the command
 	possibleDirs []paths.Path // everywhere that it may run
 
 	namesOnce sync.Once
 	names     []paths.Path // the result of Names
+	urls      []hosts.URL  // the result of URLs
+}
+
+// Origin says which command's option another command derives from.
+type Origin struct {
+	Command *Command
+	// ArgsAfter counts that command's arguments after the option.
+	ArgsAfter int
 }
 
 // Line is the result of reading a shell line or an argv.
@@ -70,7 +111,7 @@ type Line struct {
 	// every word against each of them, so Names may be incomplete.
 	Crowded bool
 
-	home paths.Path
+	frame *paths.Frame
 }
 
 // Args returns the words after the program.
@@ -78,12 +119,9 @@ func (c *Command) Args() []Word { return c.Words[min(1, len(c.Words)):] }
 
 // StartsOthers reports whether the program's job is to run what it is given.
 func (c *Command) StartsOthers() bool {
-	switch roles[c.Name] {
-	case launches, isShell, sources, evals:
-		return true
-	default:
-		return false
-	}
+	program := c.Usage.Program
+	return program != nil && (program.Operands == catalog.Command || program.Operands == catalog.Script ||
+		program.Session || program.Role == catalog.Eval)
 }
 
 // String shows the command much as it would be typed. Control characters are
@@ -110,14 +148,14 @@ func BaseName(program string) string {
 	return strings.TrimSuffix(paths.Fold(name), ".exe")
 }
 
-// bareName returns a program's name as an allow compares it. It returns "" for
+// BareName returns a program's name as an allow compares it. It returns "" for
 // a program such as ./git, which may be anything.
-func bareName(program string) string {
+func BareName(program string) string {
 	if strings.Contains(program, `\`) {
 		return ""
 	}
 	slash := strings.LastIndexByte(program, '/')
-	if slash >= 0 && !slices.Contains(systemDirs, program[:slash]) {
+	if slash >= 0 && !catalog.Has(catalog.SystemDirs, program[:slash]) {
 		return ""
 	}
 	return program[slash+1:]

@@ -1,29 +1,43 @@
 package shell
 
 import (
+	"strings"
+
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/paths"
 )
 
-// A command's directory is tracked in two ways. An allow needs the one
-// directory that the command surely runs in, which is a workDir. A deny needs
-// every directory that it may run in, and those are its possibleDirs. This file
-// gathers what the walk shows about both, and locate.go turns that into paths.
+// A command's directory is tracked in three ways:
+//
+//   - Paths is the one directory that it surely runs in, or is unreadable.
+//   - Dirs holds every directory that it may run in, each read strictly, or is
+//     unreadable. An allow with "does" must hold them all.
+//   - possibleDirs is a generous guess at those directories, for a deny.
+//
+// This file gathers what the walk shows, and locate.go turns that into paths.
 
 // A workDir is a working directory, described by how the line gets there. It is
 // resolved only after the walk, because a cd late in a loop also moves the
 // commands before it.
 type workDir struct {
-	parent  *workDir     // the directory before this one; nil at the start of the line
-	target  string       // the operand of the cd that leads here; "" if it is the same as parent
-	unknown bool         // a cd may have led anywhere
-	paths   []paths.Path // the resolved directory, once for each of Start.Dirs
+	parent    *workDir     // the directory before this one; nil at the start of the line
+	target    string       // the operand of the cd that leads here; "" if it is the same as parent
+	unknown   bool         // a cd may have led anywhere
+	paths     []paths.Path // the resolved directory, once for each of Start.Dirs
+	everyPath []paths.Path // all that it may be, if it is not certain
+	byOption  bool         // the target is the value of an option such as git's -C
 }
 
-// unknownDir is the directory after a cd that is not followed. All lines share
-// it, so it must never be changed.
-var unknownDir = &workDir{paths: []paths.Path{paths.Bad("", paths.LostDir)}}
+// All lines share these two, so they must never be changed.
+var (
+	// unknownDir is the directory after a cd that may have failed or been skipped.
+	// It is still one of the line's possible directories.
+	unknownDir = &workDir{unknown: true, paths: []paths.Path{paths.Bad("", paths.LostDir)}}
+	// lostDir may be anywhere.
+	lostDir = &workDir{paths: unknownDir.paths}
+)
 
 // directories is the part of a walker's state that follows cd.
 type directories struct {
@@ -36,17 +50,55 @@ type directories struct {
 	// distrustCd stops the walker from following any more cds. It is set once a
 	// function or a trap changes directory, or a function is itself named cd.
 	distrustCd bool
+	// cdIsLost says that a cd may lead somewhere that the line does not show.
+	cdIsLost bool
+	everyDir []paths.Path // every directory that the line may be in, read strictly
 }
 
 // changeDir records a command that changes directory. It may fail, so the
 // directory after it is unknown, unless chain finds that it must have succeeded.
 func (w *walker) changeDir(c *Command) {
 	w.cds = append(w.cds, c)
+	target, isLiteral := literalTarget(c)
+	isRelative := !strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "~")
+	if !isLiteral || w.movedByOption > 0 || w.inLoop && isRelative {
+		w.cdIsLost = true
+	}
 	w.dir = unknownDir
 	for _, dir := range w.deferredDirs {
 		dir.unknown = true
 	}
 	w.deferredDirs = nil
+}
+
+// literalTarget returns the directory that a cd or a pushd names.
+func literalTarget(cd *Command) (string, bool) {
+	args := cd.Args()
+	switch {
+	case len(args) == 0 && cd.Name == "cd":
+		return "~", true
+	case len(args) != 1 || cd.Name == "popd":
+		return "", false
+	}
+	// "-" and "+1" are earlier directories, perhaps of an earlier call.
+	target := args[0]
+	return target.Text, target.Plain == len(target.Text) && !target.Glob && strings.IndexAny(target.Text, "-+") != 0
+}
+
+// followChdirOptions moves a command, and what it starts, by options such as git's -C.
+func (w *walker) followChdirOptions(c *Command) {
+	for _, o := range c.Usage.Options {
+		switch {
+		case o.Kind == catalog.Chdir && o.HasValue && o.Value.Plain == len(o.Value.Text):
+			w.dir = &workDir{parent: w.dir, target: o.Value.Text, byOption: true}
+		case o.Kind == catalog.Chdir || o.Elsewhere:
+			w.dir = lostDir
+		default:
+			continue
+		}
+		w.movedByOption++
+	}
+	c.shellDir, c.dir = c.dir, w.dir
 }
 
 // cdTarget returns DIR if s is exactly "cd DIR", and DIR is literal. s must be
@@ -73,7 +125,10 @@ func (w *walker) loopBody(walk func()) *workDir {
 	bodyDir := &workDir{parent: w.dir}
 	cdsBefore := len(w.cds)
 	w.dir = bodyDir
+	inLoop := w.inLoop
+	w.inLoop = true
 	w.nested(walk)
+	w.inLoop = inLoop
 	if len(w.cds) > cdsBefore {
 		bodyDir.unknown = true
 	} else {

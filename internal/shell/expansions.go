@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/catalog"
 )
 
 // Bash can assign variables and run code from inside an expansion, arithmetic or
@@ -24,9 +26,9 @@ func (w *walker) expansion(part syntax.WordPart) {
 		if part.Backquotes {
 			w.checkBackquoteEnd(part)
 		}
-		w.block(part.Stmts)
+		w.substitution(part.Stmts)
 	case *syntax.ProcSubst:
-		w.block(part.Stmts)
+		w.substitution(part.Stmts)
 	case *syntax.ArithmExp:
 		w.nested(func() { w.arithmetic(part.X) })
 	case *syntax.ParamExp:
@@ -34,6 +36,14 @@ func (w *walker) expansion(part syntax.WordPart) {
 	default:
 		w.unsupported(part)
 	}
+}
+
+// substitution walks the commands of $(…) or <(…).
+func (w *walker) substitution(list []*syntax.Stmt) {
+	inValue := w.inValue
+	w.inValue = false
+	w.block(list)
+	w.inValue = inValue
 }
 
 // parameter walks $name or ${…}.
@@ -86,41 +96,6 @@ func (w *walker) parameterOperand(node *syntax.Word) {
 	}
 }
 
-// arithmetic walks arithmetic expressions, any of which may be nil.
-func (w *walker) arithmetic(exprs ...syntax.ArithmExpr) {
-	for _, expr := range exprs {
-		switch expr := expr.(type) {
-		case nil:
-		case *syntax.Word:
-			w.arithmeticWord(expr)
-		case *syntax.ParenArithm:
-			w.nested(func() { w.arithmetic(expr.X) })
-		case *syntax.UnaryArithm:
-			if expr.Op == syntax.Inc || expr.Op == syntax.Dec {
-				w.unreadable(w.source(expr), whyHiddenAssignment)
-			}
-			w.arithmetic(expr.X)
-		case *syntax.BinaryArithm:
-			if assignmentOperator.MatchString(expr.Op.String()) {
-				w.unreadable(w.source(expr), whyHiddenAssignment)
-			}
-			w.arithmetic(expr.X, expr.Y)
-		default:
-			w.unsupported(expr)
-		}
-	}
-}
-
-// arithmeticWord walks a word whose text the shell evaluates as arithmetic.
-func (w *walker) arithmeticWord(node *syntax.Word) {
-	w.word(node)
-	w.hasArithmetic = true
-	text := literalText(node.Parts)
-	if hasSubstitution(text) || assignmentOperator.MatchString(text) {
-		w.unreadable(w.source(node), whyQuotedCode)
-	}
-}
-
 // test walks the expression in [[ … ]]. Its words count as values, because a
 // match stores them in BASH_REMATCH.
 func (w *walker) test(expr syntax.TestExpr) {
@@ -131,13 +106,13 @@ func (w *walker) test(expr syntax.TestExpr) {
 		w.nested(func() { w.test(expr.X) })
 	case *syntax.UnaryTest:
 		if name, ok := expr.X.(*syntax.Word); ok && expr.Op == syntax.TsVarSet {
-			w.arithmeticWord(name) // -v evaluates the subscript in a[i].
+			w.checkVariableName(w.value(name))
 		} else {
 			w.test(expr.X)
 		}
 	case *syntax.BinaryTest:
 		for _, side := range []syntax.TestExpr{expr.X, expr.Y} {
-			if word, ok := side.(*syntax.Word); ok && numericTests[expr.Op.String()] {
+			if word, ok := side.(*syntax.Word); ok && catalog.Has(numericTests, expr.Op.String()) {
 				w.arithmeticWord(word)
 			} else {
 				w.test(side)
@@ -154,14 +129,16 @@ func (w *walker) value(node *syntax.Word) Word {
 	if hasCodeInSubscript(literalText(node.Parts)) {
 		w.unreadable(w.source(node), whyQuotedCode)
 	}
-	return w.word(node)
+	inValue := w.inValue
+	w.inValue = true
+	word := w.word(node)
+	w.inValue = inValue
+	return word
 }
 
+const numericTests = "-eq -ne -lt -le -gt -ge"
+
 var (
-	numericTests = NewSet("-eq -ne -lt -le -gt -ge")
-	// assignmentOperator finds "=", compound forms such as "+=" and "<<=", "++"
-	// and "--". It does not find a comparison such as "==" or "<=".
-	assignmentOperator = regexp.MustCompile(`(^|[^=!<>]|<<|>>)=($|[^=])|\+\+|--`)
 	// characterCode finds the start of an octal, hexadecimal or Unicode escape.
 	characterCode = regexp.MustCompile(`\\[0-7xuU]`)
 	// codeInSubscript finds "$(", "${" or a backquote in the subscript of name[…].

@@ -21,7 +21,7 @@ const (
 	maxNameBytes = 32 << 20
 )
 
-// locate sets the Paths and the possibleDirs of every command.
+// locate sets the Paths, the Dirs and the possibleDirs of every command.
 func (w *walker) locate() {
 	w.resolveStartDir()
 	possibleDirs := w.followCds(w.possibleStartDirs())
@@ -29,25 +29,89 @@ func (w *walker) locate() {
 		possibleDirs = unknownDir.paths
 		w.markCrowded()
 	}
+	w.everyDir = w.followCdsStrictly()
 	for _, c := range w.line.Commands {
 		if c.possibleDirs == nil { // A cd already has its own.
 			c.possibleDirs = possibleDirs
 		}
 		if w.line.Crowded {
-			c.dir = unknownDir
+			c.dir, c.shellDir = lostDir, lostDir
 		}
+		c.possibleDirs = w.followOptionDirs(c.possibleDirs, c.dir)
 		c.Paths = w.resolveDir(c.dir)
+		c.Dirs = w.resolveEveryDir(c.dir)
 		if c.Kind == Redirect {
 			c.Paths = w.resolveWord(c.Words[0], c.Paths)
 		}
 	}
 }
 
+// followOptionDirs adds to dirs where the options that lead to dir go from each of them.
+func (w *walker) followOptionDirs(dirs []paths.Path, dir *workDir) []paths.Path {
+	var targets []string
+	for ; dir != nil && len(targets) < manyDirs; dir = dir.parent {
+		if dir.byOption {
+			targets = append(targets, dir.target)
+		}
+	}
+	if len(targets) == 0 {
+		return dirs
+	}
+	moved := slices.Clone(dirs)
+	for i := range moved {
+		for _, target := range slices.Backward(targets) {
+			moved[i] = w.line.paper(moved[i], target)
+		}
+	}
+	return append(moved, dirs...)
+}
+
+// followCdsStrictly returns every directory that the line may be in, or an unreadable
+// path if one of them is not certain.
+func (w *walker) followCdsStrictly() []paths.Path {
+	if w.cdIsLost || w.distrustCd || w.line.Crowded {
+		return lostDir.paths
+	}
+	dirs := slices.Clip(w.startDir.paths)
+	for _, cd := range w.cds {
+		target, _ := literalTarget(cd)
+		for _, dir := range w.resolveWord(Literal(target), dirs) {
+			if dir.Kind == paths.Unreadable || isTooLong(dir) || len(dirs) == manyDirs {
+				return lostDir.paths
+			}
+			if !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs
+}
+
+// resolveEveryDir is resolveDir, but gives all the directories that an unknown one may be.
+func (w *walker) resolveEveryDir(dir *workDir) []paths.Path {
+	if dir.unknown {
+		return w.everyDir
+	}
+	if sure := w.resolveDir(dir); sure[0].Kind != paths.Unreadable || dir.parent == nil {
+		return sure
+	}
+	if dir.everyPath == nil {
+		dir.everyPath = w.resolveEveryDir(dir.parent)
+		if dir.target != "" {
+			dir.everyPath = w.resolveWord(Literal(dir.target), dir.everyPath)
+		}
+		if isTooLong(dir.everyPath[0]) {
+			dir.everyPath = lostDir.paths
+		}
+	}
+	return dir.everyPath
+}
+
 // resolveStartDir sets the paths of the directory that the line starts in.
 func (w *walker) resolveStartDir() {
-	dirs := w.start.Dirs
+	dirs := w.startDirs
 	if len(dirs) == 0 {
-		dirs = []paths.Path{w.start.Frame.Root}
+		dirs = []paths.Path{w.line.frame.Root}
 	}
 	if len(dirs) > manyDirs || slices.ContainsFunc(dirs, isTooLong) {
 		dirs = unknownDir.paths
@@ -89,14 +153,16 @@ func (w *walker) resolveWord(word Word, dirs []paths.Path) []paths.Path {
 	}
 	resolved := make([]paths.Path, len(dirs))
 	for i, dir := range dirs {
-		resolved[i] = w.line.frameAt(dir).Read([]byte(word.Text))
+		frame := paths.Frame{Root: dir, Home: w.line.frame.Home}
+		resolved[i] = frame.Read([]byte(w.line.nativePath(word.Text)))
 	}
 	return resolved
 }
 
-// frameAt returns the frame in which relative paths start from dir.
-func (l *Line) frameAt(dir paths.Path) *paths.Frame {
-	return &paths.Frame{Root: dir, Home: l.home}
+// paper reads text generously, as a path that starts from dir.
+func (l *Line) paper(dir paths.Path, text string) paths.Path {
+	frame := paths.Frame{Root: dir, Home: l.frame.Home}
+	return frame.Paper(l.nativePath(text))
 }
 
 // possibleStartDirs returns the directories that the line may start in. An
@@ -107,9 +173,9 @@ func (w *walker) possibleStartDirs() []paths.Path {
 		switch {
 		case dir.Kind != paths.Unreadable:
 		case dir.Fault == paths.NotText: // A tool takes a value such as null to mean its root.
-			dirs[i] = w.start.Frame.Paper("")
+			dirs[i] = w.line.frame.Paper("")
 		default:
-			dirs[i] = w.start.Frame.Paper(dir.Clean)
+			dirs[i] = w.line.frame.Paper(dir.Clean)
 		}
 	}
 	return dirs
@@ -140,7 +206,7 @@ func (w *walker) followCds(dirs []paths.Path) []paths.Path {
 			continue
 		}
 		for _, from := range cd.possibleDirs {
-			dir := w.line.frameAt(from).Paper(target)
+			dir := w.line.paper(from, target)
 			if !seen[dir] {
 				seen[dir] = true
 				dirs = append(dirs, dir)

@@ -1,6 +1,10 @@
 package shell
 
-import "github.com/grantbook/grantbook/internal/paths"
+import (
+	"slices"
+
+	"github.com/grantbook/grantbook/internal/paths"
+)
 
 // Past these limits a line is an unreadable command.
 const (
@@ -19,19 +23,29 @@ type Start struct {
 	// Dirs are the call's path arguments, any of which may be the working
 	// directory. If there are none, the line starts in the Frame's root.
 	Dirs []paths.Path
+	// IsPOSIX says that the line is for sh, which may lack Bash's extensions.
+	IsPOSIX bool
 }
 
 // ReadLine reads a line in Bash syntax.
 func ReadLine(text string, at Start) *Line {
-	w := newWalker(at)
-	w.script(text)
-	return w.finish()
+	return read(at, func(w *walker) { w.script(text) })
 }
 
 // ReadArgv reads a program and its arguments. There must be at least one word.
 func ReadArgv(words []Word, at Start) *Line {
+	return read(at, func(w *walker) { w.run(slices.Clone(words), nil) })
+}
+
+// read walks once, and again if it took a variable as known that turned out not to be.
+func read(at Start, walk func(*walker)) *Line {
 	w := newWalker(at)
-	w.run(words, nil)
+	walk(w)
+	if !w.substitutionsHold() {
+		w = newWalker(at)
+		w.distrustVariables = true
+		walk(w)
+	}
 	return w.finish()
 }
 

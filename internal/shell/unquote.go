@@ -13,6 +13,7 @@ func (w *walker) word(node *syntax.Word) Word {
 		return Literal(text)
 	}
 	w.checkWordEnd(node)
+	w.checkWordDialect(node)
 	b := wordBuilder{plainEnd: -1, bracket: -1, brace: -1}
 	w.wordParts(&b, node.Parts, false)
 	return b.finish()
@@ -25,7 +26,7 @@ func ordinaryText(node *syntax.Word) (string, bool) {
 		return "", false
 	}
 	lit, ok := node.Parts[0].(*syntax.Lit)
-	if !ok || strings.ContainsAny(lit.Value, `\*?[{~`) {
+	if !ok || strings.ContainsAny(lit.Value, `\*?[{~$`) || strings.HasPrefix(lit.Value, "=") {
 		return "", false
 	}
 	return lit.Value, true
@@ -54,19 +55,39 @@ func (w *walker) wordParts(b *wordBuilder, parts []syntax.WordPart, quoted bool)
 			b.sawQuote = true
 		case *syntax.ExtGlob:
 			// The parser keeps the pattern as text, so commands in it cannot be walked.
-			if strings.ContainsAny(part.Pattern.Value, "$`<>") {
-				w.unreadable(w.source(part), "it has a substitution inside a pattern")
-			}
+			// To zsh it is a list of glob qualifiers, one of which runs code.
+			w.unreadable(w.source(part), "it has a pattern in parentheses, which can run code")
 			b.markGlob(len(b.text))
 			b.addText(w.source(part))
 		default:
 			w.expansion(part)
-			if expandsToHome(part) {
-				b.addHome()
-			} else {
-				b.addExpansion(w.source(part))
-			}
+			w.addExpanded(b, part, quoted)
 		}
+	}
+}
+
+// addExpanded adds to b what is known of the value of an expansion.
+func (w *walker) addExpanded(b *wordBuilder, part syntax.WordPart, quoted bool) {
+	atStart := len(b.text) == 0
+	if value, known := w.knownValue(part, quoted, atStart); known {
+		b.addKnown(value)
+		return
+	}
+	if expandsToHome(part) {
+		b.addHome()
+		return
+	}
+	source := w.source(part)
+	b.addExpansion(source)
+	_, isProcess := part.(*syntax.ProcSubst)
+	_, isArithmetic := part.(*syntax.ArithmExp)
+	parameter, _ := part.(*syntax.ParamExp)
+	switch {
+	case isProcess && atStart:
+		b.pipeEnd = len(b.text)
+	case isProcess, isArithmetic, source == "$$", source == "$?", source == "$!":
+	case !quoted || parameter != nil && strings.Contains(source, "@"):
+		b.splits = true // Even in quotes, "$@" is a word for each argument.
 	}
 }
 
@@ -104,10 +125,32 @@ type wordBuilder struct {
 	braceList bool // a "," or ".." follows the brace, so a "}" completes a brace expansion
 	tilde     bool // the word starts with an unquoted "~" or with $HOME
 	sawQuote  bool // a quoted part came earlier, even an empty one
+
+	splits      bool // becomes Word.Splits
+	noOption    bool // becomes Word.IsNoOption
+	quotedBrace bool // a brace or a comma is quoted
+	pipeEnd     int  // where a process substitution at the start of the word ends
 }
 
 // addText adds text in which no character is special.
-func (b *wordBuilder) addText(text string) { b.text = append(b.text, text...) }
+func (b *wordBuilder) addText(text string) {
+	b.quotedBrace = b.quotedBrace || strings.ContainsAny(text, "{},")
+	b.text = append(b.text, text...)
+}
+
+// addKnown adds what is known of a variable's value.
+func (b *wordBuilder) addKnown(value Word) {
+	if len(b.text) == 0 {
+		b.tilde = strings.HasPrefix(value.Text, "~")
+		b.noOption = value.IsNoOption
+	}
+	if value.Plain < len(value.Text) {
+		b.addExpansion(value.Text)
+		return
+	}
+	b.expanded = b.expanded || value.Expanded
+	b.addText(value.Text)
+}
 
 // addLiteral adds text that is unquoted or in double quotes, and removes the
 // backslashes that escape a character.
@@ -115,10 +158,13 @@ func (b *wordBuilder) addLiteral(text string, quoted bool) {
 	for i := 0; i < len(text); i++ {
 		if text[i] == '\\' && i+1 < len(text) && canEscape(text[i+1], quoted) {
 			i++
-		} else if !quoted {
+			b.addText(text[i : i+1])
+		} else if quoted {
+			b.addText(text[i : i+1])
+		} else {
 			b.noteUnquoted(text[i])
+			b.text = append(b.text, text[i])
 		}
-		b.text = append(b.text, text[i])
 	}
 }
 
@@ -188,7 +234,11 @@ func (b *wordBuilder) addHome() {
 }
 
 func (b *wordBuilder) finish() Word {
-	word := Word{Text: string(b.text), Plain: len(b.text), Glob: b.glob, Expanded: b.expanded}
+	isPipe := b.pipeEnd > 0 && b.pipeEnd == len(b.text)
+	word := Word{
+		Text: string(b.text), Plain: len(b.text), Glob: b.glob, Expanded: b.expanded,
+		Splits: b.splits, IsNoOption: b.noOption || isPipe, IsPipe: isPipe, hasQuotedBrace: b.quotedBrace,
+	}
 	if b.plainEnd >= 0 {
 		word.Plain = b.plainEnd
 	}

@@ -5,76 +5,85 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/catalog"
 )
 
 // variables is the part of a walker's state that records what the line assigns.
 // Whether an assignment is harmless is known only at the end of the line,
 // because a later command can export the variable.
 type variables struct {
-	assignments   []assignment
-	exported      Set
-	exportAll     bool // the line may turn on "set -a"
-	hasArithmetic bool // the line has arithmetic, which evaluates what variables hold
+	assignments []assignment
+	exported    map[string]bool
+	exportAll   bool // the line may turn on "set -a"
+	// sourcesScript says that the line runs a script in its own shell, which may
+	// assign to any variable.
+	sourcesScript   bool
+	definesFunction map[string]bool
+
+	// These track the variables that are known; see known.go and arithmetic.go.
+	defined           []definition
+	substituted       []string
+	usedAsNumber      []string
+	distrustVariables bool
 }
 
 type assignment struct {
-	name string
-	text string // NAME=value, or the name alone if the value is not in the line
+	name     string
+	text     string // NAME=value, or the name alone if the value is not in the line
+	isNumber bool
+	isUnset  bool // the variable is unset, which no allow has to accept
 }
 
-func (v *variables) recordAssignment(name, text string, exported bool) {
-	v.assignments = append(v.assignments, assignment{name, text})
+func (w *walker) recordAssignment(a assignment, exported bool) {
+	if isZshArray(a.name) {
+		w.unreadable(a.text, "in zsh, assigning to that variable changes what later commands run")
+	}
+	w.assignments = append(w.assignments, a)
 	if exported {
-		v.recordExport(name)
+		w.recordExport(a.name)
 	}
 }
 
 func (v *variables) recordExport(name string) {
 	if v.exported == nil {
-		v.exported = Set{}
+		v.exported = map[string]bool{}
 	}
 	v.exported[name] = true
 }
 
 // recordShellOptions notes whether options of set, or of a shell, may put later
 // assignments in the environment.
-func (v *variables) recordShellOptions(options []Word) {
+func (w *walker) recordShellOptions(c *Command, options []Word) {
 	for _, option := range options {
 		if !option.Readable() || option.Gives("-a") || option.Text == "allexport" {
-			v.exportAll = true
+			w.exportAll = true
+		}
+		if option.Gives("-k") || option.Text == "keyword" {
+			w.unreadable(c.String(), "it makes any later NAME=value word an assignment")
 		}
 	}
+}
+
+// harmless reports whether assigning to a variable leaves commands what they are.
+func harmless(name string, exported bool) bool {
+	if catalog.Has(catalog.HarmlessVariables, name) || strings.HasPrefix(name, "LC_") {
+		return true
+	}
+	return !exported && name == strings.ToLower(name) &&
+		!catalog.Has(catalog.SearchPathVariables, name) && !strings.HasSuffix(name, "_proxy")
 }
 
 // harmfulAssignments returns the assignments that an allow must accept, sorted.
 func (v *variables) harmfulAssignments() []string {
 	var env []string
 	for _, a := range v.assignments {
-		if !harmless(a.name, v.exportAll || v.exported[a.name]) {
+		if !a.isUnset && !harmless(a.name, v.exportAll || v.exported[a.name]) {
 			env = append(env, a.text)
 		}
 	}
 	slices.Sort(env)
 	return slices.Compact(env)
-}
-
-// checkEvaluatedValues looks for an assignment hidden in a variable's value.
-// Arithmetic evaluates the variables that it uses, so "x=PATH=1; ((x))" sets PATH.
-func (w *walker) checkEvaluatedValues() {
-	if !w.hasArithmetic {
-		return
-	}
-	for _, a := range w.assignments {
-		if _, value, _ := strings.Cut(a.text, "="); startsWithAssignment(value) {
-			w.unreadable(a.text, whyHiddenAssignment)
-		}
-	}
-}
-
-// startsWithAssignment reports whether text, taken as arithmetic, starts by assigning.
-func startsWithAssignment(text string) bool {
-	name, _, ok := strings.Cut(text, "=")
-	return ok && syntax.ValidName(strings.Trim(name, " (+-*/"))
 }
 
 // assignUnknown records an assignment whose value is not written in the line.
@@ -83,18 +92,23 @@ func (w *walker) assignUnknown(name string) {
 		w.unreadable(name, "it assigns to a variable whose name cannot be read")
 		return
 	}
-	w.recordAssignment(name, name, false)
+	w.recordAssignment(assignment{name: name, text: name}, false)
 }
 
-// assign walks and records an assignment. A plain NAME=value is recorded without
-// its quotes, and any other form as it is written.
-func (w *walker) assign(a *syntax.Assign, exported bool) {
+// assign walks and records an assignment, and returns what is known of the value.
+// A plain NAME=value is recorded without its quotes, and any other form as it is written.
+func (w *walker) assign(a *syntax.Assign, exported bool) (known *Word) {
 	w.arithmetic(a.Index)
-	text := w.source(a)
+	recorded := assignment{name: a.Name.Value, text: w.source(a)}
 	if a.Value != nil {
+		commandsBefore, substitutedBefore := len(w.line.Commands), len(w.substituted)
 		value := w.value(a.Value)
-		if value.Readable() && !a.Append && a.Index == nil {
-			text = a.Name.Value + "=" + value.Text
+		if !a.Append && a.Index == nil {
+			known = assignedValue(a.Value, value, w.line.Commands[commandsBefore:])
+			recorded.isNumber = w.isNumericValue(a.Value)
+			if value.Readable() && len(w.substituted) == substitutedBefore {
+				recorded.text = a.Name.Value + "=" + value.Text
+			}
 		}
 	}
 	if a.Array != nil {
@@ -105,7 +119,8 @@ func (w *walker) assign(a *syntax.Assign, exported bool) {
 			}
 		}
 	}
-	w.recordAssignment(a.Name.Value, text, exported)
+	w.recordAssignment(recorded, exported)
+	return known
 }
 
 // declare walks export, readonly, declare, typeset and local.
@@ -123,6 +138,9 @@ func (w *walker) declare(d *syntax.DeclClause) {
 			}
 		case a.Name != nil:
 			w.assign(a, exported)
+			if a.Value != nil {
+				w.define(a.Name.Value, nil)
+			}
 			// If the variable is an array, Bash parses and expands a quoted "(…)".
 			if a.Value != nil && !keepsValue && hasSubstitution(literalText(a.Value.Parts)) {
 				w.unreadable(w.source(d), whyQuotedCode)
@@ -164,32 +182,5 @@ func (w *walker) declareWord(d *syntax.DeclClause, word Word, exported bool) {
 		w.unreadable(w.source(d), "it declares variables in a way that can assign or run code unseen")
 		return
 	}
-	w.recordAssignment(name, word.Text, exported)
+	w.recordAssignment(assignment{name: name, text: word.Text}, exported)
 }
-
-// assignByBuiltin records the variables that a builtin such as read assigns.
-func (w *walker) assignByBuiltin(c *Command) {
-	s := setters[c.Name]
-	options, operands, ok := s.parse(c.Args())
-	if !ok && (s.endOperand > 0 || c.Args()[0].Spells(s.option)) {
-		w.unreadable(c.String(), "its options cannot be read, and may assign or run code")
-		return
-	}
-	if c.Name == "printf" && len(options) == 0 && len(operands) > 0 && mayExpandToOption(operands[0]) {
-		w.unreadable(c.String(), `its format may be "-v", which assigns`)
-		return
-	}
-	for _, o := range options {
-		if o.name == s.option {
-			w.assignUnknown(o.value)
-		}
-	}
-	for i, operand := range operands {
-		if s.firstOperand <= i && i < s.endOperand {
-			w.assignUnknown(operand.Text)
-		}
-	}
-}
-
-// mayExpandToOption reports whether even the word's first character is unknown.
-func mayExpandToOption(word Word) bool { return !word.Readable() && word.Plain == 0 }

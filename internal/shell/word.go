@@ -1,6 +1,11 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/paths"
+)
 
 // Word is one word of a command.
 type Word struct {
@@ -11,13 +16,23 @@ type Word struct {
 	Plain    int
 	Glob     bool // has a glob or a brace expansion
 	Expanded bool // has a variable or a substitution, or comes from xargs or find
+	// Splits says that an expansion may turn the word into any number of words.
+	Splits bool
+	// IsNoOption says that an unreadable word never starts with a dash.
+	IsNoOption bool
+	// IsPipe says that the word is a process substitution, and so names no file.
+	IsPipe bool
+	// IsValue says that the word is surely the value of the option before it.
+	IsValue bool
+
+	hasQuotedBrace bool // Text does not show which of its braces and commas are special
 }
 
 // Literal returns a word that means just its text.
 func Literal(text string) Word { return Word{Text: text, Plain: len(text)} }
 
 // Unknown returns a word that could be anything, shown as text.
-func Unknown(text string) Word { return Word{Text: text, Expanded: true} }
+func Unknown(text string) Word { return Word{Text: text, Expanded: true, Splits: true} }
 
 // Readable reports whether the program will get exactly this word.
 func (w Word) Readable() bool { return !w.Glob && !w.Expanded }
@@ -45,6 +60,41 @@ func (w Word) IsEverything() bool {
 
 // plainPrefix returns the text before the first glob or expansion.
 func (w Word) plainPrefix() string { return w.Text[:w.Plain] }
+
+// MayBeOption reports whether an unreadable word may turn into an option. A glob is
+// taken for the files that it is meant to be.
+func (w Word) MayBeOption() bool {
+	switch {
+	case w.Readable():
+		return false
+	case w.Splits || w.IsOption():
+		return true
+	case w.Plain > 0 || w.IsNoOption:
+		return false
+	}
+	return w.Expanded || slices.ContainsFunc(w.alternatives(), Word.IsOption)
+}
+
+// mayBeSeveral reports whether the shell may turn the word into more than one.
+func (w Word) mayBeSeveral() bool { return w.Splits || w.Glob }
+
+// mayLeaveDir reports whether the word, as a path, may be outside the working directory.
+func (w Word) mayLeaveDir() bool {
+	return w.Expanded || slices.ContainsFunc(w.alternatives(), func(word Word) bool {
+		return word.Expanded || paths.IsAnchored(word.Text) || slices.Contains(strings.Split(word.Text, "/"), "..")
+	})
+}
+
+// join returns the word for a name inside the folder that w names.
+func (w Word) join(name Word) Word {
+	if w.Plain == len(w.Text) {
+		w.Plain += len("/") + name.Plain
+	}
+	w.Text += "/" + name.Text
+	w.Glob = w.Glob || name.Glob
+	w.Expanded = w.Expanded || name.Expanded
+	return w
+}
 
 // dropPrefix returns the word without its first n bytes.
 func (w Word) dropPrefix(n int) Word {

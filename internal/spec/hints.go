@@ -1,7 +1,9 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 
@@ -18,7 +20,7 @@ func ForeignHint(text string) string {
 		return ""
 	}
 	tool, inner := m[1], m[2]
-	narrower := `"under": ` + safe.Quote(strings.TrimRight(inner, "/*"))
+	narrower := cmp.Or(NameHint(inner), `"under": `+safe.Quote(strings.TrimRight(inner, "/*")))
 	words := strings.Fields(strings.TrimRight(inner, ":* "))
 	if host, ok := strings.CutPrefix(inner, "domain:"); ok {
 		narrower = `"host": ` + safe.Quote(host)
@@ -41,4 +43,19 @@ func CommandHint(words []string) string {
 		args[i] = safe.Quote(word)
 	}
 	return hint + `, "args": [` + strings.Join(args, ", ") + "]"
+}
+
+// NameHint writes a glob for files of some name, such as "src/**/*.pem", as the keys of
+// a rule. It returns "" for any other text.
+func NameHint(glob string) string {
+	dir, name := path.Split(strings.TrimSuffix(glob, "/**"))
+	anyDepth := strings.HasSuffix(dir, "**/")
+	dir = strings.TrimSuffix(strings.TrimSuffix(dir, "**/"), "/")
+	if strings.Trim(name, "*") == "" || strings.Contains(dir, "*") || !anyDepth && !strings.Contains(name, "*") {
+		return ""
+	}
+	if dir == "" {
+		return `"name": ` + safe.Quote(name)
+	}
+	return `"under": ` + safe.Quote(dir) + `, "name": ` + safe.Quote(name)
 }

@@ -4,6 +4,7 @@
 package spec
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -17,21 +18,32 @@ const (
 	Danger = "danger"
 )
 
+// The values of Rule.Does.
+const (
+	Read = "read"
+	Edit = "edit"
+	Run  = "run"
+)
+
 // Rule mirrors the public Rule, which documents the fields. A new field also
 // needs an entry in [Fields].
 type Rule struct {
-	Tool     string    `json:"tool"`
-	Decision string    `json:"decision"`
-	Under    string    `json:"under,omitempty"`
-	Host     string    `json:"host,omitempty"`
-	Command  string    `json:"command,omitempty"`
-	Args     []string  `json:"args,omitempty"`
-	ArgsAny  []string  `json:"args-any,omitempty"`
-	Env      []string  `json:"env,omitempty"`
-	Exact    bool      `json:"exact,omitempty"`
-	Note     string    `json:"note,omitempty"`
-	Severity string    `json:"severity,omitempty"`
-	Expires  time.Time `json:"expires,omitzero"`
+	Tool     string            `json:"tool"`
+	Decision string            `json:"decision"`
+	Under    string            `json:"under,omitempty"`
+	Name     string            `json:"name,omitempty"`
+	Host     string            `json:"host,omitempty"`
+	Command  string            `json:"command,omitempty"`
+	Args     []string          `json:"args,omitempty"`
+	ArgsAny  []string          `json:"args-any,omitempty"`
+	Env      []string          `json:"env,omitempty"`
+	Exact    bool              `json:"exact,omitempty"`
+	Where    map[string]string `json:"where,omitempty"`
+	Does     string            `json:"does,omitempty"`
+	Project  string            `json:"project,omitempty"`
+	Note     string            `json:"note,omitempty"`
+	Severity string            `json:"severity,omitempty"`
+	Expires  time.Time         `json:"expires,omitzero"`
 }
 
 // Grant mirrors the public Grant. A static rule is a Grant with only its Rule set.
@@ -51,9 +63,12 @@ type Field struct {
 	Narrows bool
 	// GrantOnly says that a static rule cannot have the key.
 	GrantOnly bool
+	// Since is the first version of journal records that can hold the key, if that is not 1.
+	Since int
 
 	Text  func(*Grant) *string
 	Words func(*Grant) *[]string
+	Pairs func(*Grant) *map[string]string
 	Flag  func(*Grant) *bool
 	Time  func(*Grant) *time.Time
 }
@@ -69,6 +84,10 @@ var Fields = []Field{
 	{Key: "args-any", Narrows: true, Words: func(g *Grant) *[]string { return &g.ArgsAny }},
 	{Key: "env", Words: func(g *Grant) *[]string { return &g.Env }},
 	{Key: "exact", Narrows: true, Flag: func(g *Grant) *bool { return &g.Exact }},
+	{Key: "name", Narrows: true, Since: 2, Text: func(g *Grant) *string { return &g.Name }},
+	{Key: "where", Narrows: true, Since: 2, Pairs: func(g *Grant) *map[string]string { return &g.Where }},
+	{Key: "does", Narrows: true, Since: 2, Text: func(g *Grant) *string { return &g.Does }},
+	{Key: "project", Narrows: true, Since: 2, Text: func(g *Grant) *string { return &g.Project }},
 	{Key: "note", Text: func(g *Grant) *string { return &g.Note }},
 	{Key: "severity", Text: func(g *Grant) *string { return &g.Severity }},
 	{Key: "expires", Time: func(g *Grant) *time.Time { return &g.Expires }},
@@ -84,29 +103,36 @@ func (f Field) IsSet(g *Grant) bool {
 		return *f.Text(g) != ""
 	case f.Words != nil:
 		return len(*f.Words(g)) > 0
+	case f.Pairs != nil:
+		return len(*f.Pairs(g)) > 0
 	case f.Flag != nil:
 		return *f.Flag(g)
 	}
 	return !f.Time(g).IsZero()
 }
 
-// Strings returns all the text that the grant has in the field.
-func (f Field) Strings(g *Grant) []string {
+// AppendStrings appends all the text that the grant has in the field.
+func (f Field) AppendStrings(texts []string, g *Grant) []string {
 	switch {
 	case !f.IsSet(g):
-		return nil
 	case f.Text != nil:
-		return []string{*f.Text(g)}
+		texts = append(texts, *f.Text(g))
 	case f.Words != nil:
-		return *f.Words(g)
+		texts = append(texts, *f.Words(g)...)
+	case f.Pairs != nil:
+		for _, key := range slices.Sorted(maps.Keys(*f.Pairs(g))) {
+			texts = append(texts, key, (*f.Pairs(g))[key])
+		}
 	}
-	return nil
+	return texts
 }
 
 // IsBlanket reports whether the rule has no narrower, and so fires on every call
-// of its tools.
-func (g *Grant) IsBlanket() bool {
-	return !slices.ContainsFunc(Fields, func(f Field) bool { return f.Narrows && f.IsSet(g) })
+// of its tools by a policy of the given project.
+func (g *Grant) IsBlanket(project string) bool {
+	return !slices.ContainsFunc(Fields, func(f Field) bool {
+		return f.Narrows && f.IsSet(g) && (f.Key != "project" || g.Project != project)
+	})
 }
 
 // Detach gives the grant memory of its own. That includes its strings, because
@@ -123,6 +149,12 @@ func (g *Grant) Detach() {
 				words[i] = strings.Clone(word)
 			}
 			*f.Words(g) = words
+		case f.Pairs != nil:
+			pairs := ClonePairs(*f.Pairs(g))
+			for key, value := range pairs {
+				pairs[key] = strings.Clone(value)
+			}
+			*f.Pairs(g) = pairs
 		}
 	}
 }
@@ -134,4 +166,12 @@ func CloneWords(words []string) []string {
 		return nil
 	}
 	return slices.Clone(words)
+}
+
+// ClonePairs is CloneWords for a map.
+func ClonePairs(pairs map[string]string) map[string]string {
+	if len(pairs) == 0 {
+		return nil
+	}
+	return maps.Clone(pairs)
 }

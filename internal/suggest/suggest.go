@@ -1,4 +1,5 @@
-// Package suggest works out what "always" remembers of a call.
+// Package suggest works out what "always" remembers of a call: the rule that a careful
+// person would have written.
 package suggest
 
 import (
@@ -6,16 +7,11 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/catalog"
+	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/shell"
+	"github.com/grantbook/grantbook/internal/spec"
 )
-
-// Rule holds the narrowers of a suggested rule. The caller validates it.
-type Rule struct {
-	Under, Host, Command string
-	Args, Env            []string
-	Exact                bool
-}
 
 // Purpose says which rules are wanted.
 type Purpose uint8
@@ -27,180 +23,149 @@ const (
 	Wider                // a wider allow: any use of the program, or the whole root
 )
 
-// maxEnv is the most assignments that a human is asked to accept in a rule.
-const maxEnv = 64
+// A suggester makes the rules for the actions of one call.
+type suggester struct {
+	*call.Call
+	purpose  Purpose
+	onceOnly bool
+}
 
-// For returns rules that cover the asking actions of a call, perhaps with
-// repeats. It returns none if one of them has no narrow rule.
-func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []Rule {
-	if strings.Contains(c.Tool, "*") {
+// For returns valid rules that cover the asking actions of a call. It returns none if
+// one of them has no narrow rule.
+func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []spec.Rule {
+	if purpose == Deny && slices.ContainsFunc(asking, func(a *call.Action) bool { return !isIncidental(a) }) {
+		asking = slices.DeleteFunc(slices.Clone(asking), isIncidental)
+	}
+	var kept ruleSet
+	// A rule for a command may cover the actions of its options, so those come second.
+	for _, derived := range []bool{false, true} {
+		for _, a := range asking {
+			s := suggester{c.Of(a), purpose, onceOnly}
+			if derived != (a.Origin != nil) || derived && kept.covers(s.Call, a) {
+				continue
+			}
+			if !kept.add(s.rulesFor(a)) {
+				return nil
+			}
+		}
+	}
+	return kept.written
+}
+
+// isIncidental reports whether an action is unlikely to be why a line is refused.
+func isIncidental(a *call.Action) bool {
+	return a.Shell != nil && (a.Shell.Kind == shell.Redirect || isUtility(a.Shell))
+}
+
+// A ruleSet holds each rule once.
+type ruleSet struct {
+	written  []spec.Rule
+	compiled []*match.Rule
+	seen     map[string]bool
+}
+
+// add reports false if there are no rules to add, or if one is invalid.
+func (set *ruleSet) add(rules []spec.Rule) bool {
+	for _, rule := range rules {
+		text := rule.String()
+		if set.seen[text] {
+			continue
+		}
+		compiled, problem := match.Compile(spec.Grant{Rule: rule})
+		if problem != nil {
+			return false
+		}
+		if set.seen == nil {
+			set.seen = map[string]bool{}
+		}
+		set.seen[text] = true
+		set.written, set.compiled = append(set.written, rule), append(set.compiled, compiled)
+	}
+	return len(rules) > 0
+}
+
+// covers reports whether one of the latest rules fires on an action. Looking at all of
+// them would take too long for a huge line, and a miss only costs one more rule.
+func (set *ruleSet) covers(c *call.Call, a *call.Action) bool {
+	const latest = 64
+	return slices.ContainsFunc(set.compiled[max(0, len(set.compiled)-latest):], func(r *match.Rule) bool { return r.Fires(c, a) })
+}
+
+// rulesFor returns the rules for one action, or none if no rule is narrow enough.
+func (s suggester) rulesFor(a *call.Action) []spec.Rule {
+	host, hasOneHost := onlyHost(a)
+	if !hasOneHost || strings.Contains(s.Tool, "*") {
 		return nil
 	}
-	host := ""
-	for _, u := range c.URLs {
+	rules := s.narrowers(a)
+	if len(rules) == 0 && a.Origin != nil {
+		rules = s.wholeCommand(a.Origin)
+	}
+	var complete []spec.Rule
+	for _, where := range s.pinnedValues() {
+		for _, r := range rules {
+			r.Tool, r.Decision, r.Host, r.Where, r.Project = s.toolOf(r, a), spec.Allow, host, where, s.Project
+			if s.purpose == Deny {
+				r.Decision = spec.Deny
+			}
+			complete = append(complete, r)
+		}
+	}
+	return complete
+}
+
+// narrowers returns rules that have only what depends on the action's command or paths.
+func (s suggester) narrowers(a *call.Action) []spec.Rule {
+	byEffect := s.Project != "" && a.Effect != catalog.Runs
+	switch {
+	case a.IsCommand() && (!byEffect || s.onceOnly || s.purpose == Deny):
+		return s.forCommand(a)
+	case a.Shell != nil && a.Shell.Deletes:
+		return nil // It is remembered with the whole command that deletes.
+	case byEffect && s.purpose != Deny:
+		return s.forEffect(a)
+	case len(a.Paths) > 0:
+		rules := s.forPaths(a.Paths)
+		for i := range rules {
+			if byEffect {
+				rules[i].Does = does(a.Effect)
+			}
+		}
+		return rules
+	default:
+		return []spec.Rule{{Exact: len(a.URLs) == 0}}
+	}
+}
+
+// toolOf returns "*" for a rule that should bind every kind of agent.
+func (s suggester) toolOf(r spec.Rule, a *call.Action) string {
+	deniesAnywhere := s.purpose == Deny && (r.Command != "" || len(a.URLs) > 0 && a.Effect == catalog.Reads)
+	if s.Project != "" && s.Known && (r.Does != "" || deniesAnywhere) {
+		return "*"
+	}
+	return s.Tool
+}
+
+// onlyHost returns the host of an action's URLs, which is empty if it has none. It
+// reports false if they have several, or an unreadable one.
+func onlyHost(a *call.Action) (host string, ok bool) {
+	for _, u := range a.URLs {
 		if u.Host == "" || host != "" && u.Host != host {
-			return nil
+			return "", false
 		}
 		host = u.Host
 	}
-	if purpose == Deny && slices.ContainsFunc(asking, func(a *call.Action) bool { return !incidental(a) }) {
-		asking = slices.DeleteFunc(slices.Clone(asking), incidental)
-	}
-	var rules []Rule
-	for _, a := range asking {
-		var forAction []Rule
-		switch {
-		case a.IsCommand():
-			forAction = forCommand(purpose, a.Shell, onceOnly)
-		case len(a.Paths) > 0:
-			forAction = forPaths(purpose, c.Frame, a.Paths)
-		default:
-			forAction = []Rule{{Exact: host == ""}}
-		}
-		if len(forAction) == 0 {
-			return nil
-		}
-		for _, r := range forAction {
-			r.Host = host
-			rules = append(rules, r)
-		}
-	}
-	return rules
+	return host, true
 }
 
-// incidental reports whether an action is unlikely to be why a line is refused.
-func incidental(a *call.Action) bool {
-	return a.Shell != nil && (a.Shell.Kind == shell.Redirect || readOnlyUtilities[a.Shell.Bare])
-}
-
-// forPaths returns rules that cover an action's paths, or none if a path is
-// unreadable or a rule would cover the top or all of home.
-func forPaths(purpose Purpose, f *paths.Frame, list []paths.Path) []Rule {
-	tooWide := func(p paths.Path) bool { return p.Kind != paths.Relative && p.Depth() == 0 || f.Home.Near(p) }
-	if slices.ContainsFunc(list, func(p paths.Path) bool { return p.Kind == paths.Unreadable || p.Kind != list[0].Kind }) {
-		return nil
-	}
-	dirs := list
-	if purpose != Deny {
-		dir := list[0].Parent()
-		inRoot := true
-		for _, p := range list {
-			dir = dir.Shared(p.Parent())
-			inRoot = inRoot && p.In(f.Root)
-		}
-		if inRoot && (f.Root.In(dir) || purpose == Wider && !tooWide(f.Root)) {
-			dir = f.Root
-		}
-		single := !slices.ContainsFunc(list, func(p paths.Path) bool { return p.Clean != list[0].Clean })
-		dirs = []paths.Path{dir}
-		if tooWide(dir) && single {
-			dirs = list[:1]
-		}
-	}
-	var rules []Rule
-	for _, dir := range dirs {
-		if dir.Kind == paths.Unreadable || tooWide(dir) {
-			return nil
-		}
-		under := dir.String()
-		if strings.TrimSpace(under) != under {
-			under += "/" // A rule's directory may not end in a space.
-		}
-		rules = append(rules, Rule{Under: under})
-	}
-	return rules
-}
-
-// forCommand returns the rule that covers a command, or none if no rule is narrow enough.
-func forCommand(purpose Purpose, cmd *shell.Command, onceOnly bool) []Rule {
-	if cmd.Kind != shell.Run && cmd.Kind != shell.Wrapper {
-		return nil
-	}
-	if cmd.Name == "" || strings.Contains(cmd.Words[0].Text, "*") { // a rule would read these as no program, or as a prefix
-		return nil
-	}
-	r := Rule{Command: cmd.Bare}
-	if cmd.Bare == "" {
-		r.Command = cmd.Words[0].Text
-	}
-	if purpose != Deny {
-		if len(cmd.Line.Env) > maxEnv {
-			return nil
-		}
-		r.Env = slices.Clone(cmd.Line.Env)
-	}
-	args := cmd.Args()
-	switch n := subcommandLength(cmd); {
-	case !onceOnly && (readOnlyUtilities[cmd.Bare] || purpose == Wider && !runsAnything(cmd)):
-		args = nil
-	case !onceOnly && n > 0:
-		args = args[:n]
-	case len(shell.Known(args)) < len(args) || takesScriptOnInput(cmd):
-		return nil
+// does returns an effect as a rule writes it.
+func does(effect catalog.Effect) string {
+	switch effect {
+	case catalog.Reads:
+		return spec.Read
+	case catalog.Edits:
+		return spec.Edit
 	default:
-		r.Exact = true
+		return spec.Run
 	}
-	for _, arg := range args {
-		r.Args = append(r.Args, arg.Text)
-	}
-	return []Rule{r}
-}
-
-// subcommandLength returns how many arguments name what a suite does, or 0 if
-// no prefix of them is narrow enough.
-func subcommandLength(cmd *shell.Command) int {
-	s, known := suites[cmd.Bare]
-	args := shell.Known(cmd.Args())
-	n := 1
-	if len(args) > 0 && s.groups[args[0].Text] {
-		n = 2
-	}
-	if !known || len(args) < n {
-		return 0
-	}
-	last := args[n-1].Text
-	if s.unbounded[args[0].Text] || last == "exec" || n == 2 && unboundedWords[last] ||
-		last == "" || strings.ContainsAny(last[:1], "-+") || strings.Contains(last, "=") {
-		return 0
-	}
-	return n
-}
-
-// family returns a program's name without its version: python for python3.12.
-func family(cmd *shell.Command) string { return strings.TrimRight(cmd.Name, "0123456789.") }
-
-// runsAnything reports whether any use of the program is any command at all.
-func runsAnything(cmd *shell.Command) bool {
-	return interpreters[family(cmd)] || sessions[family(cmd)] || cmd.StartsOthers()
-}
-
-// takesScriptOnInput reports whether the command may run a script from standard
-// input. A rule cannot describe that script, so it would allow every other one too.
-func takesScriptOnInput(cmd *shell.Command) bool {
-	switch name := family(cmd); {
-	case cmd.ScriptUnseen:
-		return true
-	case interpreters[name]:
-		return !namesScript(cmd.Args())
-	case sessions[name]:
-		return cmd.Input != shell.Inherited
-	default:
-		return cmd.Input == shell.Document && !filters[name] && !readOnlyUtilities[name]
-	}
-}
-
-// namesScript reports whether an interpreter's arguments surely give it a script.
-func namesScript(args []shell.Word) bool {
-	for i, w := range args {
-		switch {
-		case shell.IsStandardInput(w.Text) || w.Text == "-i":
-			return false
-		case scriptOptions[w.Text]:
-			return true
-		case w.IsOption():
-		case i == 0 || !args[i-1].IsOption() || strings.ContainsAny(w.Text, "./"): // else it may be an option's value
-			return !slices.ContainsFunc(args[i:], func(w shell.Word) bool { return shell.IsStandardInput(w.Text) })
-		}
-	}
-	return false
 }

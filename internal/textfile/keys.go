@@ -24,7 +24,7 @@ func KeyIndex(keys []string, name []byte) int {
 var synonyms = map[string]string{
 	"path": "under", "dir": "under", "directory": "under", "folder": "under",
 	"url": "host", "domain": "host", "cmd": "command", "program": "command", "arguments": "args",
-	"name": "tool", "action": "decision", "effect": "decision", "permission": "decision",
+	"action": "decision", "effect": "decision", "permission": "decision",
 	"comment": "note", "description": "note", "reason": "note", "expiry": "expires", "until": "expires",
 	"permissions": "rules", "allow": "rules", "deny": "rules", "ask": "rules", "grants": "rules",
 }

@@ -1,0 +1,222 @@
+package call
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/grantbook/grantbook/internal/catalog"
+	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/shell"
+)
+
+// addCommands adds the actions of the call's commands, and reports whether it has any.
+// The call's paths are the directories that they may run in.
+func (r *reader) addCommands(t targets) bool {
+	at := shell.Start{Frame: t.frame, Dirs: t.paths}
+	isForeign := r.keys.tool.IsForeignShell || strings.EqualFold(r.call.Tool, "PowerShell")
+	var extra []shell.Word
+	hasArgs := false
+	for _, a := range r.found {
+		if a.kinds&argsKind != 0 && !rawjson.Absent(a.value) {
+			extra, hasArgs = append(extra, readWords(a.value)...), true
+		}
+		if a.kinds&shellKind != 0 {
+			role := shellRole(a.value)
+			at.IsPOSIX = role == catalog.POSIXShell
+			isForeign = isForeign || role == catalog.ForeignShell
+		}
+	}
+	before := len(r.call.Actions)
+	for _, value := range r.commandValues() {
+		text, isText := rawjson.String(value)
+		switch {
+		case len(r.call.Actions) > maxActions:
+		case isForeign:
+			if !isText {
+				text = string(value)
+			}
+			r.addLine(shell.Opaque(text, "its shell is not Bash or one like it, and PowerShell is not read", at), t, false)
+		case !isText:
+			words := append(readWords(value), extra...)
+			if len(words) == 0 {
+				words = []shell.Word{shell.Unknown("[]")}
+			}
+			r.addLine(shell.ReadArgv(words, at), t, false)
+		case !hasArgs:
+			r.addLine(shell.ReadLine(text, at), t, false)
+		default:
+			r.addLine(shell.ReadArgv(append([]shell.Word{readWord(value)}, extra...), at), t, false)
+			if strings.ContainsAny(text, " \t\n;&|<>$`") {
+				// Some tools hand even this form to a shell, so a deny reads it both ways.
+				r.addLine(shell.ReadLine(text, at), t, true)
+			}
+		}
+	}
+	return len(r.call.Actions) > before
+}
+
+// commandValues returns the value of each command: a line, or an argv.
+func (r *reader) commandValues() [][]byte {
+	var values [][]byte
+	for _, a := range r.found {
+		switch {
+		case a.kinds&Commands == 0:
+		case a.kinds&linesKind != 0 && a.value[0] == '[':
+			_ = rawjson.Elements(a.value, func(entry rawjson.Item) error { // The JSON was read before.
+				values = append(values, entry.Value)
+				return nil
+			})
+		default:
+			values = append(values, a.value)
+		}
+	}
+	return values
+}
+
+// shellRole says what kind of shell a call's "shell" argument names.
+func shellRole(value []byte) catalog.Role {
+	name, isText := rawjson.String(value)
+	if name == "" && (isText || catalog.Has("null true false", string(value))) {
+		return catalog.Shell // The tool uses its own.
+	}
+	program := catalog.LookupProgram(shell.BareName(name))
+	if program == nil || program.Role != catalog.Shell && program.Role != catalog.POSIXShell {
+		return catalog.ForeignShell
+	}
+	return program.Role
+}
+
+// addTypedText adds text that is typed into a running program, which may be a shell.
+func (r *reader) addTypedText() {
+	const ctrlC = "\x03"
+	for _, a := range r.found {
+		text, isText := rawjson.String(a.value)
+		if a.kinds&typedKind == 0 || rawjson.Absent(a.value) || isText && (text == "" || text == ctrlC) {
+			continue
+		}
+		if !isText {
+			text = string(a.value)
+		}
+		r.addLine(shell.Opaque(text, "it is typed into a program that is running", shell.Start{Frame: r.call.Frame}), targets{}, false)
+	}
+}
+
+// addLine adds the actions of a line. If it is optional, so are they all.
+func (r *reader) addLine(line *shell.Line, t targets, optional bool) {
+	c := r.call
+	c.Actions = slices.Grow(c.Actions, len(line.Commands))
+	needsAllow := false
+	for _, cmd := range line.Commands {
+		a := commandAction(cmd)
+		a.URLs = t.urls
+		a.Optional = optional || cmd.Launched || cmd.Kind == shell.Wrapper || cmd.Kind == shell.Mention
+		if origin := cmd.Origin; origin.Command != nil {
+			a.Origin = new(commandAction(origin.Command))
+			a.Origin.URLs, a.Origin.NeedsSpelling = t.urls, true
+			a.Origin.FreeArgs = min(a.Origin.FreeArgs, int32(origin.ArgsAfter))
+		}
+		needsAllow = needsAllow || !a.Optional
+		c.Actions = appendTouches(c.Actions, a, c.Frame)
+	}
+	if !needsAllow && !optional { // "export PATH=…" alone is not allowed for free.
+		nothing := line.Nothing()
+		c.Actions = append(c.Actions, Action{Shell: nothing, URLs: t.urls, Effect: nothing.Effect, Reach: catalog.NoFile})
+	}
+	if len(t.named) > 0 {
+		c.Actions = append(c.Actions, Action{Shell: line.Nothing().Naming(t.named), Optional: true, Effect: catalog.Runs, Reach: catalog.NoFile})
+	}
+}
+
+// commandAction returns the action of a command that may do anything where it runs.
+func commandAction(cmd *shell.Command) Action {
+	return Action{Shell: cmd, Paths: cmd.Paths, Touched: cmd.Dirs, Effect: catalog.Runs, FreeArgs: int32(cmd.FreeArgs)}
+}
+
+// A command's first separateTouches paths are an action each. Later ones share an action
+// with those that the same rule is likely to cover, and a command with more than
+// maxTouchActions of these counts as Runs. Each action is searched for among the rules,
+// so this keeps that work in step with the line.
+const (
+	separateTouches = 16
+	maxTouchActions = 64
+)
+
+// appendTouches appends a command's action, once for each path that it touches.
+func appendTouches(actions []Action, whole Action, frame *paths.Frame) []Action {
+	cmd := whole.Shell
+	if cmd.Kind == shell.Mention {
+		whole.Effect = cmd.Effect
+	}
+	if cmd.Kind != shell.Redirect && (cmd.Kind != shell.Run || cmd.Effect == catalog.Runs) {
+		return append(actions, whole)
+	}
+	first := len(actions)
+	add := func(a Action) {
+		a.Continues = len(actions) > first
+		actions = append(actions, a)
+	}
+	part := whole
+	part.Touched, part.Effect, part.Reach = nil, cmd.Effect, catalog.NoFile
+	if cmd.ReadsService {
+		part.Reach = catalog.Service
+	}
+	if cmd.ReadsService || len(cmd.Touches) == 0 {
+		add(part)
+	}
+	part.Reach = catalog.ItsPaths
+	for i, touch := range cmd.Touches {
+		part.Effect, part.Folders = touch.Effect, touch.Folder
+		if cmd.Deletes {
+			part.Effect = catalog.Runs
+		}
+		if i >= separateTouches {
+			if at := slices.IndexFunc(actions[first:], func(a Action) bool { return goesWith(&a, part.Effect, touch.Path, frame) }); at >= 0 {
+				shared := &actions[first+at]
+				shared.Touched, shared.Named = append(shared.Touched, touch.Path), append(shared.Named, touch.Named...)
+				shared.Folders = shared.Folders && touch.Folder
+				continue
+			}
+		}
+		if len(actions)-first == maxTouchActions && cmd.Kind != shell.Redirect {
+			return append(actions[:first], whole)
+		}
+		part.Touched, part.Named = []paths.Path{touch.Path}, slices.Clip(touch.Named)
+		add(part)
+	}
+	return actions
+}
+
+// goesWith reports whether a touch is in the root or in the folder where an action's are.
+func goesWith(a *Action, effect catalog.Effect, p paths.Path, frame *paths.Frame) bool {
+	if a.Effect != effect || len(a.Touched) == 0 {
+		return false
+	}
+	other := a.Touched[0]
+	return p.In(frame.Root) && other.In(frame.Root) || p.Kind == other.Kind && (p.Kind == paths.Unreadable || p.Parent() == other.Parent())
+}
+
+func readWords(value []byte) []shell.Word {
+	var words []shell.Word
+	err := rawjson.Elements(value, func(entry rawjson.Item) error {
+		words = append(words, readWord(entry.Value))
+		return nil
+	})
+	if err != nil {
+		return []shell.Word{shell.Unknown(string(value))}
+	}
+	return words
+}
+
+func readWord(value []byte) shell.Word {
+	text, isText := rawjson.String(value)
+	isNumber := value[0] == '-' || '0' <= value[0] && value[0] <= '9'
+	switch {
+	case isText && utf8.ValidString(text) && !strings.Contains(text, "\x00"):
+		return shell.Literal(text)
+	case isNumber:
+		return shell.Literal(string(value))
+	}
+	return shell.Unknown(string(value))
+}

@@ -1,0 +1,83 @@
+package call
+
+import (
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/patch"
+	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/shell"
+)
+
+// addPatch adds an action for each file of the patch that a call holds. The call's
+// path arguments are the directories that the patch may be applied in.
+func (r *reader) addPatch(t targets) {
+	dirs := t.paths
+	if len(dirs) == 0 {
+		dirs = []paths.Path{t.frame.Root}
+	}
+	texts := r.patchTexts()
+	readable := len(texts) > 0
+	for _, text := range texts {
+		files, isPatch := patch.Files(text)
+		readable = readable && isPatch
+		for i := 0; i < len(files) && len(r.call.Actions) <= maxActions; i++ {
+			r.addPatchedFile(files[i], dirs)
+		}
+	}
+	if !readable {
+		// It may change any file, so both the floor and every deny with a path meet it.
+		r.addLine(shell.Opaque("apply_patch", "it is not given a patch", shell.Start{Frame: t.frame}), t, false)
+		r.addPlainAction([]paths.Path{paths.Bad("…", paths.NotText)}, nil, nil)
+	}
+}
+
+func (r *reader) addPatchedFile(file patch.File, dirs []paths.Path) {
+	for _, dir := range dirs[:min(len(dirs), maxActions)] {
+		frame := paths.Frame{Root: dir, Home: r.call.Frame.Home}
+		p := frame.Read([]byte(file.Path))
+		p.Moved = file.Removed
+		var named []paths.Path
+		if p.Kind == paths.Unreadable && dir != r.call.Frame.Root {
+			// The floor reads such a path on paper, but from the root alone.
+			frame.Root = r.call.Frame.Paper(dir.String())
+			named = []paths.Path{frame.Paper(file.Path)}
+		}
+		r.addPlainAction([]paths.Path{p}, nil, named)
+	}
+}
+
+// patchTexts returns the texts under the keys that must hold a patch, and any other
+// text that looks like one.
+func (r *reader) patchTexts() []string {
+	arguments := r.call.values.arguments
+	var texts []string
+	addIfPatch := func(item rawjson.Item) error {
+		if text, _ := rawjson.String(item.Value); strings.Contains(text, patch.Marker) {
+			texts = append(texts, text)
+		}
+		return nil
+	}
+	err := rawjson.Members(arguments, func(member rawjson.Item) error {
+		name, _ := rawjson.Bytes(member.Key)
+		k := r.keys.top.child(name)
+		switch {
+		case member.Value[0] == '[':
+			return rawjson.Elements(member.Value, addIfPatch)
+		case k != nil && k.kinds&patchKind != 0 && !rawjson.Absent(member.Value):
+			text, _ := rawjson.String(member.Value)
+			texts = append(texts, text)
+			return nil
+		}
+		return addIfPatch(member)
+	})
+	if err == nil {
+		return texts
+	}
+	// The arguments are the patch itself, perhaps as a JSON string.
+	trimmed := []byte(strings.TrimSpace(string(arguments)))
+	if text, isString := rawjson.String(trimmed); isString && rawjson.Check(trimmed) == nil {
+		return []string{text}
+	}
+	return []string{string(arguments)}
+}

@@ -1,0 +1,70 @@
+package catalog
+
+// tools is the table of tools: those of Claude Code, Codex, Gemini CLI, opencode, Crush
+// and Cline, and of the reference MCP servers.
+var tools = []Tool{
+	// Shells.
+	{Names: "Bash", IsShell: true, Escapes: "allowed_domains"},
+	{Names: "bash exec_command shell_command run_shell_command", IsShell: true},
+	{Names: "run_commands", IsShell: true, Commands: "commands[]"},
+	{Names: "Monitor", IsShell: true, Sockets: "ws.url"},
+	{Names: "PowerShell powershell", IsShell: true, IsForeignShell: true},
+	// With nothing to type, this only collects a running program's output.
+	{Names: "write_stdin", Effect: Reads, Reach: NoFile, Typed: "chars"},
+
+	// Reading files.
+	{Names: "Read FileRead NotebookRead LSP read view view_image", Effect: Reads},
+	{Names: "read_file read_text_file read_media_file read_multiple_files get_file_info", BehindPrefix: true, Effect: Reads},
+	{Names: "read_files", Effect: Reads, Paths: "files[].path file_paths"},
+	{Names: "read_many_files", Effect: Reads, Globs: "include", Folders: true},
+
+	// Listing and searching.
+	{Names: "LS ls list", Effect: Reads, Reach: ItsRoot, Folders: true},
+	{Names: "list_directory list_directory_with_sizes directory_tree", BehindPrefix: true, Effect: Reads, Folders: true},
+	{Names: "search_files", BehindPrefix: true, Effect: Reads, Folders: true, Searches: "pattern"},
+	{Names: "list_allowed_directories", BehindPrefix: true, Effect: Reads, Reach: NoFile},
+	{Names: "Glob glob", Effect: Reads, Reach: ItsRoot, Folders: true, Searches: "pattern"},
+	// The pattern of these is a regular expression, and so never a path.
+	{Names: "Grep grep grep_search search_file_content", Effect: Reads, Reach: ItsRoot, Folders: true, Filters: "glob include include_pattern"},
+
+	// Changing files.
+	{Names: "Write Edit MultiEdit NotebookEdit FileWrite FileEdit", Effect: Edits},
+	{Names: "write edit multiedit replace editor write_to_file replace_in_file lsp_replace_symbol", Effect: Edits},
+	{Names: "write_file edit_file move_file", BehindPrefix: true, Effect: Edits},
+	{Names: "create_directory", BehindPrefix: true, Effect: Edits, Folders: true},
+	{Names: "str_replace_editor str_replace_based_edit_tool", BehindPrefix: true, Effect: Edits, CommandIsVerb: true, ReadingVerb: "view"},
+	{Names: "memory", Effect: Edits, CommandIsVerb: true, ReadingVerb: "view", Paths: "old_path new_path"},
+	{Names: "apply_patch", BehindPrefix: true, Effect: Edits, IsPatch: true, CommandIsVerb: true},
+	{Names: "download", Effect: Edits},
+	// This changes every file that uses a name, and not only the one that it is given.
+	{Names: "lsp_rename"},
+
+	// Reading the web and other services.
+	{Names: "WebFetch webfetch fetch WebSearch websearch web_search google_web_search", Effect: Reads, Reach: Service},
+	{Names: "web_fetch agentic_fetch", Effect: Reads, Reach: Service, Prompts: "prompt"},
+	{Names: "fetch_web_content", Effect: Reads, Reach: Service, URLs: "requests[].url"},
+	{Names: "ReadMcpResource ReadMcpResourceTool read_mcp_resource", Effect: Reads, URIs: "uri", Pins: "server mcp_name"},
+	{Names: "ReadMcpResourceDir", Effect: Reads, Folders: true, URIs: "uri", Pins: "server"},
+	// Package mcpguard judges these two methods of MCP as if they were tools.
+	{Names: "resources/read prompts/get", BehindPrefix: true, Effect: Reads, CommandIsVerb: true, HasNoDefaults: true, URIs: "uri"},
+
+	// The MCP server for git.
+	{Names: "git_status git_diff git_diff_staged git_diff_unstaged git_log git_show git_branch", Effect: Reads, Folders: true, Paths: "repo_path"},
+	{Names: "git_commit git_reset git_create_branch git_checkout", Folders: true, Paths: "repo_path"},
+	{Names: "git_add", Paths: "repo_path files", Base: "repo_path"},
+
+	// An agent's own bookkeeping.
+	{
+		Names: "TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput AskUserQuestion EnterPlanMode ToolSearch " +
+			"update_plan collaborationwait_agent write_todos complete_task todowrite todoread todos",
+		Effect: Reads, Reach: NoFile,
+	},
+	{Names: "batch", Effect: Reads, Reach: NoFile, Calls: "tool_calls"},
+
+	// Everything else that has a key of its own.
+	{Names: "task", CommandIsVerb: true},
+	{Names: "Artifact", Paths: "file_paths out_dir"},
+	{Names: "Projects", Paths: "local_path"},
+	{Names: "request_permissions", Folders: true, Paths: "permissions.file_system.read permissions.file_system.write"},
+	{Names: "send_email draft_email", EndpointsAreNoPaths: true, Paths: "attachments", Pins: "cc bcc"},
+}

@@ -1,0 +1,21 @@
+package catalog
+
+// What is assumed about scripts and programs that the table does not have.
+const (
+	// ScriptExtensions and ScriptFolders mark a path as that of a script.
+	ScriptExtensions = ".sh .bash .zsh .py .rb .pl .js .mjs .cjs .ts .php .lua"
+	ScriptFolders    = "scripts script tools hack ci .ci"
+	// RiskyWords are the subcommands that usually mean deleting or running something.
+	RiskyWords = "delete del remove rm rmi destroy drop purge prune clean reset wipe erase truncate kill terminate uninstall down nuke " +
+		"run exec execute eval x shell sh ssh call invoke spawn launch sql query"
+	// TrialOptions make a command only say what it would do.
+	TrialOptions = "--help -h --dry-run --dryrun"
+)
+
+// Options that interpreters share.
+const (
+	// InteractiveOptions make one read more code from standard input.
+	InteractiveOptions = "-i --interactive"
+	// IdleOptions make one print something and end.
+	IdleOptions = "--version -V -v --help -h"
+)
