@@ -8,12 +8,14 @@ import (
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/generate"
 	"github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/spec"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 // judgeAnything checks what must hold of every call, however strange. It returns
-// nil for a call that is malformed.
+// the call as a policy with no project reads it, or nil if it is malformed.
 func judgeAnything(t *testing.T, policy *grantbook.Policy, c generate.Call) *judge.ParsedCall {
 	verdict := Must(policy.Evaluate(t.Context(), grantbook.Call{Tool: c.Tool, Arguments: c.Arguments}))
 	if text := verdict.String(); safe.Text(text) != text {
@@ -29,6 +31,8 @@ func judgeAnything(t *testing.T, policy *grantbook.Policy, c generate.Call) *jud
 		t.Fatal("it was decided with no rule")
 	}
 	checkSuggestions(t, parsed, nil, c)
+	settings.Project = "app"
+	checkSuggestions(t, generate.Parse(t, settings, c), nil, c)
 	return parsed
 }
 
@@ -73,4 +77,40 @@ func FuzzShellLine(f *testing.F) {
 	f.Add("f() { a=(${x:-`b`} $((1+2))); cat <<E\n$y\nE\n}; [[ -v a ]] && declare -x b=1; case a in b) time c;; esac # \\\nd")
 	f.Add("find . -exec env -u A xargs -I{} sh -ec 'trap a EXIT; read -a b; cd ~' ';' | git clean -e a; printf -v a; sed -i a {b,c}")
 	f.Fuzz(func(t *testing.T, line string) { judgeAnything(t, policy, generate.Bash(line)) })
+}
+
+// FuzzToolCall reaches the keys of known tools, nested keys and pinned values.
+func FuzzToolCall(f *testing.F) {
+	g := generate.New(8)
+	for seed := range uint64(60) {
+		c := g.Call()
+		f.Add(seed, c.Tool, c.Arguments)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64, tool string, arguments []byte) {
+		c := generate.Call{Tool: tool, Arguments: arguments}
+		if parsed, err := generate.TryParse(generate.New(seed).Settings(), c); err == nil {
+			checkSuggestions(t, parsed, nil, c)
+		}
+	})
+}
+
+func FuzzPatch(f *testing.F) {
+	g, policy := generate.New(9), emptyPolicy(f)
+	for range 20 {
+		f.Add(g.Patch())
+	}
+	deny := spec.Rule{Tool: "*", Decision: spec.Deny, Name: ".env"}
+	f.Fuzz(func(t *testing.T, text string) {
+		patchCall := func(text string) generate.Call {
+			return generate.Call{Tool: "apply_patch", Arguments: Must(json.Marshal(map[string]string{"input": text}))}
+		}
+		judgeAnything(t, policy, patchCall(text))
+		// Nothing that comes before a header may hide its file from a deny.
+		parsed, err := generate.TryParse(generate.Project, patchCall(text+"\n*** Add File: a/.env\n"), deny)
+		if err != nil {
+			return
+		}
+		result, _ := parsed.StaticResult()
+		Same(t, "the verdict", result.Strength, match.Deny)
+	})
 }

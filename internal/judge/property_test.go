@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"encoding/json"
 	"slices"
 	"testing"
 
@@ -41,7 +42,8 @@ func TestOrderNeverMattersAndADenyNeverAllowsMore(t *testing.T) {
 	}
 }
 
-// checkSuggestions reports whether there was a suggestion to check.
+// checkSuggestions checks that what "always" and "always deny" remember is valid, survives
+// JSON and settles the call. It reports whether there was a suggestion to check.
 func checkSuggestions(t testing.TB, parsed *judge.ParsedCall, grants []spec.Rule, c generate.Call) (checked bool) {
 	results := parsed.StaticResults()
 	asked := withGrants(parsed, grants, results)
@@ -62,21 +64,23 @@ func checkSuggestions(t testing.TB, parsed *judge.ParsedCall, grants []spec.Rule
 		}
 		checked = true
 		if withGrants(parsed, slices.Concat(grants, rules), nil).Strength != want {
-			t.Fatalf("%s %s: %v does not settle it", c.Tool, c.Arguments, rules)
+			t.Fatalf("%s %s, in %v: %s does not settle it", c.Tool, c.Arguments, parsed.Frame.Root, Must(json.Marshal(rules)))
 		}
 	}
 	return checked
 }
 
 func TestASuggestionValidatesSurvivesJSONAndSettlesItsCall(t *testing.T) {
-	g, checked := generate.New(3), 0
+	g, checkedInProject := generate.New(3), map[string]int{}
 	for range 8000 {
-		c := g.Call()
-		if checkSuggestions(t, generate.Parse(t, g.Settings(), c, g.Rules(2)...), g.Rules(2), c) {
-			checked++
+		settings, c := g.Settings(), g.Call()
+		if checkSuggestions(t, generate.Parse(t, settings, c, g.Rules(2)...), g.Rules(2), c) {
+			checkedInProject[settings.Project]++
 		}
 	}
-	if checked < 2000 {
-		t.Errorf("only %d calls had a suggestion, so the generator tests too little", checked)
+	for _, project := range []string{"", "app"} {
+		if checked := checkedInProject[project]; checked < 800 {
+			t.Errorf("only %d calls in the project %q had a suggestion, so the generator tests too little", checked, project)
+		}
 	}
 }

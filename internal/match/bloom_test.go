@@ -1,6 +1,7 @@
 package match
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/grantbook/grantbook/internal/call"
@@ -22,9 +23,32 @@ func TestTheBloomFilterPassesOverACallThatADenyCannotMeet(t *testing.T) {
 		"a shell line":                 {rooted, "/a/b/c/d", `{"command": "make -C src"}`},
 	} {
 		var c call.Call
-		Check(t, call.NewScope(tc.roots, paths.Path{}, nil, false).Read(&c, "tool", []byte(tc.arguments)))
+		Check(t, call.NewScope(call.Setup{Roots: tc.roots}).Read(&c, "tool", []byte(tc.arguments)))
 		deny, _ := Compile(spec.Grant{Rule: spec.Rule{Tool: "tool", Decision: spec.Deny, Under: tc.under}})
 		bloom := BloomOf(&c)
 		Same(t, name, deny.Needs().MetBy(&bloom), false)
+	}
+}
+
+func TestTheBloomFilterPassesOverACallOfAnotherProjectOrValue(t *testing.T) {
+	// One word may be covered by chance, so the test counts over many.
+	for name, ruleFor := range map[string]func(string) spec.Rule{
+		"project": func(word string) spec.Rule { return spec.Rule{Tool: "*", Decision: spec.Allow, Project: word} },
+		"where": func(word string) spec.Rule {
+			return spec.Rule{Tool: "*", Decision: spec.Allow, Where: map[string]string{"repo": word}}
+		},
+	} {
+		var c call.Call
+		Check(t, call.NewScope(call.Setup{Project: "app"}).Read(&c, "tool", []byte(`{"repo": "app"}`)))
+		bloom, met := BloomOf(&c), 0
+		for i := range 100 {
+			allow, _ := Compile(spec.Grant{Rule: ruleFor(strconv.Itoa(i))})
+			if allow.Needs().MetBy(&bloom) {
+				met++
+			}
+		}
+		if met > 10 {
+			t.Errorf("%d of 100 rules with another %s pass the filter", met, name)
+		}
 	}
 }
