@@ -57,7 +57,10 @@ func TestAProblemWithTheSettingsGetsTheLineOfItsKey(t *testing.T) {
 }
 
 func FuzzRecord(f *testing.F) {
-	f.Add(Must(format.EncodeRecord(format.Record{Add: generate.Compile(generate.New(7).Rules(6)...)}, noon, "")))
+	g := generate.New(7)
+	for range 20 {
+		f.Add(Must(format.EncodeRecord(format.Record{Add: generate.Compile(g.Rule(), g.Rule())}, noon, "")))
+	}
 	f.Add(Must(format.EncodeRecord(format.Record{Revoke: []string{"a"}}, noon, "")))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		record, err := format.DecodeRecord(data)
