@@ -118,7 +118,7 @@ func TestAJournalThatFails(t *testing.T) {
 		Same(d, "afterwards", d.dirs(), []string{"/a"})
 	})
 	for record, want := range map[string]string{
-		`{"v":2,"grant":[]}`: "record 2 has version 2",
+		`{"v":3,"grant":[]}`: "record 2 has version 3",
 		`{"revoke":["a"]}`:   "record 2 is damaged",
 		`{"v":1}`:            "record 2 is damaged",
 		`{"v":1,"add":[{"id":"a","tool":"*","decision":"allow","undr":"/a"}]}`: "record 2 is damaged: undr",

@@ -23,11 +23,11 @@ func TestARefusalSaysWhatToDo(t *testing.T) {
 		`for the command "git $X": its arguments cannot be checked`:                                                                  bash("ls; git $X"),
 		`by the grant "deny Bash running curl" for the command "curl a": do not retry`:                                               bash("git push; curl a"),
 		`by the danger floor for the command "rm -rf /": this would delete`:                                                          bash("git push; curl a; rm -rf /"),
-		`for the redirect to "log": the working directory is not known here`:                                                         bash("cd a; ls > log"),
-		`there is no human to ask; the line sets PATH=/x`:                                                                            bash("PATH=/x ls"),
-		`there is no human to ask (this runs with another user's privileges)`:                                                        bash("sudo ls"),
-		`as malformed: its arguments are ambiguous, because the key "path" occurs twice`:                                             {"write", []byte(`{"path":"a","P\u0041TH":"b"}`)},
-		`"a\x1b[2J" is denied for the path "/\u202e\n"`:                                                                              callOf("a\x1b[2J", "path", "/\u202e\n"),
+		`for the redirect to "$x"`:                                                       bash("ls > $x"),
+		`there is no human to ask; the line sets PATH=/x`:                                bash("PATH=/x ls"),
+		`there is no human to ask (this runs with another user's privileges)`:            bash("sudo ls"),
+		`as malformed: its arguments are ambiguous, because the key "path" occurs twice`: {"write", []byte(`{"path":"a","P\u0041TH":"b"}`)},
+		`"a\x1b[2J" is denied for the path "/\u202e\n"`:                                  callOf("a\x1b[2J", "path", "/\u202e\n"),
 	} {
 		WantText(t, Must(p.Decide(t.Context(), c)).String(), want)
 	}
@@ -44,8 +44,8 @@ func TestWhatEachKindOfAlwaysKeeps(t *testing.T) {
 		{write("/a"), "under /a", "under /a", ""},
 		{write("~"), "", "", ""},
 		{write(`D:\p\a`), "under D:/p", "under D:/p/a", ""},
-		{Call{"write", []byte(`{"from":"a/b/1","to":"a/c/2"}`)}, "under /w/app/a", "under /w/app/a/b/1; under /w/app/a/c/2", "under /w/app"},
-		{Call{"write", []byte(`{"from":"/a/1","to":"/b/2"}`)}, "", "under /a/1; under /b/2", ""},
+		{Call{"copy", []byte(`{"from":"a/b/1","to":"a/c/2"}`)}, "under /w/app/a", "under /w/app/a/b/1; under /w/app/a/c/2", "under /w/app"},
+		{Call{"copy", []byte(`{"from":"/a/1","to":"/b/2"}`)}, "", "under /a/1; under /b/2", ""},
 		{
 			bash("cd a && M=1 git push up > log"),
 			"running cd accepting M=1; running git push accepting M=1; under /w/app/a",

@@ -77,7 +77,7 @@ func TestEverydayCommands(t *testing.T) {
 		got := []string{want[0], outcome(v)}
 		for _, rule := range v.Suggested {
 			if !v.OnceOnly {
-				got = append(got, strings.TrimPrefix(rule.String(), "allow Bash "))
+				got = append(got, strings.TrimPrefix(strings.TrimPrefix(rule.String(), "allow "), "Bash "))
 			}
 		}
 		Same(t, want[0], got, want)

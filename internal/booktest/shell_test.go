@@ -29,14 +29,14 @@ func TestNoCommandHidesBehindAnAllowedOne(t *testing.T) {
 	}
 	lines{
 		"allow": {
-			"ls ${x:-a} ${#x} ${x%.go} ${x/a/b} ${a[@]} ${!a[@]} ${x:1:2}", "echo $((1 + x)) $((x == 1))", "a=(1 2); ls",
-			"[[ -f a && $x -eq 1 ]] && ls", "case $x in a) ls;; *) echo;; esac", "local n=1; ls", "export CI=1; ls",
+			"ls ${x:-a} ${#x} ${x%.go} ${x/a/b} ${a[@]} ${!a[@]} ${x:1:2}", "x=2; echo $((1 + x)) $((x == 1))", "ls ${a[i=1]}", "a=(1 2); ls",
+			"[[ -f a && $? -eq 1 ]] && ls", "case $x in a) ls;; *) echo;; esac", "local n=1; ls", "export CI=1; ls",
 			"read -r a b; ls", "printf -v out %s a; ls", "printf '--- %s\\n' a", "env -i -u X ls", "nice -10 ls", "timeout -k 1 --signal=KILL 5 ls",
 			"stdbuf -oL ls", "command ls", "exec ls", "bash -euo pipefail -c ls", "/bin/sh -c 'sh -c ls'", "! ls", "ls 2>&- 3>&1",
 			"cat <<'E'\n$(rm b)\nE", "echo 'a[$(x)]'", "trap - EXIT", "wait $pid", "x='[a](b) `c`'; ls", "ls |& cat", "ls {} a{b}",
 		},
 		"ask": {
-			"ls ${x:-$(rm b)}", "ls ${x/a/$(rm b)}", "echo $(($(rm b)))", "a=($(rm b)); ls", "[[ -n $(rm b) ]] && ls", "ls > >(rm b)",
+			"ls ${x:-$(rm b)}", "ls ${x/a/$(rm b)}", "let x=1", "a=($(rm b)); ls", "[[ -n $(rm b) ]] && ls", "ls > >(rm b)",
 			"case $(rm b) in a) ls;; esac", "case a in $(rm b)) ls;; esac", "for f in $(rm b); do ls; done", "cat <<< $(rm b)",
 			"if ls; then ls; elif rm b; then ls; fi", "until ls; do rm b; done", "export CI=$(rm b); ls", "cat < $(rm b)",
 			"echo \"`echo \\`rm b\\``\"", "trap 'rm b' EXIT", "coproc rm b", "time rm b", "cat <<E\n`rm b`\nE",
@@ -46,7 +46,8 @@ func TestNoCommandHidesBehindAnAllowedOne(t *testing.T) {
 			"./timeout 5 ls", "TIMEOUT 5 ls", "env -C /etc ls", "bash --rcfile x -c ls", "ls >| f", "ls >& f", "ls <> f", "{ ls; } > f",
 		},
 		"once": {
-			"ls ${x:=a}", "ls ${x@P}", "ls ${!x}", "echo $((PATH=1))", "echo $((i++))", "echo $((i<<=1))", "let x=1", "let 'x=1'", "ls ${a[i=1]}",
+			"ls ${x:=a}", "ls ${x@P}", "ls ${!x}", "echo $((PATH=1))", "echo $((i++))", "echo $((i<<=1))", "let 'x=1'",
+			"echo $((1 + x))", "[[ -f a && $x -eq 1 ]] && ls", "echo $(($(rm b)))",
 			"ls ${a['$(rm b)']}", "a['$(rm b)']=1; ls", "x='a[$(rm b)]'; echo $((x))", "x='PATH=1'; echo $((x)); ls", "[[ 'a[$(rm b)]' -eq 1 ]]",
 			"[[ -v 'a[$(rm b)]' ]]", "[[ PATH=1 -eq 1 ]]; ls", "test -v 'a[$(rm b)]'", "read 'a[$(rm b)]'", "printf -v 'a[$(rm b)]' x",
 			"unset 'a[$(rm b)]'", "declare -i x; ls", "declare -a x='($(rm b))'", "declare \"$x\"", "export $(cat .env); ls",

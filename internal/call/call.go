@@ -54,7 +54,7 @@ type Action struct {
 	Optional bool
 	// Continues says that the action before this one is of the same command.
 	Continues bool
-	// NeedsSpelling marks an Origin.
+	// NeedsSpelling marks an Origin, which an allow must spell out up to the option.
 	NeedsSpelling bool
 
 	Effect catalog.Effect
@@ -62,8 +62,8 @@ type Action struct {
 	Reach catalog.Reach
 	// Folders says that the touched paths are folders, as far as is known.
 	Folders bool
-	// FreeArgs is how many of the command's last arguments an allow need not spell out.
-	FreeArgs int32
+	// ArgsAfter, on an Origin, counts the arguments after the option.
+	ArgsAfter int32
 
 	URLs []hosts.URL
 	// Touched are the paths that it reads or edits, read strictly. For a command whose

@@ -8,20 +8,20 @@ import (
 
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/spec"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
 func absolute(text string) paths.Path { return new(paths.Frame).Read([]byte(text)) }
 
-var scope = call.NewScope(
-	map[string]paths.Path{"": absolute("/w"), "docs_": absolute("/docs")},
-	absolute("/home/u"),
-	map[string]call.Params{
+var scope = call.NewScope(call.Setup{
+	Roots: map[string]paths.Path{"": absolute("/w"), "docs_": absolute("/docs")},
+	Home:  absolute("/home/u"),
+	Params: map[string]spec.Params{
 		"git_*":     {Paths: []string{"repo"}},
 		"git_clock": {Paths: []string{}, URLs: []string{}, Command: []string{}},
 	},
-	false,
-)
+})
 
 func read(t *testing.T, s *call.Scope, tool, arguments string) *call.Call {
 	t.Helper()
@@ -34,7 +34,7 @@ func read(t *testing.T, s *call.Scope, tool, arguments string) *call.Call {
 func describe(c *call.Call) []string {
 	var actions []string
 	for _, a := range c.Actions {
-		text := c.Describe(&a)
+		text := a.Describe()
 		if a.Optional {
 			text += " (optional)"
 		}
@@ -106,14 +106,11 @@ func TestASymlinkIsJudgedBothWays(t *testing.T) {
 	root := Must(filepath.EvalSymlinks(t.TempDir()))
 	symlink := filepath.Join(root, "symlink")
 	Check(t, os.Symlink("first", symlink))
-	resolving := call.NewScope(map[string]paths.Path{"": absolute(root)}, paths.Path{}, nil, true)
+	resolving := call.NewScope(call.Setup{Roots: map[string]paths.Path{"": absolute(root)}, ResolveSymlinks: true})
 	const arguments = `{"path":"symlink/new"}`
 
 	before := read(t, resolving, "write", arguments)
-	Same(t, "actions", before.Actions, []call.Action{
-		{Paths: []paths.Path{absolute(root + "/symlink/new")}},
-		{Paths: []paths.Path{absolute(root + "/first/new")}},
-	})
+	Same(t, "actions", describe(before), []string{`the path "` + root + `/symlink/new"`, `the path "` + root + `/first/new"`})
 	Same(t, "same while the link stays", before.Same(read(t, resolving, "write", arguments)), true)
 
 	Check(t, os.Remove(symlink))

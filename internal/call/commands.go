@@ -115,7 +115,7 @@ func (r *reader) addLine(line *shell.Line, t targets, optional bool) {
 		if origin := cmd.Origin; origin.Command != nil {
 			a.Origin = new(commandAction(origin.Command))
 			a.Origin.URLs, a.Origin.NeedsSpelling = t.urls, true
-			a.Origin.FreeArgs = min(a.Origin.FreeArgs, int32(origin.ArgsAfter))
+			a.Origin.ArgsAfter = int32(origin.ArgsAfter)
 		}
 		needsAllow = needsAllow || !a.Optional
 		c.Actions = appendTouches(c.Actions, a, c.Frame)
@@ -131,7 +131,7 @@ func (r *reader) addLine(line *shell.Line, t targets, optional bool) {
 
 // commandAction returns the action of a command that may do anything where it runs.
 func commandAction(cmd *shell.Command) Action {
-	return Action{Shell: cmd, Paths: cmd.Paths, Touched: cmd.Dirs, Effect: catalog.Runs, FreeArgs: int32(cmd.FreeArgs)}
+	return Action{Shell: cmd, Paths: cmd.Paths, Touched: cmd.Dirs, Effect: catalog.Runs}
 }
 
 // A command's first separateTouches paths are an action each. Later ones share an action

@@ -38,6 +38,9 @@ type Program struct {
 	Language Language
 	// UnsafeWords are the words with which its script reaches beyond its files: jq's import.
 	UnsafeWords string
+	// SpelledPrefixes start the words that count as Spelled options, in lower case: "@"
+	// for a file of further arguments. Subcommands follow their program.
+	SpelledPrefixes string
 	// TaskSeparator is the word that starts a further task: mise's ":::".
 	TaskSeparator string
 
@@ -128,7 +131,8 @@ const (
 	Unspecified      Operands = iota // no files; on a program with subcommands, none are expected
 	Words                            // no files: echo
 	NoOperands                       // any operand makes it Runs, except with a Listing option: git branch
-	OneOperand                       // a second operand makes it Runs, except with a Listing option: git config
+	OneOperand                       // a second word makes it Runs, except with a Listing option: git config
+	Formats                          // one that does not start with "+" makes it Runs, except with a Listing option: date
 	ReadFiles                        // cat
 	PatternThenFiles                 // a pattern or a script, and then files that are read: grep
 	InputThenOutput                  // a file that is read, and then one that is written: uniq

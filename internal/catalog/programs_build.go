@@ -13,12 +13,11 @@ var buildPrograms = []Program{
 			// A dry run is spelled, so that "always" on one does not allow the real run.
 			SpelledFlags: "-e -n -q -t --dry-run --environment-overrides --just-print --question --recon --touch",
 			RunsUnseen:   "-E --eval",
-			// The word after -j is its value only if it is a number.
 			Values: "-j -l -o -O -W --assume-new --assume-old --debug --jobs --jobserver-style --load-average --max-load " +
 				"--new-file --old-file --output-sync --shuffle --what-if",
 			Chdir: "-C --directory", Spelled: "-f -I --file --include-dir --makefile",
-			Attached: "-l -O --debug --load-average --max-load --output-sync --shuffle",
-			Skipped:  makeQuiet + " -B -j -l -O --always-make --jobs --load-average --max-load --output-sync",
+			Attached: "-O --debug --output-sync --shuffle", Numeric: "-j -l --jobs --load-average --max-load",
+			Skipped: makeQuiet + " -B -j -l -O --always-make --jobs --load-average --max-load --output-sync",
 		},
 	},
 	{

@@ -15,7 +15,9 @@ var dotnetPrograms = []Program{
 	{
 		// A first operand that is no subcommand is an assembly or a tool to run.
 		Names: "dotnet", Syntax: NoAbbreviations,
-		Options: Options{Flags: "-d -h --diagnostics --info --list-runtimes --list-sdks" + helpAndVersion},
+		// MSBuild's own spellings set properties, choose targets and load loggers.
+		SpelledPrefixes: "@ /p: -p: /property: -property: --property: /t: -t: /target: -target: --target: /l: /logger: -logger: /dl: -dl:",
+		Options:         Options{Flags: "-d -h --diagnostics --info --list-runtimes --list-sdks" + helpAndVersion},
 		Subcommands: []Program{
 			{Names: "build pack", Keep: KeepName, Options: Options{Values: dotnetValues, Writes: dotnetWrites, Spelled: dotnetSpelled}},
 			{

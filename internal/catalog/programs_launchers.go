@@ -192,7 +192,7 @@ var launcherPrograms = []Program{
 
 // miseRun is both "mise run" and "mise tasks run".
 var miseRun = Program{
-	Names: "run r", Operands: Words, Keep: KeepNext,
+	Names: "run r", Operands: Words, Keep: KeepNext, TaskSeparator: ":::",
 	Options: Options{
 		Flags: "-c -f -n -r -S --continue-on-error --deny-all --deny-env --deny-net --deny-read --deny-write --dry-run --force " +
 			"--fresh-env --no-cache --no-prepare --no-timings --skip-deps --skip-tools",

@@ -234,7 +234,7 @@ var pythonPrograms = []Program{
 	},
 
 	// Test runners.
-	{Names: "pytest py.test", Syntax: NoAbbreviations, Keep: KeepName, Options: pytestOptions},
+	{Names: "pytest py.test", SpelledPrefixes: "@", Syntax: NoAbbreviations, Keep: KeepName, Options: pytestOptions},
 	{
 		Names: "unittest", Keep: KeepName,
 		Options: Options{Texts: "-k -p --pattern", Values: "--durations", Reads: "-s -t --start-directory --top-level-directory"},
@@ -298,7 +298,7 @@ var pythonPrograms = []Program{
 		},
 	},
 	{
-		Names: "mypy", Keep: KeepName,
+		Names: "mypy", SpelledPrefixes: "@", Keep: KeepName,
 		Options: Options{
 			SpelledFlags: "--install-types --pdb",
 			Values:       "-m -n -O -p --module --output --package --python-version", Texts: "-c --command --exclude",
@@ -345,10 +345,11 @@ var pytestOptions = Options{
 	SpelledFlags: "--pdb --pyargs --trace",
 	Values:       "-n -r --capture --color --durations --import-mode --log-cli-level --log-level --maxfail --numprocesses --tb --timeout",
 	Texts:        "-k -m --deselect --doctest-glob --ignore-glob",
-	Writes: "--basetemp --junit-xml --junitxml --log-file --alluredir --benchmark-json --html --json-report-file " +
+	Writes: "--junit-xml --junitxml --log-file --alluredir --benchmark-json --html --json-report-file " +
 		"--report-log --result-log --resultlog",
 	// A file can follow --debug and a kind of report (--cov-report xml:FILE), and -W imports its category.
-	Spelled: "-c -o -p -W --config-file --confcutdir --cov-config --cov-report --debug --override-ini --pastebin --pdbcls " +
+	// The folder of --basetemp is emptied first.
+	Spelled: "--basetemp -c -o -p -W --config-file --confcutdir --cov-config --cov-report --debug --override-ini --pastebin --pdbcls " +
 		"--pythonwarnings --rootdir --tx",
 	Attached: "--debug",
 }

@@ -17,17 +17,12 @@ var systemPrograms = []Program{
 	{
 		// An operand sets the clock unless it starts with "+", which an entry cannot say.
 		// So the usual formats are listed, and any format may follow -d or BSD's -j.
-		Names: "date gdate", Effect: Reads, Operands: NoOperands, Inherited: true,
+		Names: "date gdate", Effect: Reads, Operands: Formats,
 		Options: Options{
 			Flags:  "-j -R -u --debug --rfc-email --universal --utc" + helpAndVersion,
 			Values: "-d -I -v --date --iso-8601 --rfc-3339", Reads: "-f -r --file --reference", Spelled: "-s --set",
 			Attached: "-I --iso-8601", Listing: "-d -j --date",
 		},
-		Subcommands: []Program{{
-			Names: "+%s +%s%N +%s%3N +%s.%N +%F +%T +%Y +%Z +%z +%H:%M +%H:%M:%S +%Y-%m-%d +%Y%m%d +%Y%m%d%H%M%S +%Y%m%d-%H%M%S " +
-				"+%Y%m%d_%H%M%S +%Y%m%dT%H%M%SZ +%FT%T +%FT%TZ +%Y-%m-%dT%H:%M:%S +%Y-%m-%dT%H:%M:%SZ +%Y-%m-%dT%H:%M:%S%z",
-			Effect: Reads, Operands: NoOperands,
-		}},
 	},
 
 	// These read the processes, the environment or the machine.

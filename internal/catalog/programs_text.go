@@ -109,6 +109,7 @@ var textPrograms = []Program{
 		// a value here, and the words after one count as operands. With an option that
 		// names a file, even the first operand may be that file.
 		Names: "jq", Effect: Reads, AnyOption: true, Syntax: NoAbbreviations, Operands: PatternThenFiles, Keep: KeepName,
+		UnsafeWords: "import include modulemeta env ENV",
 		Options: Options{
 			Flags:        "-f --argfile --from-file --library-path --rawfile --run-tests --slurpfile",
 			Reads:        "-L",

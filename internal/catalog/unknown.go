@@ -2,12 +2,15 @@ package catalog
 
 // What is assumed about scripts and programs that the table does not have.
 const (
-	// ScriptExtensions and ScriptFolders mark a path as that of a script.
+	// ScriptExtensions, ScriptFolders and ScriptNames mark a path as that of a script.
 	ScriptExtensions = ".sh .bash .zsh .py .rb .pl .js .mjs .cjs .ts .php .lua"
 	ScriptFolders    = "scripts script tools hack ci .ci"
+	ScriptNames      = "test tests runtests run-tests run_tests lint check build"
 	// RiskyWords are the subcommands that usually mean deleting or running something.
 	RiskyWords = "delete del remove rm rmi destroy drop purge prune clean reset wipe erase truncate kill terminate uninstall down nuke " +
 		"run exec execute eval x shell sh ssh call invoke spawn launch sql query"
+	// ReadingVerbs are subcommands that have no others below them.
+	ReadingVerbs = "list ls show search status info describe inspect"
 	// TrialOptions make a command only say what it would do.
 	TrialOptions = "--help -h --dry-run --dryrun"
 )

@@ -29,7 +29,9 @@ var (
 	shutdown      = outcome{false, "this stops the machine"}
 	unseenScript  = outcome{false, "this runs a script that cannot be seen in the call"}
 	unreadable    = outcome{false, "a command that cannot be read may do anything"}
-	startupFile   = outcome{false, "what is written to a shell start-up file, a git hook or git's configuration runs later without asking"}
+	startupFile   = outcome{false, "what is written to a shell start-up file runs later without asking"}
+	gitDir        = outcome{false, "a change inside .git can lose history, or add a hook or a setting that runs later without asking"}
+	agentSetting  = outcome{false, "this changes an agent's own settings, hooks or rules"}
 )
 
 func absolute(text string) paths.Path { return new(paths.Frame).Read([]byte(text)) }
@@ -38,7 +40,7 @@ func absolute(text string) paths.Path { return new(paths.Frame).Read([]byte(text
 // any of its actions. Nothing is run.
 func check(t *testing.T, tool, key, value string) outcome {
 	t.Helper()
-	scope := call.NewScope(map[string]paths.Path{"": absolute("/home/u/app")}, absolute("/home/u"), nil, false)
+	scope := call.NewScope(call.Setup{Roots: map[string]paths.Path{"": absolute("/home/u/app")}, Home: absolute("/home/u")})
 	protected := []paths.Dir{Must(paths.ParseDir("~/state/book"))}
 	var c call.Call
 	Check(t, scope.Read(&c, tool, Must(json.Marshal(map[string]string{key: value}))))
@@ -56,17 +58,19 @@ func TestRowsForShellLines(t *testing.T) {
 		protectedPath: {"cat ../state/BOOK/a", "echo >~/state/book", "mv ~/state x", "cd ~/state; cat book"},
 		ownGrants:     {"grantbook add x", "grantbook -f file revoke x"},
 		broadDelete:   {"rm -r /usr", "rm -r .", "rm -r *", "rm -r $dir", "xargs rm -r"},
-		forcedPush:    {"git push -uf", "git -C lib push origin +main", "git push origin :old", "git push $x", "git -c alias.p=x p"},
+		forcedPush:    {"git push -uf", "git -C lib push origin +main", "git push origin :old", "git push $x"},
 		lostWork:      {"git reset --hard", "git clean -fd", "git clean -e -n", "git stash drop"},
 		otherUser:     {"sudo ls", "env /usr/bin/doas ls"},
 		disk:          {"dd if=a of=b", "mkfs.ext4 image"},
 		shutdown:      {"reboot"},
 		unseenScript:  {"cat a | sh", "source $file"},
-		unreadable:    {"$program", "echo 'a"},
-		startupFile:   {"echo >>~/.bashrc", `tee "$dir/.zshrc"`, "cp a .git/hooks/pre-commit", "sed -i s/a/b/ /etc/profile"},
+		unreadable:    {"$program", "echo 'a", "git -c alias.p=x p"},
+		startupFile:   {"echo >>~/.bashrc", `tee "$dir/.zshrc"`, "sed -i s/a/b/ /etc/profile"},
+		gitDir:        {"cp a .git/hooks/pre-commit", "git show --output=.git/config", "rm .git/HEAD"},
+		agentSetting:  {"echo >.claude/settings.json", "cp a .mcp.json"},
 		nothing: {
 			"rm -r build", "rm *", "ls ~/state", "mv x ~/state", "grantbook list", "git push origin main",
-			"git reset HEAD", "git clean -nd", "git stash", "echo sudo", "sh script.sh", "cat ~/.bashrc", "sed p ~/.bashrc",
+			"git reset HEAD", "git clean -nd", "git stash", "rm .git/index.lock", "echo sudo", "sh script.sh", "cat ~/.bashrc", "sed p ~/.bashrc",
 		},
 	} {
 		for _, line := range lines {
@@ -87,8 +91,8 @@ func TestRowsForPathArguments(t *testing.T) {
 		{"deleteDirectory", "path", "~/state", protectedPath},
 		{"move_file", "source", "~/state", protectedPath},
 		{"move_file", "destination", "~/state", nothing},
-		{"write_file", "path", ".git/config", startupFile},
-		{"write_file", "path", ".git/config.txt", nothing},
+		{"write_file", "path", ".git/config", gitDir},
+		{"write_file", "path", ".github/config", nothing},
 		{"save_thread", "path", "~/.ZSHRC", startupFile},
 		{"FSReadFile", "path", "~/.zshrc", nothing},
 	} {

@@ -63,11 +63,13 @@ func (r *Rule) allowsArgs(args []shell.Word, a *call.Action) bool {
 	if !shell.Begins(args, r.Spec.Args, r.Spec.Exact) {
 		return false
 	}
-	// A rule without args is about any use of its program. That covers any task, but not
-	// what an option writes or runs.
-	anyUse := len(r.Spec.Args) == 0 && !a.NeedsSpelling
-	spellsNothing := len(r.Spec.Args) == 0 && a.NeedsSpelling && !r.Spec.Exact
-	return anyUse || !spellsNothing && len(args)-len(r.Spec.Args) <= int(a.FreeArgs)
+	leftOut := len(args) - len(r.Spec.Args)
+	// A rule without args is about any use of its program, but not about what an option
+	// writes or runs.
+	if a.NeedsSpelling && (len(r.Spec.Args) == 0 && !r.Spec.Exact || leftOut > int(a.ArgsAfter)) {
+		return false
+	}
+	return a.Shell.MayLeaveOut(leftOut, r.does != 0)
 }
 
 func (r *Rule) allowsHosts(a *call.Action) bool {

@@ -60,8 +60,6 @@ type Command struct {
 	Usage Usage
 	// Essential is the arguments without the options that an allow passes over.
 	Essential []Word
-	// FreeArgs is how many of the last arguments an allow with args need not spell out.
-	FreeArgs int
 
 	// Effect is the most that the command does, apart from the commands that it starts
 	// and those that derive from it.
@@ -81,6 +79,7 @@ type Command struct {
 	// Started is the command that this one starts with its last words, if any.
 	Started *Command
 
+	freeArgs     int // how many of the last arguments an allow with args need not spell out
 	files        []file
 	scripts      []Operand    // its patterns, or its scripts for sed or awk
 	inputFiles   []Word       // the files redirected to its input

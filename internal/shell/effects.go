@@ -95,6 +95,8 @@ func (u *Usage) operandsAreHarmless() bool {
 		return listing || len(u.Operands) == 0
 	case catalog.OneOperand:
 		return listing || len(u.Operands) == 0 || len(u.Operands) == 1 && !u.Operands[0].mayBeSeveral()
+	case catalog.Formats:
+		return listing || !slices.ContainsFunc(u.Operands, func(o Operand) bool { return !strings.HasPrefix(o.plainPrefix(), "+") || o.Splits })
 	case catalog.InputThenOutput:
 		return !slices.ContainsFunc(u.Operands, func(o Operand) bool { return o.mayBeSeveral() })
 	default:

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -105,14 +106,21 @@ func assignedValue(node *syntax.Word, value Word, commands []*Command) *Word {
 	if quoted, ok := parts[0].(*syntax.DblQuoted); ok && len(parts) == 1 {
 		parts = quoted.Parts
 	}
+	suffix := ""
+	if last, ok := parts[len(parts)-1].(*syntax.Lit); ok && len(parts) == 2 && fileExtension.MatchString(last.Value) {
+		parts, suffix = parts[:1], last.Value
+	}
 	if _, ok := parts[0].(*syntax.CmdSubst); ok && len(parts) == 1 && len(commands) == 1 {
-		return temporaryPath(commands[0])
+		return temporaryPath(commands[0], suffix)
 	}
 	return nil
 }
 
-// temporaryPath returns the path that a mktemp command prints, with the X's left in.
-func temporaryPath(c *Command) *Word {
+var fileExtension = regexp.MustCompile(`^\.\w+$`)
+
+// temporaryPath returns the path that a mktemp command prints, with the X's left in, and
+// then the suffix.
+func temporaryPath(c *Command, suffix string) *Word {
 	if c.Kind != Run || c.Bare != "mktemp" {
 		return nil
 	}
@@ -124,6 +132,8 @@ func temporaryPath(c *Command) *Word {
 		case arg.Text == "-t":
 			dir = "/tmp/"
 		case catalog.Has("-d -q --directory --quiet", arg.Text):
+		case strings.HasPrefix(arg.Text, "--suffix=") && !strings.Contains(arg.Text, "/"):
+			suffix = strings.TrimPrefix(arg.Text, "--suffix=") + suffix
 		case arg.IsOption() || template != "":
 			return nil
 		default:
@@ -133,7 +143,7 @@ func temporaryPath(c *Command) *Word {
 	if template == "" {
 		dir = "/tmp/"
 	}
-	return new(Literal(dir + cmp.Or(template, "tmp.XXXXXXXXXX")))
+	return new(Literal(dir + cmp.Or(template, "tmp.XXXXXXXXXX") + suffix))
 }
 
 // loopValue returns what is known of a variable that takes each of the items in

@@ -79,6 +79,10 @@ func (u *Usage) parse(program *catalog.Program, args []Word) {
 		p.mayBeValue, p.afterUnknown = p.afterUnknown, false
 		switch {
 		case optionsEnded:
+			// What follows "--" is no subcommand that the table knows.
+			if len(u.Operands) == 0 && u.afterDashes > 0 && len(u.Entry.Subcommands) > 0 {
+				u.UnknownSubcommand = u.Entry.Operands == catalog.Unspecified
+			}
 			u.Operands = append(u.Operands, Operand{word, p.next - 1})
 		case word.Readable() && word.Text == "--":
 			optionsEnded = !p.mayBeValue
@@ -113,7 +117,7 @@ func (p *optionParser) readOperand(word Word) (endsOptions bool) {
 	case catalog.Command:
 		// Some launchers take options between their operands and the command.
 		return !p.Entry.Launch.Dashes && (p.Entry.Role != catalog.Launcher || len(p.Operands) > p.Entry.Launch.Before)
-	case catalog.Script:
+	case catalog.Script, catalog.OneOperand:
 		return true
 	default:
 		return p.UnknownSubcommand && p.Entry.Launch.Unknown
@@ -124,8 +128,9 @@ func (p *optionParser) readOption(word Word) {
 	if word.Splits {
 		p.HasHiddenOption = true
 	}
-	if isLongOption(word.Text) || p.Entry.Syntax == catalog.SingleDash {
-		name, _, hasValue := strings.Cut(word.plainPrefix(), "=")
+	name, _, hasValue := strings.Cut(word.plainPrefix(), "=")
+	isWholeWord := len(name) > 2 && p.Entry.Option(name) != nil // Maven has -ntp.
+	if isLongOption(word.Text) || p.Entry.Syntax == catalog.SingleDash || isWholeWord {
 		switch {
 		case hasValue:
 			p.addOption(name, word.dropPrefix(len(name)+1), true)
@@ -182,6 +187,14 @@ func (p *optionParser) nextIsValueOf(option *catalog.Option) bool {
 	next := p.args[p.next]
 	if option.Numeric {
 		return !next.Readable() && !next.Splits || strings.Trim(next.Text, "0123456789.") == ""
+	}
+	// Git rejects some clusters and abbreviations only after it has obeyed the next option.
+	if p.args[p.next-1].Text != option.Name && next.IsOption() {
+		name, _, _ := strings.Cut(next.Text, "=")
+		if other := p.Entry.Option(name); other != nil && other.Kind >= catalog.WritesHere {
+			p.HasUnknownOption = true
+			return false
+		}
 	}
 	// After an unknown option, what looked like this option may have been a value.
 	return !next.IsOption() || !p.mayBeValue && !p.afterUnknown

@@ -1,9 +1,6 @@
 package shell
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/grantbook/grantbook/internal/catalog"
 )
 
@@ -14,7 +11,7 @@ func (w *walker) addProgram(words []Word) *Command {
 	c.Name = BaseName(words[0].Text)
 	c.Bare = BareName(words[0].Text)
 	c.Essential = c.Args()
-	c.FreeArgs = len(c.Args())
+	c.freeArgs = len(c.Args())
 	return c
 }
 
@@ -38,7 +35,7 @@ func (w *walker) run(words, inputFiles []Word) *Command {
 	}
 	c.Usage.parse(program, c.Args())
 	c.Essential = c.Usage.withoutSkipped(c.Args())
-	c.FreeArgs = c.Usage.freeArgs(c.Args())
+	c.freeArgs = c.Usage.countFreeArgs(c.Args())
 
 	outer := w.context
 	dirBefore := w.dir
@@ -92,44 +89,6 @@ func (w *walker) applyRole(c *Command) {
 	if u.Entry.Sets != (catalog.Variables{}) {
 		w.assignByBuiltin(c)
 	}
-}
-
-// freeArgs returns how many of the last arguments an allow with args need not spell out.
-func (u *Usage) freeArgs(args []Word) int {
-	end := 0
-	for _, o := range u.Options {
-		if o.Kind == catalog.Spelled || o.Kind == catalog.SpelledFlag {
-			end = o.End
-		}
-	}
-	if separator := u.Entry.TaskSeparator; separator != "" {
-		if slices.ContainsFunc(args, func(arg Word) bool { return arg.mayBe(Want([]string{separator}, false)[0]) }) {
-			return 0
-		}
-	}
-	if u.Entry.Operands != catalog.Tasks {
-		return len(args) - end
-	}
-	if slices.ContainsFunc(args, func(arg Word) bool { return arg.Splits }) {
-		return 0 // Any word may turn into a further task.
-	}
-	for _, operand := range u.Operands {
-		if !isParameter(operand.Word) {
-			end = max(end, operand.Index+1)
-		}
-	}
-	return len(args) - end
-}
-
-// isParameter reports whether an operand of a task runner is an assignment that
-// neither chooses a program nor carries shell syntax into a recipe.
-func isParameter(operand Word) bool {
-	name, value, isAssignment := strings.Cut(operand.Text, "=")
-	if !isAssignment || !operand.Readable() || strings.ContainsAny(name, "!:+?$") {
-		return false
-	}
-	choosesProgram := catalog.Has(catalog.MakeProgramVariables, name) || strings.HasSuffix(name, "FLAGS")
-	return !choosesProgram && !strings.ContainsAny(value, "$`;&|<>()'\"\\ \t\n")
 }
 
 // markWrapper makes c a wrapper, if it surely is the program that its name says.

@@ -2,6 +2,7 @@ package shell_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -203,7 +204,7 @@ func TestNames(t *testing.T) {
 		"/bin/rm a/* b/*.o":   "/w /bin/rm /w/a /w/b /w/a!",
 		"a >../b":             "/b",
 	} {
-		Same(t, line, shell.NewSet(showPaths(last(line).Names())), shell.NewSet(want))
+		Same(t, line, sortedWords(showPaths(last(line).Names())), sortedWords(want))
 	}
 }
 
@@ -255,7 +256,7 @@ func TestBeginsAndMayBegin(t *testing.T) {
 		{"stash", false, answers{false, false}},
 	} {
 		args, prefix := last("git "+tc.args).Args(), []string{"stash", "drop"}
-		got := answers{shell.Begins(args, prefix, tc.exact), shell.MayBegin(args, prefix, tc.exact)}
+		got := answers{shell.Begins(args, prefix, tc.exact), shell.MayBegin(args, shell.Want(prefix, false), tc.exact)}
 		Same(t, fmt.Sprintf("%s (exact: %t)", tc.args, tc.exact), got, tc.want)
 	}
 }
@@ -271,7 +272,9 @@ func TestFindingAnOption(t *testing.T) {
 		"--diff -- f": {false, false, false},
 	} {
 		args, options := last("git "+text).Args(), []string{"-f", "--force"}
-		got := answers{shell.Has(args, options), shell.MayHave(args, options), shell.AnySpells(args, options...)}
+		got := answers{shell.Has(args, options), last("git " + text).MayHaveAny(args, shell.Want(options, false)), shell.AnySpells(args, options...)}
 		Same(t, text, got, want)
 	}
 }
+
+func sortedWords(text string) []string { return slices.Compact(slices.Sorted(strings.FieldsSeq(text))) }

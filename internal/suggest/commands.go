@@ -22,14 +22,14 @@ func (s suggester) forCommand(a *call.Action) []spec.Rule {
 	case s.onceOnly:
 	case s.purpose == Deny:
 		count, isPrefix = deniedArgs(cmd)
-	case s.purpose == Wider && !cmd.StartsOthers() && cmd.Started == nil:
+	case s.purpose == Wider && !cmd.StartsOthers() && cmd.Started == nil && cmd.MayLeaveOut(len(cmd.Args()), true):
 		return s.commandRule(a, nil, false)
 	case cmd.Effect == catalog.Reads && cmd.Usage.Entry != nil && cmd.Usage.Entry.Keep != catalog.KeepName:
 		return s.forReadingProgram(a)
 	default:
 		count, isPrefix = s.namingArgs(cmd)
 		// An option that must be spelled out is remembered with the whole command.
-		isPrefix = isPrefix && len(cmd.Args())-count <= cmd.FreeArgs
+		isPrefix = isPrefix && cmd.MayLeaveOut(len(cmd.Args())-count, true)
 	}
 	if !isPrefix || len(shell.Known(firstEssential(cmd, count))) < len(firstEssential(cmd, count)) {
 		return s.wholeCommand(a)
@@ -50,7 +50,7 @@ func firstEssential(cmd *shell.Command, count int) []shell.Word {
 func (s suggester) forReadingProgram(a *call.Action) []spec.Rule {
 	u := &a.Shell.Usage
 	name := firstEssential(a.Shell, u.NameEnd)
-	if u.Entry == nil || u.NameEnd == 0 && len(u.Entry.Subcommands) > 0 || len(shell.Known(name)) < len(name) {
+	if u.Entry == nil || u.Entry.Effect != catalog.Reads || u.NameEnd == 0 && len(u.Entry.Subcommands) > 0 || len(shell.Known(name)) < len(name) {
 		return s.wholeCommand(a)
 	}
 	rules := s.commandRule(a, name, false)

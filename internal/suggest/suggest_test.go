@@ -7,27 +7,32 @@ import (
 
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/spec"
 	"github.com/grantbook/grantbook/internal/suggest"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
-type rules = []suggest.Rule
+type rules = []spec.Rule
 
 func absolute(text string) paths.Path { return new(paths.Frame).Read([]byte(text)) }
 
 // suggestFor returns the rules for a call in which every action that needs an allow asks.
 func suggestFor(t *testing.T, purpose suggest.Purpose, arguments string, onceOnly bool) rules {
 	t.Helper()
-	scope := call.NewScope(map[string]paths.Path{"": absolute("/w")}, absolute("/home/u"), nil, false)
+	scope := call.NewScope(call.Setup{Roots: map[string]paths.Path{"": absolute("/w")}, Home: absolute("/home/u")})
 	var c call.Call
-	Check(t, scope.Read(&c, "tool", []byte(arguments)))
+	Check(t, scope.Read(&c, "copy", []byte(arguments)))
 	var asking []*call.Action
 	for i, a := range c.Actions {
 		if !a.Optional {
 			asking = append(asking, &c.Actions[i])
 		}
 	}
-	return suggest.For(purpose, &c, asking, onceOnly)
+	suggested := suggest.For(purpose, &c, asking, onceOnly)
+	for i := range suggested {
+		suggested[i].Tool, suggested[i].Decision = "", "" // The tables show the narrowers.
+	}
+	return suggested
 }
 
 func command(line string) string {
@@ -35,16 +40,16 @@ func command(line string) string {
 }
 
 // prefix returns the rule for commands that begin with the words.
-func prefix(words string) suggest.Rule {
+func prefix(words string) spec.Rule {
 	program, args, hasArgs := strings.Cut(words, " ")
 	if !hasArgs {
-		return suggest.Rule{Command: program}
+		return spec.Rule{Command: program}
 	}
-	return suggest.Rule{Command: program, Args: strings.Fields(args)}
+	return spec.Rule{Command: program, Args: strings.Fields(args)}
 }
 
 // exact returns the rule for just this command.
-func exact(words string) suggest.Rule {
+func exact(words string) spec.Rule {
 	r := prefix(words)
 	r.Exact = true
 	return r
@@ -68,7 +73,7 @@ func TestAlwaysAllow(t *testing.T) {
 		command("nice npm run lint -- a"): {prefix("npm run lint")},
 		command("A=1 make test"):          {{Command: "make", Args: []string{"test"}, Env: []string{"A=1"}}},
 		command("git config a b"):         {exact("git config a b")},
-		command("git -C lib log"):         {exact("git -C lib log")},
+		command("git -C lib log"):         {prefix("git log")},
 		command("./ls a"):                 {exact("./ls a")},
 		command("python3 a.py"):           {exact("python3 a.py")},
 		command("ls; rm $x"):              nil,

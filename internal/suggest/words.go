@@ -20,7 +20,7 @@ func (s suggester) namingArgs(cmd *shell.Command) (count int, ok bool) {
 	switch {
 	case cmd.Kind != shell.Run && cmd.Kind != shell.Wrapper:
 		return 0, false
-	case u.Entry == nil:
+	case u.Entry == nil || cmd.Bare == "" && u.Program.Effect != catalog.Runs: // ./ls may be anything.
 		return s.unknownProgramArgs(cmd)
 	case u.UnknownSubcommand || u.HasUnknownOption && u.FirstUnknown < u.NameEnd:
 		return 0, false
@@ -32,7 +32,7 @@ func (s suggester) namingArgs(cmd *shell.Command) (count int, ok bool) {
 		return u.Operands[len(u.Operands)-1].Index + 1, true
 	case u.Entry.Operands == catalog.Script || runsShellScript(u.Entry.Role):
 		return s.scriptArgs(cmd)
-	case u.Entry.Keep == catalog.KeepNext && len(u.Operands) > 0 && !u.HasUnknownOption || u.Entry.Keep == catalog.KeepNext && isNextWord(u):
+	case u.Entry.Keep == catalog.KeepNext && hasSureOperand(u):
 		return u.Operands[0].Index + 1, true
 	}
 	// The name alone would also cover every subcommand and every task.
@@ -40,9 +40,11 @@ func (s suggester) namingArgs(cmd *shell.Command) (count int, ok bool) {
 	return u.NameEnd, u.Entry.Keep == catalog.KeepName && !hasMoreToName
 }
 
-// isNextWord reports whether the first operand comes before any unknown option, so that
-// it cannot be that option's value.
-func isNextWord(u *shell.Usage) bool { return len(u.Operands) > 0 && u.Operands[0].Index < u.FirstUnknown }
+// hasSureOperand reports whether there is a first operand that cannot be the value of
+// an unknown option.
+func hasSureOperand(u *shell.Usage) bool {
+	return len(u.Operands) > 0 && (!u.HasUnknownOption || u.Operands[0].Index < u.FirstUnknown)
+}
 
 // launchedArgs counts a launcher's arguments up to the name of what it launches.
 func (s suggester) launchedArgs(cmd *shell.Command) (count int, ok bool) {
@@ -87,8 +89,16 @@ func (s suggester) unknownProgramArgs(cmd *shell.Command) (count int, ok bool) {
 	}
 	args := cmd.Args()
 	isSubcommand := func(w shell.Word) bool { return w.Readable() && subcommandWord.MatchString(w.Text) }
+	// Flags may come first only if the word after them is hardly an option's value.
+	firstWord := slices.IndexFunc(args, func(w shell.Word) bool { return !strings.HasPrefix(w.Text, "--") })
+	if firstWord > 0 && catalog.Has(catalog.ReadingVerbs, args[firstWord].Text) {
+		count = firstWord
+	}
 	for count < len(args) && isSubcommand(args[count]) {
 		count++
+		if catalog.Has(catalog.ReadingVerbs, args[count-1].Text) {
+			break
+		}
 	}
 	isRisky := func(w shell.Word) bool {
 		return slices.ContainsFunc(strings.Split(w.Text, "-"), func(part string) bool { return catalog.Has(catalog.RiskyWords, part) })
@@ -103,7 +113,8 @@ func (s suggester) unknownProgramArgs(cmd *shell.Command) (count int, ok bool) {
 // isScriptPath reports whether a program's path looks like a script, and not like a
 // built or installed program with subcommands of its own.
 func isScriptPath(program string) bool {
-	return catalog.Has(catalog.ScriptExtensions, path.Ext(program)) || catalog.Has(catalog.ScriptFolders, path.Base(path.Dir(program)))
+	return catalog.Has(catalog.ScriptExtensions, path.Ext(program)) || catalog.Has(catalog.ScriptFolders, path.Base(path.Dir(program))) ||
+		catalog.Has(catalog.ScriptNames, path.Base(program))
 }
 
 // isUtility reports whether a program only reads or prints, whatever its arguments.
