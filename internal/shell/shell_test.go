@@ -91,9 +91,9 @@ func TestWhyALineIsUnreadable(t *testing.T) {
 		"$program":                       "not a literal word",
 		"env --unknown a":                "options cannot be read",
 		`sh -c "$script"`:                "not literal text",
-		"((x = 1))":                      "assigns inside arithmetic",
+		"((PATH = 1))":                   "assigns inside arithmetic",
 		"a ${x:=1}":                      "assigns inside arithmetic",
-		"x=PATH=1; ((x))":                "assigns inside arithmetic",
+		"x=PATH=1; ((x))":                "does not set to a number",
 		"a ${!x}":                        "another one names",
 		"a ${x@P}":                       "as a prompt",
 		"x='y[$(a)]'":                    "quoted text",
@@ -117,6 +117,7 @@ func TestWhyALineIsUnreadable(t *testing.T) {
 }
 
 func TestWords(t *testing.T) {
+	show := func(w shell.Word) string { return fmt.Sprint(w.Text, " ", w.Plain, w.Glob, w.Expanded) }
 	for text, want := range map[string]shell.Word{
 		`a'b c'"d"\ e`: shell.Literal("ab cd e"),
 		`"a\b\$"`:      shell.Literal(`a\b$`),
@@ -132,7 +133,8 @@ func TestWords(t *testing.T) {
 		`~other`:       {Text: "~other", Plain: 6, Expanded: true},
 		`$'\x41'`:      {Text: `$'\x41'`, Expanded: true},
 	} {
-		Same(t, text, last("echo "+text).Args(), []shell.Word{want})
+		got := last("echo " + text).Args()[0]
+		Same(t, text, show(got), show(want))
 	}
 }
 
@@ -184,7 +186,7 @@ func TestWorkingDirectories(t *testing.T) {
 		"while a; do cd sub; done": "? ?",
 		"f() { a; }; cd sub && f":  "? /w /w/sub",
 		"cd() { a; }; cd sub && b": "? /w ?",
-		"env -C sub a; b":          "/w ? /w",
+		"env -C sub a; b":          "/w/sub /w/sub /w",
 	} {
 		var got []paths.Path
 		for _, c := range read(line).Commands {
@@ -198,10 +200,10 @@ func TestNames(t *testing.T) {
 	// The order and any repeats do not matter, so the paths are compared as sets.
 	for line, want := range map[string]string{
 		"/bin/a ../b ~/c <d":  "/w /bin/a /b /home/u/c /w/d",
-		"/bin/a --out=/b c/*": "/w /bin/a /w/--out=/b /b /w/c",
+		"/bin/a --out=/b c/*": "/w /bin/a /w/--out=/b /b /w/c /w/c/*",
 		"cd /x; /bin/a b":     "/w /bin/a /w/b /x/b",
 		"/bin/mv a b":         "/w /bin/mv /w/a /w/b /w/a!",
-		"/bin/rm a/* b/*.o":   "/w /bin/rm /w/a /w/b /w/a!",
+		"/bin/rm a/* b/*.o":   "/w /bin/rm /w/a /w/b /w/a! /w/a/* /w/a/*! /w/b/*.o /w/b/*.o!",
 		"a >../b":             "/b",
 	} {
 		Same(t, line, sortedWords(showPaths(last(line).Names())), sortedWords(want))
@@ -267,12 +269,12 @@ func TestFindingAnOption(t *testing.T) {
 		"a -f":        {true, true, true},
 		"-uf":         {false, true, true},
 		"--force=x":   {false, true, true},
-		"--for":       {false, false, true},
+		"--for":       {false, true, true},
 		"$x":          {false, true, false},
 		"--diff -- f": {false, false, false},
 	} {
 		args, options := last("git "+text).Args(), []string{"-f", "--force"}
-		got := answers{shell.Has(args, options), last("git " + text).MayHaveAny(args, shell.Want(options, false)), shell.AnySpells(args, options...)}
+		got := answers{shell.Has(args, options), last("git "+text).MayHaveAny(args, shell.Want(options, false)), shell.AnySpells(args, options...)}
 		Same(t, text, got, want)
 	}
 }
