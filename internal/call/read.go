@@ -55,11 +55,11 @@ func (s *Scope) read(c *Call, tool string, arguments []byte, inBatch bool) error
 	isBarePatch := keys.tool.IsPatch && !bytes.HasPrefix(bytes.TrimSpace(arguments), []byte("{"))
 	if !isBarePatch && !rawjson.Absent(arguments) {
 		c.values.hasMembers = true
-		collected := collector{found: make([]argument, 0, 4)}
+		collected := collector{found: c.values.found}
 		if err := collected.object(&keys.top, arguments, false, c.values.keep); err != nil {
 			return Malformed(err)
 		}
-		r.found = collected.found
+		r.found, c.values.found = collected.found, collected.found
 	}
 	r.noteArguments()
 	if err := r.addActions(); err != nil {
@@ -87,9 +87,9 @@ func Malformed(err error) error {
 
 // reset empties a call, but keeps memory that the next one can use.
 func (c *Call) reset() {
-	members, byKey := c.values.members[:0], c.values.byKey
+	members, found, byKey := c.values.members[:0], c.values.found[:0], c.values.byKey
 	clear(byKey)
-	*c = Call{values: valueCache{members: members, byKey: byKey}}
+	*c = Call{values: valueCache{members: members, found: found, byKey: byKey}}
 	c.Actions = c.firstAction[:0]
 }
 

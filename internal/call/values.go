@@ -36,6 +36,7 @@ type valueCache struct {
 	members    []rawjson.Item
 	hasMembers bool
 	byKey      map[string]Values
+	found      []argument // only memory, for the next call that is read into this one
 }
 
 // maxKeptMembers bounds the members that a call keeps.
@@ -53,7 +54,7 @@ func (v *valueCache) keep(member rawjson.Item) {
 // It returns the copy, which must not be changed.
 func (c *Call) Detach() []byte {
 	c.values.arguments = bytes.Clone(c.values.arguments)
-	c.values.members, c.values.hasMembers = nil, false
+	c.values.members, c.values.found, c.values.hasMembers = nil, nil, false
 	return c.values.arguments
 }
 

@@ -25,6 +25,9 @@ func Check(c *call.Call, a *call.Action, protected []paths.Dir) *Row {
 	}
 	s := subject{call: c, action: a, protected: protected}
 	s.changes = s.findChanges()
+	if a.Shell == nil && len(s.changes) == 0 && len(protected) == 0 {
+		return nil // The rows for plain calls look at nothing else.
+	}
 	for _, row := range rowsFor(a) {
 		if row.fires(s) {
 			return row

@@ -75,6 +75,9 @@ func Check(data []byte) error {
 
 // Absent reports whether data is empty, blank or null.
 func Absent(data []byte) bool {
+	if len(data) > 0 && (data[0] == '{' || data[0] == '"') {
+		return false
+	}
 	text := bytes.Trim(data, whitespace)
 	return len(text) == 0 || string(text) == "null"
 }
