@@ -1,6 +1,7 @@
 package grantbook
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -76,11 +77,9 @@ type answerOutcome struct {
 // human or the book wins, and whatever went wrong refuses the call.
 func (o *answerOutcome) verdict() (Verdict, error) {
 	humanRefused := o.answer.Action == DenyOnce || o.answer.Action == AlwaysDeny
-	switch {
-	case o.failure != nil:
-		return o.asked.unanswered(o.failure.Error()), nil
-	case o.noAnswer != nil && !o.withdrawn:
-		return o.asked.unanswered(o.noAnswer.Error()), nil
+	switch why := o.whyUnanswered(); {
+	case why != "":
+		return o.asked.unanswered(why), nil
 	case humanRefused:
 		return o.byHuman(Verdict{Decision: Deny, Message: o.answer.Message, Part: o.asked.Part}), nil
 	case o.bookErr != nil:
@@ -89,6 +88,18 @@ func (o *answerOutcome) verdict() (Verdict, error) {
 		return o.byBook, nil
 	}
 	return o.byHuman(Verdict{Decision: Allow}), nil
+}
+
+// whyUnanswered says what went wrong with the question, if anything did.
+func (o *answerOutcome) whyUnanswered() string {
+	const noReason = "the question got no answer"
+	switch {
+	case o.failure != nil:
+		return cmp.Or(o.failure.Error(), noReason)
+	case o.noAnswer != nil && !o.withdrawn:
+		return cmp.Or(o.noAnswer.Error(), noReason)
+	}
+	return ""
 }
 
 // byHuman marks a verdict as the human's. If a grant from this very answer now

@@ -52,24 +52,27 @@ func (r *reader) addPatchedFile(file patch.File, dirs []paths.Path) {
 func (r *reader) patchTexts() []string {
 	arguments := r.call.values.arguments
 	var texts []string
-	addIfPatch := func(item rawjson.Item) error {
-		if text, _ := rawjson.String(item.Value); strings.Contains(text, patch.Marker) {
+	addIfPatch := func(value []byte) {
+		if text, _ := rawjson.String(value); strings.Contains(text, patch.Marker) {
 			texts = append(texts, text)
 		}
-		return nil
 	}
 	err := rawjson.Members(arguments, func(member rawjson.Item) error {
 		name, _ := rawjson.Bytes(member.Key)
 		k := r.keys.top.child(name)
 		switch {
 		case member.Value[0] == '[':
-			return rawjson.Elements(member.Value, addIfPatch)
+			return rawjson.Elements(member.Value, func(entry rawjson.Item) error {
+				addIfPatch(entry.Value)
+				return nil
+			})
 		case k != nil && k.kinds&patchKind != 0 && !rawjson.Absent(member.Value):
 			text, _ := rawjson.String(member.Value)
 			texts = append(texts, text)
-			return nil
+		default:
+			addIfPatch(member.Value)
 		}
-		return addIfPatch(member)
+		return nil
 	})
 	if err == nil {
 		return texts

@@ -39,7 +39,7 @@ type Program struct {
 	// UnsafeWords are the words with which its script reaches beyond its files: jq's import.
 	UnsafeWords string
 	// SpelledPrefixes start the words that count as Spelled options, in lower case: "@"
-	// for a file of further arguments. Subcommands follow their program.
+	// for a file of further arguments. A subcommand with none follows its program.
 	SpelledPrefixes string
 	// TaskSeparator is the word that starts a further task: mise's ":::".
 	TaskSeparator string

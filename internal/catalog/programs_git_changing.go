@@ -151,7 +151,7 @@ var gitChangingSubcommands = []Program{
 	},
 	{
 		// The Spelled options overwrite or delete local branches and tags.
-		Names: "fetch", Operands: Words, Keep: KeepName,
+		Names: "fetch", SpelledPrefixes: "+", Operands: Words, Keep: KeepName,
 		Options: Options{
 			Flags: gitFetchFlags + "-m -n --multiple --atomic --prefetch --refetch --porcelain --negotiate-only " +
 				"--no-write-fetch-head --no-auto-gc --no-auto-maintenance",
@@ -161,7 +161,7 @@ var gitChangingSubcommands = []Program{
 		},
 	},
 	{
-		Names: "pull", Operands: Words, Keep: KeepName,
+		Names: "pull", SpelledPrefixes: "+", Operands: Words, Keep: KeepName,
 		Options: Options{
 			Flags:  gitFetchFlags + gitMergeFlags + "--no-rebase",
 			Values: gitFetchValues + gitMergeValues + "-r --rebase --signoff", Runs: "--upload-pack",

@@ -394,7 +394,7 @@ var javaScriptPrograms = []Program{
 	},
 	{
 		// It reads options in any case, so each is listed in lower case as well.
-		Names: "tsc tsgo vue-tsc", Syntax: SingleDash, Keep: KeepName,
+		Names: "tsc tsgo vue-tsc", SpelledPrefixes: "@", Syntax: SingleDash, Keep: KeepName,
 		Options: Options{
 			SpelledFlags: "-clean",
 			Writes: "-declarationDir -declarationdir -generateCpuProfile -generatecpuprofile -generateTrace -generatetrace " +

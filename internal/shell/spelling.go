@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func (u *Usage) countFreeArgs(args []Word) int {
 			end = o.Start + 1
 		}
 	}
-	for prefix := range strings.FieldsSeq(u.Program.SpelledPrefixes) {
+	for prefix := range strings.FieldsSeq(cmp.Or(u.Entry.SpelledPrefixes, u.Program.SpelledPrefixes)) {
 		for i, arg := range args {
 			if !arg.IsValue && strings.HasPrefix(strings.ToLower(arg.Text), prefix) {
 				end = max(end, i+1)
