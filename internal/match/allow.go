@@ -123,6 +123,6 @@ func (r *Rule) allowsName(p *paths.Path) bool {
 	if p.Kind == paths.Unreadable || p.Clean == "" {
 		return false
 	}
-	matches, _ := path.Match(r.Spec.Name, p.LastSegment()) // The pattern is valid.
+	matches, _ := path.Match(r.name, p.LastSegment()) // The pattern is valid.
 	return matches
 }

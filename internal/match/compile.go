@@ -159,7 +159,10 @@ func (r *Rule) compileName() *spec.Problem {
 	case name == "." || name == "..":
 		return spec.Invalid("name", name, `is no file's name; write a directory in "under"`)
 	}
-	r.name = paths.Fold(name)
+	r.name = name
+	if r.Strength != Allow {
+		r.name = paths.Fold(name)
+	}
 	return nil
 }
 

@@ -208,7 +208,7 @@ func (x *Index) Find(c *call.Call, a *call.Action, now time.Time) *Rule {
 	for _, strength := range [...]Strength{Deny, Danger, Ask} {
 		if x.count[strength] > 0 {
 			s := search{call: c, action: a, now: now, restricts: true}
-			if s.views(&x.trees[strength]) {
+			if s.views(&x.trees[strength]) || strength == Deny && s.viewsOfOrigin(&x.trees[Deny]) {
 				return s.found
 			}
 		}
@@ -228,15 +228,8 @@ const maxSearches = 1000
 func (x *Index) findAllow(c *call.Call, a *call.Action, now time.Time, chosen choices, searchesLeft *int) *Rule {
 	*searchesLeft--
 	s := search{call: c, action: a, now: now, chosen: chosen}
-	if s.views(&x.trees[Allow]) {
+	if s.views(&x.trees[Allow]) || s.viewsOfOrigin(&x.trees[Allow]) {
 		return s.found
-	}
-	if a.Origin != nil {
-		s.action = a.Origin
-		s.derived = a
-		if s.views(&x.trees[Allow]) {
-			return s.found
-		}
 	}
 	if s.listKey == "" {
 		return nil

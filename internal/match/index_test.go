@@ -155,6 +155,13 @@ func TestAllowsCoverAListTogether(t *testing.T) {
 	}
 }
 
+// Folding joins a letter and its accent, so a folded name would not start with "cafe".
+func TestAnAllowIsFoundByTheNameAsItIsWritten(t *testing.T) {
+	rules, c := generate.Compile(spec.Rule{Tool: "*", Decision: spec.Allow, Name: "cafe*"}), generate.Write("/cafe\u0301")
+	found := checkIndex(t, generate.Index(rules), rules, c, generate.Parse(t, generate.Project, c))
+	Same(t, "the rules found", len(found), 1)
+}
+
 // FuzzIndex takes the rules and the settings from a seed, and the call from the fuzzer.
 func FuzzIndex(f *testing.F) {
 	g := generate.New(5)

@@ -120,6 +120,10 @@ func (r *Rule) firesFor(c *call.Call, a *call.Action, chosen choices) bool {
 		return false
 	case r.Spec.Exact && r.program == nil && (a.Shell != nil || len(a.Paths) > 0 || len(a.URLs) > 0):
 		return false
+	case r.Strength == Deny:
+		// A static rule may allow a command but not its option. Then the grants are
+		// asked only about the option, and "always deny" must still stop the command.
+		return r.restricts(c, a) || a.Origin != nil && r.program != nil && r.restricts(c, a.Origin)
 	case r.Strength != Allow:
 		return r.restricts(c, a)
 	}

@@ -40,6 +40,15 @@ func (s *search) views(trees *[pathViews]node) bool {
 	return false
 }
 
+// viewsOfOrigin is views for the command whose option the action comes from, if any.
+func (s *search) viewsOfOrigin(trees *[pathViews]node) bool {
+	if s.action.Origin == nil {
+		return false
+	}
+	s.derived, s.action = s.action, s.action.Origin
+	return s.views(trees)
+}
+
 // try tries the rules at a node, which may be nil, and then the later stages
 // below it.
 func (s *search) try(n *node, current stage) bool {

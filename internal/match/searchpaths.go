@@ -101,7 +101,7 @@ func (s *search) names(root *node) bool {
 	}
 	if !s.restricts {
 		list := allowedPaths(s.action, s.view)
-		return len(list) > 0 && s.tryPatterns(root, paths.Fold(list[0].LastSegment()), byName)
+		return len(list) > 0 && s.tryPatterns(root, list[0].LastSegment(), byName)
 	}
 	own, named := restrictedPaths(s.action, s.view, false)
 	isGlob := func(p paths.Path) bool { return p.Glob }
