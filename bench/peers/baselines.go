@@ -13,7 +13,6 @@ import (
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/floor"
 	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/spec"
 )
 
@@ -76,7 +75,7 @@ type baseline struct {
 }
 
 func newBaseline(s store, rules []grantbook.Rule) *baseline {
-	b := &baseline{store: s, scope: call.NewScope(nil, paths.Path{}, nil, false)}
+	b := &baseline{store: s, scope: call.NewScope(call.Setup{})}
 	b.calls.New = func() any { return new(call.Call) }
 	for _, r := range rules {
 		b.grant(r)
