@@ -17,22 +17,25 @@ func Example() {
 	}
 	defer book.Close()
 	keys := strings.NewReader("a\n") // A real program passes os.Stdin.
-	policy, err := grantbook.NewPolicy(book, &grantbook.PolicyOptions{Agent: "agent-7", OnAsk: terminal.New(keys, os.Stdout).Ask})
+	policy, err := grantbook.NewPolicy(book, &grantbook.PolicyOptions{
+		Agent: "agent-7", Project: "shop", Roots: map[string]string{"": "/src/shop"},
+		OnAsk: terminal.New(keys, os.Stdout).Ask,
+	})
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(policy.Decide(context.Background(), grantbook.Call{Tool: "Bash", Arguments: []byte(`{"command": "git log -3"}`)}))
+	fmt.Println(policy.Decide(context.Background(), grantbook.Call{Tool: "Bash", Arguments: []byte(`{"command": "go test ./..."}`)}))
 	// Output:
 	// agent-7 wants to call Bash
-	//   command: git log -3
-	//   Why: no rule or grant covers the command "git log -3"
+	//   command: go test ./...
+	//   Why: no rule or grant covers the command "go test ./..."
 	//   [y] yes, once
-	//   [a] always:         allow Bash running git log
+	//   [a] always:         allow go test in this project (shop)
 	//   [t] the same, for a time
-	//   [w] always, wider:  allow Bash running git
+	//   [w] always, wider:  allow any go command in this project (shop)
 	//   [n] no
 	//   [m] no, with a message
-	//   [x] never:          deny Bash running git log
+	//   [x] never:          deny go test in any folder, for this project (shop)
 	// > a
 	// Bash is allowed by the human <nil>
 }

@@ -22,11 +22,14 @@ func (r Rule) String() string {
 	words.add("with any of", r.ArgsAny...)
 	words.add("accepting", r.Env...)
 	words.addIfSet("on host", r.Host)
-	words.addIfSet("of files named", r.Name)
+	words.addName(&r)
 	label := "where"
 	for _, key := range slices.Sorted(maps.Keys(r.Where)) {
 		words = append(words, label, safe.Word(key), "is", safe.Word(r.Where[key]))
 		label = "and"
+	}
+	if r.Exact && r.Command == "" && (r.Does != "" || len(r.Where) > 0) {
+		words = append(words, comma, "with no path, URL or command")
 	}
 	words.addPlace(&r)
 	if r.Severity == Danger {
@@ -44,13 +47,14 @@ const comma = "\x00"
 // addTool describes a rule without "does" by its tool: "Bash running git log".
 func (p *phrase) addTool(r *Rule) {
 	switch {
+	case r.Command != "" && r.Tool == "*" && r.Project != "" && r.Decision != Allow:
+		// This is what "always deny" keeps in a project, and it reads like its allow.
+		p.addCommandAlone(r)
 	case r.Command != "":
 		*p = append(*p, safe.Word(r.Tool), "running")
 		p.addCommand(r)
 	case r.Exact && len(r.Where) == 0:
 		*p = append(*p, "every call of", safe.Word(r.Tool), comma, "whatever its arguments", comma, "that has no path, URL or command")
-	case r.Exact:
-		*p = append(*p, "every call of", safe.Word(r.Tool), "with no path, URL or command")
 	default:
 		*p = append(*p, safe.Word(r.Tool))
 	}
@@ -63,19 +67,37 @@ func (p *phrase) addEffect(r *Rule) {
 	if r.Decision == Allow {
 		verbs = map[string]string{Read: "reading", Edit: "editing", Run: "anything"}
 	}
-	if r.Command == "" || r.Does != Run {
-		*p = append(*p, cmp.Or(verbs[r.Does], safe.Word(r.Does)))
-	}
-	if r.Command != "" && r.Does != Run {
-		*p = append(*p, "with")
-	}
-	if r.Command != "" {
+	verb := cmp.Or(verbs[r.Does], safe.Word(r.Does))
+	switch {
+	case r.Command == "":
+		*p = append(*p, verb)
+	case r.Does == Run:
+		p.addCommandAlone(r)
+	default:
+		*p = append(*p, verb, "with")
 		p.addCommand(r)
-	} else if r.Exact {
-		*p = append(*p, "with no path, URL or command")
 	}
 	if r.Tool != "*" {
 		p.add("through", r.Tool)
+	}
+}
+
+// openingWords are the words with which a description of something else can start.
+var openingWords = []string{"reading", "editing", "running", "anything", "exactly", "any", "every"}
+
+// addCommandAlone describes a command that no tool or verb introduces: "go test",
+// "any go command".
+func (p *phrase) addCommandAlone(r *Rule) {
+	switch {
+	case r.Exact:
+		p.addCommand(r)
+	case len(r.Args) == 0:
+		*p = append(*p, "any", safe.Word(r.Command), "command")
+	case slices.Contains(openingWords, r.Command):
+		// A rule that runs a program called "reading" must not look like one for reading.
+		p.add(safe.Quote(r.Command), r.Args...)
+	default:
+		p.addCommand(r)
 	}
 }
 
@@ -83,9 +105,19 @@ func (p *phrase) addCommand(r *Rule) {
 	if r.Exact {
 		*p = append(*p, "exactly")
 	}
-	p.add(safe.Word(r.Command), r.Args...)
-	if len(r.Args) == 0 {
-		*p = append(*p, safe.Word(r.Command))
+	*p = append(*p, safe.Word(r.Command))
+	for _, arg := range r.Args {
+		*p = append(*p, safe.Word(arg))
+	}
+}
+
+// addName describes the rule's pattern: "reading files named *.md", "Read on files named *.md".
+func (p *phrase) addName(r *Rule) {
+	followsVerb := r.Does != "" && r.Does != Run && r.Tool == "*" && r.Command == "" && r.Host == ""
+	if followsVerb {
+		p.addIfSet("files named", r.Name)
+	} else {
+		p.addIfSet("on files named", r.Name)
 	}
 }
 

@@ -1,0 +1,48 @@
+package terminal
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/safe"
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
+
+func TestAlwaysKeepsTheProjectRulesThatItShows(t *testing.T) {
+	for _, test := range []struct {
+		tool, arguments string
+		want            []string
+	}{
+		{"Read", `{"file_path": "a.go"}`, []string{"allow reading in this project (shop)"}},
+		{"Write", `{"file_path": "a.go"}`, []string{"allow editing in this project (shop)"}},
+		{"Bash", `{"command": "go test > log"}`, []string{"allow go test in this project (shop)", "allow editing in this project (shop)"}},
+		{"sql", `{"query": "\u001b[2J\n[y] yes"}`, []string{
+			`allow sql where query is "\x1b[2J\n[y] yes", with no path, URL or command, for this project (shop)`,
+		}},
+	} {
+		t.Run(test.tool, func(t *testing.T) {
+			book := Must(grantbook.New(nil))
+			defer func() { Check(t, book.Close()) }()
+			var screen string
+			policy := Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{
+				Project: "shop", Roots: map[string]string{"": "/w/shop"},
+				OnAsk: func(_ context.Context, q grantbook.Question) (answer grantbook.Answer, _ error) {
+					answer, screen = ask(t, q, "a\n")
+					return answer, nil
+				},
+			}))
+			Must(policy.Decide(t.Context(), grantbook.Call{Tool: test.tool, Arguments: []byte(test.arguments)}))
+
+			var kept []string
+			for _, grant := range Must(book.List(t.Context())) {
+				kept = append(kept, grant.String())
+			}
+			Same(t, "the grants", kept, test.want)
+			WantText(t, screen, test.want...)
+			flat := strings.ReplaceAll(screen, "\n", "")
+			Same(t, "the escaped screen", safe.Text(flat), flat)
+		})
+	}
+}
