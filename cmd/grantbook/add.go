@@ -21,18 +21,9 @@ type addCommand struct {
 
 func setupAdd(flags *flag.FlagSet) runFunc {
 	cmd := &addCommand{bookFlags: declareBookFlags(flags)}
-	flags.StringVar(&cmd.rule.Tool, "tool", "", "the rule's tool: a `NAME`, or a prefix and *")
-	flags.Func("decision", "its `DECISION`: allow, deny or ask", cmd.setDecision)
-	flags.StringVar(&cmd.rule.Under, "under", "", "only paths in this `DIR`")
-	flags.StringVar(&cmd.rule.Host, "host", "", "only URLs on this `HOST`")
-	flags.StringVar(&cmd.rule.Command, "command", "", "only this `PROGRAM`")
+	declareRuleFlags(flags, &cmd.rule)
 	flags.Func("for", "how long it lasts, as a `DURATION` such as 30m, 8h or 7d", cmd.setDuration)
 	return cmd.run
-}
-
-func (cmd *addCommand) setDecision(text string) error {
-	cmd.rule.Decision = grantbook.Decision(strings.ToLower(text))
-	return nil
 }
 
 func (cmd *addCommand) setDuration(text string) error {

@@ -6,7 +6,8 @@ import (
 )
 
 // parseFlags parses args and returns the operands. Unlike FlagSet.Parse, it also
-// accepts flags after operands, and refuses a flag that is empty or repeated.
+// accepts flags after operands, and refuses a flag that is empty, or that is
+// repeated without being [repeatable].
 func parseFlags(flags *flag.FlagSet, args []string) ([]string, error) {
 	flags.VisitAll(func(f *flag.Flag) { f.Value = &strictValue{Value: f.Value} })
 	var operands []string
@@ -27,6 +28,13 @@ func parseFlags(flags *flag.FlagSet, args []string) ([]string, error) {
 	return operands, nil
 }
 
+// repeatable is a flag that may be given several times. It is called with each value.
+type repeatable func(text string) error
+
+func (set repeatable) Set(text string) error { return set(text) }
+
+func (repeatable) String() string { return "" }
+
 // strictValue refuses an empty or repeated flag. Otherwise a mistake such as
 // --under "$UNSET" would silently turn a narrow rule into a blanket one.
 type strictValue struct {
@@ -38,7 +46,8 @@ func (v *strictValue) Set(text string) error {
 	if text == "" {
 		return errors.New("it is empty")
 	}
-	if v.isSet {
+	_, mayRepeat := v.Value.(repeatable)
+	if v.isSet && !mayRepeat {
 		return errors.New("the flag is given twice")
 	}
 	v.isSet = true
