@@ -46,6 +46,29 @@ func Example() {
 	// fs_write is allowed by the grant "allow fs_write under /srv/scratch"
 }
 
+// With a project, one "always" covers every worktree and every kind of agent, and
+// no other project.
+func Example_project() {
+	ctx := context.Background()
+	book := must(grantbook.New(nil))
+	defer book.Close()
+	run := func(agent, project, root, tool string) {
+		policy := must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{
+			Agent: agent, Project: project, Roots: map[string]string{"": root}, OnAsk: alwaysAllow,
+		}))
+		fmt.Println(must(policy.Decide(ctx, grantbook.Call{Tool: tool, Arguments: []byte(`{"command": "go test ./..."}`)})))
+	}
+	run("claude", "shop", "/src/shop", "Bash")
+	run("gemini", "shop", "/src/shop-fix", "run_shell_command")
+	run("claude", "blog", "/src/blog", "Bash")
+	// Output:
+	// claude asks to allow go test in this project (shop)
+	// Bash is allowed by the human
+	// run_shell_command is allowed by the grant "allow go test in this project (shop)"
+	// claude asks to allow go test in this project (blog)
+	// Bash is allowed by the human
+}
+
 // A session resumes from grants.json, and saves what it learns. That suits one
 // process; several need a journal.
 func Example_resume() {

@@ -67,6 +67,7 @@ func supervise(ctx context.Context, cfg config, in io.Reader, out io.Writer) (er
 	}
 	defer func() { err = errors.Join(err, book.Close()) }()
 	policy, err := grantbook.NewPolicy(book, &grantbook.PolicyOptions{
+		Project:         "notes",
 		Roots:           map[string]string{"fs_": cfg.dir},
 		Protected:       []string{cfg.book},
 		ResolveSymlinks: true,

@@ -21,6 +21,9 @@ func TestASecondRunAsksNothing(t *testing.T) {
 				var screen strings.Builder
 				Check(t, supervise(t.Context(), cfg, strings.NewReader("a\n"), &screen))
 				Same(t, "questions", strings.Count(screen.String(), "wants to call"), questions)
+				if questions > 0 {
+					WantText(t, screen.String(), "allow editing through fs_write_file in this project (notes)")
+				}
 				WantText(t, screen.String(), "20 of 20 agents wrote")
 				Same(t, "files", len(Must(os.ReadDir(filepath.Join(cfg.dir, "notes")))), 20)
 			}

@@ -25,5 +25,5 @@ func TestTheREADMEsProgramRuns(t *testing.T) {
 		t.Fatalf("%v: %s", err, &screen)
 	}
 	Same(t, "the output", string(out), "agent-1: Bash is allowed by the human\n"+
-		`agent-2: Bash is allowed by the grant "allow Bash running go test"`+"\n")
+		`agent-2: Bash is allowed by the grant "allow go test in this project (shop)"`+"\n")
 }
