@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/callsfile"
@@ -13,6 +16,8 @@ import (
 type checkCommand struct {
 	policyFile string
 	grantsFile string
+	root       string
+	project    string
 	bookFlags  *bookFlags
 	asJSON     bool
 }
@@ -21,6 +26,8 @@ func setupCheck(flags *flag.FlagSet) runFunc {
 	cmd := &checkCommand{bookFlags: declareBookFlags(flags)}
 	flags.StringVar(&cmd.policyFile, "policy", "", "a policy `FILE`; the default is the danger floor alone")
 	flags.StringVar(&cmd.grantsFile, "grants", "", "a grants `FILE`, used together with any --book")
+	flags.StringVar(&cmd.root, "root", "", "the `DIR` that relative paths start from, in place of the policy's")
+	flags.StringVar(&cmd.project, "project", "", "the project's `NAME`, in place of the policy's")
 	flags.BoolVar(&cmd.asJSON, "json", false, "print one line of JSON a call")
 	return cmd.run
 }
@@ -35,6 +42,9 @@ func (cmd *checkCommand) run(ctx context.Context, c console, operands []string) 
 	}
 	opts, err := loadPolicy(c, cmd.policyFile)
 	if err != nil {
+		return err
+	}
+	if err := cmd.overridePolicy(opts); err != nil {
 		return err
 	}
 	if err := protectFiles(opts, cmd.policyFile, cmd.grantsFile, cmd.bookFlags.location); err != nil {
@@ -68,6 +78,29 @@ func (cmd *checkCommand) run(ctx context.Context, c console, operands []string) 
 			return err
 		}
 	}
+	return nil
+}
+
+// overridePolicy applies --root and --project. A root that the policy gives to
+// particular tools stays, because it says where their server measures paths from.
+func (cmd *checkCommand) overridePolicy(opts *grantbook.PolicyOptions) error {
+	opts.Project = cmp.Or(cmd.project, opts.Project)
+	if cmd.root == "" {
+		return nil
+	}
+	root := cmd.root
+	// A shell leaves the "~" of --root=~/shop alone, and the policy knows what it means.
+	if root != "~" && !strings.HasPrefix(root, "~/") {
+		var err error
+		root, err = filepath.Abs(root)
+		if err != nil {
+			return err
+		}
+	}
+	if opts.Roots == nil {
+		opts.Roots = map[string]string{}
+	}
+	opts.Roots[""] = root
 	return nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -34,7 +36,7 @@ func (cmd *listCommand) run(ctx context.Context, c console, _ []string) error {
 	if err != nil {
 		return err
 	}
-	format := formatGrantsTable
+	format := formatGrantsByProject
 	if cmd.asJSON {
 		format = formatGrantsFile
 	}
@@ -61,9 +63,34 @@ func formatGrantsFile(grants []grantbook.Grant) (string, error) {
 	return "[\n  " + strings.Join(lines, ",\n  ") + "\n]\n", nil
 }
 
+// formatGrantsByProject returns a table for each project, under a heading that says
+// which one its rules mean by "this project". A book with no projects needs no heading.
+func formatGrantsByProject(grants []grantbook.Grant) (string, error) {
+	byProject := map[string][]grantbook.Grant{}
+	for _, g := range grants {
+		byProject[g.Project] = append(byProject[g.Project], g)
+	}
+	if len(byProject[""]) == len(grants) {
+		return formatGrantsTable(grants)
+	}
+	var sections []string
+	for _, project := range slices.Sorted(maps.Keys(byProject)) {
+		heading := "Every project:"
+		if project != "" {
+			heading = "Project " + safe.Word(project) + ":"
+		}
+		table, err := formatGrantsTable(byProject[project])
+		if err != nil {
+			return "", err
+		}
+		sections = append(sections, heading+"\n"+table)
+	}
+	return strings.Join(sections, "\n"), nil
+}
+
 func formatGrantsTable(grants []grantbook.Grant) (string, error) {
 	var rows strings.Builder
-	rows.WriteString("ID\tADDED\tAGENT\tRULE\n")
+	rows.WriteString("ID\tADDED\tASKED BY\tRULE\n")
 	for _, g := range grants {
 		added := g.Added.Local().Format("2006-01-02 15:04")
 		agent := cmp.Or(safe.Text(g.Agent), "-")
