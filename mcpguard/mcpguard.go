@@ -1,5 +1,5 @@
-// Package mcpguard puts a grantbook Policy in front of the tools of an MCP
-// server, as sending middleware for a client of the official Go SDK.
+// Package mcpguard puts a grantbook Policy in front of the tools, resources and
+// prompts of an MCP server, as sending middleware for a client of the official Go SDK.
 //
 // A client advertises roots by default, and some servers then use those in
 // place of their own. Relative paths are judged right only if the policy's Roots
@@ -43,6 +43,14 @@ func WithPolicy(ctx context.Context, p *grantbook.Policy) context.Context {
 // sentence. A call that is cancelled while it waits, or whose session closes,
 // never runs.
 //
+// resources/read, resources/subscribe and prompts/get are judged as tools of
+// those names, after the prefix and an underscore if the prefix ends in none of
+// "_-.:/". They are never put to the human. One that is denied, or that meets the
+// danger floor, fails with a [*grantbook.DeniedError], and any other is sent.
+// Resources are not cached, so that every read is judged. From protocol version
+// 2026-07-28 the SDK drops the context of a subscription, so p judges it whatever
+// [WithPolicy] says, and it fails if p is nil.
+//
 // tools/list leaves out what p Forbids, and keeps its cursors, so a page may be
 // empty. It ignores [WithPolicy], because the SDK caches lists by connection.
 func Middleware(p *grantbook.Policy, opts *Options) mcp.Middleware {
@@ -57,6 +65,14 @@ func Middleware(p *grantbook.Policy, opts *Options) mcp.Middleware {
 				return m.callTool(ctx, method, req, next)
 			case "tools/list":
 				return m.listTools(ctx, method, req, next)
+			case methodReadResource:
+				return m.readResource(ctx, req, next)
+			case methodSubscribe:
+				return m.subscribe(ctx, req, next)
+			case methodListen:
+				return m.listen(ctx, req, next)
+			case methodGetPrompt:
+				return m.getPrompt(ctx, req, next)
 			default:
 				return next(ctx, method, req)
 			}
@@ -72,15 +88,10 @@ type middleware struct {
 
 // callTool judges a call, and passes it to next only if it is allowed.
 func (m *middleware) callTool(ctx context.Context, method string, req mcp.Request, next mcp.MethodHandler) (mcp.Result, error) {
-	original, _ := req.GetParams().(*mcp.CallToolParams)
-	session, _ := req.GetSession().(*mcp.ClientSession)
-	if original == nil || session == nil {
-		return nil, fmt.Errorf("mcpguard cannot judge a %T; add it to a client, as sending middleware", req)
+	session, params, err := copyRequest[mcp.CallToolParams](req)
+	if err != nil {
+		return nil, err
 	}
-
-	// Judge and send a copy, because the caller could change the original while
-	// the call waits for an answer.
-	params := *original
 	arguments, err := marshalArguments(params.Arguments)
 	if err != nil {
 		return nil, fmt.Errorf("mcpguard cannot judge the arguments: %w", err)
@@ -97,7 +108,31 @@ func (m *middleware) callTool(ctx context.Context, method string, req mcp.Reques
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return next(ctx, method, &mcp.ClientRequest[*mcp.CallToolParams]{Session: session, Params: &params})
+	return next(ctx, method, &mcp.ClientRequest[*mcp.CallToolParams]{Session: session, Params: params})
+}
+
+// copyRequest returns a request's session and a shallow copy of its parameters. The
+// copy is judged and sent, because the caller could change the original in between.
+func copyRequest[P any](req mcp.Request) (*mcp.ClientSession, *P, error) {
+	original, _ := any(req.GetParams()).(*P)
+	session, _ := req.GetSession().(*mcp.ClientSession)
+	if original == nil || session == nil {
+		return nil, nil, fmt.Errorf("mcpguard cannot judge a %T; give it parameters, and add the guard to a client as sending middleware", req)
+	}
+	params := *original
+	return session, &params, nil
+}
+
+// policyFor returns the policy that judges the requests made with ctx.
+func (m *middleware) policyFor(ctx context.Context) (*grantbook.Policy, error) {
+	policy, _ := ctx.Value(policyKey{}).(*grantbook.Policy)
+	if policy == nil {
+		policy = m.policy
+	}
+	if policy == nil {
+		return nil, errors.New("mcpguard has no policy to judge the call by")
+	}
+	return policy, nil
 }
 
 // marshalArguments returns the arguments in the form that the SDK would send.
@@ -121,12 +156,9 @@ func marshalArguments(arguments any) (json.RawMessage, error) {
 // SDK does not cancel a call that is waiting in middleware, so without this the
 // human would be asked about a call that can no longer run.
 func (m *middleware) decide(ctx context.Context, session *mcp.ClientSession, call grantbook.Call) (grantbook.Verdict, error) {
-	policy, _ := ctx.Value(policyKey{}).(*grantbook.Policy)
-	if policy == nil {
-		policy = m.policy
-	}
-	if policy == nil {
-		return grantbook.Verdict{}, errors.New("mcpguard has no policy to judge the call by")
+	policy, err := m.policyFor(ctx)
+	if err != nil {
+		return grantbook.Verdict{}, err
 	}
 
 	decideCtx, cancel := context.WithCancelCause(ctx)

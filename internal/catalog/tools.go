@@ -45,8 +45,8 @@ var tools = []Tool{
 	{Names: "fetch_web_content", Effect: Reads, Reach: Service, URLs: "requests[].url"},
 	{Names: "ReadMcpResource ReadMcpResourceTool read_mcp_resource", Effect: Reads, URIs: "uri", Pins: "server mcp_name"},
 	{Names: "ReadMcpResourceDir", Effect: Reads, Folders: true, URIs: "uri", Pins: "server"},
-	// Package mcpguard judges these two methods of MCP as if they were tools.
-	{Names: "resources/read prompts/get", BehindPrefix: true, Effect: Reads, CommandIsVerb: true, HasNoDefaults: true, URIs: "uri"},
+	// Package mcpguard judges these methods of MCP as if they were tools.
+	{Names: "resources/read resources/subscribe prompts/get", BehindPrefix: true, Effect: Reads, CommandIsVerb: true, HasNoDefaults: true, URIs: "uri"},
 
 	// The MCP server for git.
 	{Names: "git_status git_diff git_diff_staged git_diff_unstaged git_log git_show git_branch", Effect: Reads, Folders: true, Paths: "repo_path"},
