@@ -67,3 +67,26 @@ func TestWhatAlwaysCoversInAProject(t *testing.T) {
 		}
 	}
 }
+
+func TestRulesThatMeetTheTable(t *testing.T) {
+	anything := Rule{Tool: "*", Decision: Allow, Does: Runs, Under: "."}
+	evilHost := Rule{Tool: "Bash", Decision: Deny, Host: "evil.example"}
+	secrets := Rule{Tool: "*", Decision: Deny, Name: "*.pem"}
+	for _, tc := range []struct {
+		rules      []Rule
+		line, want string
+	}{
+		{[]Rule{anything}, "cat a; echo >b", "allow"},
+		{[]Rule{anything}, "cat /etc/passwd", "ask"},
+		{[]Rule{allowAll, evilHost}, "curl -x evil.example:80 https://good.example", "deny"},
+		{[]Rule{allowAll, secrets}, `t=$(mktemp "${TMPDIR:-/tmp}/a.XXXXXX") && echo >"$t"`, "allow"},
+		{[]Rule{running(Allow, "git", "grep")}, "git grep -O word", "once"},
+		{[]Rule{running(Allow, "mvn", "test")}, "mvn test -Dtest=CartTest -pl core", "allow"},
+		{[]Rule{running(Allow, "uv", "run")}, "uv run make test", "allow"},
+		{[]Rule{allowAll}, "git checkout main -- .claude/settings.json", "once"},
+		{[]Rule{allowAll}, "find . -name .git -delete", "once"},
+	} {
+		p := Must(NewPolicy(newBook(t), project(tc.rules...)))
+		Same(t, tc.line, outcome(Must(p.Evaluate(t.Context(), bash(tc.line)))), tc.want)
+	}
+}

@@ -41,7 +41,13 @@ type Call struct {
 }
 
 // Action is one part of a call, which gets a verdict of its own. A command that reads
-// or edits is one action for each path that it touches.
+// or edits is one action for each path that it touches. In the root /w, the end of the
+// line "cd a && cp x y > z" is three actions:
+//
+//	action        Paths   Touched  Effect
+//	cp, reading   /w/a    /w/a/x   Reads
+//	cp, writing   /w/a    /w/a/y   Edits
+//	the redirect  /w/a/z  /w/a/z   Edits
 type Action struct {
 	// Paths are the path arguments, a command's working directories, or the
 	// target of a redirect.

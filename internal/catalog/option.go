@@ -34,6 +34,9 @@ const (
 	RunsUnseen
 )
 
+// IsHarmless reports whether the option names no file and changes nothing.
+func (o *Option) IsHarmless() bool { return o.Kind <= Text }
+
 // TakesValue reports whether the option has a value, perhaps only when attached.
 func (o *Option) TakesValue() bool {
 	switch o.Kind {
@@ -125,7 +128,7 @@ func (p *Program) Option(name string) *Option {
 			worst = option
 		}
 	}
-	if fits > 1 && worst.Kind <= Text {
+	if fits > 1 && worst.IsHarmless() {
 		return nil
 	}
 	return worst

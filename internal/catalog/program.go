@@ -31,6 +31,9 @@ type Program struct {
 	// Folders says that the operands are usually folders, as with ls. "Always" then
 	// remembers an operand itself, and not the folder above it.
 	Folders bool
+	// MayChangeOperands says that an operand may be a file that it changes, as with git
+	// checkout. The floor looks at those.
+	MayChangeOperands bool
 	// ColonPaths says that a path may stand before or after a colon in a word, as in
 	// HEAD:README.md or ~/data:/data.
 	ColonPaths bool
@@ -147,6 +150,9 @@ const (
 	Script                           // a script, and then its own arguments: python
 	Command                          // a command to start; see Role and Launch
 )
+
+// AreFiles reports whether operands of this kind can name files.
+func (o Operands) AreFiles() bool { return o >= ReadFiles }
 
 // DirUse says when a command reads its working directory.
 type DirUse uint8

@@ -60,7 +60,7 @@ var gitChangingSubcommands = []Program{
 
 	// Moving between commits.
 	{
-		Names: "checkout", Operands: Revisions, KeepAfter: "-b", Open: true,
+		Names: "checkout", MayChangeOperands: true, Operands: Revisions, KeepAfter: "-b", Open: true,
 		Options: Options{
 			Flags: gitSwitchFlags + "-2 -3 -l -p --ours --theirs --patch --overlay --no-overlay --ignore-skip-worktree-bits " +
 				"--pathspec-file-nul",
@@ -78,7 +78,7 @@ var gitChangingSubcommands = []Program{
 		},
 	},
 	{
-		Names: "restore", Operands: Revisions, Open: true,
+		Names: "restore", MayChangeOperands: true, Operands: Revisions, Open: true,
 		Options: Options{
 			Flags: "-2 -3 -m -p -q -S -W --ours --theirs --merge --patch --quiet --staged --worktree --progress --no-progress " +
 				"--overlay --no-overlay --ignore-unmerged --ignore-skip-worktree-bits --no-recurse-submodules --pathspec-file-nul",

@@ -89,18 +89,19 @@ func removesBroadly(s subject) bool {
 func (s subject) isBroad(w shell.Word) bool {
 	named, rest := w.Split()
 	takesAll := rest == "" && named != "" || w.IsEverything()
-	if takesAll && onlyDots(named) {
-		return true
-	}
-	if slices.ContainsFunc(s.action.Shell.AppendNamed(nil, shell.Literal(named)), func(p paths.Path) bool {
+	isNearTheTop := func(p paths.Path) bool {
 		return p.Kind == paths.Unreadable || w.Glob && s.isVital(p) || !w.Glob && isAbsolute(p) && p.Depth() == 1
-	}) {
-		return true
 	}
+	return takesAll && onlyDots(named) ||
+		slices.ContainsFunc(s.action.Shell.AppendNamed(nil, shell.Literal(named)), isNearTheTop) ||
+		slices.ContainsFunc(s.action.Shell.Removed(w), s.takesRoot)
+}
+
+// takesRoot reports whether removing p removes the tool's root.
+func (s subject) takesRoot(p paths.Path) bool {
 	root := paths.Dir{Anchor: paths.AtRoot}
-	return slices.ContainsFunc(s.action.Shell.Removed(w), func(p paths.Path) bool {
-		return p.Moved && root.Reaches(&p, s.call.Frame) && strings.Count(p.Folded, "/") <= strings.Count(s.call.Frame.Root.Folded, "/")
-	})
+	isNoDeeper := strings.Count(p.Folded, "/") <= strings.Count(s.call.Frame.Root.Folded, "/")
+	return p.Moved && isNoDeeper && root.Reaches(&p, s.call.Frame)
 }
 
 func deletesTree(s subject) bool { return s.action.Shell.DeletesTree }

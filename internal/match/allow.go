@@ -88,7 +88,7 @@ func (r *Rule) allowsPaths(c *call.Call, a *call.Action) bool {
 	if !r.hasUnder() && r.name == "" {
 		return true
 	}
-	view := r.view()
+	view := r.view().forAllow(a, r.program != nil)
 	switch {
 	case view != touchedPaths && r.program == nil && a.IsCommand():
 		return false // A path alone never allows a command that can touch any file.

@@ -100,7 +100,7 @@ func (r *Rule) Needs() Needs {
 	needs := Needs{{dir, dirNarrower(r.under.Anchor)}, {host, hostNarrower}, {command, commandNarrower}, {owner, 0}}
 	if r.Strength == Allow {
 		needs = Needs{{dir, 0}, {host, 0}, {command, 0}, {values, valuesNarrower}, {owner, 0}}
-		if r.view() == touchedPaths {
+		if r.view() == touchedPaths || r.view() == everyDir && r.program == nil {
 			needs[0].waivedBy = noFile
 		}
 	}

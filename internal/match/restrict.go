@@ -95,12 +95,8 @@ func restrictedURLs(a *call.Action) []hosts.URL {
 }
 
 // mayLackURL reports whether the action may go to a host that it does not show.
-func mayLackURL(a *call.Action) bool {
-	if len(a.URLs) > 0 {
-		return false
-	}
-	return !a.IsCommand() || len(a.Shell.URLs()) == 0 || slices.ContainsFunc(a.Shell.Args(), func(w shell.Word) bool { return w.Expanded })
-}
+// A URL among a command's words does not rule out that another word is a host.
+func mayLackURL(a *call.Action) bool { return len(a.URLs) == 0 }
 
 func (r *Rule) meetsUnder(c *call.Call, a *call.Action) certainty {
 	if !r.hasUnder() {

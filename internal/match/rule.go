@@ -107,6 +107,15 @@ func (r *Rule) view() pathView {
 	}
 }
 
+// forAllow returns the view in which an allow sees one action. One for anything under a
+// directory covers all that an allow for editing there would.
+func (view pathView) forAllow(a *call.Action, hasCommand bool) pathView {
+	if view == everyDir && !hasCommand && a.Effect != catalog.Runs {
+		return touchedPaths
+	}
+	return view
+}
+
 // forEveryTool reports whether the rule's tool is "*" alone.
 func (r *Rule) forEveryTool() bool { return r.tool == Pattern{Prefix: true} }
 

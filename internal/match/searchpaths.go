@@ -12,11 +12,12 @@ import (
 
 func (s *search) dirs(root *node) bool {
 	if !s.restricts {
-		if s.view == touchedPaths && s.action.Reach == catalog.NoFile {
+		view := s.view.forAllow(s.action, s.hasCommand)
+		if view == touchedPaths && s.action.Reach == catalog.NoFile {
 			return s.tryAllBelow(root, byDir)
 		}
 		// An allow must hold every path, so the first path leads to it.
-		list := allowedPaths(s.action, s.view)
+		list := allowedPaths(s.action, view)
 		return len(list) > 0 && s.path(root, &list[0], false)
 	}
 	own, named := restrictedPaths(s.action, s.view, s.hasCommand)
@@ -100,7 +101,7 @@ func (s *search) names(root *node) bool {
 		return true
 	}
 	if !s.restricts {
-		list := allowedPaths(s.action, s.view)
+		list := allowedPaths(s.action, s.view.forAllow(s.action, s.hasCommand))
 		return len(list) > 0 && s.tryPatterns(root, paths.Fold(list[0].LastSegment()), byName)
 	}
 	own, named := restrictedPaths(s.action, s.view, false)

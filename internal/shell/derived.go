@@ -28,6 +28,8 @@ func (w *walker) optionActions(c *Command) {
 		case catalog.CommandLine:
 			if o.HasValue && !o.Line {
 				w.derive(c, o.End, func() { w.optionCommand(c, o.Value) })
+			} else if !o.HasValue && o.Attached {
+				w.derive(c, o.End, func() { w.unreadable(c.String(), "its option "+o.Name+" runs a program that the line does not name") })
 			}
 		case catalog.Config:
 			w.derive(c, o.End, func() { w.gitSetting(c, o.Value) })
@@ -38,7 +40,9 @@ func (w *walker) optionActions(c *Command) {
 	}
 }
 
-// derive calls walk to add the commands that come from c's arguments up to end.
+// derive calls walk to add the commands that come from c's arguments up to end. In
+// "uv run pytest --junitxml=a" the write comes from pytest, which needs no allow because
+// it is launched. The write does need one, so its origin is uv.
 func (w *walker) derive(c *Command, end int, walk func()) {
 	outer := w.context
 	if w.origin.Command == nil {

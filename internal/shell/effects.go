@@ -116,7 +116,7 @@ func (c *Command) takeScript() []Operand {
 		operands = operands[1:] // On macOS this is the suffix in: sed -i '' SCRIPT FILE.
 	}
 	for _, o := range u.Options {
-		if o.GivesPattern && o.Kind <= catalog.Text && o.HasValue {
+		if o.GivesPattern && o.IsHarmless() && o.HasValue {
 			c.scripts = append(c.scripts, Operand{o.Value, o.End - 1})
 		}
 	}
@@ -141,7 +141,7 @@ func (c *Command) addFiles(operands []Operand) {
 	if u.Entry.Dir == catalog.AlwaysDir || len(operands) == 0 && u.readsDirByDefault() {
 		c.addFile(workingDirectory)
 	}
-	takesFiles := u.Entry.Operands >= catalog.ReadFiles
+	takesFiles := u.Entry.Operands.AreFiles()
 	for _, o := range u.Options {
 		switch {
 		case o.Kind == catalog.ReadFile && o.HasValue:
@@ -161,7 +161,7 @@ func (u *Usage) mayBeOperand(o Option, operands []Operand) bool {
 	}
 	// BSD's utilities read no options after the first operand.
 	followsOperand := len(operands) > 0 && o.Start > operands[0].Index && o.End > o.Start+1
-	return followsOperand && u.Entry == u.Program && u.Entry.Syntax == catalog.GNU && o.Kind <= catalog.Text && o.Value.mayLeaveDir()
+	return followsOperand && u.Entry == u.Program && u.Entry.Syntax == catalog.GNU && o.IsHarmless() && o.Value.mayLeaveDir()
 }
 
 func (u *Usage) readsDirByDefault() bool {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -72,7 +73,8 @@ func (r *findReader) readPrimary() {
 	case option.TakesValue() && r.next < len(r.args):
 		value := r.readValue(option)
 		if catalog.Has(catalog.FindFilters, option.Name) && !negated && strings.Trim(value.Text, ".*/") != "" {
-			r.filtered = true
+			// A filter that picks out .git spares nothing that matters.
+			r.filtered = r.filtered || !strings.EqualFold(path.Base(strings.TrimSuffix(value.Text, "/*")), ".git")
 		}
 	}
 }

@@ -126,6 +126,10 @@ func temporaryPath(c *Command, suffix string) *Word {
 	}
 	dir, template := "", ""
 	for _, arg := range c.Args() {
+		// Without a template, mktemp is taken to use /tmp, so the same goes for this.
+		if name, inTemp := strings.CutPrefix(arg.Text, "${TMPDIR:-/tmp}/"); inTemp && !arg.Splits && !strings.ContainsAny(name, "$`") {
+			arg = Literal("/tmp/" + name)
+		}
 		switch {
 		case !arg.Readable():
 			return nil

@@ -26,7 +26,7 @@ func (w *walker) wrap(c *Command) {
 	if u.Entry.Role == catalog.Wrapper {
 		c.Effect, c.ReadsService = catalog.Runs, false
 		// With an option that names a file or a directory, it does more than start a command.
-		if !u.hasOption(func(o Option) bool { return o.Kind > catalog.Text }) {
+		if !u.hasOption(func(o Option) bool { return !o.IsHarmless() }) {
 			w.markWrapper(c)
 		}
 	}

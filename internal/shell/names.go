@@ -47,7 +47,7 @@ func (c *Command) findNames() {
 	}
 	for _, o := range c.Usage.Options {
 		// The table also finds a value at the end of a cluster, as in -rt/etc.
-		if o.HasValue && o.End == o.Start+1 && o.Kind > catalog.Text {
+		if o.HasValue && o.End == o.Start+1 && !o.IsHarmless() {
 			c.names = c.AppendNamed(c.names, o.Value)
 		}
 	}
@@ -209,7 +209,8 @@ func (c *Command) Removed(word Word) []paths.Path {
 }
 
 // Changed returns the paths that the command is known to write or remove, as a deny
-// reads them. maybe holds those that it writes only if its destination is a folder.
+// reads them. maybe holds those that it writes only if its destination is a folder, or if
+// a word is a file and not a branch.
 func (c *Command) Changed() (sure, maybe []paths.Path) {
 	for _, f := range c.files {
 		if f.effect == catalog.Edits {
@@ -217,6 +218,9 @@ func (c *Command) Changed() (sure, maybe []paths.Path) {
 		}
 	}
 	copies, intoFolder := c.copiesInFolder()
+	if entry := c.Usage.Entry; entry != nil && entry.MayChangeOperands {
+		copies = operandWords(c.Usage.Operands)
+	}
 	for _, word := range copies {
 		maybe = c.AppendNamed(maybe, word)
 	}

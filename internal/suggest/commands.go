@@ -20,6 +20,7 @@ func (s suggester) forCommand(a *call.Action) []spec.Rule {
 	count, isPrefix := 0, false
 	switch {
 	case s.onceOnly:
+		return s.wholeCommand(a)
 	case s.purpose == Deny:
 		count, isPrefix = deniedArgs(cmd)
 	case s.purpose == Wider && !cmd.StartsOthers() && cmd.Started == nil && cmd.MayLeaveOut(len(cmd.Args()), true):

@@ -53,7 +53,8 @@ func (s suggester) launchedArgs(cmd *shell.Command) (count int, ok bool) {
 		return 0, false
 	}
 	count, ok = s.namingArgs(cmd.Started)
-	return len(cmd.Args()) - (len(cmd.Started.Args()) - count), ok
+	leftOut := len(cmd.Started.Args()) - count // Both commands end in the same words.
+	return len(cmd.Args()) - leftOut, ok
 }
 
 func runsShellScript(role catalog.Role) bool {
