@@ -35,8 +35,11 @@ type valueCache struct {
 	// pass over the JSON.
 	members    []rawjson.Item
 	hasMembers bool
-	byKey      map[string]Values
-	found      []argument // only memory, for the next call that is read into this one
+	// Rules usually read one key of a call, so the first is kept without a map.
+	firstKey string
+	first    Values
+	byKey    map[string]Values
+	found    []argument // only memory, for the next call that is read into this one
 }
 
 // maxKeptMembers bounds the members that a call keeps.
@@ -102,6 +105,9 @@ func (c *Call) Values(key string) Values {
 	v := &c.values
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if key == v.firstKey {
+		return v.first
+	}
 	if found, ok := v.byKey[key]; ok {
 		return found
 	}
@@ -115,6 +121,10 @@ func (c *Call) Values(key string) Values {
 		})
 	} else if bytes.HasPrefix(bytes.TrimSpace(v.arguments), []byte("{")) {
 		found.addFromObject(key, v.arguments)
+	}
+	if v.firstKey == "" {
+		v.firstKey, v.first = key, found
+		return found
 	}
 	if v.byKey == nil {
 		v.byKey = map[string]Values{}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/format"
 	"github.com/grantbook/grantbook/internal/generate"
 	"github.com/grantbook/grantbook/internal/judge"
@@ -44,15 +42,6 @@ func TestOrderNeverMattersAndADenyNeverAllowsMore(t *testing.T) {
 	}
 }
 
-// touchesSeveralPathsAtOnce reports whether a call meets a known bug. In a project, a tool
-// such as move_file gets one suggested rule for each of its paths, but an allow must hold
-// them all. Remove this exception once package suggest is fixed.
-func touchesSeveralPathsAtOnce(parsed *judge.ParsedCall) bool {
-	return parsed.Project != "" && slices.ContainsFunc(parsed.Actions, func(a call.Action) bool {
-		return a.Shell == nil && a.Effect != catalog.Runs && len(a.Touched) > 1
-	})
-}
-
 // checkSuggestions checks that what "always" and "always deny" remember is valid, survives
 // JSON and settles the call. It reports whether there was a suggestion to check.
 func checkSuggestions(t testing.TB, parsed *judge.ParsedCall, grants []spec.Rule, c generate.Call) (checked bool) {
@@ -71,9 +60,6 @@ func checkSuggestions(t testing.TB, parsed *judge.ParsedCall, grants []spec.Rule
 			Same(t, "the suggestion after JSON", back.Spec.Rule, r)
 		}
 		if len(rules) == 0 || asked.Strength == match.Danger && want == match.Allow {
-			continue
-		}
-		if want == match.Allow && touchesSeveralPathsAtOnce(parsed) {
 			continue
 		}
 		checked = true

@@ -13,10 +13,9 @@ import (
 
 // forEffect returns the rules for an action that only reads or edits, in a project.
 func (s suggester) forEffect(a *call.Action) []spec.Rule {
-	rules := s.forTouchedPaths(a)
-	switch {
-	case len(rules) > 0:
-		return rules
+	switch dir, ok := s.touchedDir(a); {
+	case ok:
+		return []spec.Rule{{Does: does(a.Effect), Under: s.written(dir)}}
 	case a.IsCommand() && a.Effect == catalog.Reads && (len(a.Touched) == 0 || slices.ContainsFunc(a.Touched, isUnreadable)):
 		return s.forReadingProgram(a)
 	case a.IsCommand():
@@ -30,32 +29,37 @@ func (s suggester) forEffect(a *call.Action) []spec.Rule {
 	}
 }
 
-// forTouchedPaths returns a rule for the action's effect in each directory that it
-// touches. It returns none if one of them is unreadable or too wide.
-func (s suggester) forTouchedPaths(a *call.Action) []spec.Rule {
+// touchedDir returns the one directory that is remembered for all that an action touches.
+// It reports false if there is none that is narrow enough.
+func (s suggester) touchedDir(a *call.Action) (dir paths.Path, ok bool) {
 	touched := a.Touched
 	if a.Reach == catalog.NoFile {
 		touched = []paths.Path{s.Frame.Root}
 	}
-	if a.Reach == catalog.Service {
-		return nil
+	if a.Reach == catalog.Service || len(touched) == 0 || slices.ContainsFunc(touched, isUnreadable) {
+		return dir, false
 	}
-	var rules []spec.Rule
-	for _, p := range touched {
-		dir := p
-		switch {
-		case isUnreadable(p):
-		case p.In(s.Frame.Root) && !s.isTooWide(s.Frame.Root):
-			dir = s.Frame.Root
-		case !a.Folders && !s.isTooWide(p.Parent()):
-			dir = p.Parent()
+	dir = s.dirOf(touched[0], a.Folders)
+	for _, p := range touched[1:] {
+		// A directory that held both the project and a path outside it would hold its neighbours too.
+		if p.Kind != dir.Kind || p.In(s.Frame.Root) != touched[0].In(s.Frame.Root) {
+			return dir, false
 		}
-		if isUnreadable(dir) || s.isTooWide(dir) {
-			return nil
-		}
-		rules = append(rules, spec.Rule{Does: does(a.Effect), Under: s.written(dir)})
+		dir = dir.Shared(s.dirOf(p, a.Folders))
 	}
-	return rules
+	return dir, !isUnreadable(dir) && !s.isTooWide(dir)
+}
+
+// dirOf returns the directory that is remembered for one touched path.
+func (s suggester) dirOf(p paths.Path, isFolder bool) paths.Path {
+	switch {
+	case p.In(s.Frame.Root) && !s.isTooWide(s.Frame.Root):
+		return s.Frame.Root
+	case isFolder || s.isTooWide(p.Parent()):
+		return p
+	default:
+		return p.Parent()
+	}
 }
 
 // forPaths returns rules that cover an action's paths, or none if a path is
