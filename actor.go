@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/hook"
 	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/state"
 )
@@ -97,6 +98,8 @@ func (b *Book) run(s *state.State) {
 			r.reply <- s.Snapshot()
 		case pendingRequest:
 			r.reply <- s.Pending()
+		case countRequest:
+			r.reply <- s.Waiting()
 		case alarmRequest:
 			// If the wall clock was put back, the deadline is still to come and needs a new timer.
 			alarm.stop()
@@ -201,4 +204,9 @@ func (b *Book) Close() error {
 		b.journal.stop()
 	}
 	return nil
+}
+
+// Package fleet needs these, and they are no part of the public API.
+func init() {
+	hook.CountWaiting = func(ctx context.Context, book any) (int, error) { return book.(*Book).countWaiting(ctx) }
 }

@@ -89,6 +89,9 @@ type (
 
 	// A pendingRequest asks for the calls that wait.
 	pendingRequest struct{ reply chan<- []state.PendingCall }
+
+	// A countRequest asks only how many calls wait.
+	countRequest struct{ reply chan<- int }
 )
 
 func (*decideRequest) isRequest()       {}
@@ -103,6 +106,7 @@ func (alarmRequest) isRequest()         {}
 func (closeRequest) isRequest()         {}
 func (listRequest) isRequest()          {}
 func (pendingRequest) isRequest()       {}
+func (countRequest) isRequest()         {}
 
 // send hands a request to the actor. It fails if the book closes or ctx ends first.
 func (b *Book) send(ctx context.Context, r request) error {
@@ -148,6 +152,11 @@ func roundTrip[R any](ctx context.Context, b *Book, r request, reply <-chan R) (
 func (b *Book) snapshot(ctx context.Context) (state.Snapshot, error) {
 	reply := make(chan state.Snapshot, 1)
 	return roundTrip(ctx, b, listRequest{reply}, reply)
+}
+
+func (b *Book) countWaiting(ctx context.Context) (int, error) {
+	reply := make(chan int, 1)
+	return roundTrip(ctx, b, countRequest{reply}, reply)
 }
 
 func (b *Book) applyChange(ctx context.Context, c state.Change) error {

@@ -1,5 +1,5 @@
 // Package fleet simulates many agents that share one grant book, and measures
-// how fast one answer unblocks them. It uses grantbook's public API only.
+// how fast one answer unblocks them.
 package fleet
 
 import (

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/hook"
 )
 
 // run is one fleet at work.
@@ -238,10 +239,10 @@ func keepsAGrant(q grantbook.Question, a grantbook.Answer) bool {
 }
 
 // awaitFleet waits until every running agent is inside Decide and, if untilQueued is
-// set, until the book has them all in its queue. That takes time in step with the
-// fleet, so it is spared for an answer that releases nobody else.
+// set, until the book has them all in its queue. An answer that releases
+// nobody else need not wait for that.
 func (r *run) awaitFleet(ctx context.Context, untilQueued bool) error {
-	for pause := 50 * time.Microsecond; ; pause = min(2*pause, 50*time.Millisecond) {
+	for pause := 50 * time.Microsecond; ; pause = min(2*pause, 5*time.Millisecond) {
 		for r.busy.Load() > 0 {
 			select {
 			case <-r.idle:
@@ -252,8 +253,8 @@ func (r *run) awaitFleet(ctx context.Context, untilQueued bool) error {
 		if !untilQueued {
 			return nil
 		}
-		pending, err := r.Book.Pending(ctx)
-		if err != nil || int64(len(pending)) >= r.running.Load() {
+		waiting, err := hook.CountWaiting(ctx, r.Book)
+		if err != nil || int64(waiting) >= r.running.Load() {
 			return err
 		}
 		time.Sleep(pause)

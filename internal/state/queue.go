@@ -23,6 +23,8 @@ type queueItem struct {
 
 func (item *queueItem) isWaiting() bool { return item.waiter.queued }
 
+func (q *queue) len() int { return len(q.items) - q.gone }
+
 func (q *queue) push(w *Waiter, bloom match.Bloom) {
 	w.queued = true
 	q.items = append(q.items, queueItem{bloom, w})

@@ -147,6 +147,15 @@ func (s *State) CloseQuestion(w *Waiter, a Answer, replyTo chan<- AnswerReply, n
 	}
 }
 
+// Waiting counts the queued calls and the one that has the turn, in constant time.
+// A call that was abandoned, or whose question is settled, counts until it leaves.
+func (s *State) Waiting() int {
+	if s.turn == nil {
+		return 0
+	}
+	return 1 + s.queue.len()
+}
+
 // PendingCall is a waiting call, with each action's result at one moment.
 type PendingCall struct {
 	Waiter  *Waiter

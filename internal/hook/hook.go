@@ -1,0 +1,10 @@
+// Package hook gives package fleet the few things that it needs from the root package
+// and that are no part of the public API. The root sets each variable as it is
+// initialised. This package cannot import the root, so the root's types appear as any.
+package hook
+
+import "context"
+
+// CountWaiting returns how many calls wait in a *grantbook.Book, counting the one that
+// has the turn. Unlike Book.Pending, it takes constant time.
+var CountWaiting func(ctx context.Context, book any) (int, error)
