@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/hook"
 	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/state"
 )
@@ -18,6 +17,8 @@ type Book struct {
 	closed   chan struct{}  // closed by the actor as it ends
 	last     state.Snapshot // the book as it was then
 	journal  *journalSync   // nil for a book in memory
+
+	listeners listenerSet // the policies that have an OnGrant
 
 	// copyingEvent is held by the one subscriber that is copying a large event.
 	copyingEvent chan struct{}
@@ -204,9 +205,4 @@ func (b *Book) Close() error {
 		b.journal.stop()
 	}
 	return nil
-}
-
-// Package fleet needs these, and they are no part of the public API.
-func init() {
-	hook.CountWaiting = func(ctx context.Context, book any) (int, error) { return book.(*Book).countWaiting(ctx) }
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"sync"
 
 	"github.com/grantbook/grantbook/internal/state"
 )
@@ -46,25 +45,7 @@ func (b *Book) Watch(ctx context.Context) iter.Seq2[Event, error] {
 	}
 }
 
-// listen calls onGrant on a new goroutine for each change from a node of the feed
-// on. The function that it returns ends that, once every earlier change is heard.
-func (p *Policy) listen(from *state.FeedNode, onGrant func(Event)) (stop func()) {
-	s := &subscriber{book: p.book, at: from}
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		s.forEach(stopping, func(event Event) {
-			defer p.logPanic("OnGrant")
-			onGrant(event)
-		})
-	}()
-	return sync.OnceFunc(func() {
-		close(stopping)
-		<-stopped
-	})
-}
-
-// A subscriber reads the feed of changes. Only one goroutine may use it.
+// A subscriber reads the feed of changes. Only one goroutine at a time may use it.
 type subscriber struct {
 	book *Book
 	at   *state.FeedNode // holds, or will hold, the next change to hear
@@ -72,12 +53,24 @@ type subscriber struct {
 
 var errStopped = errors.New("stopped")
 
-// forEach passes on events until the book closes, or until stop is closed and the
-// changes up to then have been passed on.
-func (s *subscriber) forEach(stop <-chan struct{}, hear func(Event)) {
-	for event, err := s.next(stop); err == nil; event, err = s.next(stop) {
+// hearReady passes on events until the subscriber would have to wait for a change. It
+// returns ErrClosed after the last event, and errStopped once stop is closed.
+func (s *subscriber) hearReady(stop <-chan struct{}, hear func(Event)) error {
+	for !isClosed(stop) {
+		if !isClosed(s.at.Ready) {
+			return nil
+		}
+		event, err := s.read(stop)
+		if err != nil {
+			return err
+		}
 		hear(event)
 	}
+	return errStopped
+}
+
+// hearRest passes on the changes that have been made up to now.
+func (s *subscriber) hearRest(stop <-chan struct{}, hear func(Event)) {
 	// The nodes before the end are all ready, so none of these reads has to wait.
 	for end := s.latest().Next.Number; s.at.Number < end; {
 		event, err := s.read(stop)
@@ -85,6 +78,30 @@ func (s *subscriber) forEach(stop <-chan struct{}, hear func(Event)) {
 			return
 		}
 		hear(event)
+	}
+}
+
+// skipReady moves past the changes that have been made, without reading them. It
+// reports whether the book has closed.
+func (s *subscriber) skipReady() (bookClosed bool) {
+	for isClosed(s.at.Ready) {
+		if s.at.Closed {
+			return true
+		}
+		s.at = s.at.Next()
+		if s.at == nil {
+			s.at = s.latest().Next
+		}
+	}
+	return false
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -6,11 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/grantbook/grantbook"
 )
@@ -25,6 +22,10 @@ type Config struct {
 	// Policy is the pattern for each agent's own Policy. The fleet sets Agent and
 	// OnAsk, and calls OnGrant once for each agent, after its own. It may be nil.
 	Policy *grantbook.PolicyOptions
+	// Worktrees gives each agent roots of its own, as if it had its own checkout:
+	// for agent-1, the root /srv/shop becomes /worktrees/agent-1/srv/shop. Calls and
+	// rules are not rewritten, so only their relative paths move with the root.
+	Worktrees bool
 	// Book is shared by the agents, and left open. The default is an empty book.
 	Book *grantbook.Book
 	// Human answers the questions. The fleet holds each answer back until all
@@ -91,53 +92,6 @@ func Run(ctx context.Context, cfg Config) (report Report, err error) {
 	report = r.report()
 	report.Elapsed = time.Since(start)
 	return report, nil
-}
-
-// PrivatePrompts returns how many prompts the same fleet needs when each agent
-// has a book of its own, which starts as a copy of cfg.Book. It never calls the
-// Provider, and it calls the Human from several goroutines at once.
-func PrivatePrompts(ctx context.Context, cfg Config) (int, error) {
-	cfg, err := cfg.withDefaults()
-	if err != nil {
-		return 0, err
-	}
-	var seed grantbook.Options
-	if cfg.Book != nil {
-		if seed.Grants, err = cfg.Book.List(ctx); err != nil {
-			return 0, err
-		}
-	}
-	var prompts, done atomic.Int64
-	defer cfg.showProgress(&done)()
-	opts := *cfg.Policy
-	opts.OnGrant, opts.Logger = nil, nil
-	opts.OnAsk = func(ctx context.Context, q grantbook.Question) (grantbook.Answer, error) {
-		prompts.Add(1)
-		return cfg.Human(ctx, q)
-	}
-	g, agentCtx := errgroup.WithContext(ctx)
-	g.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < cfg.Agents && agentCtx.Err() == nil; i++ {
-		g.Go(func() (err error) {
-			book, err := grantbook.New(&seed)
-			if err != nil {
-				return err
-			}
-			defer func() { err = errors.Join(err, book.Close()) }()
-			own := opts
-			own.Agent = agentName(i)
-			policy, err := grantbook.NewPolicy(book, &own)
-			for j := 0; j < len(cfg.Calls) && err == nil; j++ {
-				_, err = policy.Decide(agentCtx, cfg.Calls[j])
-			}
-			done.Add(int64(len(cfg.Calls)))
-			return err
-		})
-	}
-	if err := g.Wait(); err != nil {
-		return 0, err
-	}
-	return int(prompts.Load()), ctx.Err()
 }
 
 func agentName(i int) string { return fmt.Sprintf("agent-%d", i+1) }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"runtime"
 	"strings"
 	"sync"
@@ -21,7 +20,7 @@ import (
 type run struct {
 	Config
 	agents []agent
-	parent *grantbook.Policy // each agent's policy is a child of this one
+	parent *grantbook.Policy // the policy that the agents' own are made from
 	done   *atomic.Int64     // counts the calls that are finished
 
 	// running counts the agents that have started and not ended, and busy those
@@ -39,7 +38,7 @@ type run struct {
 // agent is the tally of one agent. Its listener writes fanout, and its own
 // goroutine writes the rest.
 type agent struct {
-	listener        *grantbook.Policy // exists only for its OnGrant
+	stopListening   func() // nil until the agent has subscribed
 	allowed, denied int
 	answered        time.Time // when its own question was answered, until that is counted
 	unblock, fanout []time.Duration
@@ -75,9 +74,7 @@ func (r *run) becomeIdle() {
 }
 
 func (r *run) run(ctx context.Context) (err error) {
-	opts := *r.Policy
-	opts.OnAsk, opts.OnGrant = r.ask, nil
-	r.parent, err = grantbook.NewPolicy(r.Book, &opts)
+	r.parent, err = r.newPolicy(*r.Policy)
 	if err != nil {
 		return err
 	}
@@ -97,8 +94,8 @@ func (r *run) run(ctx context.Context) (err error) {
 	err = cmp.Or(err, group.Wait())
 	// Each agent stays subscribed to the end, as a live one would.
 	for i := range r.agents {
-		if listener := r.agents[i].listener; listener != nil {
-			err = errors.Join(err, listener.Close())
+		if stop := r.agents[i].stopListening; stop != nil {
+			stop()
 		}
 	}
 	return err
@@ -106,8 +103,6 @@ func (r *run) run(ctx context.Context) (err error) {
 
 // start starts the agents in a range, or none of them.
 func (r *run) start(ctx context.Context, group *errgroup.Group, from, to int) error {
-	// The listeners come first. A new goroutine's stack starts at the average size,
-	// which the agents' deep stacks would raise.
 	for i := from; i < to; i++ {
 		if err := r.listen(&r.agents[i]); err != nil {
 			return err
@@ -116,11 +111,28 @@ func (r *run) start(ctx context.Context, group *errgroup.Group, from, to int) er
 	for i := from; i < to; i++ {
 		group.Go(func() error {
 			defer r.finish()
+			policy, err := r.policyOf(i)
+			if err != nil {
+				return err
+			}
 			a := &r.agents[i]
-			return r.work(context.WithValue(ctx, agentKey{}, a), a, r.parent.Child(agentName(i)))
+			return r.work(context.WithValue(ctx, agentKey{}, a), a, policy)
 		})
 	}
 	return nil
+}
+
+// policyOf returns the policy of the agent with an index.
+func (r *run) policyOf(i int) (*grantbook.Policy, error) {
+	if !r.Worktrees {
+		return r.parent.Child(agentName(i)), nil
+	}
+	return r.newPolicy(inWorktree(*r.Policy, agentName(i)))
+}
+
+func (r *run) newPolicy(opts grantbook.PolicyOptions) (*grantbook.Policy, error) {
+	opts.OnAsk, opts.OnGrant = r.ask, nil
+	return grantbook.NewPolicy(r.Book, &opts)
 }
 
 func (r *run) finish() {
@@ -132,17 +144,14 @@ func (r *run) finish() {
 
 // listen subscribes an agent to the book, to measure how soon it hears of an answer.
 func (r *run) listen(a *agent) (err error) {
-	a.listener, err = grantbook.NewPolicy(r.Book, &grantbook.PolicyOptions{
-		Logger: r.Policy.Logger,
-		OnGrant: func(e grantbook.Event) {
-			// The book stamps a grant as it gets the answer.
-			if !e.Reset && len(e.Added) > 0 && strings.HasPrefix(e.Added[0].Agent, "agent-") {
-				a.fanout = append(a.fanout, max(time.Since(e.Added[0].Added), 0))
-			}
-			if r.Policy.OnGrant != nil {
-				r.Policy.OnGrant(e)
-			}
-		},
+	a.stopListening, err = hook.Listen(r.parent, func(e grantbook.Event) {
+		// The book stamps a grant as it gets the answer.
+		if !e.Reset && len(e.Added) > 0 && strings.HasPrefix(e.Added[0].Agent, "agent-") {
+			a.fanout = append(a.fanout, max(time.Since(e.Added[0].Added), 0))
+		}
+		if r.Policy.OnGrant != nil {
+			r.Policy.OnGrant(e)
+		}
 	})
 	return err
 }

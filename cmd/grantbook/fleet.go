@@ -48,6 +48,7 @@ type fleetCommand struct {
 	policyFile string
 	human      string
 	bookFlags  *bookFlags
+	worktrees  bool
 	asJSON     bool
 }
 
@@ -65,6 +66,7 @@ func setupFleet(flags *flag.FlagSet) runFunc {
 	flags.StringVar(&cmd.callsFile, "calls", "", "a `FILE` of calls for each agent; the default is a coding workload")
 	flags.StringVar(&cmd.policyFile, "policy", "", "a policy `FILE` for each agent")
 	flags.StringVar(&cmd.human, "human", "always", "`WHO` answers: always (the default), once, deny, or terminal for you")
+	flags.BoolVar(&cmd.worktrees, "worktrees", false, "give each agent a root of its own, as if in its own git worktree")
 	flags.BoolVar(&cmd.asJSON, "json", false, "print the report as JSON")
 	return cmd.run
 }
@@ -134,7 +136,7 @@ func (cmd *fleetCommand) config(c console) (fleet.Config, error) {
 	if cmd.agents < 1 || cmd.agents > maxAgents {
 		return fleet.Config{}, badInputf("--agents is %d; give a number from 1 to %d", cmd.agents, maxAgents)
 	}
-	cfg := fleet.Config{Agents: cmd.agents}
+	cfg := fleet.Config{Agents: cmd.agents, Worktrees: cmd.worktrees}
 
 	inputs := []string{cmd.callsFile, cmd.policyFile}
 	answer, isScripted := scriptedAnswers[cmd.human]
