@@ -10,7 +10,7 @@ import (
 )
 
 // This file runs OnGrant. A listener that has nothing to hear has no goroutine, which
-// saves a fleet 5 KB an agent. One goroutine watches the feed for all the listeners of
+// saves a fleet a stack for each agent. One goroutine watches the feed for all the listeners of
 // a book, and starts a round of waking them after a change.
 
 // listen calls onGrant for each change from a node of the feed on, serially and never

@@ -178,7 +178,12 @@ DENY Write
 }
 
 func TestFleet(t *testing.T) {
-	WantText(t, invoke(t, 0, "", "fleet", "--agents", "50"), "550 allowed, 50 denied", "5 with one shared book, 250 with a private book each", "#")
+	WantText(t, invoke(t, 0, "", "fleet", "--agents", "50"), "550 allowed, 50 denied", "4 with one shared book, 200 with a private book each", "#")
+	WantText(t, invoke(t, 0, "", "fleet", "--agents", "50", "--worktrees"), "550 allowed, 50 denied", "4 with one shared book, 200 with")
+	write := file(t, "write", `{"tool":"Write","arguments":{"file_path":"cart/total.go"}}`)
+	for policy, want := range map[string]string{`{"project":"shop"}`: "prompts  1 with", `{}`: "prompts  20 with"} {
+		WantText(t, invoke(t, 0, policy, "fleet", "--agents=20", "--worktrees", "--calls", write, "--policy", "-"), want)
+	}
 	calls := file(t, "calls", `{"tool":"w","arguments":{"path":"/a/b/c"}}`)
 	book := filepath.Join(t.TempDir(), "book")
 	for _, prompts := range []int{1, 0} {
