@@ -18,6 +18,8 @@ type Book struct {
 	last     state.Snapshot // the book as it was then
 	journal  *journalSync   // nil for a book in memory
 
+	listeners listenerSet // the policies that have an OnGrant
+
 	// copyingEvent is held by the one subscriber that is copying a large event.
 	copyingEvent chan struct{}
 
@@ -97,6 +99,8 @@ func (b *Book) run(s *state.State) {
 			r.reply <- s.Snapshot()
 		case pendingRequest:
 			r.reply <- s.Pending()
+		case countRequest:
+			r.reply <- s.Waiting()
 		case alarmRequest:
 			// If the wall clock was put back, the deadline is still to come and needs a new timer.
 			alarm.stop()
