@@ -2,12 +2,8 @@ package grantbook
 
 import (
 	"context"
-	"time"
 
 	"github.com/grantbook/grantbook/internal/hook"
-	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/state"
 )
 
 // Package fleet needs these, and they are no part of the public API. Package hook
@@ -21,11 +17,5 @@ func init() {
 			return nil, err
 		}
 		return p.listen(snapshot.Next, onGrant.(func(Event))), nil
-	}
-	hook.CompileOptions = func(opts any) (*judge.Static, error) { return compileOptions(opts.(*PolicyOptions)) }
-	hook.CompileSeeds = func(grants any) ([]*match.Rule, error) { return compileSeeds(grants.([]Grant)) }
-	hook.QuestionOf = func(w *state.Waiter, results []judge.ActionResult) any { return questionOf(w, results) }
-	hook.GrantsToKeep = func(answer any, w *state.Waiter, results []judge.ActionResult, now time.Time) ([]*match.Rule, error) {
-		return grantsToKeep(answer.(Answer), w, results, now)
 	}
 }

@@ -2,15 +2,13 @@ package fleet
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/hook"
-	"github.com/grantbook/grantbook/internal/state"
 )
 
 // PrivatePrompts returns how many prompts the same fleet needs when each agent
@@ -21,15 +19,15 @@ func PrivatePrompts(ctx context.Context, cfg Config) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	// A bad root must be reported as it was written, before a worktree hides it.
-	if _, err := hook.CompileOptions(cfg.Policy); err != nil {
-		return 0, err
-	}
 	r := &privateRun{Config: cfg}
 	if cfg.Book != nil {
-		if r.seeds, err = cfg.Book.List(ctx); err != nil {
+		if r.seed.Grants, err = cfg.Book.List(ctx); err != nil {
 			return 0, err
 		}
+	}
+	// A bad root must be reported as it was written, before a worktree hides it.
+	if err := r.runAgent(ctx, *cfg.Policy, nil); err != nil {
+		return 0, err
 	}
 	defer cfg.showProgress(&r.done)()
 	group, workerCtx := errgroup.WithContext(ctx)
@@ -43,88 +41,46 @@ func PrivatePrompts(ctx context.Context, cfg Config) (int, error) {
 }
 
 // privateRun is a fleet in which each agent has a book of its own.
-//
-// Every agent has every call judged by its own grants, and the human hears every
-// question. But this run is counted and not timed, so it leaves out work that cannot
-// change the count: nothing else uses a private book, so its state needs no actor, and
-// agents with the same roots read a call alike, so a worker parses it once.
 type privateRun struct {
 	Config
-	seeds                  []grantbook.Grant
+	seed                   grantbook.Options
 	started, prompts, done atomic.Int64
 }
 
 // work runs one agent after another, until all have been started.
-func (r *privateRun) work(ctx context.Context) (err error) {
-	var calls []*parsedCall
+func (r *privateRun) work(ctx context.Context) error {
 	for {
 		i := int(r.started.Add(1) - 1)
 		if i >= r.Agents {
 			return nil
 		}
 		opts := *r.Policy
+		opts.Agent = agentName(i)
 		if r.Worktrees {
-			opts = inWorktree(opts, agentName(i))
+			opts = inWorktree(opts, opts.Agent)
 		}
-		if calls == nil || r.Worktrees {
-			if calls, err = parseCalls(opts, r.Calls); err != nil {
-				return err
-			}
-		}
-		if err := r.runAgent(ctx, agentName(i), calls); err != nil {
+		if err := r.runAgent(ctx, opts, r.Calls); err != nil {
 			return err
 		}
 		r.done.Add(int64(len(r.Calls)))
 	}
 }
 
-func (r *privateRun) runAgent(ctx context.Context, agent string, calls []*parsedCall) error {
-	seeds, err := hook.CompileSeeds(r.seeds)
+func (r *privateRun) runAgent(ctx context.Context, opts grantbook.PolicyOptions, calls []grantbook.Call) (err error) {
+	book, err := grantbook.New(&r.seed)
 	if err != nil {
 		return err
 	}
-	book := state.New()
-	book.Load(state.Change{Add: seeds}, time.Now())
-	for _, c := range calls {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		now := time.Now()
-		book.Advance(now)
-		c.ExpireStaticRules(now)
-		if book.Judge(&c.ParsedCall, c.results).NeedsHuman() {
-			r.ask(ctx, book, &state.Waiter{Call: &c.ParsedCall, Agent: agent, Arguments: c.arguments}, c)
-		}
+	defer func() { err = errors.Join(err, book.Close()) }()
+	opts.OnAsk, opts.OnGrant, opts.Logger = r.ask, nil, nil
+	policy, err := grantbook.NewPolicy(book, &opts)
+	for i := 0; i < len(calls) && err == nil; i++ {
+		_, err = policy.Decide(ctx, calls[i])
 	}
-	return ctx.Err()
+	return err
 }
 
-// ask prompts the human, and adds to the book what the answer keeps. As with a Policy,
-// an answer that is missing, invalid or too much for the book only refuses the call.
-func (r *privateRun) ask(ctx context.Context, book *state.State, w *state.Waiter, c *parsedCall) {
+func (r *privateRun) ask(ctx context.Context, q grantbook.Question) (grantbook.Answer, error) {
 	r.prompts.Add(1)
-	question := c.questionFor(w)
-	answer := r.prompt(ctx, cloneQuestion(question))
-	// The suggestions are at hand, so they need not be worked out again.
-	switch {
-	case len(answer.Rules) > 0:
-	case answer.Action == grantbook.AlwaysAllow:
-		answer.Rules = question.Verdict.Suggested
-	case answer.Action == grantbook.AlwaysDeny:
-		answer.Rules = question.SuggestedDeny
-	}
-	now := time.Now()
-	if grants, err := hook.GrantsToKeep(answer, w, c.results, now); err == nil {
-		_ = book.Apply(state.Change{Add: grants}, now)
-	}
-}
-
-// prompt returns the human's answer, or the zero Answer after an error or a panic.
-func (r *privateRun) prompt(ctx context.Context, q grantbook.Question) grantbook.Answer {
-	defer func() { _ = recover() }()
-	answer, err := r.Human(ctx, q)
-	if err != nil {
-		return grantbook.Answer{}
-	}
-	return answer
+	return r.Human(ctx, q)
 }
