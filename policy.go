@@ -92,7 +92,7 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict) (*state.
 	}
 	r := p.book.decideRequests.Get().(*decideRequest)
 	if err := p.static.Parse(&r.call, c.Tool, c.Arguments); err != nil {
-		*v = malformed(c.Tool, err)
+		v.setMalformed(c.Tool, err)
 		return nil, nil
 	}
 	r.results = nil
@@ -106,7 +106,7 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict) (*state.
 	}
 	v.set(c.Tool, &r.call, &result)
 	if result.Asks() {
-		*v = v.unanswered("it needs approval, and there is no human to ask")
+		v.setNoHuman()
 	}
 	p.book.decideRequests.Put(r)
 	return nil, nil

@@ -16,7 +16,8 @@ import (
 // the latency together:
 //
 //   - A Verdict is large, so it is filled in place and not returned by value.
-//     That keeps the frames of a waiting goroutine small.
+//     That keeps the frames of a waiting goroutine small. So do the few functions
+//     marked noinline: reading a plain call must fit in a stack of 4 KiB.
 //   - What is needed after the wait, such as the tool's name, is read before it.
 //   - The select has two cases and not three, because Close sends to each waiter.
 
