@@ -13,7 +13,7 @@ import (
 
 // addCommands adds the actions of the call's commands, and reports whether it has any.
 // The call's paths are the directories that they may run in.
-func (r *reader) addCommands(t targets) bool {
+func (r *reader) addCommands(t *targets) bool {
 	at := shell.Start{Frame: t.frame, Dirs: t.paths}
 	isForeign := r.keys.tool.IsForeignShell || strings.EqualFold(r.call.Tool, "PowerShell")
 	var extra []shell.Word
@@ -99,12 +99,12 @@ func (r *reader) addTypedText() {
 		if !isText {
 			text = string(a.value)
 		}
-		r.addLine(shell.Opaque(text, "it is typed into a program that is running", shell.Start{Frame: r.call.Frame}), targets{}, false)
+		r.addLine(shell.Opaque(text, "it is typed into a program that is running", shell.Start{Frame: r.call.Frame}), &targets{}, false)
 	}
 }
 
 // addLine adds the actions of a line. If it is optional, so are they all.
-func (r *reader) addLine(line *shell.Line, t targets, optional bool) {
+func (r *reader) addLine(line *shell.Line, t *targets, optional bool) {
 	c := r.call
 	c.Actions = slices.Grow(c.Actions, len(line.Commands))
 	needsAllow := false

@@ -11,7 +11,7 @@ import (
 
 // addPatch adds an action for each file of the patch that a call holds. The call's
 // path arguments are the directories that the patch may be applied in.
-func (r *reader) addPatch(t targets) {
+func (r *reader) addPatch(t *targets) {
 	dirs := t.paths
 	if len(dirs) == 0 {
 		dirs = []paths.Path{t.frame.Root}

@@ -123,8 +123,8 @@ func (r *reader) noteArguments() {
 
 func (r *reader) addActions() error {
 	tool := r.keys.tool
-	targets, err := r.readTargets()
-	if err != nil {
+	targets := &targets{}
+	if err := r.readTargets(targets); err != nil {
 		return err
 	}
 	if tool.IsPatch {

@@ -32,11 +32,11 @@ type span struct {
 
 const pathKinds = Paths | endpointKind | globKind | searchKind | filterKind | uriKind
 
-func (r *reader) readTargets() (targets, error) {
-	t := targets{frame: r.call.Frame, paths: r.call.firstPath[:0]}
+func (r *reader) readTargets(t *targets) error {
+	t.frame, t.paths = r.call.Frame, r.call.firstPath[:0]
 	for _, a := range r.found {
 		if a.kinds&baseKind != 0 {
-			t.frame = &paths.Frame{Root: readPath(r.call.Frame, a.value), Home: t.frame.Home}
+			t.frame = r.frameAt(a.value)
 		}
 	}
 	for _, a := range r.found {
@@ -48,21 +48,26 @@ func (r *reader) readTargets() (targets, error) {
 		}
 		start, isList := len(t.paths), a.value[0] == '['
 		if !isList {
-			r.addPath(&t, a.kinds, a.value)
+			r.addPath(t, a.kinds, a.value)
 		} else if err := rawjson.Elements(a.value, func(entry rawjson.Item) error {
-			r.addPath(&t, a.kinds, entry.Value)
+			r.addPath(t, a.kinds, entry.Value)
 			if len(t.paths)-start > maxActions || len(t.named) > maxActions {
 				return errTooManyActions
 			}
 			return nil
 		}); err != nil {
-			return t, err
+			return err
 		}
 		if (isList || a.inList) && len(t.paths) > start {
 			t.noteList(a.key, start)
 		}
 	}
-	return t, nil
+	return nil
+}
+
+// frameAt returns the frame whose root is the path in a value.
+func (r *reader) frameAt(value []byte) *paths.Frame {
+	return &paths.Frame{Root: readPath(r.call.Frame, value), Home: r.call.Frame.Home}
 }
 
 // noteList records that the paths from start on are entries of a key's list.
@@ -187,7 +192,7 @@ const maxPairs = 50 * maxActions
 
 // addPlainActions adds the actions of a call that runs no command: one for each entry
 // of a list, taken with the call's other paths and URLs, or else just one.
-func (r *reader) addPlainActions(t targets) error {
+func (r *reader) addPlainActions(t *targets) error {
 	splitsURLs := t.urlsAreList && len(t.urls) > 1
 	if len(t.lists) == 0 && !splitsURLs {
 		r.addPlainAction(t.paths, t.urls, t.named)
