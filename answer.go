@@ -77,6 +77,7 @@ type answerOutcome struct {
 // human or the book wins, and whatever went wrong refuses the call.
 func (o *answerOutcome) verdict() (Verdict, error) {
 	humanRefused := o.answer.Action == DenyOnce || o.answer.Action == AlwaysDeny
+	wasAnswered := o.noAnswer == nil
 	switch why := o.whyUnanswered(); {
 	case why != "":
 		return o.asked.unanswered(why), nil
@@ -84,7 +85,7 @@ func (o *answerOutcome) verdict() (Verdict, error) {
 		return o.byHuman(Verdict{Decision: Deny, Message: o.answer.Message, Part: o.asked.Part}), nil
 	case o.bookErr != nil:
 		return Verdict{}, o.bookErr
-	case o.noAnswer != nil || o.byBook.Decision == Deny:
+	case !wasAnswered || o.byBook.Decision == Deny:
 		return o.byBook, nil
 	}
 	return o.byHuman(Verdict{Decision: Allow}), nil

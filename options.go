@@ -42,7 +42,7 @@ type PolicyOptions struct {
 	// until it does. If it is nil, every call that would ask is refused.
 	OnAsk func(context.Context, Question) (Answer, error)
 	// OnGrant hears every change to the book after NewPolicy, whoever made it:
-	// serially, on a goroutine of its own. It must not close the Policy.
+	// serially, and never on a caller's goroutine. It must not close the Policy.
 	OnGrant func(Event)
 	// Logger, if set, gets one record for each Decide, without argument bodies.
 	Logger *slog.Logger
