@@ -81,13 +81,24 @@ func (b *Book) run(s *state.State) {
 		case *decideRequest:
 			r.reply <- s.Judge(&r.call, r.results)
 		case waitRequest:
-			s.Wait(r.waiter, r.bloom, time.Now())
+			s.Wait(r.waiter, r.filing, time.Now())
 		case leaveRequest:
 			s.Leave(r.waiter)
+		case hideRequest:
+			s.Hide(r.waiter)
 		case openQuestionRequest:
-			r.reply <- s.OpenQuestion(r.waiter, r.results, r.withdraw)
+			r.reply <- s.OpenQuestion(r.waiter, r.withdraw, time.Now())
 		case closeQuestionRequest:
-			s.CloseQuestion(r.waiter, r.answer, r.reply, time.Now())
+			s.CloseQuestion(r.waiter, r.keep, r.silent, r.reply, time.Now())
+		case claimRequest:
+			r.reply <- s.Claim(r.id)
+		case settleRequest:
+			r.reply <- s.Settle(r.waiter, r.answer, time.Now())
+		case unclaimRequest:
+			s.Unclaim(r.waiter)
+		case setRulesRequest:
+			s.SetRules(r.policy, r.rules, time.Now())
+			r.reply <- struct{}{}
 		case checkRequest:
 			r.reply <- s.Check(r.change)
 		case changeRequest:
@@ -99,8 +110,8 @@ func (b *Book) run(s *state.State) {
 			r.reply <- s.Snapshot()
 		case pendingRequest:
 			r.reply <- s.Pending()
-		case countRequest:
-			r.reply <- s.Waiting()
+		case inboxRequest:
+			r.reply <- s.Inbox()
 		case alarmRequest:
 			// If the wall clock was put back, the deadline is still to come and needs a new timer.
 			alarm.stop()
@@ -127,7 +138,7 @@ func (b *Book) Add(ctx context.Context, rules ...Rule) ([]Grant, error) {
 }
 
 // Import is [Book.Add] for grants from a file or another book: it keeps their
-// Agent and Added. They get new IDs, so that a revoked ID never returns.
+// Agent, By and Added. They get new IDs, so that a revoked ID never returns.
 func (b *Book) Import(ctx context.Context, grants ...Grant) ([]Grant, error) {
 	added, err := compileAdded(grants, time.Now())
 	if err != nil {
@@ -155,6 +166,14 @@ func (b *Book) change(ctx context.Context, c state.Change) error {
 	return b.applyChange(ctx, c)
 }
 
+// catchUp reads the book's journal to its end, if it has one.
+func (b *Book) catchUp(ctx context.Context) error {
+	if b.journal == nil {
+		return nil
+	}
+	return b.journal.catchUp(ctx)
+}
+
 // List returns the grants that have not expired, oldest first. An empty list is
 // not nil, so that it is saved as [] and not as null.
 func (b *Book) List(ctx context.Context) ([]Grant, error) {
@@ -179,20 +198,6 @@ func (b *Book) Decide(ctx context.Context, c Call) (Verdict, error) {
 		return Verdict{}, err
 	}
 	return (&Policy{book: b, static: static}).Evaluate(ctx, c)
-}
-
-// Pending returns the open question, and then those that wait, oldest first.
-func (b *Book) Pending(ctx context.Context) ([]Question, error) {
-	reply := make(chan []state.PendingCall, 1)
-	calls, err := roundTrip(ctx, b, pendingRequest{reply}, reply)
-	if err != nil || len(calls) == 0 {
-		return nil, err
-	}
-	questions := make([]Question, len(calls))
-	for i, c := range calls {
-		questions[i] = questionOf(c.Waiter, c.Results)
-	}
-	return questions, nil
 }
 
 // Close ends the book. It cancels the open question and drops its answer,

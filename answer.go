@@ -2,6 +2,7 @@ package grantbook
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,7 +16,7 @@ import (
 // grantsToKeep validates an answer, and returns the grants that it leaves behind.
 // It works from the results that the question was made from, and not from the
 // Question, which OnAsk was free to change.
-func grantsToKeep(a Answer, w *state.Waiter, results []judge.ActionResult, now time.Time) ([]*match.Rule, error) {
+func grantsToKeep(a Answer, c *judge.ParsedCall, agent string, results []judge.ActionResult, now time.Time) ([]*match.Rule, error) {
 	var decision Decision
 	var purpose suggest.Purpose
 	switch a.Action {
@@ -33,7 +34,7 @@ func grantsToKeep(a Answer, w *state.Waiter, results []judge.ActionResult, now t
 	}
 	rules := a.Rules
 	if len(rules) == 0 {
-		rules = copyRules(w.Call.Suggest(purpose, results))
+		rules = copyRules(c.Suggest(purpose, results))
 	}
 	end := now.Add(a.For).UTC()
 	grants := make([]Grant, len(rules))
@@ -45,7 +46,7 @@ func grantsToKeep(a Answer, w *state.Waiter, results []judge.ActionResult, now t
 		if a.For > 0 && (r.Expires.IsZero() || end.Before(r.Expires)) {
 			r.Expires = end
 		}
-		grants[i] = Grant{Rule: r, Agent: w.Agent}
+		grants[i] = Grant{Rule: r, Agent: agent, By: a.By}
 	}
 	compiled, err := compileAdded(grants, now)
 	if err != nil {
@@ -56,6 +57,19 @@ func grantsToKeep(a Answer, w *state.Waiter, results []judge.ActionResult, now t
 	}
 	return compiled, nil
 }
+
+// checkAnswered returns an error for the zero Action, which is no answer.
+func checkAnswered(a Answer) error {
+	switch {
+	case a.Action != "":
+		return nil
+	case a.Message != "":
+		return errors.New("the human gave no answer: " + a.Message)
+	}
+	return errors.New("the human gave no answer")
+}
+
+func notSaved(why error) error { return fmt.Errorf("the answer could not be saved: %w", why) }
 
 func invalidAnswer(why error) error { return fmt.Errorf("the answer is not valid: %w", why) }
 
@@ -73,15 +87,33 @@ type answerOutcome struct {
 	bookErr error   // why it could not be judged again, if so
 }
 
+// takeReply completes the outcome with the call as the book has judged it again, and
+// with the answer that it got in the inbox, if any. That answer came first, so it
+// stands unless it allows and OnAsk refused.
+func (o *answerOutcome) takeReply(c *judge.ParsedCall, reply *state.Reply) {
+	o.bookErr = reply.Err
+	if reply.Err == nil {
+		o.byBook = verdictOf(c, reply.CallResult)
+	}
+	first := reply.Answer
+	if first == nil || !first.Refuses && o.answer.refuses() {
+		return
+	}
+	o.asked, o.noAnswer, o.grants = verdictOf(c, first.Asked), nil, append(o.grants, first.Grants...)
+	o.answer = Answer{Action: AllowOnce, Message: first.Message, By: first.By}
+	if first.Refuses {
+		o.answer.Action = DenyOnce
+	}
+}
+
 // verdict turns the outcome into the call's verdict. A refusal from either the
 // human or the book wins, and whatever went wrong refuses the call.
 func (o *answerOutcome) verdict() (Verdict, error) {
-	humanRefused := o.answer.Action == DenyOnce || o.answer.Action == AlwaysDeny
 	wasAnswered := o.noAnswer == nil
 	switch why := o.whyUnanswered(); {
 	case why != "":
 		return o.asked.unanswered(why), nil
-	case humanRefused:
+	case o.answer.refuses():
 		return o.byHuman(Verdict{Decision: Deny, Message: o.answer.Message, Part: o.asked.Part}), nil
 	case o.bookErr != nil:
 		return Verdict{}, o.bookErr
@@ -89,6 +121,15 @@ func (o *answerOutcome) verdict() (Verdict, error) {
 		return o.byBook, nil
 	}
 	return o.byHuman(Verdict{Decision: Allow}), nil
+}
+
+// conclude sets v to the verdict of a waiting call, once the actor has had its last word.
+func (o *answerOutcome) conclude(w *state.Waiter, reply *state.Reply, v *Verdict, t *trail) (err error) {
+	o.takeReply(w.Call, reply)
+	*v, err = o.verdict()
+	t.noteAnswer(o)
+	t.noteResults(w.Results)
+	return err
 }
 
 // whyUnanswered says what went wrong with the question, if anything did.

@@ -7,13 +7,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/state"
 )
 
 // takeTurn asks the human until the call is settled, and sets v.
-func (p *Policy) takeTurn(ctx context.Context, w *state.Waiter, v *Verdict) error {
+func (p *Policy) takeTurn(ctx context.Context, w *state.Waiter, v *Verdict, t *trail) error {
 	hasTurn := true
 	defer func() {
 		// The turn must pass on after an error too, and even if OnAsk ends the goroutine.
@@ -23,64 +22,60 @@ func (p *Policy) takeTurn(ctx context.Context, w *state.Waiter, v *Verdict) erro
 	}()
 	for hasTurn {
 		// Another process may have settled the question, and then nobody should be asked.
-		if p.book.journal != nil {
-			if err := p.book.journal.catchUp(ctx); err != nil {
-				return err
-			}
+		if err := p.book.catchUp(ctx); err != nil {
+			return err
 		}
-		verdict, askAgain, err := p.ask(ctx, w)
+		var outcome answerOutcome
+		reply, err := p.ask(ctx, w, &outcome)
 		if err != nil {
 			return err
 		}
-		*v, hasTurn = verdict, askAgain
+		hasTurn = reply.Turn
+		if !hasTurn {
+			return outcome.conclude(w, &reply, v, t)
+		}
 	}
 	return nil
 }
 
-// ask opens the question, prompts the human, saves the answer and closes the
-// question. Unless it fails or the call must ask again, the turn has passed on.
-func (p *Policy) ask(ctx context.Context, w *state.Waiter) (v Verdict, askAgain bool, err error) {
+// ask opens the question, prompts the human, saves the answer and closes the question.
+// It notes what the human did in outcome, and returns the actor's last word. Unless
+// that gives the turn again or ask fails, the turn has passed on.
+func (p *Policy) ask(ctx context.Context, w *state.Waiter, outcome *answerOutcome) (state.Reply, error) {
 	askCtx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
-	results := make([]judge.ActionResult, len(w.Call.Actions))
-	opened, err := p.book.openQuestion(ctx, w, results, withdraw)
-	if err != nil {
-		return Verdict{}, false, err
-	}
-	asked := verdictOf(w.Call, opened)
-	if asked.Decision != Ask {
-		return asked, false, nil
+	replies := make(chan state.TurnReply, 1)
+	opened, err := p.book.turnTrip(ctx, openQuestionRequest{w, withdraw, replies}, replies)
+	if err != nil || !opened.Turn {
+		outcome.noAnswer, outcome.withdrawn = ErrSettled, true
+		return opened.Reply, err
 	}
 
-	outcome := answerOutcome{asked: asked}
-	outcome.answer, outcome.noAnswer = p.prompt(askCtx, questionOf(w, results))
+	outcome.asked = verdictOf(w.Call, opened.CallResult)
+	// OnAsk may be slow to notice that its call is cancelled, but the inbox must not be.
+	defer context.AfterFunc(ctx, func() { p.hide(w) })()
+	outcome.answer, outcome.noAnswer = p.prompt(askCtx, questionOf(opened.Question))
 	if outcome.noAnswer != nil && ctx.Err() != nil {
-		return Verdict{}, false, ctx.Err() // There is nothing to save, and nobody to tell.
+		return state.Reply{}, ctx.Err() // There is nothing to save, and nobody to tell.
 	}
 	if outcome.noAnswer == nil {
-		outcome.grants, outcome.failure = grantsToKeep(outcome.answer, w, results, time.Now())
+		outcome.grants, outcome.failure = grantsToKeep(outcome.answer, w.Call, w.Agent, opened.Question.Results, time.Now())
 	}
-	reply, err := p.book.save(ctx, w, &outcome)
-	if err != nil || reply.Turn {
-		return Verdict{}, reply.Turn, err
-	}
-	outcome.withdrawn = reply.Withdrawn
-	outcome.bookErr = reply.Err
-	if reply.Err == nil {
-		outcome.byBook = verdictOf(w.Call, reply.CallResult)
-	}
-	v, err = outcome.verdict()
-	return v, false, err
+	return p.book.closeQuestion(ctx, w, outcome)
 }
 
-// openQuestion returns the call's result as of the moment of asking.
-func (b *Book) openQuestion(ctx context.Context, w *state.Waiter, results []judge.ActionResult, withdraw context.CancelCauseFunc) (judge.CallResult, error) {
-	replies := make(chan state.Reply, 1)
-	reply, err := roundTrip(ctx, b, openQuestionRequest{w, results, withdraw, replies}, replies)
-	if err != nil {
-		return judge.CallResult{}, err
+// turnTrip is roundTrip for the holder of the turn. If an answer from the inbox is being
+// saved for the same call, that came first, so the request waits for it.
+func (b *Book) turnTrip(ctx context.Context, r request, replies <-chan state.TurnReply) (state.TurnReply, error) {
+	for {
+		reply, err := roundTrip(ctx, b, r, replies)
+		if err != nil || reply.Busy == nil {
+			return reply, err
+		}
+		if err := b.awaitClaim(ctx, reply.Busy); err != nil {
+			return state.TurnReply{}, err
+		}
 	}
-	return reply.CallResult, reply.Err
 }
 
 // onAskKey marks the context that OnAsk gets. Its value is an *atomic.Bool that
@@ -104,41 +99,37 @@ func (p *Policy) prompt(ctx context.Context, q Question) (answer Answer, noAnswe
 		}
 	}()
 	answer, err := p.onAsk(context.WithValue(ctx, onAskKey{p.book}, &running), q)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Answer{}, fmt.Errorf("asking the human failed: %w", err)
-	case answer.Action == "" && answer.Message != "":
-		return Answer{}, errors.New("the human gave no answer: " + answer.Message)
-	case answer.Action == "":
-		return Answer{}, errors.New("the human gave no answer")
 	}
-	return answer, nil
+	return answer, checkAnswered(answer)
 }
 
-// saveTimeout bounds the saving of an "always", which holds the turn meanwhile.
-const saveTimeout = 30 * time.Second
-
-// save keeps the grants of an answer and closes the question. If the grants
+// closeQuestion keeps the grants of an answer and closes the question. If the grants
 // cannot be kept, it sets the outcome's failure.
-func (b *Book) save(ctx context.Context, w *state.Waiter, outcome *answerOutcome) (state.AnswerReply, error) {
+func (b *Book) closeQuestion(ctx context.Context, w *state.Waiter, outcome *answerOutcome) (state.Reply, error) {
 	// The human's "always" holds even if the agent that asked has gone.
 	ctx = context.WithoutCancel(ctx)
-	answer := state.Answer{Keep: outcome.grants, Silent: outcome.noAnswer != nil}
+	keep := outcome.grants
 	var notKept error
-	if b.journal != nil && len(answer.Keep) > 0 {
-		notKept = b.saveInJournal(ctx, answer.Keep)
-		answer.Keep = nil // The actor has got them by reading the journal.
+	if b.journal != nil && len(keep) > 0 {
+		notKept = b.saveAnswer(ctx, keep)
+		keep = nil // The actor has got them by reading the journal.
 	}
-	replies := make(chan state.AnswerReply, 1)
-	reply, err := roundTrip(ctx, b, closeQuestionRequest{w, answer, replies}, replies)
+	replies := make(chan state.TurnReply, 1)
+	reply, err := b.turnTrip(ctx, closeQuestionRequest{w, keep, outcome.noAnswer != nil, replies}, replies)
 	if why := errors.Join(notKept, reply.NotKept); why != nil {
-		outcome.failure = fmt.Errorf("the answer could not be saved: %w", why)
+		outcome.failure = notSaved(why)
 	}
-	return reply, err
+	outcome.withdrawn = reply.Withdrawn
+	return reply.Reply, err
 }
 
-func (b *Book) saveInJournal(ctx context.Context, grants []*match.Rule) error {
+// saveTimeout bounds the saving of an "always", which holds up its call meanwhile.
+const saveTimeout = 30 * time.Second
+
+func (b *Book) saveAnswer(ctx context.Context, grants []*match.Rule) error {
 	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 	defer cancel()
-	return b.journal.save(ctx, state.Change{Add: grants})
+	return b.change(ctx, state.Change{Add: grants})
 }

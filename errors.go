@@ -15,11 +15,15 @@ var (
 	ErrNestedAsk = errors.New("a call made while asking the human cannot ask the human too")
 
 	// ErrSettled is the cause with which the context of OnAsk is cancelled when
-	// the book comes to decide the open question.
+	// the book comes to decide the open question, or [Book.Answer] answers it.
 	ErrSettled = state.ErrSettled
 
 	// ErrUnknownGrant reports an ID that is not in the book.
 	ErrUnknownGrant = state.ErrUnknownGrant
+
+	// ErrUnknownQuestion reports an ID that names no waiting call. The call has been
+	// settled or has gone, or its question has changed and has a new ID.
+	ErrUnknownQuestion = state.ErrUnknownQuestion
 
 	// ErrUnknownOutcome reports a change that may or may not be in the journal.
 	// If it is, it takes effect when the journal can next be read.

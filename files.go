@@ -12,7 +12,7 @@ import (
 )
 
 // ReadGrants reads a grants file: an array of rules, which may also carry id,
-// agent and added. It takes the file as people save it: with a byte order
+// agent, by and added. It takes the file as people save it: with a byte order
 // mark, in UTF-16, with comments or trailing commas, or as JSON Lines. An empty
 // file is an empty list.
 //
@@ -36,7 +36,7 @@ func ReadGrants(r io.Reader) ([]Grant, error) {
 }
 
 // ReadPolicy reads a policy file: an array of rules, or an object with rules,
-// roots, home, protected, params, floor and resolve-symlinks. It takes the same
+// roots, project, home, protected, params, floor and resolve-symlinks. It takes the same
 // forms and gives the same errors as [ReadGrants].
 func ReadPolicy(r io.Reader) (*PolicyOptions, error) {
 	file, err := format.ReadPolicy(r, func(settings spec.Settings) *spec.Problem {

@@ -22,7 +22,7 @@ type (
 	// A decideRequest asks what the grants make of a call, and is answered at once.
 	decideRequest struct {
 		reply chan state.Reply
-		// results, if it is not nil, receives the result of each action.
+		// results receives the result of each action.
 		results []judge.ActionResult
 		call    judge.ParsedCall
 	}
@@ -31,27 +31,49 @@ type (
 	// waiter's channel, perhaps much later. It is a verdict, or the turn to ask.
 	waitRequest struct {
 		waiter *state.Waiter
-		bloom  match.Bloom
+		filing state.Filing
 	}
 
 	// An openQuestionRequest comes from the call that has the turn, just before
 	// it asks the human. The actor calls withdraw if the book settles the question.
 	openQuestionRequest struct {
 		waiter   *state.Waiter
-		results  []judge.ActionResult
 		withdraw context.CancelCauseFunc
-		reply    chan<- state.Reply
+		reply    chan<- state.TurnReply
 	}
 
 	// A closeQuestionRequest comes from the same call, with the human's answer.
 	closeQuestionRequest struct {
 		waiter *state.Waiter
-		answer state.Answer
-		reply  chan<- state.AnswerReply
+		keep   []*match.Rule // the grants that "always" adds
+		silent bool          // the human gave no answer
+		reply  chan<- state.TurnReply
 	}
 
 	// A leaveRequest says that a call has stopped waiting. It has no reply.
 	leaveRequest struct{ waiter *state.Waiter }
+
+	// A hideRequest says the same of a call that is still inside OnAsk, and so keeps the turn.
+	hideRequest struct{ waiter *state.Waiter }
+)
+
+// These requests are the steps of Book.Answer.
+type (
+	// A claimRequest reserves the call whose question has an ID, while the answer is saved.
+	claimRequest struct {
+		id    string
+		reply chan<- state.ClaimReply
+	}
+
+	// A settleRequest ends the claim, and gives the call its answer.
+	settleRequest struct {
+		waiter *state.Waiter
+		answer *state.Answer
+		reply  chan<- error
+	}
+
+	// An unclaimRequest ends the claim, and leaves the call waiting. It has no reply.
+	unclaimRequest struct{ waiter *state.Waiter }
 )
 
 // These requests change the book.
@@ -75,6 +97,14 @@ type (
 		reply   chan<- struct{}
 	}
 
+	// A setRulesRequest replaces a policy's static rules. The actor does it, so that
+	// the waiting calls change over in the same step.
+	setRulesRequest struct {
+		policy *judge.Static
+		rules  *judge.RuleSet
+		reply  chan<- struct{}
+	}
+
 	// An alarmRequest wakes the actor at the state's next deadline.
 	alarmRequest struct{}
 
@@ -88,10 +118,10 @@ type (
 	listRequest struct{ reply chan<- state.Snapshot }
 
 	// A pendingRequest asks for the calls that wait.
-	pendingRequest struct{ reply chan<- []state.PendingCall }
+	pendingRequest struct{ reply chan<- []state.Question }
 
-	// A countRequest asks only how many calls wait.
-	countRequest struct{ reply chan<- int }
+	// An inboxRequest asks for their groups.
+	inboxRequest struct{ reply chan<- state.InboxSnapshot }
 )
 
 func (*decideRequest) isRequest()       {}
@@ -99,6 +129,11 @@ func (waitRequest) isRequest()          {}
 func (openQuestionRequest) isRequest()  {}
 func (closeQuestionRequest) isRequest() {}
 func (leaveRequest) isRequest()         {}
+func (hideRequest) isRequest()          {}
+func (claimRequest) isRequest()         {}
+func (settleRequest) isRequest()        {}
+func (unclaimRequest) isRequest()       {}
+func (setRulesRequest) isRequest()      {}
 func (changeRequest) isRequest()        {}
 func (checkRequest) isRequest()         {}
 func (replayRequest) isRequest()        {}
@@ -106,7 +141,7 @@ func (alarmRequest) isRequest()         {}
 func (closeRequest) isRequest()         {}
 func (listRequest) isRequest()          {}
 func (pendingRequest) isRequest()       {}
-func (countRequest) isRequest()         {}
+func (inboxRequest) isRequest()         {}
 
 // send hands a request to the actor. It fails if the book closes or ctx ends first.
 func (b *Book) send(ctx context.Context, r request) error {
@@ -154,9 +189,16 @@ func (b *Book) snapshot(ctx context.Context) (state.Snapshot, error) {
 	return roundTrip(ctx, b, listRequest{reply}, reply)
 }
 
-func (b *Book) countWaiting(ctx context.Context) (int, error) {
-	reply := make(chan int, 1)
-	return roundTrip(ctx, b, countRequest{reply}, reply)
+// awaitClaim waits until an answer from the inbox has been saved, or has failed.
+func (b *Book) awaitClaim(ctx context.Context, ended <-chan struct{}) error {
+	select {
+	case <-ended:
+		return nil
+	case <-b.closed:
+		return ErrClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (b *Book) applyChange(ctx context.Context, c state.Change) error {

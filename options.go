@@ -39,12 +39,16 @@ type PolicyOptions struct {
 
 	// OnAsk puts a question to the human, on the goroutine of the call. It must
 	// return soon after its context ends, because no other question is asked
-	// until it does. If it is nil, every call that would ask is refused.
+	// until it does. With neither OnAsk nor Inbox, a call that would ask is refused.
 	OnAsk func(context.Context, Question) (Answer, error)
+	// Inbox makes a call that has no OnAsk wait for [Book.Answer].
+	Inbox bool
+	// OnDecision hears each Decide and Resolve as it ends, on the caller's goroutine.
+	OnDecision func(Outcome)
 	// OnGrant hears every change to the book after NewPolicy, whoever made it:
 	// serially, and never on a caller's goroutine. It must not close the Policy.
 	OnGrant func(Event)
-	// Logger, if set, gets one record for each Decide, without argument bodies.
+	// Logger, if set, gets one record for each Decide and Resolve, without argument bodies.
 	Logger *slog.Logger
 }
 

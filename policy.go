@@ -15,11 +15,13 @@ import (
 // Policy judges an agent's calls: by the floor and its static rules, then by
 // the book, then by asking the human. It holds no copy of the grants.
 type Policy struct {
-	book   *Book
-	static *judge.Static
-	agent  string
-	onAsk  func(context.Context, Question) (Answer, error)
-	logger *slog.Logger // may be nil
+	book       *Book
+	static     *judge.Static
+	agent      string
+	onAsk      func(context.Context, Question) (Answer, error)
+	inbox      bool
+	onDecision func(Outcome) // may be nil
+	logger     *slog.Logger  // may be nil
 	// stopListening ends OnGrant. It is nil if there is no OnGrant.
 	stopListening func()
 }
@@ -41,52 +43,66 @@ func NewPolicy(b *Book, opts *PolicyOptions) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Policy{book: b, static: static, agent: opts.Agent, onAsk: opts.OnAsk, logger: opts.Logger}
+	p := &Policy{
+		book: b, static: static, agent: opts.Agent,
+		onAsk: opts.OnAsk, inbox: opts.Inbox, onDecision: opts.OnDecision, logger: opts.Logger,
+	}
 	if opts.OnGrant != nil {
 		p.stopListening = p.listen(snapshot.Next, opts.OnGrant)
 	}
 	return p, nil
 }
 
-// Child returns a Policy for another agent, with the same rules, OnAsk and
-// Logger, and no OnGrant. It is nearly free, and needs no Close.
-func (p *Policy) Child(agent string) *Policy {
-	child := *p
-	child.agent = agent
-	child.stopListening = nil
-	return &child
+// SetRules replaces the static rules. Once it returns, this Policy and its descendants
+// decide by the new rules, and their waiting calls have been judged again. On a child
+// it replaces the child's own rules, which cannot allow. One bad rule changes nothing,
+// and is a [*RuleError].
+func (p *Policy) SetRules(rules ...Rule) error {
+	compile := compileRules
+	if p.static.IsChild() {
+		compile = compileChildRules
+	}
+	compiled, err := compile(rules)
+	if err != nil {
+		return err
+	}
+	done := make(chan struct{}, 1)
+	_, err = roundTrip(context.Background(), p.book, setRulesRequest{p.static, judge.NewRuleSet(compiled), done}, done)
+	return err
 }
 
 // Decide returns Allow or Deny, and may wait for the human. If ctx ends first,
 // the error is the context's, and the call must not run.
 func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
 	// These are read before the wait, and v is filled in place. See wait.go for why.
-	logs, resolvesSymlinks := p.logger != nil, p.static.ResolvesSymlinks()
+	t, resolvesSymlinks := p.newTrail(), p.static.ResolvesSymlinks()
 	for {
 		var w *state.Waiter
-		w, err = p.decideAtOnce(ctx, &c, &v)
+		w, err = p.decideAtOnce(ctx, &c, &v, t)
 		if w == nil {
 			break
 		}
-		err = p.wait(ctx, w, c.Tool, &v)
+		t.noteWaiting()
+		err = p.wait(ctx, w, c.Tool, &v, t)
 		// If a symbolic link in the call has changed while it waited, it starts over.
-		if err != nil || v.Decision != Allow || !resolvesSymlinks || p.static.LinksUnchanged(w.Call, w.Arguments) {
+		if err != nil || v.Decision != Allow || !resolvesSymlinks || p.static.LinksUnchanged(w.Call) {
 			break
 		}
 	}
 	if err != nil {
 		v = Verdict{}
 	}
-	if logs {
-		p.logDecision(ctx, c.Tool, &v, err)
+	if t != nil {
+		p.reportDecision(ctx, &c, &v, err, t)
 	}
 	return v, err
 }
 
 // decideAtOnce sets v to the verdict, unless the call needs the human. It then
 // returns a waiter for the call.
-func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict) (*state.Waiter, error) {
+func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict, t *trail) (*state.Waiter, error) {
 	*v = Verdict{}
+	t.startOver()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -95,26 +111,42 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict) (*state.
 		v.setMalformed(c.Tool, err)
 		return nil, nil
 	}
-	r.results = nil
 	result, err := p.consultBook(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	if result.Asks() && p.onAsk != nil {
+	if result.Asks() && (p.onAsk != nil || p.inbox) {
 		// The waiter keeps the request's memory, so the request is not reused.
-		return &state.Waiter{Call: &r.call, Reply: r.reply, Agent: p.agent, Arguments: r.call.Detach()}, nil
+		r.call.Detach()
+		return &state.Waiter{
+			Call: &r.call, Results: r.results, Reply: r.reply, Agent: p.agent, TakesTurn: p.onAsk != nil, WantsResults: t != nil,
+		}, nil
 	}
 	v.set(c.Tool, &r.call, &result)
 	if result.Asks() {
 		v.setNoHuman()
 	}
+	t.noteResults(r.results)
 	p.book.decideRequests.Put(r)
 	return nil, nil
 }
 
-// consultBook asks the actor, unless the floor and the static rules have already
-// decided every action.
+// consultBook decides a parsed call, and leaves each action's result in r.results.
 func (p *Policy) consultBook(ctx context.Context, r *decideRequest) (judge.CallResult, error) {
+	for {
+		result, err := p.applyGrants(ctx, r)
+		if err != nil || r.call.IsCurrent() {
+			return result, err
+		}
+		// SetRules came in between, and the old rules must not meet newer grants.
+		r.call.Refresh(time.Now())
+	}
+}
+
+// applyGrants asks the actor, unless the floor and the static rules have already
+// decided every action.
+func (p *Policy) applyGrants(ctx context.Context, r *decideRequest) (judge.CallResult, error) {
+	r.results = r.call.AppendStaticResults(r.results[:0])
 	static, needsGrants := r.call.StaticResult()
 	if !needsGrants {
 		return static, nil
@@ -132,9 +164,9 @@ func (p *Policy) consultBook(ctx context.Context, r *decideRequest) (judge.CallR
 }
 
 // Evaluate is Decide without the human, so it may return Ask, with what
-// "always" would remember. It is not logged.
+// "always" would remember. It is not reported or logged.
 func (p *Policy) Evaluate(ctx context.Context, c Call) (Verdict, error) {
-	verdicts, err := p.report(ctx, c, func(parsed *judge.ParsedCall, results []judge.ActionResult) []Verdict {
+	verdicts, err := p.inspect(ctx, c, func(parsed *judge.ParsedCall, results []judge.ActionResult) []Verdict {
 		return []Verdict{verdictWithSuggestion(parsed, results)}
 	})
 	if err != nil {
@@ -146,12 +178,12 @@ func (p *Policy) Evaluate(ctx context.Context, c Call) (Verdict, error) {
 // Explain is Evaluate action by action: it returns a verdict, with its Part, for
 // each command, redirect or listed path. The call's verdict is the strongest.
 func (p *Policy) Explain(ctx context.Context, c Call) ([]Verdict, error) {
-	return p.report(ctx, c, verdictsByAction)
+	return p.inspect(ctx, c, verdictsByAction)
 }
 
-// report judges every action of a call without asking, and returns what describe
+// inspect judges every action of a call without asking, and returns what describe
 // makes of the results. A malformed call gets one verdict that says so.
-func (p *Policy) report(ctx context.Context, c Call, describe func(*judge.ParsedCall, []judge.ActionResult) []Verdict) ([]Verdict, error) {
+func (p *Policy) inspect(ctx context.Context, c Call, describe func(*judge.ParsedCall, []judge.ActionResult) []Verdict) ([]Verdict, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -160,14 +192,13 @@ func (p *Policy) report(ctx context.Context, c Call, describe func(*judge.Parsed
 	if err := p.static.Parse(&r.call, c.Tool, c.Arguments); err != nil {
 		return []Verdict{malformed(c.Tool, err)}, nil
 	}
-	r.results = r.call.StaticResults()
 	if _, err := p.consultBook(ctx, r); err != nil {
 		return nil, err
 	}
 	return describe(&r.call, r.results), nil
 }
 
-// Forbids reports whether a static rule denies every call of a tool, so that it
+// Forbids reports whether the static rules deny every call of a tool, so that it
 // need not be offered to the model.
 func (p *Policy) Forbids(tool string) bool { return p.static.Forbids(tool, time.Now()) }
 

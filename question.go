@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/state"
 	"github.com/grantbook/grantbook/internal/suggest"
 )
@@ -13,9 +13,19 @@ import (
 // Question is a call that needs the human. Its text comes from a model, so
 // escape it before showing it.
 type Question struct {
+	// ID names the question to [Book.Answer]. It is random, so that an ID from before a
+	// restart names nothing. A question that changes gets a new one.
+	ID    string
+	Since time.Time // when the call began to wait
+
 	Agent   string
+	Project string
+	Root    string // the root for the call's tool, if it has one
 	Call    Call
-	Verdict Verdict // why it is asked, with Suggested and OnceOnly
+	Verdict Verdict   // why it is asked, with Suggested and OnceOnly
+	Parts   []Verdict // action by action, as from [Policy.Explain]
+	// Calls is the size of its [Group] when it was asked or listed, itself included.
+	Calls int
 
 	// SuggestedDeny is what AlwaysDeny keeps unless the answer has rules of its
 	// own. It is narrower than Verdict.Suggested.
@@ -46,16 +56,29 @@ type Answer struct {
 	For time.Duration
 	// Message is passed to the agent with a refusal.
 	Message string
+	// By says who answered. It is kept with the grants, and reported with the decision.
+	By string
 }
 
-// questionOf returns the question about a waiting call whose actions have the
-// given results. It shares no memory with the call.
-func questionOf(w *state.Waiter, results []judge.ActionResult) Question {
+// refuses reports whether the answer is a no of either kind.
+func (a Answer) refuses() bool { return a.Action == DenyOnce || a.Action == AlwaysDeny }
+
+// questionOf returns a question for the human. It shares no memory with the call.
+func questionOf(asked state.Question) Question {
+	w, results := asked.Waiter, asked.Results
 	q := Question{
+		ID:            asked.ID,
+		Since:         w.Since,
 		Agent:         w.Agent,
-		Call:          Call{w.Call.Tool, bytes.Clone(w.Arguments)},
+		Project:       w.Call.Project,
+		Call:          Call{w.Call.Tool, bytes.Clone(w.Call.Arguments())},
 		Verdict:       verdictWithSuggestion(w.Call, results),
+		Parts:         verdictsByAction(w.Call, results),
+		Calls:         asked.Calls,
 		SuggestedDeny: copyRules(w.Call.Suggest(suggest.Deny, results)),
+	}
+	if root := w.Call.Frame.Root; root != paths.Unrooted {
+		q.Root = root.String()
 	}
 	if q.Verdict.OnceOnly {
 		return q

@@ -77,11 +77,12 @@ type Rule struct {
 }
 
 // Grant is a rule in a [Book]. In JSON it is one flat object: the rule's keys,
-// plus id, agent and added.
+// plus id, agent, by and added.
 type Grant struct {
 	Rule
 	ID    string    // short, random and opaque
 	Agent string    // whose question produced it, if any
+	By    string    // who answered, if the answer said
 	Added time.Time // zero for a seed grant that did not say
 }
 
@@ -144,12 +145,12 @@ func (r *Rule) copyFrom(s *spec.Rule) {
 }
 
 func (g *Grant) spec() spec.Grant {
-	return spec.Grant{Rule: g.Rule.spec(), ID: g.ID, Agent: g.Agent, Added: g.Added}
+	return spec.Grant{Rule: g.Rule.spec(), ID: g.ID, Agent: g.Agent, By: g.By, Added: g.Added}
 }
 
 func (g *Grant) copyFrom(s *spec.Grant) {
 	g.Rule.copyFrom(&s.Rule)
-	g.ID, g.Agent, g.Added = s.ID, s.Agent, s.Added
+	g.ID, g.Agent, g.By, g.Added = s.ID, s.Agent, s.By, s.Added
 }
 
 // copyRules returns copies for a caller. It returns nil for no rules.

@@ -50,6 +50,29 @@ func compileRules(rules []Rule) ([]*match.Rule, error) {
 	return compile(len(rules), func(i int) spec.Grant { return spec.Grant{Rule: rules[i].spec()} })
 }
 
+// compileChildRules validates the static rules of a child, which may only narrow.
+func compileChildRules(rules []Rule) ([]*match.Rule, error) {
+	compiled, err := compileRules(rules)
+	if i := slices.IndexFunc(compiled, func(r *match.Rule) bool { return r.Strength == match.Allow }); i >= 0 {
+		const hint = `would widen a child, which can only narrow; write "deny" or "ask", or put the rule in Only`
+		return nil, ruleErrorAt(i, spec.Invalid("decision", string(Allow), hint))
+	}
+	return compiled, err
+}
+
+// compileOnly validates the Only of a child. It returns nil only for nil.
+func compileOnly(rules []Rule) ([]*match.Rule, error) {
+	if rules == nil {
+		return nil, nil
+	}
+	compiled, err := compileRules(rules)
+	if i := slices.IndexFunc(compiled, func(r *match.Rule) bool { return r.Strength != match.Allow }); i >= 0 {
+		const hint = `has no place in Only, which lists what the child may do; write "allow", or put the rule in Rules`
+		return nil, ruleErrorAt(i, spec.Invalid("decision", string(rules[i].Decision), hint))
+	}
+	return compiled, err
+}
+
 // compileSeeds validates the grants that a book starts with. They keep their IDs.
 func compileSeeds(grants []Grant) ([]*match.Rule, error) {
 	if len(grants) > state.MaxGrants {

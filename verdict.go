@@ -153,7 +153,7 @@ func (v *Verdict) setNotAllowed(c *judge.ParsedCall, r *judge.CallResult) {
 		v.OnceOnly = r.Strength == match.Danger
 	}
 	if r.Origin == judge.FromMalformed {
-		v.Source, v.Message = SourceMalformed, "an argument that a grant reads occurs twice; give each key once"
+		v.Source, v.Message = SourceMalformed, "an argument that a rule or a grant reads occurs twice; give each key once"
 		return
 	}
 	if r.Row != nil {

@@ -3,7 +3,6 @@ package grantbook
 import (
 	"context"
 
-	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/state"
 )
 
@@ -22,7 +21,7 @@ import (
 //   - The select has two cases and not three, because Close sends to each waiter.
 
 // wait queues a call until the book decides it or its turn comes, and sets v.
-func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verdict) error {
+func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verdict, t *trail) error {
 	if err := p.enqueue(ctx, w); err != nil {
 		return err
 	}
@@ -35,10 +34,16 @@ func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verd
 		return ctx.Err()
 	}
 	err := reply.Err
-	if reply.Turn {
-		err = p.takeTurn(ctx, w, v)
-	} else if err == nil {
+	switch {
+	case reply.Turn:
+		err = p.takeTurn(ctx, w, v, t)
+	case reply.Answer != nil:
+		err = concludeFromInbox(w, reply, v, t)
+	case err == nil:
 		v.set(tool, call, &reply.CallResult)
+		if t != nil {
+			t.noteResults(w.Results)
+		}
 	}
 	if cancelled := ctx.Err(); cancelled != nil {
 		return cancelled // A cancelled call never runs, whatever the verdict.
@@ -46,11 +51,16 @@ func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verd
 	return err
 }
 
+//go:noinline
+func concludeFromInbox(w *state.Waiter, reply state.Reply, v *Verdict, t *trail) error {
+	return new(answerOutcome).conclude(w, &reply, v, t)
+}
+
 func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) error {
 	if isInsideOnAsk(ctx, p.book) {
 		return ErrNestedAsk
 	}
-	return p.book.send(ctx, waitRequest{w, match.BloomOf(&w.Call.Call)})
+	return p.book.send(ctx, waitRequest{w, state.FilingOf(w)})
 }
 
 // leave takes a call out of the queue, or gives up its turn. The call's deadline
@@ -60,4 +70,10 @@ func (p *Policy) leave(w *state.Waiter) {
 	if !p.book.trySend(leaveRequest{w}) {
 		go p.book.post(leaveRequest{w})
 	}
+}
+
+// hide takes a call out of the inbox while it is still inside OnAsk.
+func (p *Policy) hide(w *state.Waiter) {
+	w.Abandon()
+	p.book.post(hideRequest{w})
 }

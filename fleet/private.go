@@ -72,7 +72,7 @@ func (r *privateRun) runAgent(ctx context.Context, opts grantbook.PolicyOptions,
 		return err
 	}
 	defer func() { err = errors.Join(err, book.Close()) }()
-	opts.OnAsk, opts.OnGrant, opts.Logger = r.ask, nil, nil
+	opts.OnAsk, opts.OnGrant, opts.OnDecision, opts.Logger = r.ask, nil, nil, nil
 	policy, err := grantbook.NewPolicy(book, &opts)
 	for i := 0; i < len(calls) && err == nil; i++ {
 		_, err = policy.Decide(ctx, calls[i])

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"strings"
 	"sync"
@@ -13,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/hook"
 )
 
 // run is one fleet at work.
@@ -38,7 +38,7 @@ type run struct {
 // agent is the tally of one agent. Its listener writes fanout, and its own
 // goroutine writes the rest.
 type agent struct {
-	stopListening   func() // nil until the agent has subscribed
+	listener        *grantbook.Policy // has its OnGrant; nil until it has subscribed
 	allowed, denied int
 	answered        time.Time // when its own question was answered, until that is counted
 	unblock, fanout []time.Duration
@@ -74,7 +74,9 @@ func (r *run) becomeIdle() {
 }
 
 func (r *run) run(ctx context.Context) (err error) {
-	r.parent, err = r.newPolicy(*r.Policy)
+	opts := *r.Policy
+	opts.OnAsk, opts.OnGrant = r.ask, nil
+	r.parent, err = grantbook.NewPolicy(r.Book, &opts)
 	if err != nil {
 		return err
 	}
@@ -94,8 +96,8 @@ func (r *run) run(ctx context.Context) (err error) {
 	err = cmp.Or(err, group.Wait())
 	// Each agent stays subscribed to the end, as a live one would.
 	for i := range r.agents {
-		if stop := r.agents[i].stopListening; stop != nil {
-			stop()
+		if listener := r.agents[i].listener; listener != nil {
+			err = errors.Join(err, listener.Close())
 		}
 	}
 	return err
@@ -127,12 +129,8 @@ func (r *run) policyOf(i int) (*grantbook.Policy, error) {
 	if !r.Worktrees {
 		return r.parent.Child(agentName(i)), nil
 	}
-	return r.newPolicy(inWorktree(*r.Policy, agentName(i)))
-}
-
-func (r *run) newPolicy(opts grantbook.PolicyOptions) (*grantbook.Policy, error) {
-	opts.OnAsk, opts.OnGrant = r.ask, nil
-	return grantbook.NewPolicy(r.Book, &opts)
+	opts := inWorktree(*r.Policy, agentName(i))
+	return r.parent.NewChild(&grantbook.ChildOptions{Agent: opts.Agent, Roots: opts.Roots})
 }
 
 func (r *run) finish() {
@@ -144,7 +142,7 @@ func (r *run) finish() {
 
 // listen subscribes an agent to the book, to measure how soon it hears of an answer.
 func (r *run) listen(a *agent) (err error) {
-	a.stopListening, err = hook.Listen(r.parent, func(e grantbook.Event) {
+	onGrant := func(e grantbook.Event) {
 		// The book stamps a grant as it gets the answer.
 		if !e.Reset && len(e.Added) > 0 && strings.HasPrefix(e.Added[0].Agent, "agent-") {
 			a.fanout = append(a.fanout, max(time.Since(e.Added[0].Added), 0))
@@ -152,7 +150,8 @@ func (r *run) listen(a *agent) (err error) {
 		if r.Policy.OnGrant != nil {
 			r.Policy.OnGrant(e)
 		}
-	})
+	}
+	a.listener, err = grantbook.NewPolicy(r.Book, &grantbook.PolicyOptions{OnGrant: onGrant, Logger: r.Policy.Logger})
 	return err
 }
 
@@ -262,12 +261,23 @@ func (r *run) awaitFleet(ctx context.Context, untilQueued bool) error {
 		if !untilQueued {
 			return nil
 		}
-		waiting, err := hook.CountWaiting(ctx, r.Book)
+		waiting, err := countWaiting(ctx, r.Book)
 		if err != nil || int64(waiting) >= r.running.Load() {
 			return err
 		}
 		time.Sleep(pause)
 	}
+}
+
+// countWaiting returns how many calls are in a book's inbox.
+func countWaiting(ctx context.Context, book *grantbook.Book) (calls int, err error) {
+	for groups, err := range book.Inbox(ctx) {
+		for _, g := range groups {
+			calls += g.Calls
+		}
+		return calls, err
+	}
+	return 0, nil
 }
 
 func (r *run) report() Report {

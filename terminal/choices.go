@@ -17,6 +17,10 @@ type choice struct {
 	answer   grantbook.Answer
 }
 
+// showsRules reports whether the choice is shown with rules. The one with a duration is
+// not, because it keeps those that are shown just above it.
+func (c choice) showsRules() bool { return len(c.answer.Rules) > 0 && c.followUp != needsDuration }
+
 // A followUp is what a choice needs from the person besides its key.
 type followUp int
 
@@ -31,6 +35,7 @@ func choicesFor(q grantbook.Question) []choice {
 	yes := grantbook.Answer{Action: grantbook.AllowOnce}
 	always := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: q.Verdict.Suggested}
 	wider := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: q.SuggestedWider}
+	everywhere := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: inEveryProject(q.Verdict.Suggested)}
 	no := grantbook.Answer{Action: grantbook.DenyOnce}
 	never := grantbook.Answer{Action: grantbook.AlwaysDeny, Rules: q.SuggestedDeny}
 	all := []choice{
@@ -38,6 +43,7 @@ func choicesFor(q grantbook.Question) []choice {
 		{key: "a", aliases: []string{"always"}, label: "always", answer: always},
 		{key: "t", aliases: []string{"time"}, label: "the same, for a time", followUp: needsDuration, answer: always},
 		{key: "w", aliases: []string{"wider"}, label: "always, wider", answer: wider},
+		{key: "e", aliases: []string{"every", "everywhere"}, label: "in every project", answer: everywhere},
 		{key: "n", aliases: []string{"no"}, label: "no", answer: no},
 		{key: "m", aliases: []string{"message"}, label: "no, with a message", followUp: needsMessage, answer: no},
 		{key: "x", aliases: []string{"never"}, label: "never", answer: never},
@@ -49,6 +55,18 @@ func choicesFor(q grantbook.Question) []choice {
 		}
 	}
 	return offered
+}
+
+// inEveryProject returns the rules without their project, or none if they have no project.
+func inEveryProject(rules []grantbook.Rule) []grantbook.Rule {
+	if !slices.ContainsFunc(rules, func(r grantbook.Rule) bool { return r.Project != "" }) {
+		return nil
+	}
+	rules = slices.Clone(rules)
+	for i := range rules {
+		rules[i].Project = ""
+	}
+	return rules
 }
 
 // canOffer reports whether an answer makes sense for a question. One that keeps

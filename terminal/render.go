@@ -36,20 +36,40 @@ func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 	fmt.Fprintf(&b, "\n%s\n", countBlanks(title))
 	b.WriteString(renderArguments(q.Call.Arguments))
 	fmt.Fprintf(&b, "  Why: %s\n", countBlanks(renderReason(q.Verdict)))
+	b.WriteString(renderOthers(q))
+	labelWidth := 0
 	for _, c := range choices {
-		b.WriteString(p.renderChoice(c))
+		if c.showsRules() {
+			labelWidth = max(labelWidth, len(c.label+":"), minLabelWidth)
+		}
+	}
+	for _, c := range choices {
+		b.WriteString(p.renderChoice(c, labelWidth))
 	}
 	return wrap(b.String(), tty.Width(p.out))
 }
 
+// renderOthers says how many more calls "always" would release, if any.
+func renderOthers(q grantbook.Question) string {
+	switch others := q.Calls - 1; {
+	case others < 1 || q.Verdict.OnceOnly || len(q.Verdict.Suggested) == 0:
+		return ""
+	case others == 1:
+		return "  \"Always\" also releases 1 other call that is waiting.\n"
+	default:
+		return fmt.Sprintf("  \"Always\" also releases %d other calls that are waiting.\n", others)
+	}
+}
+
+// minLabelWidth keeps the rules in the same column from one question to the next.
+const minLabelWidth = 15
+
 // renderChoice shows a choice, with the rules that it would keep in a column.
-func (p *Prompt) renderChoice(c choice) string {
+func (p *Prompt) renderChoice(c choice, labelWidth int) string {
 	key := p.styled(styleBold, "["+c.key+"]")
-	// The choice with a duration keeps the rules that are shown just above it.
-	if len(c.answer.Rules) == 0 || c.followUp == needsDuration {
+	if !c.showsRules() {
 		return fmt.Sprintf("  %s %s\n", key, c.label)
 	}
-	const labelWidth = 15
 	var b strings.Builder
 	prefix := fmt.Sprintf("%s %-*s", key, labelWidth, c.label+":")
 	for _, rule := range c.answer.Rules {

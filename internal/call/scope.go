@@ -47,12 +47,7 @@ var defaultParams = &toolParams{isPrefix: true}
 
 // NewScope returns the Scope for a Setup, and shares no memory with it.
 func NewScope(setup Setup) *Scope {
-	s := &Scope{project: setup.Project, symlinks: setup.ResolveSymlinks}
-	// In reverse order, a prefix comes after every longer one that starts with it.
-	for _, prefix := range slices.Backward(slices.Sorted(maps.Keys(setup.Roots))) {
-		s.roots = append(s.roots, root{prefix, paths.Frame{Root: setup.Roots[prefix], Home: setup.Home}})
-	}
-	s.roots = append(s.roots, root{"", paths.Frame{Root: paths.Unrooted, Home: setup.Home}})
+	s := &Scope{roots: sortRoots(setup.Roots, setup.Home), project: setup.Project, symlinks: setup.ResolveSymlinks}
 	for pattern, params := range setup.Params {
 		name, isPrefix := strings.CutSuffix(pattern, "*")
 		s.params = append(s.params, &toolParams{Params: params.Clone(), name: name, isPrefix: isPrefix})
@@ -60,6 +55,63 @@ func NewScope(setup Setup) *Scope {
 	slices.SortFunc(s.params, func(a, b *toolParams) int { return cmp.Compare(b.specificity(), a.specificity()) })
 	s.params = append(s.params, defaultParams)
 	return s
+}
+
+func sortRoots(byPrefix map[string]paths.Path, home paths.Path) []root {
+	roots := make([]root, 0, len(byPrefix)+1)
+	// In reverse order, a prefix comes after every longer one that starts with it.
+	for _, prefix := range slices.Backward(slices.Sorted(maps.Keys(byPrefix))) {
+		roots = append(roots, root{prefix, paths.Frame{Root: byPrefix[prefix], Home: home}})
+	}
+	return append(roots, root{"", paths.Frame{Root: paths.Unrooted, Home: home}})
+}
+
+// WithRoots returns a Scope that differs from s only in its roots.
+func (s *Scope) WithRoots(roots map[string]paths.Path, home paths.Path) *Scope {
+	changed := *s
+	changed.roots = sortRoots(roots, home)
+	return &changed
+}
+
+// WithProject returns a Scope that differs from s only in its project, or s itself if
+// that is the same.
+func (s *Scope) WithProject(project string) *Scope {
+	if project == s.project {
+		return s
+	}
+	changed := *s
+	changed.project = project
+	return &changed
+}
+
+// Project returns the project of the calls that s reads.
+func (s *Scope) Project() string { return s.project }
+
+// Roots returns the roots that s was given.
+func (s *Scope) Roots() []paths.Path {
+	var given []paths.Path
+	for _, r := range s.roots[:len(s.roots)-1] {
+		given = append(given, r.frame.Root)
+	}
+	return given
+}
+
+// View returns a call that another Scope has read, with the root and project that s
+// would have given it. Its paths stay as they were read. If s has no root for the tool,
+// the call keeps its own.
+func (s *Scope) View(c *Call) *Call {
+	frame := s.frameFor(c.Tool)
+	if frame.Root == paths.Unrooted {
+		frame = c.Frame
+	}
+	if *frame == *c.Frame && s.project == c.Project {
+		return c
+	}
+	return &Call{
+		Tool: c.Tool, Actions: c.Actions, Project: s.project, Frame: frame,
+		Escapes: c.Escapes, Takes: c.Takes, Known: c.Known, Pinned: c.Pinned,
+		values: valueCache{arguments: c.values.arguments},
+	}
 }
 
 // specificity ranks a longer pattern higher, and a whole name above the same prefix.

@@ -54,12 +54,13 @@ func (v *valueCache) keep(member rawjson.Item) {
 }
 
 // Detach gives the call a copy of its arguments, so that it can outlive the caller's.
-// It returns the copy, which must not be changed.
-func (c *Call) Detach() []byte {
+func (c *Call) Detach() {
 	c.values.arguments = bytes.Clone(c.values.arguments)
 	c.values.members, c.values.found, c.values.hasMembers = nil, nil, false
-	return c.values.arguments
 }
+
+// Arguments returns the call's arguments, which must not be changed.
+func (c *Call) Arguments() []byte { return c.values.arguments }
 
 // MayRepeatKeys reports whether any key of the call may occur twice. It is a quick check
 // that spares the usual call a look at every key that some rule reads.

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"time"
 
@@ -16,7 +17,9 @@ type ParsedCall struct {
 	static      []ActionResult
 	firstStatic [1]ActionResult // saves an allocation for the usual call of one action
 	call.Call
-	policy *Static
+	policy  *Static
+	version uint64    // of the rules that judged it
+	expiry  time.Time // when the first of those expires, or zero
 }
 
 // Origin says what decided an action.
@@ -28,7 +31,7 @@ const (
 	FromRule
 	FromGrant
 	FromFloor
-	FromMalformed // a grant reads a key that the call has twice
+	FromMalformed // a rule or a grant reads a key that the call has twice
 )
 
 // ActionResult is the decision on one action. The zero value allows, and stands
@@ -40,8 +43,22 @@ type ActionResult struct {
 	Origin   Origin
 }
 
+var malformedResult = ActionResult{Strength: match.Deny, Origin: FromMalformed}
+
 // Asks reports whether the decision is left to the human.
 func (r ActionResult) Asks() bool { return r.Strength.Asks() }
+
+// AsksLike reports whether two results leave the same choice to the human.
+func (r ActionResult) AsksLike(other ActionResult) bool { return r.Strength == other.Strength }
+
+// ReadsLike reports whether two results make the same verdict. Their rules may be two
+// copies of one, because SetRules compiles each anew.
+func (r ActionResult) ReadsLike(other ActionResult) bool {
+	if r.Rule != other.Rule && r.Rule != nil && other.Rule != nil && reflect.DeepEqual(r.Rule.Spec, other.Rule.Spec) {
+		r.Rule = other.Rule
+	}
+	return r == other
+}
 
 // needsGrants reports whether the grants have a say in a static result.
 func (r ActionResult) needsGrants() bool { return r.Asks() || r.Origin == FromNothing }
@@ -104,6 +121,11 @@ func Strongest(results []ActionResult) CallResult {
 // StaticResults returns a copy of each action's result without the grants.
 func (c *ParsedCall) StaticResults() []ActionResult { return slices.Clone(c.static) }
 
+// AppendStaticResults appends each action's result without the grants.
+func (c *ParsedCall) AppendStaticResults(results []ActionResult) []ActionResult {
+	return append(results, c.static...)
+}
+
 // StaticResult returns the decision on the call without the grants, and whether
 // the grants have a say in any of its actions.
 func (c *ParsedCall) StaticResult() (result CallResult, needsGrants bool) {
@@ -118,7 +140,7 @@ func (c *ParsedCall) WithGrants(grants *match.Index, results []ActionResult) Cal
 	isMalformed := grants.CheckRepeatedKeys(&c.Call) != nil
 	for i, result := range c.static {
 		if result.needsGrants() && isMalformed {
-			result = ActionResult{Strength: match.Deny, Origin: FromMalformed}
+			result = malformedResult
 		} else if result.needsGrants() {
 			if grant := grants.Find(c.Of(&c.Actions[i]), &c.Actions[i], time.Time{}); grant != nil {
 				result = result.withGrant(grant)

@@ -39,16 +39,23 @@ func (s *Static) configure(settings spec.Settings) *spec.Problem {
 	if settings.ResolveSymlinks {
 		s.protected = append(s.protected, paths.RealDirs(s.protected, &paths.Frame{Home: home})...)
 	}
-	if settings.Project != "" {
-		// Every suggestion will carry the project, so it must be one that a rule can hold.
-		if _, problem := match.Compile(spec.Grant{Rule: spec.Rule{Tool: "*", Decision: spec.Ask, Project: settings.Project}}); problem != nil {
-			return problem
-		}
+	if problem := checkProject(settings.Project); problem != nil {
+		return problem
 	}
+	s.family.home = home
 	s.scope = call.NewScope(call.Setup{
 		Roots: roots, Home: home, Params: settings.Params, Project: settings.Project, ResolveSymlinks: settings.ResolveSymlinks,
 	})
 	return nil
+}
+
+// checkProject checks that a rule can hold the project, as every suggestion will.
+func checkProject(project string) *spec.Problem {
+	if project == "" {
+		return nil
+	}
+	_, problem := match.Compile(spec.Grant{Rule: spec.Rule{Tool: "*", Decision: spec.Ask, Project: project}})
+	return problem
 }
 
 func checkParams(params spec.Params) *spec.Problem {

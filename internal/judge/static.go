@@ -8,45 +8,77 @@ package judge
 
 import (
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/floor"
 	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/spec"
 )
 
-// Static is what a policy judges by before it turns to the book. It never
-// changes, so a policy and its children share it.
+// Static is what a policy judges by before it turns to the book. A child holds only
+// what it adds to its parent, so it costs the same however many rules that has.
+// Only the rules ever change.
 type Static struct {
+	family *family
+	parent *Static // nil unless this is a child
+	// scope and protected are shared with the parent, unless the child has roots or a
+	// project of its own.
 	scope     *call.Scope
-	hasFloor  bool
 	protected []paths.Dir
-	symlinks  bool
 
-	rules         match.Index
-	blanketDenies []*match.Rule
-	anyExpires    bool
+	rules atomic.Pointer[RuleSet] // nil if it has none
+	only  *limit                  // nil if it has none
+}
+
+// A family is what a policy has in common with all its descendants.
+type family struct {
+	// version counts the calls of SetRules, so that a call can tell whether the rules
+	// have changed since it was judged.
+	version  atomic.Uint64
+	hasFloor bool
+	symlinks bool
+	home     paths.Path
+}
+
+// RuleSet is a list of static rules, ready for judging. It never changes.
+type RuleSet struct {
+	index      match.Index
+	list       []*match.Rule
+	anyExpires bool
+}
+
+// NewRuleSet takes ownership of the rules. It returns nil if there are none.
+func NewRuleSet(rules []*match.Rule) *RuleSet {
+	if len(rules) == 0 {
+		return nil
+	}
+	set := &RuleSet{list: rules}
+	for _, r := range rules {
+		set.index.Add(r)
+		if !r.Spec.Expires.IsZero() {
+			set.anyExpires = true
+		}
+	}
+	return set
 }
 
 // New validates a policy's settings, and returns its static side. It takes
 // ownership of the rules.
 func New(settings spec.Settings, rules []*match.Rule) (*Static, *spec.Problem) {
-	s := &Static{hasFloor: !settings.NoFloor, symlinks: settings.ResolveSymlinks}
+	s := &Static{family: &family{hasFloor: !settings.NoFloor, symlinks: settings.ResolveSymlinks}}
 	if problem := s.configure(settings); problem != nil {
 		return nil, problem
 	}
-	for _, r := range rules {
-		s.rules.Add(r)
-		if !r.Spec.Expires.IsZero() {
-			s.anyExpires = true
-		}
-		if r.Strength == match.Deny && r.Spec.IsBlanket(settings.Project) {
-			s.blanketDenies = append(s.blanketDenies, r)
-		}
-	}
+	s.rules.Store(NewRuleSet(rules))
 	return s, nil
+}
+
+// SetRules replaces the policy's own rules. Those of a child must not allow.
+func (s *Static) SetRules(rules *RuleSet) {
+	s.rules.Store(rules)
+	s.family.version.Add(1)
 }
 
 // Parse reads a call into c, and judges each action by the floor and the static
@@ -55,80 +87,39 @@ func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte) error {
 	if err := s.scope.Read(&c.Call, tool, arguments); err != nil {
 		return err
 	}
-	if err := s.rules.CheckRepeatedKeys(&c.Call); err != nil {
-		return err
-	}
-	var now time.Time
-	if s.anyExpires {
-		now = time.Now()
-	}
 	c.policy = s
-	c.static = slices.Grow(c.firstStatic[:0], len(c.Actions))
-	for i := range c.Actions {
-		c.static = append(c.static, s.judgeAction(&c.Call, i, now))
-	}
-	return nil
-}
-
-func (s *Static) judgeAction(outer *call.Call, i int, now time.Time) ActionResult {
-	a := &outer.Actions[i]
-	c := outer.Of(a)
-	var result ActionResult
-	if r := s.rules.Find(c, a, now); r != nil {
-		result = ActionResult{Rule: r, Strength: r.Strength, Origin: FromRule}
-	} else if !a.Optional {
-		result.Strength = match.Ask
-	}
-	if !s.hasFloor {
-		return result
-	}
-	row := floor.Check(c, a, s.protected)
-	switch {
-	case row != nil && row.Deny:
-		return ActionResult{Row: row, Strength: match.Deny, Origin: FromFloor}
-	case row != nil && result.Strength != match.Deny:
-		return ActionResult{Row: row, Strength: match.Danger, Origin: FromFloor}
-	}
-	return result
+	c.static = slices.Grow(c.firstStatic[:0], len(c.Actions))[:len(c.Actions)]
+	return c.applyStatic(time.Time{})
 }
 
 // ResolvesSymlinks reports whether parsing a call reads the disk, and so may give
 // another result later.
-func (s *Static) ResolvesSymlinks() bool { return s.symlinks }
+func (s *Static) ResolvesSymlinks() bool { return s.family.symlinks }
 
 // LinksUnchanged reports whether a call's paths still lead where they did when it
 // was parsed.
-func (s *Static) LinksUnchanged(before *ParsedCall, arguments []byte) bool {
+func (s *Static) LinksUnchanged(before *ParsedCall) bool {
 	var again call.Call
-	return s.scope.Read(&again, before.Tool, arguments) == nil && again.Same(&before.Call)
+	return s.scope.Read(&again, before.Tool, before.Arguments()) == nil && again.Same(&before.Call)
 }
 
-// StaticExpiry returns when the first of the static rules that decided the call's
-// actions expires. It is zero if none of them does.
-func (c *ParsedCall) StaticExpiry() time.Time {
-	var first time.Time
-	for _, result := range c.static {
-		if result.Rule == nil {
-			continue
-		}
-		if expires := result.Rule.Spec.Expires; !expires.IsZero() && (first.IsZero() || expires.Before(first)) {
-			first = expires
-		}
-	}
-	return first
-}
+// Project returns the policy's project.
+func (s *Static) Project() string { return s.scope.Project() }
 
-// ExpireStaticRules judges again each action that was decided by a static rule that
-// has expired by now.
-func (c *ParsedCall) ExpireStaticRules(now time.Time) {
-	for i, result := range c.static {
-		if result.Rule != nil && result.Rule.Expired(now) {
-			c.static[i] = c.policy.judgeAction(&c.Call, i, now)
-		}
-	}
-}
-
-// Forbids reports whether a static rule denies every call of a tool.
+// Forbids reports whether the static rules deny every call of a tool.
 func (s *Static) Forbids(tool string, now time.Time) bool {
-	return slices.ContainsFunc(s.blanketDenies, func(r *match.Rule) bool { return r.CoversTool(tool) && !r.Expired(now) })
+	var projects []string
+	deniesEveryCall := func(r *match.Rule) bool {
+		return r.Strength == match.Deny && r.CoversTool(tool) && !r.Expired(now) && slices.ContainsFunc(projects, r.Spec.IsBlanket)
+	}
+	for policy := s; policy != nil; policy = policy.parent {
+		projects = append(projects, policy.Project())
+		if rules := policy.rules.Load(); rules != nil && slices.ContainsFunc(rules.list, deniesEveryCall) {
+			return true
+		}
+		if policy.only != nil && !policy.only.mayCover(tool, now) {
+			return true
+		}
+	}
+	return false
 }

@@ -205,6 +205,18 @@ func (x *Index) Remove(r *Rule) {
 // Find returns one of the strongest rules that fire on the action and have not
 // expired by now. It returns nil if there is none.
 func (x *Index) Find(c *call.Call, a *call.Action, now time.Time) *Rule {
+	if found := x.FindRestriction(c, a, now); found != nil {
+		return found
+	}
+	if x.count[Allow] == 0 {
+		return nil
+	}
+	searchesLeft := maxSearches
+	return x.findAllow(c, a, now, nil, &searchesLeft)
+}
+
+// FindRestriction is Find among the denies and asks alone.
+func (x *Index) FindRestriction(c *call.Call, a *call.Action, now time.Time) *Rule {
 	for _, strength := range [...]Strength{Deny, Danger, Ask} {
 		if x.count[strength] > 0 {
 			s := search{call: c, action: a, now: now, restricts: true}
@@ -213,11 +225,7 @@ func (x *Index) Find(c *call.Call, a *call.Action, now time.Time) *Rule {
 			}
 		}
 	}
-	if x.count[Allow] == 0 {
-		return nil
-	}
-	searchesLeft := maxSearches
-	return x.findAllow(c, a, now, nil, &searchesLeft)
+	return nil
 }
 
 // maxSearches bounds the choices of entries of lists that one action is judged for.

@@ -63,6 +63,15 @@ func ParseDir(text string) (Dir, error) {
 	return d, nil
 }
 
+// From returns the absolute directory that a relative d is, when measured from root.
+func (d Dir) From(root Path) Dir {
+	d.Clean, d.Folded, d.Anchor = root.Clean+d.Clean, root.Folded+d.Folded, AtTop
+	if root.Kind == Windows {
+		d.Anchor = AtDrive
+	}
+	return d
+}
+
 // Base returns the directory that an anchor stands for.
 func (f *Frame) Base(a Anchor) Path {
 	switch a {

@@ -51,6 +51,7 @@ type Grant struct {
 	ID string `json:"id,omitempty"`
 	Rule
 	Agent string    `json:"agent,omitempty"`
+	By    string    `json:"by,omitempty"`
 	Added time.Time `json:"added,omitzero"`
 }
 
@@ -93,6 +94,7 @@ var Fields = []Field{
 	{Key: "expires", Time: func(g *Grant) *time.Time { return &g.Expires }},
 	{Key: "id", GrantOnly: true, Text: func(g *Grant) *string { return &g.ID }},
 	{Key: "agent", GrantOnly: true, Text: func(g *Grant) *string { return &g.Agent }},
+	{Key: "by", GrantOnly: true, Since: 2, Text: func(g *Grant) *string { return &g.By }},
 	{Key: "added", GrantOnly: true, Time: func(g *Grant) *time.Time { return &g.Added }},
 }
 

@@ -7,11 +7,14 @@ import (
 	"github.com/grantbook/grantbook/internal/match"
 )
 
-// queue holds the waiters that do not have the turn, oldest first. A waiter that
-// leaves is only marked, and the slice is compacted once half of it is marked.
+// queue holds the waiting calls, oldest first. A waiter that leaves is only marked,
+// and the slice is compacted once half of it is marked.
 type queue struct {
-	items []queueItem
-	gone  int // how many items have a waiter that has left
+	items  []queueItem
+	gone   int    // how many items have a waiter that has left
+	pushed uint64 // how many waiters there have ever been
+	// passed counts the items at the start that are known not to want the turn.
+	passed int
 }
 
 // A queueItem has a copy of its waiter's Bloom filter, so that passing over a
@@ -26,24 +29,23 @@ func (item *queueItem) isWaiting() bool { return item.waiter.queued }
 func (q *queue) len() int { return len(q.items) - q.gone }
 
 func (q *queue) push(w *Waiter, bloom match.Bloom) {
-	w.queued = true
+	q.pushed++
+	w.queued, w.number = true, q.pushed
 	q.items = append(q.items, queueItem{bloom, w})
 }
 
-// pop removes the oldest waiter and returns it. It returns nil if there is none.
-func (q *queue) pop() *Waiter {
-	for len(q.items) > 0 {
-		item := q.items[0]
-		q.items[0] = queueItem{}
-		q.items = q.items[1:]
-		if item.isWaiting() {
-			item.waiter.queued = false
-			return item.waiter
+// nextToAsk returns the oldest waiter that can take the turn, or nil if there is none.
+func (q *queue) nextToAsk() *Waiter {
+	for ; q.passed < len(q.items); q.passed++ {
+		if w := q.items[q.passed].waiter; w.queued && w.TakesTurn && w.claim == nil {
+			return w
 		}
-		q.gone--
 	}
 	return nil
 }
+
+// rewind makes nextToAsk look again at the waiters that it has passed over.
+func (q *queue) rewind() { q.passed = 0 }
 
 // remove marks a waiter as gone. The caller calls compact afterwards.
 func (q *queue) remove(w *Waiter) {
@@ -51,13 +53,14 @@ func (q *queue) remove(w *Waiter) {
 	q.gone++
 }
 
+func (q *queue) isMostlyGone() bool { return q.gone > len(q.items)/2 }
+
 func (q *queue) compact() {
-	switch {
-	case q.gone == len(q.items):
-		*q = queue{}
-	case q.gone > len(q.items)/2:
-		*q = queue{items: slices.DeleteFunc(q.items, func(item queueItem) bool { return !item.isWaiting() })}
+	if q.len() == 0 {
+		q.items = nil
 	}
+	q.items = slices.DeleteFunc(q.items, func(item queueItem) bool { return !item.isWaiting() })
+	q.gone, q.passed = 0, 0
 }
 
 // all yields the waiters, oldest first.

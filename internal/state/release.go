@@ -4,30 +4,21 @@ import (
 	"errors"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/match"
 )
 
-// releaseAfter releases the waiting calls that the deltas decide. Only a new allow
-// or deny, or the loss of an ask, can decide a call.
+// releaseAfter judges again the waiting calls that the deltas may concern.
 func (s *State) releaseAfter(deltas []Delta) {
-	if s.turn == nil {
-		return // Nobody is waiting.
+	if s.queue.len() == 0 {
+		return
 	}
-	var deciding []*match.Rule
+	var changed []*match.Rule
 	for _, d := range deltas {
-		for _, grant := range d.Added {
-			if !grant.Strength.Asks() {
-				deciding = append(deciding, grant)
-			}
-		}
-		for _, grant := range d.Removed {
-			if grant.Strength.Asks() {
-				deciding = append(deciding, grant)
-			}
-		}
+		changed = append(append(changed, d.Added...), d.Removed...)
 	}
-	if len(deciding) > 0 {
-		s.releaseDecided(deciding)
+	if len(changed) > 0 {
+		s.releaseDecided(changed)
 	}
 }
 
@@ -38,11 +29,8 @@ const manyRules = 64
 // releaseDecided judges again the waiting calls on which one of the rules may
 // fire, or all of them if there are no rules. Each that is decided gets its verdict.
 func (s *State) releaseDecided(rules []*match.Rule) {
-	if s.fault != nil || s.turn == nil {
+	if s.fault != nil {
 		return
-	}
-	if !s.Judge(s.turn.Call, nil).Asks() {
-		s.turn.withdrawQuestion(ErrSettled)
 	}
 	var needs []match.Needs
 	if len(rules) <= manyRules {
@@ -51,50 +39,82 @@ func (s *State) releaseDecided(rules []*match.Rule) {
 		}
 	}
 	for w := range s.queue.affectedBy(needs) {
-		s.judgeQueued(w)
+		s.judgeAgain(w)
 	}
-	s.queue.compact()
+	s.compact()
 }
 
-// judgeQueued judges a queued call again, and releases it if it is decided. There
-// must be no fault, and the caller compacts the queue afterwards.
-func (s *State) judgeQueued(w *Waiter) {
-	if result := w.Call.WithGrants(&s.grants.index, nil); !result.Asks() {
-		s.queue.remove(w)
-		s.unschedule(w)
+// judgeAgain judges a queued call again, and releases it if it is decided. There
+// must be no fault, and the caller calls compact afterwards.
+func (s *State) judgeAgain(w *Waiter) {
+	if w.claim != nil {
+		return // It is judged when the claim ends.
+	}
+	results := s.scratchFor(w)
+	switch result := w.Call.WithGrants(&s.grants.index, results); {
+	case result.Asks():
+		s.inbox.update(w, results)
+	case w == s.turn.holder:
+		// It stays queued, because it may ask again by the time that OnAsk returns.
+		s.inbox.remove(w)
+		s.turn.withdrawQuestion(ErrSettled)
+	default:
+		s.dequeue(w)
+		if w.WantsResults {
+			copy(w.Results, results)
+		}
 		w.Reply <- Reply{CallResult: result}
 	}
 }
 
-// expireStaticRules brings up to date the waiting calls that were judged by a
-// static rule that has now expired, and returns them.
-func (s *State) expireStaticRules(now time.Time) []*Waiter {
-	var changed []*Waiter
-	for w, ok := s.ruleExpiries.due(now); ok; w, ok = s.ruleExpiries.due(now) {
-		s.unschedule(w)
-		w.Call.ExpireStaticRules(now)
-		w.ruleExpiry = s.ruleExpiries.add(w.Call.StaticExpiry(), w)
-		changed = append(changed, w)
-	}
-	return changed
-}
-
-var errRuleExpired = errors.New("a rule has expired, which changes the question")
-
-// releaseIfDecided judges again the waiting calls whose static results have changed.
-// An open question among them is out of date, so it is withdrawn either way.
-func (s *State) releaseIfDecided(changed []*Waiter) {
-	for _, w := range changed {
-		switch {
-		case w == s.turn && s.fault == nil && !s.Judge(w.Call, nil).Asks():
-			w.withdrawQuestion(ErrSettled)
-		case w == s.turn:
-			w.withdrawQuestion(errRuleExpired)
-		case s.fault == nil:
-			s.judgeQueued(w)
+// SetRules replaces a policy's static rules, and judges again the waiting calls of
+// that policy and its descendants.
+func (s *State) SetRules(policy *judge.Static, rules *judge.RuleSet, now time.Time) {
+	policy.SetRules(rules)
+	for w := range s.queue.all() {
+		if w.Call.IsUnder(policy) {
+			s.refresh(w, now)
 		}
 	}
-	if len(changed) > 0 {
-		s.queue.compact()
+	s.compact()
+}
+
+// expireStaticRules judges again the waiting calls that depend on a static rule that
+// has expired by now.
+func (s *State) expireStaticRules(now time.Time) {
+	for w, ok := s.ruleExpiries.due(now); ok; w, ok = s.ruleExpiries.due(now) {
+		s.refresh(w, now)
+	}
+	s.compact()
+}
+
+var errRulesChanged = errors.New("the rules have changed, and so has the question")
+
+// refresh brings a queued call up to date with its static rules.
+func (s *State) refresh(w *Waiter, now time.Time) {
+	changed := w.Call.Refresh(now)
+	s.ruleExpiries.remove(w.ruleExpiry)
+	w.ruleExpiry = s.ruleExpiries.add(w.Call.StaticExpiry(), w)
+	if !changed {
+		return
+	}
+	if s.fault == nil {
+		s.judgeAgain(w)
+	} else {
+		s.releaseWithoutGrants(w)
+	}
+	if w == s.turn.holder {
+		s.turn.withdrawQuestion(errRulesChanged)
+	}
+}
+
+// releaseWithoutGrants releases a queued call during a fault, if its static rules decide it.
+func (s *State) releaseWithoutGrants(w *Waiter) {
+	result, needsGrants := w.Call.StaticResult()
+	isDecided := result.Strength == match.Deny || !needsGrants
+	if isDecided && w.claim == nil && w != s.turn.holder {
+		s.dequeue(w)
+		w.Results = w.Call.StaticResults()
+		w.Reply <- Reply{CallResult: result}
 	}
 }

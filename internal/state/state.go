@@ -1,5 +1,5 @@
 // Package state is all that a book's actor owns: the grants, the calls that
-// wait, the turn to ask the human, and the feed of changes.
+// wait, the inbox that shows them, the turn to ask the human, and the feed of changes.
 //
 // It is a state machine with no goroutine, lock or clock. The actor calls one
 // method for each request, and passes the time in. The only outputs are return
@@ -22,20 +22,23 @@ const MaxGrants = 1_000_000
 
 // The errors of a book. The root package documents those that it exports.
 var (
-	ErrClosed        = errors.New("the book is closed")
-	ErrSettled       = errors.New("a change to the book settled the question")
-	ErrUnknownGrant  = errors.New("no such grant")
-	ErrTooManyGrants = errors.New("a book holds at most 1,000,000 grants")
+	ErrClosed          = errors.New("the book is closed")
+	ErrSettled         = errors.New("the question was settled elsewhere")
+	ErrUnknownQuestion = errors.New("no such question is waiting")
+	ErrUnknownGrant    = errors.New("no such grant")
+	ErrTooManyGrants   = errors.New("a book holds at most 1,000,000 grants")
 )
 
 // State is the state of one book.
 type State struct {
 	grants grantList
 	queue  queue
-	turn   *Waiter // the one waiter that may ask the human, or nil
+	inbox  inbox
+	turn   turn
 	feed   feed
 	// ruleExpiries holds the waiters that were judged by a static rule that expires.
 	ruleExpiries deadlines[*Waiter]
+	scratch      []judge.ActionResult
 
 	// fault says why the journal cannot be read. While it is set, the grants may
 	// be out of date, so they decide nothing.
@@ -48,7 +51,7 @@ type State struct {
 
 // New returns the state of an empty book.
 func New() *State {
-	return &State{grants: newGrantList(), feed: newFeed()}
+	return &State{grants: newGrantList(), inbox: newInbox(), feed: newFeed()}
 }
 
 // Change is one addition or revocation, which is made whole or not at all.
@@ -62,6 +65,8 @@ type Reply struct {
 	judge.CallResult
 	// Turn means that there is no verdict yet, and the call may ask the human.
 	Turn bool
+	// Answer is what the call was answered in the inbox, if it was.
+	Answer *Answer
 	// Err means that there is no verdict, because the book is closed or cannot be read.
 	Err error
 }
@@ -126,7 +131,7 @@ func (s *State) Advance(now time.Time) {
 	// Everything expires before any call is judged, so that none is released by a
 	// rule or a grant whose time is also up.
 	expired := s.grants.expire(now)
-	s.releaseIfDecided(s.expireStaticRules(now))
+	s.expireStaticRules(now)
 	if len(expired) > 0 {
 		s.announce(Delta{Removed: expired})
 	}
@@ -148,11 +153,12 @@ func (s *State) Snapshot() Snapshot {
 
 // Close withdraws the open question, releases every waiting call, and ends the feed.
 func (s *State) Close() {
-	if s.turn != nil {
-		s.turn.withdrawQuestion(ErrClosed)
-	}
+	s.turn.withdrawQuestion(ErrClosed)
 	for w := range s.queue.all() {
-		w.Reply <- Reply{Err: ErrClosed}
+		if w != s.turn.holder {
+			w.Reply <- Reply{Err: ErrClosed}
+		}
 	}
+	s.inbox.noteChange()
 	s.feed.end()
 }

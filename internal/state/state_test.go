@@ -33,8 +33,8 @@ func dirsOf(grants []*match.Rule) (dirs []string) {
 }
 
 func wait(s *state.State, c *judge.ParsedCall) *state.Waiter {
-	w := &state.Waiter{Call: c, Reply: make(chan state.Reply, 1)}
-	s.Wait(w, match.BloomOf(&c.Call), start)
+	w := &state.Waiter{Call: c, Results: c.StaticResults(), Reply: make(chan state.Reply, 1), TakesTurn: true}
+	s.Wait(w, state.FilingOf(w), start)
 	return w
 }
 
@@ -66,9 +66,9 @@ func TestTheTurnGoesToTheOldestCallThatStillWaits(t *testing.T) {
 	a, b, c, d := waitToWrite(t, s, "/a/1"), waitToWrite(t, s, "/b/1"), waitToWrite(t, s, "/a/2"), waitToWrite(t, s, "/d/1")
 	Same(t, "at first", heard(a, b, c, d), []string{"the turn", "nothing", "nothing", "nothing"})
 	s.Leave(b)
-	s.OpenQuestion(a, nil, func(error) { t.Error("an answered question was withdrawn") })
-	reply := make(chan state.AnswerReply, 1)
-	s.CloseQuestion(a, state.Answer{Keep: allowUnder("/a").Add}, reply, start)
+	s.OpenQuestion(a, func(error) { t.Error("an answered question was withdrawn") }, start)
+	reply := make(chan state.TurnReply, 1)
+	s.CloseQuestion(a, allowUnder("/a").Add, false, reply, start)
 	Same(t, "the answered call", (<-reply).Strength, match.Allow)
 	Same(t, "after the answer", heard(b, c, d), []string{"nothing", "allow write under /a", "the turn"})
 	e := waitToWrite(t, s, "/e/1")
@@ -81,13 +81,13 @@ func TestAWithdrawnQuestionThatNeedsTheHumanAgainKeepsTheTurn(t *testing.T) {
 	a, b := waitToWrite(t, s, "/a/1"), waitToWrite(t, s, "/b/1")
 	ctx, withdraw := context.WithCancelCause(t.Context())
 	defer withdraw(nil)
-	s.OpenQuestion(a, nil, withdraw)
+	s.OpenQuestion(a, withdraw, start)
 	added := allowUnder("/a")
 	Check(t, s.Apply(added, start))
 	WantErr(t, context.Cause(ctx), state.ErrSettled)
 	Check(t, s.Apply(state.Change{Revoke: []string{added.Add[0].Spec.ID}}, start))
-	reply := make(chan state.AnswerReply, 1)
-	s.CloseQuestion(a, state.Answer{Silent: true}, reply, start)
+	reply := make(chan state.TurnReply, 1)
+	s.CloseQuestion(a, nil, true, reply, start)
 	Same(t, "it must ask again", (<-reply).Turn, true)
 	Same(t, "the next call", heard(b), []string{"nothing"})
 }

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"context"
 	"sync/atomic"
 	"time"
 
@@ -9,35 +8,43 @@ import (
 	"github.com/grantbook/grantbook/internal/match"
 )
 
-// A call that needs the human goes through these steps:
+// A call that needs the human is queued by Wait, which also shows it in the inbox.
+// It then gets one Reply, in one of three ways:
 //
-//  1. Wait queues it. It then gets one Reply: a verdict when a change to the book
-//     decides it, or the turn when it is the oldest.
-//  2. With the turn, it calls OpenQuestion and asks the human. If the book comes
-//     to decide the call meanwhile, the question is withdrawn.
-//  3. CloseQuestion stores the answer and passes the turn on.
+//   - A change to the book or to the static rules decides it. See release.go.
+//   - Somebody answers it in the inbox. See claim.go.
+//   - It gets the turn, and asks the human itself. See turn.go.
 //
 // Leave ends this at any step.
 
 // Waiter is a call that only the human, or a change to the book, can decide.
-// The exported fields never change, but the call's static results belong to the
-// actor while it waits.
+// The actor owns the call's static results and Results while it waits, and sets
+// Since. The other exported fields never change.
 type Waiter struct {
+	// The first fields are all that releasing a call reads. They share one cache line.
 	Call *judge.ParsedCall
 	// Reply must have room for one value, so that the actor never blocks on it.
-	Reply  chan Reply
-	queued bool
-	// ruleExpiry is when a static rule that fired on the call expires, if one does.
+	Reply chan Reply
+	// group is nil if the inbox does not show the call.
+	group *group
+	// id names the call's present question. It is empty until somebody has been shown that.
+	id string
+	// claim is not nil while an answer from the inbox is being saved, and is closed after that.
+	claim chan struct{}
+	// ruleExpiry is when a static rule that the call depends on expires, if one does.
 	ruleExpiry *deadline[*Waiter]
-	abandoned  atomic.Bool
+	queued     bool
+	// WantsResults asks that Results be up to date when the call gets its verdict.
+	WantsResults bool
+	// TakesTurn says that the call has an OnAsk.
+	TakesTurn bool
+	abandoned atomic.Bool
 
-	// withdraw ends the context of the open question. It is nil if this call has
-	// no question open.
-	withdraw  context.CancelCauseFunc
-	withdrawn bool
-
-	Agent     string
-	Arguments []byte
+	// Results has the result of each action, as the call's question shows them.
+	Results []judge.ActionResult
+	Agent   string
+	Since   time.Time
+	number  uint64 // greater for a call that came later
 }
 
 // Abandon says that the call has stopped waiting. Any goroutine may call it. It
@@ -45,138 +52,80 @@ type Waiter struct {
 // round to Leave.
 func (w *Waiter) Abandon() { w.abandoned.Store(true) }
 
-// withdrawQuestion withdraws the waiter's question, if it has one open.
-func (w *Waiter) withdrawQuestion(cause error) {
-	if w.withdraw != nil && !w.withdrawn {
-		w.withdrawn = true
-		w.withdraw(cause)
-	}
+// Filing is how the actor finds a waiting call again. It is worked out on the call's
+// goroutine, which spares the actor the time.
+type Filing struct {
+	bloom match.Bloom
+	key   judge.GroupKey
 }
 
-// Wait queues a call, unless the book already decides it. The filter must be that
-// of the waiter's call.
-func (s *State) Wait(w *Waiter, bloom match.Bloom, now time.Time) {
-	w.Call.ExpireStaticRules(now)
-	if reply := s.Judge(w.Call, nil); !reply.NeedsHuman() {
+// FilingOf returns the filing of a waiter that has not been queued yet.
+func FilingOf(w *Waiter) Filing {
+	return Filing{key: w.Call.GroupKey(w.Results), bloom: match.BloomOf(&w.Call.Call)}
+}
+
+// Wait queues a call, unless the book already decides it.
+func (s *State) Wait(w *Waiter, filing Filing, now time.Time) {
+	w.Since = now
+	w.Call.Refresh(now)
+	results := s.scratchFor(w)
+	if reply := s.Judge(w.Call, results); !reply.NeedsHuman() {
+		copy(w.Results, results)
 		w.Reply <- reply
 		return
 	}
 	w.ruleExpiry = s.ruleExpiries.add(w.Call.StaticExpiry(), w)
-	s.queue.push(w, bloom)
-	if s.turn == nil {
-		s.passTurn()
-	}
+	s.queue.push(w, filing.bloom)
+	s.inbox.add(w, filing.key)
+	s.inbox.update(w, results)
+	s.offerTurn()
 }
 
 // Leave forgets a waiter, wherever it is. It may have been released already.
 func (s *State) Leave(w *Waiter) {
-	switch {
-	case s.turn == w:
+	s.dequeue(w)
+	s.compact()
+	if s.turn.holder == w {
 		s.passTurn()
-	case w.queued:
-		s.queue.remove(w)
-		s.unschedule(w)
-		s.queue.compact()
 	}
 }
 
-func (s *State) unschedule(w *Waiter) {
+// Hide takes out of the inbox a call that was abandoned while it is with OnAsk. It
+// keeps the turn until that returns.
+func (s *State) Hide(w *Waiter) { s.inbox.remove(w) }
+
+// dequeue ends a call's wait, if it still waits. The caller calls compact afterwards.
+func (s *State) dequeue(w *Waiter) {
+	if !w.queued {
+		return
+	}
+	s.queue.remove(w)
+	s.inbox.remove(w)
 	if w.ruleExpiry != nil {
 		s.ruleExpiries.remove(w.ruleExpiry)
 		w.ruleExpiry = nil
 	}
 }
 
-func (s *State) passTurn() {
-	if s.turn != nil {
-		s.unschedule(s.turn)
-	}
-	s.turn = s.queue.pop()
-	if s.turn != nil {
-		s.turn.Reply <- Reply{Turn: true}
+// compact frees the memory of the calls that have left, once they are the majority.
+func (s *State) compact() {
+	if s.queue.isMostlyGone() {
+		s.queue.compact()
+		s.inbox.compact()
 	}
 }
 
-// OpenQuestion judges the call that has the turn as of the moment of asking, and
-// fills in each action's result. If that leaves nothing to ask, the turn passes on.
-func (s *State) OpenQuestion(w *Waiter, results []judge.ActionResult, withdraw context.CancelCauseFunc) Reply {
-	reply := s.Judge(w.Call, results)
-	if reply.NeedsHuman() {
-		w.withdraw, w.withdrawn = withdraw, false
-	} else {
-		s.passTurn()
+// scratchFor returns room for the results of a call's actions. The next use overwrites it.
+func (s *State) scratchFor(w *Waiter) []judge.ActionResult {
+	actions := len(w.Call.Actions)
+	if actions > len(s.scratch) {
+		s.scratch = make([]judge.ActionResult, actions)
 	}
-	return reply
+	return s.scratch[:actions]
 }
 
-// Answer is what came of a question.
-type Answer struct {
-	Keep   []*match.Rule // the grants that "always" adds
-	Silent bool          // the human gave no answer
-}
-
-// AnswerReply is how the book stands once a question is closed.
-type AnswerReply struct {
-	// Reply is the call, judged again. If Turn is set, the call must ask again.
-	Reply
-	Withdrawn bool  // the question had been withdrawn
-	NotKept   error // why the grants could not be added
-}
-
-// CloseQuestion ends an open question in one step. It adds the grants, replies,
-// releases the calls that the grants decide, tells the subscribers, and passes
-// the turn on.
-func (s *State) CloseQuestion(w *Waiter, a Answer, replyTo chan<- AnswerReply, now time.Time) {
-	reply := AnswerReply{Withdrawn: w.withdrawn}
-	w.withdraw = nil
-	var delta Delta
-	if len(a.Keep) > 0 {
-		reply.NotKept = s.Check(Change{Add: a.Keep})
-		if reply.NotKept == nil {
-			delta = s.grants.apply(Change{Add: a.Keep}, now)
-		}
-	}
-	reply.Reply = s.Judge(w.Call, nil)
-	// A withdrawn question that nobody answered may need the human after all, for
-	// example because the grant that settled it was revoked. It is still the oldest.
-	reply.Turn = a.Silent && w.withdrawn && reply.NeedsHuman()
-	replyTo <- reply
-	s.announce(delta)
-	if !reply.Turn {
-		s.passTurn()
-	}
-}
-
-// Waiting counts the queued calls and the one that has the turn, in constant time.
-// A call that was abandoned, or whose question is settled, counts until it leaves.
-func (s *State) Waiting() int {
-	if s.turn == nil {
-		return 0
-	}
-	return 1 + s.queue.len()
-}
-
-// PendingCall is a waiting call, with each action's result at one moment.
-type PendingCall struct {
-	Waiter  *Waiter
-	Results []judge.ActionResult
-}
-
-// Pending returns the call that has the turn, and then the others, oldest first.
-// It leaves out a question that the book has settled.
-func (s *State) Pending() []PendingCall {
-	var calls []PendingCall
-	add := func(w *Waiter) {
-		results := make([]judge.ActionResult, len(w.Call.Actions))
-		if !w.abandoned.Load() && w.Call.WithGrants(&s.grants.index, results).Asks() {
-			calls = append(calls, PendingCall{w, results})
-		}
-	}
-	if s.turn != nil {
-		add(s.turn)
-	}
-	for w := range s.queue.all() {
-		add(w)
-	}
-	return calls
+// judgeFinally judges a call that has been answered, by the book and the rules as they are now.
+func (s *State) judgeFinally(w *Waiter, now time.Time) Reply {
+	w.Call.Refresh(now)
+	return s.Judge(w.Call, w.Results)
 }

@@ -67,7 +67,7 @@ type ruleSet struct {
 // add reports false if there are no rules to add, or if one is invalid.
 func (set *ruleSet) add(rules []spec.Rule) bool {
 	for _, rule := range rules {
-		text := rule.String()
+		text := string(rule.AppendIdentity(nil))
 		if set.seen[text] {
 			continue
 		}
