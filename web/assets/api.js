@@ -1,0 +1,94 @@
+// Requests to the server. Addresses are relative, so the page works under any prefix.
+
+/** A reply with a status that is not a success. */
+export class ApiError extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * Returns the token from the link, which ends in "#token=TOKEN" or "#TOKEN". It stays
+ * there, and is copied to no storage. A fragment that is no token gives "".
+ */
+export function token() {
+  const text = location.hash.replace(/^#(token=)?/, "");
+  const decoded = new URLSearchParams(`t=${text.replaceAll("+", "%2B")}`).get("t") ?? "";
+  return /^[!-~]+$/.test(decoded) ? decoded : "";
+}
+
+/**
+ * @param {string} route
+ * @param {RequestInit} init
+ */
+export async function request(route, init) {
+  const headers = { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" };
+  const response = await fetch(`api/${route}`, { ...init, headers });
+  if (response.ok) return response;
+  // A proxy in front of the server may reply with something other than JSON.
+  const body = await response.json().catch(() => ({}));
+  throw new ApiError(response.status, body.error ?? `the server replied with status ${response.status}`);
+}
+
+const TIMEOUT_MS = 30_000;
+
+/**
+ * @template T
+ * @param {string} route
+ * @returns {Promise<T>}
+ */
+export async function get(route) {
+  const response = await request(route, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+  return response.json();
+}
+
+/**
+ * @param {string} route
+ * @param {object} body
+ */
+export async function post(route, body) {
+  await request(route, { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(TIMEOUT_MS) });
+}
+
+/**
+ * @param {unknown} error
+ * @param {number} status
+ */
+export function hasStatus(error, status) {
+  return error instanceof ApiError && error.status === status;
+}
+
+/** @param {unknown} error */
+export function reason(error) {
+  return error instanceof ApiError ? error.message : "the server did not reply";
+}
+
+/**
+ * Returns a function that runs a task, but never twice at once. All the calls that
+ * come while it runs lead to one more run, after a pause.
+ * @param {() => Promise<void>} task
+ * @param {number} pauseMs
+ */
+export function coalesce(task, pauseMs) {
+  let isRunning = false;
+  let isWanted = false;
+  return async () => {
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
+    try {
+      while (isWanted) {
+        isWanted = false;
+        await task();
+        await new Promise((resolve) => setTimeout(resolve, pauseMs));
+      }
+    } finally {
+      isRunning = false;
+    }
+  };
+}

@@ -1,0 +1,75 @@
+// The bottom of the page: the connection, the server's status, and short messages.
+
+/** @import { State } from "./stream.js" */
+/** @import { Update } from "./types.js" */
+import { byId, el, setText, showRows } from "./dom.js";
+import { distance } from "./format.js";
+
+/** @type {Record<State, {label: string, banner: string}>} */
+const CONNECTION = {
+  connecting: { label: "Connecting", banner: "" },
+  live: { label: "Live", banner: "" },
+  lost: {
+    label: "Offline",
+    banner: "The connection to the server is lost, so what you see may be out of date. Trying to reconnect…",
+  },
+  stale: {
+    label: "Stale link",
+    banner: "This link is no longer valid. The server may have restarted: open the link that it printed last.",
+  },
+  "no-token": { label: "No token", banner: "This link has no token. Open the whole link that the server printed." },
+};
+
+/**
+ * @param {string} id
+ * @param {string} text hides the banner if it is "".
+ */
+function showBanner(id, text) {
+  const banner = byId(id, HTMLElement);
+  setText(banner, text);
+  banner.hidden = text === "";
+}
+
+/** @param {State} state */
+export function showConnection(state) {
+  const indicator = byId("connection", HTMLElement);
+  indicator.dataset.state = state;
+  setText(indicator, CONNECTION[state].label);
+  showBanner("connection-banner", CONNECTION[state].banner);
+}
+
+/** @param {Update} update */
+export function showStatus(update) {
+  showBanner("problem-banner", update.problem);
+  showBanner("fault-banner", update.fault && `The book cannot be read: ${update.fault}`);
+  showRows(
+    byId("heard", HTMLElement),
+    update.last_heard,
+    ({ kind, time }) => `${kind} ${time}`,
+    ({ kind, time }) => {
+      const when = time ? [" heard ", distance(time), " ago"] : [" never heard"];
+      return el("span", {}, el("b", {}, kind), ...when);
+    },
+  );
+}
+
+const NOTICE_MS = 8000;
+let noticeTimer = 0;
+
+/**
+ * Shows a message for a few seconds.
+ * @param {string} text
+ */
+export function notice(text) {
+  showBanner("notice", text);
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => showBanner("notice", ""), NOTICE_MS);
+}
+
+/**
+ * Tells a screen reader what others can see for themselves.
+ * @param {string} text
+ */
+export function announce(text) {
+  byId("announcer", HTMLElement).textContent = text;
+}

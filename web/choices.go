@@ -1,0 +1,67 @@
+package web
+
+import (
+	"slices"
+
+	"github.com/grantbook/grantbook"
+)
+
+// The values of "keep", which says which of a question's sets of rules an
+// "always" keeps. A request can only name a set, and never spell out a rule.
+const (
+	keepSuggested  = "suggested"
+	keepWider      = "wider"
+	keepEverywhere = "everywhere"
+)
+
+// A choice is an answer that keeps rules.
+type choice struct {
+	action grantbook.Action
+	keep   string
+	rules  []grantbook.Rule
+}
+
+// choicesFor returns the kinds of "always" that a question offers. "Once" is
+// always on offer, and is not listed.
+func choicesFor(q *grantbook.Question) []choice {
+	var choices []choice
+	if !q.Verdict.OnceOnly {
+		choices = []choice{
+			{grantbook.AlwaysAllow, keepSuggested, q.Verdict.Suggested},
+			{grantbook.AlwaysAllow, keepWider, q.SuggestedWider},
+			{grantbook.AlwaysAllow, keepEverywhere, inEveryProject(q.Verdict.Suggested)},
+		}
+	}
+	choices = append(choices, choice{grantbook.AlwaysDeny, keepSuggested, q.SuggestedDeny})
+	return slices.DeleteFunc(choices, func(c choice) bool { return len(c.rules) == 0 })
+}
+
+// inEveryProject returns the rules without their project, or nil if none has one.
+func inEveryProject(rules []grantbook.Rule) []grantbook.Rule {
+	if !slices.ContainsFunc(rules, func(r grantbook.Rule) bool { return r.Project != "" }) {
+		return nil
+	}
+	cleared := slices.Clone(rules)
+	for i := range cleared {
+		cleared[i].Project = ""
+	}
+	return cleared
+}
+
+type choiceJSON struct {
+	Action grantbook.Action `json:"action"`
+	Keep   string           `json:"keep"`
+	Rules  []string         `json:"rules"`
+}
+
+func showChoices(q *grantbook.Question) []choiceJSON {
+	shown := []choiceJSON{}
+	for _, c := range choicesFor(q) {
+		var rules []string
+		for _, rule := range c.rules {
+			rules = append(rules, rule.String())
+		}
+		shown = append(shown, choiceJSON{c.action, c.keep, rules})
+	}
+	return shown
+}

@@ -1,0 +1,16 @@
+// Package web is one page on which a human answers every agent of a book,
+// searches and revokes its grants, and sees its recent decisions.
+//
+// Make a [Handler] with [New], mount it at any path that ends in a slash, and
+// give the human that address followed by "#token=" and [Handler.Token]. Give
+// the policies Inbox, so that their calls wait for the page, and
+// [Handler.Record] as their OnDecision.
+//
+// Whoever has the token can allow any call. Keep it from the agents: do not put
+// it in a file, a log or their environment. The handler does no TLS, so serve it
+// on loopback or behind a server that does.
+//
+// The routes and their JSON keys are listed in docs/page.md.
+package web
+
+//go:generate go test ./internal/pagetest -count=1 -run TestPictures -picture ../../../docs/page.png

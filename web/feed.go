@@ -1,0 +1,129 @@
+package web
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/grantbook/grantbook"
+)
+
+// A feed follows the book on behalf of all the open pages, so that a second tab
+// costs the book nothing. It runs only while it has a subscriber.
+type feed struct {
+	book *grantbook.Book
+
+	// lifecycle guards subscribers and stop. It is held while the followers start
+	// and end, so those of two runs never overlap.
+	lifecycle   sync.Mutex
+	subscribers int
+	stop        func()
+
+	mu      sync.Mutex
+	current snapshot
+	changed chan struct{} // closed at the next update; nil while nobody waits for one
+}
+
+// A snapshot is all that the stream tells. Its slices are replaced, never changed.
+type snapshot struct {
+	groups      []grantbook.Group
+	hasInbox    bool // groups or inboxFault has been set in this run
+	inboxFault  error
+	grants      int
+	grantEvents uint64
+	grantsFault error
+	decisions   uint64
+	problem     string
+	heard       []heardJSON
+}
+
+func newFeed(b *grantbook.Book) *feed {
+	return &feed{book: b, current: snapshot{heard: []heardJSON{}}}
+}
+
+// latest returns the snapshot, and a channel that is closed when it changes.
+func (f *feed) latest() (snapshot, <-chan struct{}) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.changed == nil {
+		f.changed = make(chan struct{})
+	}
+	return f.current, f.changed
+}
+
+func (f *feed) update(change func(*snapshot)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	change(&f.current)
+	if f.changed != nil {
+		close(f.changed)
+		f.changed = nil
+	}
+}
+
+// subscribe keeps the snapshot current until the function that it returns is called.
+func (f *feed) subscribe() (unsubscribe func()) {
+	f.lifecycle.Lock()
+	defer f.lifecycle.Unlock()
+	f.subscribers++
+	if f.subscribers == 1 {
+		f.stop = f.start()
+	}
+	return func() {
+		f.lifecycle.Lock()
+		defer f.lifecycle.Unlock()
+		f.subscribers--
+		if f.subscribers == 0 {
+			f.stop()
+		}
+	}
+}
+
+func (f *feed) start() (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var followers sync.WaitGroup
+	followers.Go(func() { f.followInbox(ctx) })
+	followers.Go(func() { f.followGrants(ctx) })
+	return func() {
+		cancel()
+		followers.Wait()
+		f.update(func(s *snapshot) { s.groups, s.hasInbox, s.inboxFault, s.grantsFault = nil, false, nil, nil })
+	}
+}
+
+const (
+	// minPause is the least time between two updates, which merges a burst of changes.
+	minPause = 50 * time.Millisecond
+	// pausePerGroup lengthens the pause for a large inbox, which takes long to list.
+	pausePerGroup = 5 * time.Microsecond
+)
+
+func (f *feed) followInbox(ctx context.Context) {
+	for groups, err := range f.book.Inbox(ctx) {
+		f.update(func(s *snapshot) { s.groups, s.hasInbox, s.inboxFault = groups, true, err })
+		pause(ctx, minPause+time.Duration(len(groups))*pausePerGroup)
+	}
+}
+
+// followGrants counts the grants and their changes. It keeps no copy of them: a
+// page that shows grants asks the book again when the count of changes moves.
+func (f *feed) followGrants(ctx context.Context) {
+	for event, err := range f.book.Watch(ctx) {
+		f.update(func(s *snapshot) {
+			if event.Reset {
+				s.grants = 0
+			}
+			s.grants += len(event.Added) - len(event.Removed)
+			s.grantEvents++
+			s.grantsFault = err
+		})
+	}
+}
+
+// pause waits for a time, or until the context ends.
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,136 @@
+package web
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/web/internal/display"
+)
+
+// questionJSON is a question as the API shows it. Every string in it is escaped,
+// apart from those inside Arguments.
+type questionJSON struct {
+	ID        string          `json:"id"`
+	Revision  string          `json:"revision"`
+	Agent     string          `json:"agent"`
+	Project   string          `json:"project"`
+	Root      string          `json:"root"`
+	Since     time.Time       `json:"since"`
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+	Fields    []display.Field `json:"fields"`
+	Sandbox   []string        `json:"sandbox"`
+	Danger    bool            `json:"danger"`
+	Why       string          `json:"why"`
+	Parts     []partJSON      `json:"parts"`
+	Choices   []choiceJSON    `json:"choices"`
+}
+
+// partJSON is one command, redirect or path of a call.
+type partJSON struct {
+	Text     string             `json:"text"`
+	Decision grantbook.Decision `json:"decision"`
+	Danger   bool               `json:"danger"`
+	Rule     string             `json:"rule"`
+}
+
+func showQuestion(q *grantbook.Question) questionJSON {
+	return questionJSON{
+		ID:        q.ID,
+		Revision:  revisionOf(q),
+		Agent:     safe.Text(q.Agent),
+		Project:   safe.Text(q.Project),
+		Root:      safe.Text(q.Root),
+		Since:     q.Since,
+		Tool:      safe.Word(q.Call.Tool),
+		Arguments: argumentsAsJSON(q.Call.Arguments),
+		Fields:    display.Fields(q.Call.Tool, q.Call.Arguments),
+		Sandbox:   display.SandboxRequests(q.Call.Tool, q.Call.Arguments),
+		Danger:    q.Verdict.OnceOnly,
+		Why:       whyAsked(q.Verdict),
+		Parts:     showParts(q.Parts),
+		Choices:   showChoices(q),
+	}
+}
+
+// revisionOf sums up what may change while a question keeps its ID, such as which
+// of its commands still need the answer.
+func revisionOf(q *grantbook.Question) string {
+	sum := fnv.New64a()
+	// Plain strings always encode, and a hash never fails.
+	_ = writeLine(sum, questionJSON{Why: whyAsked(q.Verdict), Parts: showParts(q.Parts), Choices: showChoices(q)})
+	return strconv.FormatUint(sum.Sum64(), 36)
+}
+
+// argumentsAsJSON returns the arguments as they came, or as a string if they are
+// not JSON, as a bare patch is not.
+func argumentsAsJSON(arguments []byte) json.RawMessage {
+	if len(arguments) == 0 {
+		return json.RawMessage("{}")
+	}
+	if json.Valid(arguments) {
+		return arguments
+	}
+	quoted, _ := json.Marshal(string(arguments)) // A string always encodes.
+	return quoted
+}
+
+func showParts(verdicts []grantbook.Verdict) []partJSON {
+	parts := []partJSON{}
+	for _, v := range verdicts {
+		parts = append(parts, partJSON{Text: partText(v.Part), Decision: v.Decision, Danger: v.OnceOnly, Rule: ruleText(v)})
+	}
+	return parts
+}
+
+// partText shortens `the command "ls -l"` to `ls -l`, and leaves any other part
+// as the book words it.
+func partText(part string) string {
+	quoted, isCommand := strings.CutPrefix(part, "the command ")
+	command, err := strconv.Unquote(quoted)
+	if isCommand && err == nil {
+		return safe.Text(command)
+	}
+	return safe.Text(part)
+}
+
+// ruleText describes the rule, the grant or the row of the floor behind a verdict.
+func ruleText(v grantbook.Verdict) string {
+	switch {
+	case v.Rule == nil:
+		return ""
+	case v.Source == grantbook.SourceFloor:
+		return safe.Text(v.Rule.Note)
+	default:
+		return v.Rule.String()
+	}
+}
+
+// whyAsked says why a call needs an answer.
+func whyAsked(v grantbook.Verdict) string {
+	why := "No rule or grant covers " + cmp.Or(v.Part, "this call")
+	if v.Rule != nil {
+		why = fmt.Sprintf("The %s “%s” asks", v.Source, v.Rule)
+		if v.Source == grantbook.SourceFloor {
+			why = "The danger floor asks"
+		}
+		if v.Part != "" {
+			why += " about " + v.Part
+		}
+		if v.Rule.Note != "" {
+			why += ": " + v.Rule.Note
+		}
+	}
+	// The floor's hints tell the model what to do next, and are no help to a person.
+	if v.Hint != "" && v.Source != grantbook.SourceFloor {
+		why += " (" + v.Hint + ")"
+	}
+	return safe.Text(why)
+}

@@ -1,0 +1,143 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/safe"
+)
+
+const (
+	defaultStreamGroups = 25
+	maxStreamGroups     = 200
+	// heartbeat is the longest silence. The page takes a longer one for a lost connection.
+	heartbeat    = 10 * time.Second
+	writeTimeout = 30 * time.Second
+)
+
+// updateJSON is one line of the stream. It is complete in itself, and its size
+// does not grow with the book.
+type updateJSON struct {
+	Now         time.Time     `json:"now"`
+	Calls       int           `json:"calls"`
+	GroupCount  int           `json:"group_count"`
+	Groups      []summaryJSON `json:"groups"`
+	Grants      int           `json:"grants"`
+	GrantEvents uint64        `json:"grant_events"`
+	Decisions   uint64        `json:"decisions"`
+	Problem     string        `json:"problem"`
+	Fault       string        `json:"fault"`
+	LastHeard   []heardJSON   `json:"last_heard"`
+	Reconnect   bool          `json:"reconnect"`
+}
+
+// summaryJSON is a group without the bodies of its questions.
+type summaryJSON struct {
+	Calls    int      `json:"calls"`
+	IDs      []string `json:"ids"`
+	Revision string   `json:"revision"` // of the first question
+	Agents   []string `json:"agents"`
+}
+
+// A window says which groups a stream tells of.
+type window struct {
+	limit     int
+	mostFirst bool // the groups with the most calls, in place of the oldest
+}
+
+func readWindow(r *http.Request) (window, error) {
+	order := cmp.Or(r.URL.Query().Get("order"), "oldest")
+	if order != "oldest" && order != "calls" {
+		return window{}, badRequestf("order is %q; write oldest or calls", safe.Clip(order))
+	}
+	limit, err := readNumber(r, "limit", defaultStreamGroups, maxStreamGroups)
+	return window{limit: limit, mostFirst: order == "calls"}, err
+}
+
+// serveStream sends a line of JSON at once, and another after every change.
+func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request) error {
+	win, err := readWindow(r)
+	if err != nil {
+		return err
+	}
+	ctx, mayStay, done := h.streams.open(r)
+	defer done()
+	unsubscribe := h.feed.subscribe()
+	defer unsubscribe()
+
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	w.Header().Set("X-Accel-Buffering", "no") // Otherwise nginx would hold the lines back.
+	for ctx.Err() == nil {
+		s, changed := h.feed.latest()
+		if s.hasInbox {
+			update := updateOf(s, win)
+			update.Reconnect = !mayStay
+			delivered := sendNow(w, update) == nil
+			if !delivered || !mayStay || errors.Is(s.inboxFault, grantbook.ErrClosed) {
+				break
+			}
+			pause(ctx, minPause)
+		}
+		awaitChange(ctx, changed)
+	}
+	return nil
+}
+
+func awaitChange(ctx context.Context, changed <-chan struct{}) {
+	select {
+	case <-changed:
+	case <-time.After(heartbeat):
+	case <-ctx.Done():
+	}
+}
+
+func sendNow(w http.ResponseWriter, update updateJSON) error {
+	controller := http.NewResponseController(w)
+	// This replaces the server's WriteTimeout, and drops a client that has stopped
+	// reading. The stream also works on a writer that has no deadlines.
+	_ = controller.SetWriteDeadline(time.Now().Add(writeTimeout))
+	if err := writeLine(w, update); err != nil {
+		return err
+	}
+	return controller.Flush()
+}
+
+func updateOf(s snapshot, win window) updateJSON {
+	update := updateJSON{
+		Now: time.Now(), GroupCount: len(s.groups), Groups: []summaryJSON{},
+		Grants: s.grants, GrantEvents: s.grantEvents, Decisions: s.decisions,
+		Problem: s.problem, LastHeard: s.heard,
+	}
+	if fault := cmp.Or(s.inboxFault, s.grantsFault); fault != nil {
+		update.Fault = safe.Text(fault.Error())
+	}
+	for _, group := range s.groups {
+		update.Calls += group.Calls
+	}
+	for _, group := range win.pick(s.groups) {
+		update.Groups = append(update.Groups, summarize(group))
+	}
+	return update
+}
+
+func (win window) pick(groups []grantbook.Group) []grantbook.Group {
+	if win.mostFirst {
+		groups = slices.Clone(groups)
+		slices.SortStableFunc(groups, func(a, b grantbook.Group) int { return b.Calls - a.Calls })
+	}
+	return groups[:min(win.limit, len(groups))]
+}
+
+func summarize(group grantbook.Group) summaryJSON {
+	summary := summaryJSON{Calls: group.Calls, Revision: revisionOf(&group.Questions[0])}
+	for i := range group.Questions {
+		summary.IDs = append(summary.IDs, group.Questions[i].ID)
+		summary.Agents = append(summary.Agents, safe.Text(safe.Clip(group.Questions[i].Agent)))
+	}
+	return summary
+}
