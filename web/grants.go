@@ -40,8 +40,10 @@ type grantJSON struct {
 }
 
 func showGrant(g *grantbook.Grant) grantJSON {
+	rule := g.Rule
+	rule.Expires = time.Time{} // The end has a key of its own.
 	return grantJSON{
-		ID: g.ID, Decision: g.Decision, Rule: g.String(), Note: safe.Text(g.Note), Project: safe.Text(g.Project),
+		ID: g.ID, Decision: g.Decision, Rule: rule.String(), Note: safe.Text(g.Note), Project: safe.Text(g.Project),
 		Agent: safe.Text(g.Agent), By: safe.Text(g.By), Added: g.Added, Expires: g.Expires,
 	}
 }

@@ -48,7 +48,7 @@ export class Answers {
       { class: "once" },
       this.#button("y", "allow", allow, "Allow once"),
       this.#button("n", "deny", deny, "Deny"),
-      this.#button("m", "", () => this.#askForMessage(once), "Deny with a message"),
+      this.#button("m", "", () => this.#askForMessage(once), "Deny and say why…"),
     );
     const choices = onceOnly ? [] : question.choices;
     this.element.append(once, ...choices.flatMap((choice) => this.#drawChoice(choice)));
@@ -82,7 +82,11 @@ export class Answers {
     const wording = ALWAYS[`${action} ${keep}`];
     if (!wording) return [];
     const isSuggested = action === "always-allow" && keep === "suggested";
-    const label = el("span", { class: "label" }, el("b", {}, wording.label), isSuggested && this.#releases);
+    const namesRoot = keep === "everywhere" && rules.some((rule) => rule.endsWith(" under ."));
+    const aside = isSuggested
+      ? this.#releases
+      : namesRoot && el("span", { class: "aside" }, "“.” is each project’s root");
+    const label = el("span", { class: "label" }, el("b", {}, wording.label), aside);
     const kept = el("span", { class: "rules" }, ...rules.map((rule) => el("span", {}, rule)));
     const act = () => this.#answer({ action, keep }, wording.done);
     const always = this.#button(wording.key, `choice ${action} ${keep}`, act, label, kept);

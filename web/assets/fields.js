@@ -50,8 +50,7 @@ function drawChange(field) {
   const title = el(
     "p",
     { class: "title" },
-    field.text && el("code", {}, field.text),
-    el("span", { class: "name" }, field.name),
+    field.text ? el("code", {}, field.text) : el("span", { class: "name" }, field.name),
     added > 0 && el("span", { class: "added" }, `+${count(added)}`),
     removed > 0 && el("span", { class: "removed" }, `−${count(removed)}`),
   );

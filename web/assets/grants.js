@@ -92,13 +92,13 @@ function showProjects(names) {
 
 /** @param {Grant} grant */
 function drawGrant(grant) {
-  const origin = [grant.by && `by ${grant.by}`, grant.agent && `for ${grant.agent}`].filter(Boolean).join(" ");
+  const when = grant.added ? [" ", distance(grant.added), " ago"] : [];
   const details = el(
     "p",
     { class: "details" },
     el("span", { class: "project" }, grant.project || "every project"),
-    (origin || grant.added) &&
-      el("span", {}, `granted ${origin} `, grant.added && distance(grant.added), grant.added && " ago"),
+    (grant.added || grant.by) && el("span", {}, "granted", ...when, grant.by && ` by ${grant.by}`),
+    grant.agent && el("span", {}, `asked for by ${grant.agent}`),
     grant.expires
       ? el("span", { class: "ends" }, "ends in ", distance(grant.expires))
       : el("span", {}, "until revoked"),

@@ -8,6 +8,7 @@ import { count, refreshDistances, setServerTime } from "./format.js";
 import { loadGrants, startGrants } from "./grants.js";
 import { startKeys } from "./keys.js";
 import { notifyOf, startNotifications } from "./notify.js";
+import { startPointer } from "./pointer.js";
 import { showConnection, showStatus } from "./status.js";
 import { Stream } from "./stream.js";
 import { currentView, startTabs } from "./tabs.js";
@@ -64,6 +65,7 @@ startWaiting(reconnect);
 startGrants();
 startDecisions();
 startKeys();
+startPointer();
 startNotifications();
 setInterval(refreshDistances, 1000);
 // Opening a new link in this tab changes only the fragment, which does not reload the page.

@@ -2,6 +2,7 @@
 
 /** @import { State } from "./stream.js" */
 /** @import { Update } from "./types.js" */
+import { steadily } from "./arming.js";
 import { byId, el, setText, showRows } from "./dom.js";
 import { distance } from "./format.js";
 
@@ -26,8 +27,12 @@ const CONNECTION = {
  */
 function showBanner(id, text) {
   const banner = byId(id, HTMLElement);
-  setText(banner, text);
-  banner.hidden = text === "";
+  if (banner.textContent === text) return;
+  // When a banner goes, a page that is scrolled to its end moves.
+  steadily(() => {
+    banner.textContent = text;
+    banner.hidden = text === "";
+  });
 }
 
 /** @param {State} state */

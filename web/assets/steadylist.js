@@ -4,6 +4,7 @@
 
 import { steadily } from "./arming.js";
 import { arrange, el } from "./dom.js";
+import { doubtNextClick, isPointerOn } from "./pointer.js";
 
 // How long a gap stays: after the human's own answer, after anybody else's, and
 // while the pointer is over the list.
@@ -13,8 +14,6 @@ const HELD_GAP_MS = 8000;
 const CHECK_MS = 50;
 
 /** @typedef {{key: string, element: HTMLElement, leftAt?: number, isOwn?: boolean}} Slot */
-
-const cannotHover = matchMedia("(any-hover: none)");
 
 export class SteadyList {
   #container;
@@ -87,15 +86,14 @@ export class SteadyList {
   }
 
   #isHeld() {
-    // A touch screen leaves :hover on whatever was tapped last.
-    return !cannotHover.matches && this.#area.matches(":hover");
+    return isPointerOn(this.#area);
   }
 
   /** @param {Slot} slot */
   #isDue(slot) {
     if (slot.leftAt === undefined) return false;
     const age = performance.now() - slot.leftAt;
-    const isAimingElsewhere = this.#isHeld() && !slot.element.matches(":hover");
+    const isAimingElsewhere = this.#isHeld() && !isPointerOn(slot.element);
     if (slot.isOwn) return age >= (isAimingElsewhere ? HELD_GAP_MS : OWN_GAP_MS);
     return age >= (this.#isHeld() ? HELD_GAP_MS : GAP_MS);
   }
@@ -105,6 +103,8 @@ export class SteadyList {
     // The human's own answer is a moment at which the list is expected to move.
     const closesAll = this.#slots.some((slot) => slot.isOwn && this.#isDue(slot));
     const closing = this.#slots.filter((slot) => (closesAll ? slot.leftAt !== undefined : this.#isDue(slot)));
+    // Gaps cannot stay for ever under a resting pointer, or they would bury the questions.
+    if (this.#isHeld() && closing.length > 0 && !closesAll) doubtNextClick();
     const focused = closing.find((slot) => slot.element === document.activeElement);
     const above = this.#slots.slice(0, focused ? this.#slots.indexOf(focused) : 0);
     const focusedIndex = above.filter((slot) => !closing.includes(slot)).length;

@@ -53,7 +53,7 @@ export function showWaiting(update) {
     questions.delete(id);
     answered.delete(id);
   }
-  showTotals(update);
+  steadily(() => showTotals(update));
   draw();
   fetchMissing();
 }
@@ -70,7 +70,7 @@ export function clearWaiting() {
 
 /** @param {Update} update */
 function showTotals({ calls, group_count, fault }) {
-  const summary = calls === 0 ? "" : `${plural(calls, "call")} waiting, in ${plural(group_count, "question")}`;
+  const summary = calls === 0 ? "" : `${plural(calls, "call")} in ${plural(group_count, "question")}`;
   setText(byId("waiting-summary", HTMLElement), summary);
   byId("waiting-empty", HTMLElement).hidden = calls > 0 || fault !== "";
 

@@ -70,7 +70,7 @@ type Waiting struct {
 	grantbook.Question
 	// Withdraw cancels the call, as its agent would.
 	Withdraw context.CancelFunc
-	// Verdict waits until the call is decided.
+	// Verdict waits until the call is decided. Call it once.
 	Verdict func() grantbook.Verdict
 }
 
@@ -87,10 +87,10 @@ func (s *Site) AskOn(policy *grantbook.Policy, agent string, c grantbook.Call) W
 		verdicts <- verdict
 	})
 	waiting := Waiting{Withdraw: cancel}
-	waiting.Verdict = sync.OnceValue(func() grantbook.Verdict {
+	waiting.Verdict = func() grantbook.Verdict {
 		Eventually(s.t, "the verdict for "+agent, func() bool { return len(verdicts) > 0 })
 		return <-verdicts
-	})
+	}
 	Eventually(s.t, "the call of "+agent+" to wait", func() bool {
 		if len(verdicts) > 0 {
 			s.t.Fatalf("the call did not wait: %v", <-verdicts)
