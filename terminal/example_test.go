@@ -30,12 +30,13 @@ func Example() {
 	//   command: go test ./...
 	//   Why: no rule or grant covers the command "go test ./..."
 	//   [y] yes, once
-	//   [a] always:         allow go test in this project (shop)
+	//   [a] always:           allow go test in this project (shop)
 	//   [t] the same, for a time
-	//   [w] always, wider:  allow any go command in this project (shop)
+	//   [w] always, wider:    allow any go command in this project (shop)
+	//   [e] in every project: allow go test in every project
 	//   [n] no
 	//   [m] no, with a message
-	//   [x] never:          deny go test in any folder, for this project (shop)
+	//   [x] never:            deny go test in any folder, for this project (shop)
 	// > a
 	// Bash is allowed by the human <nil>
 }

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"context"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -44,5 +45,36 @@ func TestAlwaysKeepsTheProjectRulesThatItShows(t *testing.T) {
 			flat := strings.ReplaceAll(screen, "\n", "")
 			Same(t, "the escaped screen", safe.Text(flat), flat)
 		})
+	}
+}
+
+func TestAlwaysInEveryProject(t *testing.T) {
+	rule := grantbook.Rule{Tool: "*", Decision: grantbook.Allow, Does: grantbook.Reads, Under: ".", Project: "shop"}
+	q := grantbook.Question{Verdict: grantbook.Verdict{Suggested: []grantbook.Rule{rule}}}
+	answer, screen := ask(t, q, "e\n")
+	rule.Project = ""
+	Same(t, "the answer", answer, grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: []grantbook.Rule{rule}})
+	WantText(t, screen, "[e] in every project: allow reading in every project")
+
+	q.Verdict.Suggested = answer.Rules
+	_, screen = ask(t, q, "n\n")
+	Same(t, "offered with no project", strings.Contains(screen, "[e]"), false)
+}
+
+func TestThePromptCountsTheCallsThatAlwaysReleases(t *testing.T) {
+	suggested := []grantbook.Rule{{Tool: "write", Decision: grantbook.Allow}}
+	for _, tc := range []struct {
+		calls   int
+		verdict grantbook.Verdict
+		want    string
+	}{
+		{1, grantbook.Verdict{Suggested: suggested}, ""},
+		{2, grantbook.Verdict{Suggested: suggested}, `"Always" also releases 1 other call that is waiting.`},
+		{20, grantbook.Verdict{Suggested: suggested}, `"Always" also releases 19 other calls that are waiting.`},
+		{20, grantbook.Verdict{Suggested: suggested, OnceOnly: true}, ""},
+		{20, grantbook.Verdict{}, ""},
+	} {
+		_, screen := ask(t, grantbook.Question{Calls: tc.calls, Verdict: tc.verdict}, "n\n")
+		Same(t, "the line", regexp.MustCompile(`"Always".*`).FindString(screen), tc.want)
 	}
 }

@@ -88,7 +88,7 @@ func withdrawalReason(ctx context.Context) string {
 	cause := context.Cause(ctx)
 	switch {
 	case errors.Is(cause, grantbook.ErrSettled):
-		return "a grant or another answer has settled it"
+		return "a grant has settled it, or it was answered elsewhere"
 	case errors.Is(cause, context.DeadlineExceeded):
 		return "the agent ran out of time"
 	case errors.Is(cause, context.Canceled):

@@ -68,7 +68,6 @@ func supervise(ctx context.Context, cfg config, in io.Reader, out io.Writer) (er
 	defer func() { err = errors.Join(err, book.Close()) }()
 	policy, err := grantbook.NewPolicy(book, &grantbook.PolicyOptions{
 		Project:         "notes",
-		Roots:           map[string]string{"fs_": cfg.dir},
 		Protected:       []string{cfg.book},
 		ResolveSymlinks: true,
 		OnAsk:           terminal.New(in, out).Ask,
@@ -93,7 +92,7 @@ func supervise(ctx context.Context, cfg config, in io.Reader, out io.Writer) (er
 	return runAgents(ctx, cfg, session, policy, out)
 }
 
-// runAgents has every agent write one file, all at once, and prints a summary.
+// runAgents has every agent write one file in its own folder, all at once, and prints a summary.
 func runAgents(ctx context.Context, cfg config, session *mcp.ClientSession, policy *grantbook.Policy, out io.Writer) error {
 	notes := filepath.Join(cfg.dir, "notes")
 	var written atomic.Int64
@@ -101,12 +100,16 @@ func runAgents(ctx context.Context, cfg config, session *mcp.ClientSession, poli
 	agents, ctx := errgroup.WithContext(ctx)
 	for i := range cfg.agents {
 		agents.Go(func() error {
-			// The agents share one session. A child policy puts each one's name on its questions.
 			name := fmt.Sprintf("agent-%d", i+1)
-			agentCtx := mcpguard.WithPolicy(ctx, policy.Child(name))
-			result, err := session.CallTool(agentCtx, &mcp.CallToolParams{
+			root := filepath.Join(notes, name)
+			child, err := newAgent(policy, name, root)
+			if err != nil {
+				return err
+			}
+			// The agents share one session, so the context says whose call it is.
+			result, err := session.CallTool(mcpguard.WithPolicy(ctx, child), &mcp.CallToolParams{
 				Name:      "write_file",
-				Arguments: writeFileArgs{Path: filepath.Join(notes, name+".txt"), Content: "Hello from " + name + "\n"},
+				Arguments: writeFileArgs{Path: filepath.Join(root, "hello.txt"), Content: "Hello from " + name + "\n"},
 			})
 			if err != nil {
 				return err
@@ -130,6 +133,15 @@ func runAgents(ctx context.Context, cfg config, session *mcp.ClientSession, poli
 	summary += fmt.Sprintf("To run on the same book again, add: -dir %s -book %s\n", cfg.dir, cfg.book)
 	_, err := io.WriteString(out, summary)
 	return err
+}
+
+// newAgent gives an agent a folder of its own, as a worktree would be. A grant for editing
+// in the project lets each agent edit its own folder, and no other.
+func newAgent(lead *grantbook.Policy, name, root string) (*grantbook.Policy, error) {
+	if err := os.MkdirAll(root, 0o750); err != nil {
+		return nil, err
+	}
+	return lead.NewChild(&grantbook.ChildOptions{Agent: name, Roots: map[string]string{"fs_": root}})
 }
 
 // firstText returns the text that a result starts with, if it starts with text.

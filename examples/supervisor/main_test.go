@@ -25,7 +25,7 @@ func TestASecondRunAsksNothing(t *testing.T) {
 					WantText(t, screen.String(), "allow editing through fs_write_file in this project (notes)")
 				}
 				WantText(t, screen.String(), "20 of 20 agents wrote")
-				Same(t, "files", len(Must(os.ReadDir(filepath.Join(cfg.dir, "notes")))), 20)
+				Same(t, "files", len(Must(filepath.Glob(filepath.Join(cfg.dir, "notes", "*", "hello.txt")))), 20)
 			}
 		})
 	}

@@ -125,6 +125,8 @@ func (p *phrase) addName(r *Rule) {
 func (p *phrase) addPlace(r *Rule) {
 	project := "this project (" + safe.Word(r.Project) + ")"
 	switch {
+	case r.Project == "" && r.Under == "." && r.Does != "":
+		*p = append(*p, "in every project")
 	case r.Project == "":
 		p.addIfSet("under", r.Under)
 	case r.Under == ".":

@@ -138,6 +138,7 @@ type Fleet struct {
 	Agents, Questions int
 	OnGrant           bool // every Policy subscribes
 	Cancellable       bool // the agents share a context that can end
+	ByInbox           bool // the human uses Book.Answer, and not OnAsk
 }
 
 // Unblock measures one answer.
@@ -154,6 +155,15 @@ func (f Fleet) Gate() Gate {
 		human.Think(ctx)
 		return grantbook.Answer{Action: grantbook.AlwaysAllow}, ctx.Err()
 	}}
+	open := human.Open
+	if f.ByInbox {
+		opts.OnAsk, opts.Inbox = nil, true
+		open = func() time.Time {
+			id, start := Groups(book)[0].Questions[0].ID, time.Now()
+			Check(book.Answer(ctx, id, grantbook.Answer{Action: grantbook.AlwaysAllow}))
+			return start
+		}
+	}
 	if f.OnGrant {
 		opts.OnGrant = func(grantbook.Event) {}
 	}
@@ -166,8 +176,8 @@ func (f Fleet) Gate() Gate {
 			v, _ := policies[i].Decide(ctx, calls[i])
 			return v.Allowed()
 		},
-		Queued: func() int { return len(Must(book.Pending(ctx))) },
-		Open:   human.Open,
+		Queued: func() int { return Waiting(book) },
+		Open:   open,
 		Close: func() {
 			Check(book.Close())
 			cancel()
@@ -176,4 +186,20 @@ func (f Fleet) Gate() Gate {
 			}
 		},
 	}
+}
+
+// Groups returns a book's inbox as it is now.
+func Groups(book *grantbook.Book) []grantbook.Group {
+	for groups, err := range book.Inbox(context.Background()) {
+		return Must(groups, err)
+	}
+	return nil
+}
+
+// Waiting counts the calls in a book's inbox.
+func Waiting(book *grantbook.Book) (calls int) {
+	for _, g := range Groups(book) {
+		calls += g.Calls
+	}
+	return calls
 }
