@@ -108,7 +108,7 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict, t *trail
 	}
 	r := p.book.decideRequests.Get().(*decideRequest)
 	if err := p.static.Parse(&r.call, c.Tool, c.Arguments); err != nil {
-		v.setMalformed(c.Tool, err)
+		*v = malformed(c.Tool, err)
 		return nil, nil
 	}
 	result, err := p.consultBook(ctx, r)
@@ -124,7 +124,7 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict, t *trail
 	}
 	v.set(c.Tool, &r.call, &result)
 	if result.Asks() {
-		v.setNoHuman()
+		*v = v.unanswered("it needs approval, and there is no human to ask")
 	}
 	t.noteResults(r.results)
 	p.book.decideRequests.Put(r)

@@ -53,7 +53,7 @@ func TestEveryFieldOfARuleIsHandled(t *testing.T) {
 			Same(t, "after JSON", decoded, with)
 			Same(t, "it is shown", with.String() != without.String(), field.Name != "Note")
 
-			described := slices.IndexFunc(spec.Fields, func(f spec.Field) bool {
+			described := slices.IndexFunc(spec.Fields, func(f *spec.Field) bool {
 				return f.IsSet(&spec.Grant{Rule: with.spec()}) && !f.IsSet(&spec.Grant{Rule: without.spec()})
 			})
 			if described < 0 {

@@ -7,7 +7,8 @@ import (
 )
 
 // This file is the path on which a fleet unblocks, and the one place where the
-// package is tuned. BenchmarkUnblock measures it.
+// package is tuned. The actor's half is in internal/state/release.go.
+// BenchmarkUnblock measures it.
 //
 // Thousands of agents wake at once, long after their memory has left the
 // processor's cache, so each pays for every cache line that it touches before
@@ -15,8 +16,7 @@ import (
 // the latency together:
 //
 //   - A Verdict is large, so it is filled in place and not returned by value.
-//     That keeps the frames of a waiting goroutine small. So do the few functions
-//     marked noinline: reading a plain call must fit in a stack of 4 KiB.
+//     That keeps the frames of a waiting goroutine small.
 //   - What is needed after the wait, such as the tool's name, is read before it.
 //   - The select has two cases and not three, because Close sends to each waiter.
 
@@ -51,6 +51,8 @@ func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verd
 	return err
 }
 
+// concludeFromInbox is not inlined, to keep its outcome out of the frame of wait.
+//
 //go:noinline
 func concludeFromInbox(w *state.Waiter, reply state.Reply, v *Verdict, t *trail) error {
 	return new(answerOutcome).conclude(w, &reply, v, t)

@@ -16,11 +16,11 @@ import (
 )
 
 var (
-	grantKeys = keysOf(func(spec.Field) bool { return true })
-	ruleKeys  = keysOf(func(f spec.Field) bool { return !f.GrantOnly })
+	grantKeys = keysOf(func(*spec.Field) bool { return true })
+	ruleKeys  = keysOf(func(f *spec.Field) bool { return !f.GrantOnly })
 )
 
-func keysOf(include func(spec.Field) bool) []string {
+func keysOf(include func(*spec.Field) bool) []string {
 	var keys []string
 	for _, f := range spec.Fields {
 		if include(f) {
@@ -78,7 +78,7 @@ func decode(data []byte, keys []string) (r *match.Rule, offset int, problem *spe
 	return r, 0, nil
 }
 
-func decodeField(g *spec.Grant, f spec.Field, value []byte) (problem *spec.Problem) {
+func decodeField(g *spec.Grant, f *spec.Field, value []byte) (problem *spec.Problem) {
 	isNull := rawjson.Absent(value)
 	switch {
 	case f.Words != nil:

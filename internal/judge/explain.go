@@ -35,6 +35,14 @@ func (c *ParsedCall) Hint(r CallResult) string {
 // Suggest returns valid rules that cover all the actions that still ask. It
 // returns none if one of those actions has no narrow rule.
 func (c *ParsedCall) Suggest(purpose suggest.Purpose, results []ActionResult) []spec.Rule {
+	var written []spec.Rule
+	for _, r := range c.suggest(purpose, results) {
+		written = append(written, r.Spec.Rule)
+	}
+	return written
+}
+
+func (c *ParsedCall) suggest(purpose suggest.Purpose, results []ActionResult) []*match.Rule {
 	var asking []*call.Action
 	for i, result := range results {
 		if result.Asks() {

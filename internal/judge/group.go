@@ -11,24 +11,35 @@ import (
 // GroupKey is the same for the calls that share a group in the inbox.
 type GroupKey [sha256.Size]byte
 
-// GroupKey returns the key of a call that asks. Calls share a key when their suggestions
+// Grouping says where a call that asks belongs in the inbox.
+type Grouping struct {
+	Key GroupKey
+	// IsCovered says that the call has one action, and that the one rule of its
+	// suggestion has been seen to fire on that.
+	IsCovered bool
+}
+
+// Group returns the grouping of a call that asks. Calls share a key when their suggestions
 // are equal. One that is once-only, or has no suggestion, shares it only with identical
 // calls of its project.
-func (c *ParsedCall) GroupKey(results []ActionResult) GroupKey {
+func (c *ParsedCall) Group(results []ActionResult) Grouping {
 	kind := "once-only"
 	if Strongest(results).Strength != match.Danger {
-		if rules := c.Suggest(suggest.Allow, results); len(rules) > 0 {
-			return keyOfRules(rules)
+		if rules := c.suggest(suggest.Allow, results); len(rules) > 0 {
+			a := &c.Actions[0]
+			return Grouping{KeyOf(rules), len(results) == 1 && len(rules) == 1 && rules[0].Fires(c.Of(a), a)}
 		}
 		kind = "no suggestion"
 	}
-	return sha256.Sum256(append(spec.AppendTexts(nil, kind, c.Project, c.Tool), c.Arguments()...))
+	return Grouping{Key: sha256.Sum256(append(spec.AppendTexts(nil, kind, c.Project, c.Tool), c.Arguments()...))}
 }
 
-func keyOfRules(rules []spec.Rule) GroupKey {
+// KeyOf returns the key of the calls that have the rules as their suggestion. It makes no
+// difference when the rules expire.
+func KeyOf(rules []*match.Rule) GroupKey {
 	text := spec.AppendTexts(make([]byte, 0, 128), "suggestion")
-	for i := range rules {
-		text = rules[i].AppendIdentity(text)
+	for _, r := range rules {
+		text = r.Spec.AppendIdentity(text)
 	}
 	return sha256.Sum256(text)
 }

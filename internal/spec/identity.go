@@ -2,20 +2,14 @@ package spec
 
 import "encoding/binary"
 
-// AppendIdentity appends bytes that two rules have in common only if they are equal.
-func (r *Rule) AppendIdentity(b []byte) []byte {
-	g := &Grant{Rule: *r}
+// AppendIdentity appends bytes that two grants have in common only if their rules are
+// equal, apart from when they expire.
+func (g *Grant) AppendIdentity(b []byte) []byte {
 	texts := make([]string, 0, 4)
-	for i := range Fields {
-		f := &Fields[i]
-		if !f.IsSet(g) {
-			continue
+	for _, f := range Fields {
+		if !f.GrantOnly && f.Time == nil && f.IsSet(g) {
+			b = AppendTexts(AppendTexts(b, f.Key), f.AppendStrings(texts, g)...)
 		}
-		texts = f.AppendStrings(texts[:0], g)
-		if f.Time != nil {
-			texts = append(texts, f.Time(g).UTC().String())
-		}
-		b = AppendTexts(AppendTexts(b, f.Key), texts...)
 	}
 	return AppendTexts(b)
 }

@@ -75,7 +75,7 @@ type Field struct {
 }
 
 // Fields lists every key, in the order in which an error message names them.
-var Fields = []Field{
+var Fields = []*Field{
 	{Key: "tool", Text: func(g *Grant) *string { return &g.Tool }},
 	{Key: "decision", Text: func(g *Grant) *string { return &g.Decision }},
 	{Key: "under", Narrows: true, Text: func(g *Grant) *string { return &g.Under }},
@@ -99,7 +99,7 @@ var Fields = []Field{
 }
 
 // IsSet reports whether the grant has a value for the field.
-func (f Field) IsSet(g *Grant) bool {
+func (f *Field) IsSet(g *Grant) bool {
 	switch {
 	case f.Text != nil:
 		return *f.Text(g) != ""
@@ -114,7 +114,7 @@ func (f Field) IsSet(g *Grant) bool {
 }
 
 // AppendStrings appends all the text that the grant has in the field.
-func (f Field) AppendStrings(texts []string, g *Grant) []string {
+func (f *Field) AppendStrings(texts []string, g *Grant) []string {
 	switch {
 	case !f.IsSet(g):
 	case f.Text != nil:
@@ -132,7 +132,7 @@ func (f Field) AppendStrings(texts []string, g *Grant) []string {
 // IsBlanket reports whether the rule has no narrower, and so fires on every call
 // of its tools by a policy of the given project.
 func (g *Grant) IsBlanket(project string) bool {
-	return !slices.ContainsFunc(Fields, func(f Field) bool {
+	return !slices.ContainsFunc(Fields, func(f *Field) bool {
 		return f.Narrows && f.IsSet(g) && (f.Key != "project" || g.Project != project)
 	})
 }

@@ -42,12 +42,13 @@ func (g *group) compact() {
 }
 
 // add files a call at the end of its group.
-func (in *inbox) add(w *Waiter, key judge.GroupKey) {
-	g := in.groups[key]
+func (in *inbox) add(w *Waiter, grouping judge.Grouping) {
+	g := in.groups[grouping.Key]
 	if g == nil {
-		g = &group{key: key}
-		in.groups[key] = g
+		g = &group{key: grouping.Key}
+		in.groups[g.key] = g
 	}
+	w.isCovered = grouping.IsCovered
 	g.add(w)
 	in.noteChange()
 }
@@ -98,7 +99,7 @@ func (in *inbox) refile() {
 	grown := map[*group]bool{}
 	for _, w := range in.unfiled.members {
 		if w.group == &in.unfiled {
-			in.add(w, w.Call.GroupKey(w.Results))
+			in.add(w, w.Call.Group(w.Results))
 			grown[w.group] = true
 		}
 	}

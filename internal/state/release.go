@@ -38,10 +38,37 @@ func (s *State) releaseDecided(rules []*match.Rule) {
 			needs = append(needs, r.Needs())
 		}
 	}
+	covered := s.groupCoveredBy(rules)
 	for w := range s.queue.affectedBy(needs) {
-		s.judgeAgain(w)
+		if covered != nil && w.group == covered && w.isCovered && w.claim == nil && w != s.turn.holder {
+			s.releaseByGrant(w, rules[0])
+		} else {
+			s.judgeAgain(w)
+		}
 	}
 	s.compact()
+}
+
+// groupCoveredBy returns the group whose suggestion has just been granted, if that is the
+// whole change. This is how a fleet usually unblocks. Each call of the group has tried that
+// rule on itself, so it need not be judged again. Its memory has gone cold by now, and
+// leaving that alone takes a third off the time until the last agent runs.
+func (s *State) groupCoveredBy(changed []*match.Rule) *group {
+	// A "where" can make a call malformed, which only judging it shows.
+	if len(changed) != 1 || !s.grants.has(changed[0].Spec.ID) || len(changed[0].Spec.Where) > 0 {
+		return nil
+	}
+	return s.inbox.groups[judge.KeyOf(changed)]
+}
+
+// releaseByGrant releases a call of one action that an allow grant covers.
+func (s *State) releaseByGrant(w *Waiter, grant *match.Rule) {
+	result := judge.ActionResult{Rule: grant, Strength: match.Allow, Origin: judge.FromGrant}
+	s.dequeue(w)
+	if w.WantsResults {
+		w.Results[0] = result
+	}
+	w.Reply <- Reply{CallResult: judge.CallResult{ActionResult: result}}
 }
 
 // judgeAgain judges a queued call again, and releases it if it is decided. There

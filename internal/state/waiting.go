@@ -34,6 +34,7 @@ type Waiter struct {
 	// ruleExpiry is when a static rule that the call depends on expires, if one does.
 	ruleExpiry *deadline[*Waiter]
 	queued     bool
+	isCovered  bool // as in judge.Grouping, for its present group
 	// WantsResults asks that Results be up to date when the call gets its verdict.
 	WantsResults bool
 	// TakesTurn says that the call has an OnAsk.
@@ -55,13 +56,13 @@ func (w *Waiter) Abandon() { w.abandoned.Store(true) }
 // Filing is how the actor finds a waiting call again. It is worked out on the call's
 // goroutine, which spares the actor the time.
 type Filing struct {
-	bloom match.Bloom
-	key   judge.GroupKey
+	bloom    match.Bloom
+	grouping judge.Grouping
 }
 
 // FilingOf returns the filing of a waiter that has not been queued yet.
 func FilingOf(w *Waiter) Filing {
-	return Filing{key: w.Call.GroupKey(w.Results), bloom: match.BloomOf(&w.Call.Call)}
+	return Filing{grouping: w.Call.Group(w.Results), bloom: match.BloomOf(&w.Call.Call)}
 }
 
 // Wait queues a call, unless the book already decides it.
@@ -76,7 +77,7 @@ func (s *State) Wait(w *Waiter, filing Filing, now time.Time) {
 	}
 	w.ruleExpiry = s.ruleExpiries.add(w.Call.StaticExpiry(), w)
 	s.queue.push(w, filing.bloom)
-	s.inbox.add(w, filing.key)
+	s.inbox.add(w, filing.grouping)
 	s.inbox.update(w, results)
 	s.offerTurn()
 }

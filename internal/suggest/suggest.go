@@ -32,7 +32,7 @@ type suggester struct {
 
 // For returns valid rules that cover the asking actions of a call. It returns none if
 // one of them has no narrow rule.
-func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []spec.Rule {
+func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []*match.Rule {
 	if purpose == Deny && slices.ContainsFunc(asking, func(a *call.Action) bool { return !isIncidental(a) }) {
 		asking = slices.DeleteFunc(slices.Clone(asking), isIncidental)
 	}
@@ -49,7 +49,7 @@ func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []
 			}
 		}
 	}
-	return kept.written
+	return kept.rules
 }
 
 // isIncidental reports whether an action is unlikely to be why a line is refused.
@@ -59,36 +59,43 @@ func isIncidental(a *call.Action) bool {
 
 // A ruleSet holds each rule once.
 type ruleSet struct {
-	written  []spec.Rule
-	compiled []*match.Rule
-	seen     map[string]bool
+	rules []*match.Rule
+	seen  map[string]bool // the identities of the rules, once there are two
 }
 
 // add reports false if there are no rules to add, or if one is invalid.
 func (set *ruleSet) add(rules []spec.Rule) bool {
-	for _, rule := range rules {
-		text := string(rule.AppendIdentity(nil))
-		if set.seen[text] {
-			continue
-		}
-		compiled, problem := match.Compile(spec.Grant{Rule: rule})
+	for i := range rules {
+		compiled, problem := match.Compile(spec.Grant{Rule: rules[i]})
 		if problem != nil {
 			return false
 		}
-		if set.seen == nil {
-			set.seen = map[string]bool{}
-		}
-		set.seen[text] = true
-		set.written, set.compiled = append(set.written, rule), append(set.compiled, compiled)
+		set.addIfNew(compiled)
 	}
 	return len(rules) > 0
 }
+
+func (set *ruleSet) addIfNew(r *match.Rule) {
+	if len(set.rules) == 0 {
+		set.rules = append(set.rules, r)
+		return
+	}
+	if set.seen == nil {
+		set.seen = map[string]bool{identityOf(set.rules[0]): true}
+	}
+	if identity := identityOf(r); !set.seen[identity] {
+		set.seen[identity] = true
+		set.rules = append(set.rules, r)
+	}
+}
+
+func identityOf(r *match.Rule) string { return string(r.Spec.AppendIdentity(nil)) }
 
 // covers reports whether one of the latest rules fires on an action. Looking at all of
 // them would take too long for a huge line, and a miss only costs one more rule.
 func (set *ruleSet) covers(c *call.Call, a *call.Action) bool {
 	const latest = 64
-	return slices.ContainsFunc(set.compiled[max(0, len(set.compiled)-latest):], func(r *match.Rule) bool { return r.Fires(c, a) })
+	return slices.ContainsFunc(set.rules[max(0, len(set.rules)-latest):], func(r *match.Rule) bool { return r.Fires(c, a) })
 }
 
 // rulesFor returns the rules for one action, or none if no rule is narrow enough.

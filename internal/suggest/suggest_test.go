@@ -28,9 +28,11 @@ func suggestFor(t *testing.T, purpose suggest.Purpose, arguments string, onceOnl
 			asking = append(asking, &c.Actions[i])
 		}
 	}
-	suggested := suggest.For(purpose, &c, asking, onceOnly)
-	for i := range suggested {
-		suggested[i].Tool, suggested[i].Decision = "", "" // The tables show the narrowers.
+	var suggested rules
+	for _, compiled := range suggest.For(purpose, &c, asking, onceOnly) {
+		r := compiled.Spec.Rule
+		r.Tool, r.Decision = "", "" // The tables show the narrowers.
+		suggested = append(suggested, r)
 	}
 	return suggested
 }
