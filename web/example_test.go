@@ -49,7 +49,10 @@ func Example() {
 // pressAllowOnce stands in for the human. It waits for a question, and sends what
 // the page's button would.
 func pressAllowOnce(book *grantbook.Book, pageURL, token string) {
-	for groups := range book.Inbox(context.Background()) {
+	for groups, err := range book.Inbox(context.Background()) {
+		if err != nil {
+			log.Fatal(err)
+		}
 		if len(groups) == 0 {
 			continue
 		}

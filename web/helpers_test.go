@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -50,3 +51,17 @@ func Get[T any](t testing.TB, h *Handler, target string) (value T) {
 	Check(t, json.Unmarshal(w.Body.Bytes(), &value))
 	return value
 }
+
+// FirstUpdate opens a stream, and hangs up once it has sent a line.
+func FirstUpdate(t testing.TB, h *Handler) {
+	ctx, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	h.ServeHTTP(flushHook{httptest.NewRecorder(), hangUp}, NewRequest(h, http.MethodGet, "/api/stream", "").WithContext(ctx))
+}
+
+type flushHook struct {
+	http.ResponseWriter
+	onFlush func()
+}
+
+func (w flushHook) Flush() { w.onFlush() }

@@ -86,7 +86,10 @@ func openTab(t *testing.T, link string) *tab {
 	messages := chromedp.Console(ctx)
 	var listener sync.WaitGroup
 	listener.Go(func() {
-		for message := range messages {
+		for message, err := range messages {
+			if err != nil {
+				return // The tab has closed.
+			}
 			if message.Type == chromedp.ConsoleException || strings.Contains(message.Text, "Content Security Policy") {
 				t.Errorf("the page reported: %s", message.Text)
 			}
