@@ -1,0 +1,139 @@
+// Package gate judges the payloads of real agents. It finds each call's project and
+// root, asks a policy, and makes sure that one call is not asked about twice. The server
+// has one Gate for its lifetime, and a hook with no server makes one for its one call.
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/agents"
+	"github.com/grantbook/grantbook/internal/checkout"
+)
+
+// Options are what a Gate adds to each policy file.
+type Options struct {
+	// Protected are absolute paths that no call may touch.
+	Protected []string
+	// Inbox lets a call wait for the human. Without it, a call that needs one gets the
+	// reply agents.Prompt.
+	Inbox      bool
+	OnAsk      func(context.Context, grantbook.Question) (grantbook.Answer, error)
+	OnDecision func(grantbook.Outcome)
+}
+
+const (
+	// sessionMemory is how long an idle agent keeps its project.
+	sessionMemory = 30 * 24 * time.Hour
+	// answerMemory is how long an answer waits for the second event of its call, which
+	// usually comes within a second or not at all.
+	answerMemory = 10 * time.Minute
+)
+
+// Gate judges payloads. Its methods may be called from any goroutine.
+type Gate struct {
+	book    *grantbook.Book
+	options Options
+
+	changing sync.Mutex // held by SetPolicy
+	current  atomic.Pointer[generation]
+
+	// firstCheckouts has the checkout in which each agent made its first call.
+	firstCheckouts *memory[session, checkout.Checkout]
+	// answered counts the calls that the human has allowed at PreToolUse, and whose
+	// PermissionRequest may still come.
+	answered *memory[agents.Fingerprint, int]
+}
+
+// A session is one run of an agent, with its sub-agents.
+type session struct {
+	kind agents.Kind
+	id   string
+}
+
+// New returns a Gate that judges by a policy file's content and a book.
+func New(book *grantbook.Book, file *grantbook.PolicyOptions, options Options) (*Gate, error) {
+	g := &Gate{
+		book:           book,
+		options:        options,
+		firstCheckouts: newMemory[session, checkout.Checkout](sessionMemory),
+		answered:       newMemory[agents.Fingerprint, int](answerMemory),
+	}
+	if err := g.SetPolicy(file); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// Judge returns the reply to a payload, and may wait for the human. With an error, the
+// call must not run. If ctx ends, the error is its cause.
+func (g *Gate) Judge(ctx context.Context, p *agents.Payload) (agents.Reply, error) {
+	place := g.checkoutOf(p)
+	for {
+		reply, err := g.judgeBy(ctx, g.current.Load(), p, place)
+		if !errors.Is(err, errPolicyReplaced) {
+			return reply, err
+		}
+	}
+}
+
+// checkoutOf returns the project and the root for a call. The project is fixed by the
+// agent's first call, so that it cannot gain another one's grants by changing directory.
+func (g *Gate) checkoutOf(p *agents.Payload) checkout.Checkout {
+	key := session{p.Kind, p.Session}
+	first, isKnown := g.firstCheckouts.get(key)
+	if !isKnown {
+		first = checkout.Find(p.Dir)
+	}
+	if p.Session != "" {
+		// Of two first calls at once, the one that gets here first decides for both.
+		first = g.firstCheckouts.update(key, func(earlier checkout.Checkout) checkout.Checkout {
+			return cmp.Or(earlier, first)
+		})
+	}
+	return first.Nearest(p.WorkDir())
+}
+
+// judgeBy is Judge for one generation of the policy.
+func (g *Gate) judgeBy(ctx context.Context, gen *generation, p *agents.Payload, place checkout.Checkout) (agents.Reply, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stop := context.AfterFunc(gen.inForce, func() { cancel(errPolicyReplaced) })
+	defer stop()
+
+	policy, err := gen.policyFor(p.AgentName(), place)
+	if err != nil {
+		return agents.Reply{}, err
+	}
+	r := request{gate: g, payload: p, policy: policy}
+	reply, err := r.judge(ctx, place)
+	if err != nil && ctx.Err() != nil {
+		return agents.Reply{}, context.Cause(ctx)
+	}
+	return reply, err
+}
+
+// rememberAnswer keeps the human's allow for the PermissionRequest of the same call. A
+// refusal takes back any allow of an earlier, identical call that was never used.
+func (g *Gate) rememberAnswer(p *agents.Payload, verdict grantbook.Verdict) {
+	g.answered.update(p.Fingerprint(), func(count int) int {
+		if !verdict.Allowed() {
+			return 0
+		}
+		return count + 1
+	})
+}
+
+// takeAnswer reports whether the human has allowed this call, and uses that answer up.
+func (g *Gate) takeAnswer(p *agents.Payload) (found bool) {
+	g.answered.update(p.Fingerprint(), func(count int) int {
+		found = count > 0
+		return max(0, count-1)
+	})
+	return found
+}

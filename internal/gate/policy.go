@@ -1,0 +1,64 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/checkout"
+)
+
+// A generation is the Policy for one set of a file's settings. Its rules can change,
+// but any other change needs a new generation.
+type generation struct {
+	settings grantbook.PolicyOptions // the file's, without its rules
+	parent   *grantbook.Policy
+	// inForce ends when the generation is replaced. Its waiting calls then start over.
+	inForce context.Context
+	retire  context.CancelFunc
+}
+
+var errPolicyReplaced = errors.New("the policy's settings changed, so the call is judged again")
+
+// SetPolicy puts a policy file's content in force, also for the calls that are waiting.
+// With an error, nothing has changed.
+func (g *Gate) SetPolicy(file *grantbook.PolicyOptions) error {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	settings := *file
+	settings.Rules = nil
+	old := g.current.Load()
+	if old != nil && reflect.DeepEqual(old.settings, settings) {
+		return old.parent.SetRules(file.Rules...)
+	}
+
+	opts := *file
+	// Each call brings its own project and root. With none here, the rules' relative
+	// paths are measured from that root alone.
+	opts.Project, opts.Roots = "", nil
+	opts.ResolveSymlinks = true // The agents work on this machine's files.
+	opts.Protected = slices.Concat(file.Protected, g.options.Protected)
+	opts.Inbox, opts.OnAsk, opts.OnDecision = g.options.Inbox, g.options.OnAsk, g.options.OnDecision
+	parent, err := grantbook.NewPolicy(g.book, &opts)
+	if err != nil {
+		return err
+	}
+	inForce, retire := context.WithCancel(context.Background())
+	g.current.Store(&generation{settings: settings, parent: parent, inForce: inForce, retire: retire})
+	if old != nil {
+		old.retire()
+	}
+	return nil
+}
+
+// policyFor returns the policy of one agent in one checkout. A root that the file gives
+// to particular tools stays, because it says where their server measures paths from.
+func (gen *generation) policyFor(agent string, place checkout.Checkout) (*grantbook.Policy, error) {
+	roots := map[string]string{}
+	maps.Copy(roots, gen.settings.Roots)
+	roots[""] = place.Root
+	return gen.parent.NewChild(&grantbook.ChildOptions{Agent: agent, Roots: roots, Project: place.Project})
+}

@@ -1,0 +1,97 @@
+package gate
+
+import (
+	"context"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/agents"
+	"github.com/grantbook/grantbook/internal/checkout"
+)
+
+// A request is one payload on its way to a reply.
+type request struct {
+	gate    *Gate
+	payload *agents.Payload
+	policy  *grantbook.Policy // of the payload's agent, in its checkout
+	call    grantbook.Call
+}
+
+func (r *request) judge(ctx context.Context, place checkout.Checkout) (agents.Reply, error) {
+	if err := r.chooseCall(ctx, place); err != nil {
+		return agents.Reply{}, err
+	}
+	reply, isSettled, err := r.replyWithoutAsking(ctx)
+	if isSettled || err != nil {
+		return reply, err
+	}
+	verdict, err := r.decide(ctx)
+	if err != nil {
+		return agents.Reply{}, err
+	}
+	if r.payload.Event == agents.PreToolUse && verdict.Source == grantbook.SourceAnswer {
+		r.gate.rememberAnswer(r.payload, verdict)
+	}
+	return replyOf(verdict), nil
+}
+
+// chooseCall sets the call to judge. If the agent reached its checkout through a symbolic
+// link, its paths are given their real names, which the project's grants cover. A rule
+// may restrict the other name, though, and then the call is judged as it was written.
+func (r *request) chooseCall(ctx context.Context, place checkout.Checkout) error {
+	p := r.payload
+	r.call = p.Call(place.Root, func(path string) string { return path })
+	if checkout.RealPath(p.Dir) == p.Dir {
+		return nil
+	}
+	asWritten, err := r.policy.Evaluate(ctx, r.call)
+	if err != nil {
+		return err
+	}
+	isRestricted := !asWritten.Allowed() && asWritten.Source != grantbook.SourceDefault
+	if !isRestricted {
+		r.call = p.Call(place.Root, func(path string) string { return place.Respell(p.Dir, path) })
+	}
+	return nil
+}
+
+// replyWithoutAsking settles the calls about which the human is not to be asked: one that
+// was just allowed, a dialog, and bookkeeping that no rule speaks of. A deny holds for
+// these too, and is left for decide to report.
+func (r *request) replyWithoutAsking(ctx context.Context) (reply agents.Reply, isSettled bool, err error) {
+	p := r.payload
+	wasAnswered := p.Event == agents.PermissionRequest && r.gate.takeAnswer(p)
+	if !wasAnswered && !p.IsDialog() && !p.IsBookkeeping() {
+		return agents.Reply{}, false, nil
+	}
+	verdict, err := r.policy.Evaluate(ctx, r.call)
+	switch {
+	case err != nil || verdict.Decision == grantbook.Deny:
+		return agents.Reply{}, false, err
+	case wasAnswered:
+		return agents.Reply{Decision: agents.Allow}, true, nil
+	case p.IsDialog(), verdict.Decision == grantbook.Ask && verdict.Source == grantbook.SourceDefault:
+		return agents.Reply{Decision: agents.NoOpinion}, true, nil
+	}
+	return agents.Reply{}, false, nil
+}
+
+// decideBy is Decide, but returns an Ask if the Gate has no way to ask.
+func (r *request) decideBy(ctx context.Context, policy *grantbook.Policy) (grantbook.Verdict, error) {
+	if !r.gate.options.Inbox {
+		verdict, err := policy.Evaluate(ctx, r.call)
+		if err != nil || verdict.Decision == grantbook.Ask {
+			return verdict, err
+		}
+	}
+	return policy.Decide(ctx, r.call)
+}
+
+func replyOf(v grantbook.Verdict) agents.Reply {
+	switch v.Decision {
+	case grantbook.Allow:
+		return agents.Reply{Decision: agents.Allow}
+	case grantbook.Ask:
+		return agents.Reply{Decision: agents.Prompt, Reason: "grantbook: " + v.String()}
+	}
+	return agents.Reply{Decision: agents.Deny, Reason: "grantbook: " + v.String()}
+}
