@@ -1,6 +1,7 @@
 package floor
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,21 @@ func mayChangeBook(s subject) bool {
 		return !w.Readable() || strings.HasPrefix(strings.TrimLeft(w.Text, "-"), "book")
 	}
 	return args[0].Text != "fleet" || slices.ContainsFunc(args, mayNameBook)
+}
+
+// hooklessOptions start an agent that does not run the user's hooks.
+const hooklessOptions = "--bare --safe-mode --setting-sources --acp --experimental-acp"
+
+// hookSetting matches a word that names an agent's switch for its hooks, as in "codex
+// features disable hooks" and "codex -c features.hooks=false", but not a prompt about hooks.
+var hookSetting = regexp.MustCompile(`^(--disable=)?hooks$|features\.hooks\s*=|"disableAllHooks"`)
+
+// avoidsHooks reports whether a command of an agent program switches its hooks off.
+func avoidsHooks(s subject) bool {
+	return slices.ContainsFunc(s.action.Shell.Args(), func(w shell.Word) bool {
+		option, _, _ := strings.Cut(w.Text, "=")
+		return catalog.Has(hooklessOptions, option) || hookSetting.MatchString(w.Text)
+	})
 }
 
 // holdsRoot reports whether p is the tool's root, or a directory above it.

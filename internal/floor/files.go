@@ -26,9 +26,16 @@ var (
 		".gemini": {"settings.json", "trustedfolders.json", "trusted_hooks.json", "hooks", "policies", "extensions"},
 	}
 	agentFiles = []string{".mcp.json", ".claude.json"}
+	// agentSystemDirs hold an administrator's settings, which overrule the user's hooks.
+	agentSystemDirs = []string{
+		"/etc/claude-code", "/etc/codex", "/etc/gemini-cli",
+		macSupportDir + "claudecode", macSupportDir + "geminicli",
+	}
 
 	diskDevice = regexp.MustCompile(`^/dev/(([shv]|xv)d[a-z]|nvme[0-9]|mmcblk|r?disk|loop[0-9]|md[0-9/]|dm-|mapper/|block/|root$)`)
 )
+
+const macSupportDir = "/library/application support/"
 
 // A change is a path that an action may write or remove.
 type change struct {
@@ -84,7 +91,7 @@ func (s subject) findChanges() []change {
 func isOrdinary(p *paths.Path) bool {
 	path := p.Folded
 	return !strings.Contains(path, "/.") && !strings.HasPrefix(path, "/etc/") && !strings.HasPrefix(path, "/dev/") &&
-		!strings.HasSuffix(path, "/bash.bashrc") && !strings.HasSuffix(path, "/config.fish")
+		!strings.HasSuffix(path, "/bash.bashrc") && !strings.HasSuffix(path, "/config.fish") && !strings.HasPrefix(path, macSupportDir)
 }
 
 func isDiskDevice(c change) bool { return c.Kind == paths.POSIX && diskDevice.MatchString(c.Folded) }
@@ -95,9 +102,10 @@ func (c change) endsIn(names []string) bool {
 	return !c.isGuess && slices.ContainsFunc(names, func(name string) bool { return last == name || name[0] == '.' && c.SegmentMeets(last, name) })
 }
 
+func (c change) isIn(dir string) bool { return strings.HasPrefix(c.Folded+"/", dir+"/") }
+
 func isStartupFile(c change) bool {
-	isIn := func(dir string) bool { return strings.HasPrefix(c.Folded+"/", dir+"/") }
-	return c.endsIn(startupNames) || slices.ContainsFunc(startupDirs, isIn) || strings.Contains(c.Folded+"/", fishDir)
+	return c.endsIn(startupNames) || slices.ContainsFunc(startupDirs, c.isIn) || strings.Contains(c.Folded+"/", fishDir)
 }
 
 func isInGitDir(c change) bool {
@@ -106,7 +114,7 @@ func isInGitDir(c change) bool {
 }
 
 func isAgentSetting(c change) bool {
-	if c.endsIn(agentFiles) {
+	if c.endsIn(agentFiles) || slices.ContainsFunc(agentSystemDirs, c.isIn) {
 		return true
 	}
 	segments := strings.Split(c.Folded, "/")

@@ -72,6 +72,11 @@ var table = []*Row{
 		Hint: "tell the human what to set",
 	},
 	{
+		programs: "claude codex gemini", fires: avoidsHooks,
+		Note: "this may run an agent without the hooks that put its calls to the human",
+		Hint: "start it with its usual settings",
+	},
+	{
 		fires: hasDanger(catalog.ChangesUser),
 		Note:  "this runs with another user's privileges",
 		Hint:  "do it as this user if you can",

@@ -31,6 +31,7 @@ var (
 	unreadable    = outcome{false, "a command that cannot be read may do anything"}
 	startupFile   = outcome{false, "what is written to a shell start-up file runs later without asking"}
 	gitDir        = outcome{false, "a change inside .git can lose history, or add a hook or a setting that runs later without asking"}
+	noHooks       = outcome{false, "this may run an agent without the hooks that put its calls to the human"}
 	agentSetting  = outcome{false, "this changes an agent's own settings, hooks or rules"}
 )
 
@@ -56,7 +57,7 @@ func TestRowsForShellLines(t *testing.T) {
 	for want, lines := range map[outcome][]string{
 		wipes:         {"rm -rf /", "rm --rec ~", `rm -R "$HOME"/*`, "rm -r ../..", "cd / && rm -r *"},
 		protectedPath: {"cat ../state/BOOK/a", "echo >~/state/book", "mv ~/state x", "cd ~/state; cat book"},
-		ownGrants:     {"grantbook add x", "grantbook -f file revoke x"},
+		ownGrants:     {"grantbook add x", "grantbook -f file revoke x", "grantbook serve --json", "/opt/bin/grantbook hook claude", "env grantbook install codex --undo"},
 		broadDelete:   {"rm -r /usr", "rm -r .", "rm -r *", "rm -r $dir", "xargs rm -r"},
 		forcedPush:    {"git push -uf", "git -C lib push origin +main", "git push origin :old", "git push $x"},
 		lostWork:      {"git reset --hard", "git clean -fd", "git clean -e -n", "git stash drop"},
@@ -67,10 +68,15 @@ func TestRowsForShellLines(t *testing.T) {
 		unreadable:    {"$program", "echo 'a", "git -c alias.p=x p"},
 		startupFile:   {"echo >>~/.bashrc", `tee "$dir/.zshrc"`, "sed -i s/a/b/ /etc/profile"},
 		gitDir:        {"cp a .git/hooks/pre-commit", "git show --output=.git/config", "rm .git/HEAD"},
-		agentSetting:  {"echo >.claude/settings.json", "cp a .mcp.json"},
+		agentSetting:  {"echo >.claude/settings.json", "cp a .mcp.json", "rm ~/.codex/hooks.json", "mv ~/.gemini x", "tee /etc/codex/config.toml", "cp a '/Library/Application Support/ClaudeCode/'"},
+		noHooks: {
+			"claude -p go --bare", `claude --settings '{"disableAllHooks":true}'`, "claude --setting-sources=project", "gemini --acp",
+			"codex exec -c features.hooks=false go", "codex --disable hooks", "codex features disable hooks",
+		},
 		nothing: {
 			"rm -r build", "rm *", "ls ~/state", "mv x ~/state", "grantbook list", "git push origin main",
 			"git reset HEAD", "git clean -nd", "git stash", "rm .git/index.lock", "echo sudo", "sh script.sh", "cat ~/.bashrc", "sed p ~/.bashrc",
+			"claude -p 'fix the React hooks'", "codex exec go", "cat /etc/codex/config.toml",
 		},
 	} {
 		for _, line := range lines {
