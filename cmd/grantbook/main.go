@@ -43,6 +43,8 @@ var commands = []command{
 	{"add", "[FILE]", `Add a grants file ("-" is standard input) or one rule to a book, and print the new IDs`, setupAdd},
 	{"list", "", "Show the grants in a book", setupList},
 	{"revoke", "ID...", "Remove grants from a book", setupRevoke},
+	{"install", "AGENT", "Add the hook to the user settings of claude, codex or gemini", setupInstall},
+	{"import", "FILE", "Print the permissions in a settings file of Claude Code as a grants file", setupImport},
 }
 
 // badInput marks an error in what the user typed or supplied. It gives exit status 2.
