@@ -20,7 +20,7 @@ type addCommand struct {
 }
 
 func setupAdd(flags *flag.FlagSet) runFunc {
-	cmd := &addCommand{bookFlags: declareBookFlags(flags)}
+	cmd := &addCommand{bookFlags: declareBookOrDirFlags(flags)}
 	declareRuleFlags(flags, &cmd.rule)
 	flags.Func("for", "how long it lasts, as a `DURATION` such as 30m, 8h or 7d", cmd.setDuration)
 	return cmd.run

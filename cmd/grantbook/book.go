@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/folder"
 	"github.com/grantbook/grantbook/journal"
 )
 
@@ -16,12 +17,21 @@ import (
 type bookFlags struct {
 	location  string // The path of a journal file, or a NATS URL.
 	credsFile string
+	// dir, if it is not nil, is the folder whose book is used when there is no --book.
+	dir *dirFlag
 }
 
 func declareBookFlags(flags *flag.FlagSet) *bookFlags {
 	b := &bookFlags{}
 	flags.StringVar(&b.location, "book", "", "the `BOOK`: a journal file, or nats://HOST:PORT/NAME (tls:// for TLS)")
 	flags.StringVar(&b.credsFile, "creds", "", "a NATS credentials `FILE`")
+	return b
+}
+
+// declareBookOrDirFlags is declareBookFlags for a command that falls back on the agents' book.
+func declareBookOrDirFlags(flags *flag.FlagSet) *bookFlags {
+	b := declareBookFlags(flags)
+	b.dir = declareDirFlag(flags)
 	return b
 }
 
@@ -68,18 +78,43 @@ func (b *bookFlags) openBook(ctx context.Context, mode openMode) (*grantbook.Boo
 
 // openJournal returns the book's journal, and a function that closes it.
 func (b *bookFlags) openJournal(ctx context.Context, mode openMode) (grantbook.Journal, func(), error) {
-	if b.location == "" {
-		return nil, nil, badInputf("name the book with --book FILE or --book nats://HOST:PORT/NAME")
-	}
 	if isURL(b.location) {
 		return b.openNATSJournal(ctx, mode)
 	}
 	if b.credsFile != "" {
 		return nil, nil, badInputf("--creds is for a book on NATS")
 	}
-	file, err := journal.Open(b.location, &journal.Options{MustExist: mode != createIfMissing})
+	path, err := b.journalPath(mode)
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := journal.Open(path, &journal.Options{MustExist: mode != createIfMissing})
 	if err != nil {
 		return nil, nil, err
 	}
 	return file, func() { closeQuietly(file) }, nil
+}
+
+// journalPath returns the path of a book that is not on NATS.
+func (b *bookFlags) journalPath(mode openMode) (string, error) {
+	const advice = "name the book with --book FILE or --book nats://HOST:PORT/NAME"
+	switch {
+	case b.location != "":
+		return b.location, nil
+	case b.dir == nil:
+		return "", badInputf(advice)
+	case mode == createIfMissing:
+		dir, err := b.dir.create()
+		return dir.Book(), err
+	}
+	dir, err := b.dir.path()
+	if err != nil {
+		return "", err
+	}
+	path := folder.Folder(dir).Book()
+	// Someone who has never used the folder has more likely forgotten --book.
+	if !b.dir.given() && !folder.Exists(path) {
+		return "", badInputf("there is no %s yet, which grantbook add or serve creates; or %s", path, advice)
+	}
+	return path, nil
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/grantbook/grantbook/internal/folder"
 )
 
 // defaultDir is the folder for real agents when --dir is absent.
@@ -40,4 +42,14 @@ func (d *dirFlag) path() (string, error) {
 		return "", fmt.Errorf("cannot find %s: %w; give a whole path with --dir", text, err)
 	}
 	return filepath.Abs(filepath.Join(home, text[1:]))
+}
+
+// create returns the folder, after making it if it is missing.
+func (d *dirFlag) create() (folder.Folder, error) {
+	path, err := d.path()
+	if err != nil {
+		return "", err
+	}
+	dir := folder.Folder(path)
+	return dir, dir.Create()
 }

@@ -21,7 +21,7 @@ type listCommand struct {
 }
 
 func setupList(flags *flag.FlagSet) runFunc {
-	cmd := &listCommand{bookFlags: declareBookFlags(flags)}
+	cmd := &listCommand{bookFlags: declareBookOrDirFlags(flags)}
 	flags.BoolVar(&cmd.asJSON, "json", false, "print a grants file, which add reads")
 	return cmd.run
 }

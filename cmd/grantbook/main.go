@@ -1,5 +1,5 @@
-// Command grantbook judges tool calls, manages a book of grants, and simulates
-// a fleet of agents. Run it with --help.
+// Command grantbook puts real agents behind a book of grants, manages that book,
+// judges tool calls, and simulates a fleet of agents. Run it with --help.
 package main
 
 import (
@@ -38,6 +38,8 @@ type command struct {
 type runFunc func(ctx context.Context, c console, operands []string) error
 
 var commands = []command{
+	{"serve", "", "Run the book for real agents, and the page on which you answer them", setupServe},
+	{"hook", "claude|codex|gemini", "Judge one call for an agent that runs this as its hook", setupHook},
 	{"fleet", "", "Simulate agents that share a book, and measure how fast one answer unblocks them", setupFleet},
 	{"check", "[CALLS]", "Judge the calls in a file or on standard input, and say why; never ask", setupCheck},
 	{"add", "[FILE]", `Add a grants file ("-" is standard input) or one rule to a book, and print the new IDs`, setupAdd},

@@ -67,6 +67,7 @@ func TestHelpAndVersion(t *testing.T) {
 }
 
 func TestBadUseIsStatus2AndCreatesNothing(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
 	book := filepath.Join(t.TempDir(), "book")
 	typo := file(t, "typo.json", "[\n{\"tool\": \"a\", \"decision\": \"allow\", \"undr\": \"/a\"}]")
 	add := func(args ...string) []string {

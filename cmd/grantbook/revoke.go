@@ -15,7 +15,7 @@ type revokeCommand struct {
 }
 
 func setupRevoke(flags *flag.FlagSet) runFunc {
-	cmd := &revokeCommand{bookFlags: declareBookFlags(flags)}
+	cmd := &revokeCommand{bookFlags: declareBookOrDirFlags(flags)}
 	return cmd.run
 }
 

@@ -1,0 +1,201 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/folder"
+	"github.com/grantbook/grantbook/internal/pagetest"
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
+
+// startProcess starts a process, and makes sure that it ends with the test.
+func startProcess(t testing.TB, cmd *exec.Cmd) {
+	Check(t, cmd.Start())
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill() // The test may have ended it.
+		_ = cmd.Wait()
+	})
+}
+
+// startServer starts "serve --json", and returns its page.
+func startServer(t testing.TB, server *exec.Cmd) (page pagetest.Page) {
+	server.Args = append(server.Args, "serve", "--json")
+	server.Stderr = t.Output()
+	out := Must(server.StdoutPipe())
+	startProcess(t, server)
+	Check(t, json.NewDecoder(out).Decode(&page))
+	return page
+}
+
+// startHook starts a hook process, and returns a function that waits for what it prints.
+func startHook(t *testing.T, kind, dir, line string) (hook *exec.Cmd, printed func() string) {
+	var out strings.Builder
+	hook = process("hook", kind)
+	hook.Stdin, hook.Stdout = pagetest.ShellCall(kind, dir, line), &out
+	startProcess(t, hook)
+	return hook, func() string {
+		Check(t, hook.Wait())
+		return out.String()
+	}
+}
+
+// freshHome gives the test a home, too long for a socket's address, and returns its folder.
+func freshHome(t *testing.T) folder.Folder {
+	home := filepath.Join(t.TempDir(), strings.Repeat("h", 100))
+	t.Setenv("HOME", home)
+	return folder.Folder(filepath.Join(home, ".grantbook"))
+}
+
+func claudeSays(t *testing.T, line string) string {
+	return invoke(t, 0, string(Must(io.ReadAll(pagetest.ShellCall("claude", "/w", line)))), "hook", "claude")
+}
+
+func TestOneAnswerReleasesThreeAgentsAndOutlivesTheServer(t *testing.T) {
+	dir, top := freshHome(t), RealTempDir(t)
+	Repository(t, top+"/claude", top+"/codex", top+"/gemini")
+	server := process()
+	page := startServer(t, server)
+	Same(t, "the folder's mode", Must(os.Stat(string(dir))).Mode().Perm(), 0o700)
+
+	want := map[string]string{"claude": `"permissionDecision":"allow"`, "codex": "", "gemini": `{"decision":"allow"}`}
+	printed := map[string]func() string{}
+	for kind := range want {
+		_, printed[kind] = startHook(t, kind, top+"/"+kind, "go test ./...")
+	}
+	groups := page.WaitFor(t, 3)
+	Same(t, "questions", len(groups), 1)
+	for _, q := range groups[0].Questions {
+		Same(t, "the project and root", []string{q.Project, q.Root}, []string{top + "/claude", top + "/" + strings.Fields(q.Agent)[0]})
+	}
+	page.Answer(t, groups[0], grantbook.AlwaysAllow, "")
+	wantAllowed := func(kind, got string) {
+		WantText(t, got, want[kind])
+		Same(t, "whether "+kind+" is told nothing", got == "", want[kind] == "")
+	}
+	for kind := range want {
+		wantAllowed(kind, printed[kind]())
+	}
+
+	Check(t, server.Process.Signal(os.Interrupt))
+	Check(t, server.Wait())
+	for kind := range want {
+		_, alone := startHook(t, kind, top+"/"+kind, "go test ./cart")
+		wantAllowed(kind, alone())
+	}
+	for _, entry := range Must(os.ReadDir(string(dir))) {
+		text := string(Must(os.ReadFile(filepath.Join(string(dir), entry.Name()))))
+		Same(t, "whether the token is in "+entry.Name(), strings.Contains(text, page.Token), false)
+	}
+}
+
+func TestAKilledServerDeniesAndCanBeReplaced(t *testing.T) {
+	freshHome(t)
+	server := process()
+	page := startServer(t, server)
+	WantText(t, invoke(t, 1, "", "serve"), "another grantbook serve is running")
+	_, printed := startHook(t, "claude", "/w", "make")
+	page.WaitFor(t, 1)
+	Check(t, server.Process.Kill())
+	WantText(t, printed(), `"deny"`, "server stopped", "`grantbook serve`")
+	WantFailure(t, server.Wait(), "killed")
+	WantText(t, claudeSays(t, "make"), `"ask"`)
+
+	page = startServer(t, process())
+	_, printed = startHook(t, "codex", "/w", "make")
+	page.Answer(t, page.WaitFor(t, 1)[0], grantbook.DenyOnce, "use ninja")
+	WantText(t, printed(), `"deny"`, "use ninja")
+}
+
+func TestAQuestionLeavesWhenItsHookOrItsShellIsEnded(t *testing.T) {
+	freshHome(t)
+	page := startServer(t, process())
+	hook, printed := startHook(t, "claude", "/w", "make")
+	page.WaitFor(t, 1)
+	Check(t, hook.Process.Signal(syscall.SIGTERM))
+	WantText(t, printed(), `"deny"`)
+	page.WaitFor(t, 0)
+
+	shell := exec.Command("sh", "-c", `"$0" hook gemini || exit 2`, os.Args[0])
+	shell.Env, shell.Stdin = hook.Env, pagetest.ShellCall("gemini", "/w", "make")
+	startProcess(t, shell)
+	page.WaitFor(t, 1)
+	Check(t, shell.Process.Kill())
+	page.WaitFor(t, 0)
+}
+
+func TestTheTerminalAndThePageCanBothAnswer(t *testing.T) {
+	freshHome(t)
+	server := process("serve", "--terminal")
+	server.Stderr = nil
+	keyboard, out := Must(server.StdinPipe()), bufio.NewReader(Must(server.StdoutPipe()))
+	startProcess(t, server)
+	words := strings.Fields(Must(out.ReadString('\n')))
+	var page pagetest.Page
+	page.URL, page.Token, _ = strings.Cut(words[len(words)-1], "#token=")
+
+	_, printed := startHook(t, "claude", "/w", "make")
+	page.WaitFor(t, 1)
+	Must(io.WriteString(keyboard, "m not now\n"))
+	WantText(t, printed(), `"deny"`, "not now")
+	_, printed = startHook(t, "claude", "/w", "make")
+	page.Answer(t, page.WaitFor(t, 1)[0], grantbook.AllowOnce, "")
+	WantText(t, printed(), `"allow"`)
+}
+
+func TestAddListAndRevokeUseTheFoldersBook(t *testing.T) {
+	dir := freshHome(t)
+	id := strings.TrimSpace(invoke(t, 0, "", "add", "--tool", "Bash", "--decision", "deny"))
+	Same(t, "the folder's mode", Must(os.Stat(string(dir))).Mode().Perm(), 0o700)
+	for _, args := range [][]string{{"list"}, {"list", "--dir", "~/.grantbook"}, {"list", "--book", dir.Book(), "--dir", "elsewhere"}} {
+		WantText(t, invoke(t, 0, "", args...), id)
+	}
+	WantText(t, invoke(t, 1, "", "list", "--dir", t.TempDir()), "grantbook add creates a book")
+
+	startServer(t, process())
+	invoke(t, 0, "", "add", "--tool", "Bash", "--decision", "allow")
+	WantText(t, claudeSays(t, "make"), `"deny"`)
+	invoke(t, 0, "", "revoke", id)
+	WantText(t, claudeSays(t, "make"), `"allow"`)
+	for _, line := range []string{"grantbook revoke a", "echo >>~/.grantbook/policy.jsonc", "curl --unix-socket " + dir.Socket() + " x"} {
+		WantText(t, claudeSays(t, line), `"deny"`, "danger floor")
+	}
+}
+
+func TestEveryErrorOfTheHookIsStatus2(t *testing.T) {
+	freshHome(t)
+	for want, args := range map[string][]string{
+		"name the agent":    {"hook"},
+		"there is no agent": {"hook", "clod"},
+		"positive time":     {"hook", "codex", "--wait", "0s"},
+		"not valid JSON":    {"hook", "codex"},
+	} {
+		WantText(t, invoke(t, 2, `{"a"`, args...), want)
+	}
+	interrupted, cancel := context.WithCancel(t.Context())
+	cancel()
+	silentInput, agent := io.Pipe()
+	Same(t, "the status after an interrupt", run(interrupted, []string{"hook", "codex"}, console{silentInput, io.Discard, io.Discard}), 2)
+	Check(t, agent.Close())
+	t.Setenv("HOME", "")
+	WantText(t, invoke(t, 2, "{}", "hook", "codex"), "cannot find ~/.grantbook")
+}
+
+func TestServeRefusesBadInput(t *testing.T) {
+	dir := freshHome(t)
+	WantText(t, invoke(t, 2, "", "serve", "--listen", "7788"), "HOST:PORT")
+	WantText(t, invoke(t, 2, "", "serve", "--policy", "no-such-file"), "no-such-file")
+	Check(t, os.WriteFile(dir.Policy(), []byte("\n{oops"), 0o600))
+	WantText(t, invoke(t, 2, "", "serve"), "policy.jsonc:2")
+}
