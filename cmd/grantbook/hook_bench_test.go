@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/pagetest"
+	"github.com/grantbook/grantbook/internal/servertest"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -38,7 +38,7 @@ func BenchmarkHook(b *testing.B) {
 
 			var hookTimes, versionTimes []time.Duration
 			for b.Loop() {
-				payload := pagetest.ShellCall("claude", top+"/worktree", "go test ./...")
+				payload := servertest.ShellCall("claude", top+"/worktree", "go test ./...")
 				hookTimes = append(hookTimes, timeOf(b, command(payload, "hook", "claude"), `"allow"`))
 				versionTimes = append(versionTimes, timeOf(b, command(nil, "--version"), "grantbook v"))
 			}

@@ -147,5 +147,5 @@ func (cmd *serveCommand) printLink(c console, pageURL, token string) error {
 	return write(c.out, "Answer your agents at "+link+"\n")
 }
 
-// notify prints a line for the human. A server goes on even if its terminal has gone.
+// notify prints a line for the human. If that fails, there is nowhere left to report it.
 func (c console) notify(line string) { _ = write(c.err, safe.Text(line)+"\n") }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/folder"
-	"github.com/grantbook/grantbook/internal/pagetest"
+	"github.com/grantbook/grantbook/internal/servertest"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -30,7 +30,7 @@ func startProcess(t testing.TB, cmd *exec.Cmd) {
 }
 
 // startServer starts "serve --json", and returns its page.
-func startServer(t testing.TB, server *exec.Cmd) (page pagetest.Page) {
+func startServer(t testing.TB, server *exec.Cmd) (page servertest.Page) {
 	server.Args = append(server.Args, "serve", "--json")
 	server.Stderr = t.Output()
 	out := Must(server.StdoutPipe())
@@ -43,7 +43,7 @@ func startServer(t testing.TB, server *exec.Cmd) (page pagetest.Page) {
 func startHook(t *testing.T, kind, dir, line string) (hook *exec.Cmd, printed func() string) {
 	var out strings.Builder
 	hook = process("hook", kind)
-	hook.Stdin, hook.Stdout = pagetest.ShellCall(kind, dir, line), &out
+	hook.Stdin, hook.Stdout = servertest.ShellCall(kind, dir, line), &out
 	startProcess(t, hook)
 	return hook, func() string {
 		Check(t, hook.Wait())
@@ -59,7 +59,7 @@ func freshHome(t *testing.T) folder.Folder {
 }
 
 func claudeSays(t *testing.T, line string) string {
-	return invoke(t, 0, string(Must(io.ReadAll(pagetest.ShellCall("claude", "/w", line)))), "hook", "claude")
+	return invoke(t, 0, string(Must(io.ReadAll(servertest.ShellCall("claude", "/w", line)))), "hook", "claude")
 }
 
 func TestOneAnswerReleasesThreeAgentsAndOutlivesTheServer(t *testing.T) {
@@ -128,7 +128,7 @@ func TestAQuestionLeavesWhenItsHookOrItsShellIsEnded(t *testing.T) {
 	page.WaitFor(t, 0)
 
 	shell := exec.Command("sh", "-c", `"$0" hook gemini || exit 2`, os.Args[0])
-	shell.Env, shell.Stdin = hook.Env, pagetest.ShellCall("gemini", "/w", "make")
+	shell.Env, shell.Stdin = hook.Env, servertest.ShellCall("gemini", "/w", "make")
 	startProcess(t, shell)
 	page.WaitFor(t, 1)
 	Check(t, shell.Process.Kill())
@@ -142,7 +142,7 @@ func TestTheTerminalAndThePageCanBothAnswer(t *testing.T) {
 	keyboard, out := Must(server.StdinPipe()), bufio.NewReader(Must(server.StdoutPipe()))
 	startProcess(t, server)
 	words := strings.Fields(Must(out.ReadString('\n')))
-	var page pagetest.Page
+	var page servertest.Page
 	page.URL, page.Token, _ = strings.Cut(words[len(words)-1], "#token=")
 
 	_, printed := startHook(t, "claude", "/w", "make")

@@ -2,7 +2,10 @@ package agents
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/grantbook/grantbook/internal/rawjson"
 )
@@ -26,6 +29,40 @@ func readObject(data []byte) (object, error) {
 		return nil
 	})
 	return members, err
+}
+
+// only returns the value of a key that may occur once, or nil.
+func (o object) only(key string) ([]byte, error) {
+	var value []byte
+	for _, m := range o {
+		if m.name != key {
+			continue
+		}
+		if value != nil {
+			return nil, fmt.Errorf("its %s occurs twice", key)
+		}
+		value = m.value
+	}
+	return value, nil
+}
+
+// text returns the string under a key. It is empty if the key is absent or null.
+func (o object) text(key string) (string, error) {
+	value, err := o.only(key)
+	if err != nil || rawjson.Absent(value) {
+		return "", err
+	}
+	text, isText := plainText(value)
+	if !isText {
+		return "", fmt.Errorf("its %s is not text", key)
+	}
+	return text, nil
+}
+
+// plainText decodes a JSON string that can be encoded again without loss.
+func plainText(value []byte) (string, bool) {
+	text, isString := rawjson.String(value)
+	return text, isString && utf8.ValidString(text) && !strings.Contains(text, "\x00")
 }
 
 func jsonString(text string) []byte {

@@ -27,11 +27,12 @@ func (p *Payload) Call(root string, respell func(path string) string) grantbook.
 		args = args.mapTexts(strings.Fields(catalog.DefaultPaths+" "+entry.Paths), at.path)
 		args = args.mapTexts(strings.Fields(entry.Globs), at.pattern)
 	}
+	hasCommand := !args.lacks("command") || !args.lacks("cmd")
 	switch {
 	case entry.IsPatch:
 		args = args.mapTexts(strings.Fields(catalog.PatchKeys), at.patch)
 		args = at.addDir(args, "")
-	case entry.IsShell && !(args.lacks("command") && args.lacks("cmd")):
+	case entry.IsShell && hasCommand:
 		args = at.addDir(args, traits.shellDirKey)
 		if runtime.GOOS == "windows" && traits.powerShellOnWindows {
 			args = args.with(catalog.ShellKey, "powershell")

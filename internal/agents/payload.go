@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/grantbook/grantbook/internal/catalog"
 	"github.com/grantbook/grantbook/internal/rawjson"
@@ -30,6 +29,7 @@ type Payload struct {
 	Tool string
 
 	subAgentID, subAgentType string
+	mode                     string
 	input                    arguments
 }
 
@@ -65,6 +65,7 @@ func (p *Payload) parse(data []byte) error {
 		{"session_id", &p.Session},
 		{"agent_id", &p.subAgentID},
 		{"agent_type", &p.subAgentType},
+		{"permission_mode", &p.mode},
 		{"cwd", &p.Dir},
 		{"tool_name", &p.Tool},
 	} {
@@ -168,36 +169,8 @@ func (p *Payload) IsBookkeeping() bool {
 	return entry.Effect == catalog.Reads && entry.Reach == catalog.NoFile && entry.Typed == "" && entry.Calls == ""
 }
 
-// only returns the value of a key that may occur once, or nil.
-func (o object) only(key string) ([]byte, error) {
-	var value []byte
-	for _, m := range o {
-		if m.name != key {
-			continue
-		}
-		if value != nil {
-			return nil, fmt.Errorf("its %s occurs twice", key)
-		}
-		value = m.value
-	}
-	return value, nil
-}
-
-// text returns the string under a key. It is empty if the key is absent or null.
-func (o object) text(key string) (string, error) {
-	value, err := o.only(key)
-	if err != nil || rawjson.Absent(value) {
-		return "", err
-	}
-	text, isText := plainText(value)
-	if !isText {
-		return "", fmt.Errorf("its %s is not text", key)
-	}
-	return text, nil
-}
-
-// plainText decodes a JSON string that can be encoded again without loss.
-func plainText(value []byte) (string, bool) {
-	text, isString := rawjson.String(value)
-	return text, isString && utf8.ValidString(text) && !strings.Contains(text, "\x00")
+// EditsWhilePlanning reports whether the call changes a file although the human has put
+// the agent in plan mode. An allow from a hook would skip the agent's own check of that.
+func (p *Payload) EditsWhilePlanning() bool {
+	return p.mode == "plan" && p.entry().Effect == catalog.Edits
 }

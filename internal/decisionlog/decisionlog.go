@@ -3,8 +3,11 @@
 package decisionlog
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"iter"
 	"os"
 	"strings"
 	"time"
@@ -132,5 +135,24 @@ func (l Log) rotate() error {
 	if !locked || !l.isFull() {
 		return err
 	}
-	return os.Rename(l.Path, l.Path+".1")
+	return os.Rename(l.Path, l.olderPath())
 }
+
+// Agents yields the agent and the time of each decision in the log, the oldest first.
+// It skips what it cannot read.
+func (l Log) Agents() iter.Seq2[string, time.Time] {
+	return func(yield func(string, time.Time) bool) {
+		for _, path := range []string{l.olderPath(), l.Path} {
+			data, _ := os.ReadFile(path)
+			for line := range bytes.Lines(data) {
+				var e entry
+				err := json.Unmarshal(line, &e)
+				if err == nil && !yield(e.Agent, e.Time) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (l Log) olderPath() string { return l.Path + ".1" }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 
@@ -40,7 +41,7 @@ func (g *Gate) SetPolicy(file *grantbook.PolicyOptions) error {
 	// paths are measured from that root alone.
 	opts.Project, opts.Roots = "", nil
 	opts.ResolveSymlinks = true // The agents work on this machine's files.
-	opts.Protected = slices.Concat(file.Protected, g.options.Protected)
+	opts.Protected = slices.Concat(file.Protected, g.options.Protected, thisProgram())
 	opts.Inbox, opts.OnAsk, opts.OnDecision = g.options.Inbox, g.options.OnAsk, g.options.OnDecision
 	parent, err := grantbook.NewPolicy(g.book, &opts)
 	if err != nil {
@@ -52,6 +53,16 @@ func (g *Gate) SetPolicy(file *grantbook.PolicyOptions) error {
 		old.retire()
 	}
 	return nil
+}
+
+// thisProgram returns the path of the running program, if the system can tell. It is the
+// agents' hook too, so an agent that replaced it would decide its own calls.
+func thisProgram() []string {
+	path, err := os.Executable()
+	if err != nil {
+		return nil
+	}
+	return []string{path}
 }
 
 // policyFor returns the policy of one agent in one checkout. A root that the file gives

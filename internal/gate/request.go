@@ -28,8 +28,12 @@ func (r *request) judge(ctx context.Context, place checkout.Checkout) (agents.Re
 	if err != nil {
 		return agents.Reply{}, err
 	}
-	if r.payload.Event == agents.PreToolUse && verdict.Source == grantbook.SourceAnswer {
+	wasAsked := verdict.Source == grantbook.SourceAnswer
+	if wasAsked && r.payload.Event == agents.PreToolUse {
 		r.gate.rememberAnswer(r.payload, verdict)
+	}
+	if verdict.Allowed() && !wasAsked && r.payload.EditsWhilePlanning() {
+		return agents.Reply{Decision: agents.NoOpinion}, nil
 	}
 	return replyOf(verdict), nil
 }

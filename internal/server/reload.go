@@ -66,7 +66,8 @@ func (w *policyWatcher) run(ctx context.Context) {
 			if event.Name == w.path || event.Name == w.target {
 				settled.Reset(settleTime)
 			}
-		case <-w.notifier.Errors:
+		case err := <-w.notifier.Errors:
+			w.status.announce("Watching the policy failed for a moment: " + err.Error())
 			settled.Reset(settleTime) // Events may have been lost.
 		case <-settled.C:
 			w.reloadAndReport()

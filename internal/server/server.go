@@ -56,12 +56,8 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{
-		config: config,
-		page:   page,
-		status: newStatus(page.SetStatus, config.Notify),
-		log:    decisionlog.Log{Path: config.Dir.Log(), Limit: decisionlog.DefaultLimit},
-	}
+	log := decisionlog.Log{Path: config.Dir.Log(), Limit: decisionlog.DefaultLimit}
+	s := &Server{config: config, page: page, log: log, status: newStatus(page.SetStatus, config.Notify, log)}
 	s.gate, err = gate.New(config.Book, options, gate.Options{
 		Protected:  append([]string{string(config.Dir), config.Policy.Path}, config.Protected...),
 		Inbox:      true,

@@ -18,8 +18,8 @@ import (
 	"github.com/grantbook/grantbook/internal/folder"
 	"github.com/grantbook/grantbook/internal/hookclient"
 	"github.com/grantbook/grantbook/internal/hooksocket"
-	"github.com/grantbook/grantbook/internal/pagetest"
 	"github.com/grantbook/grantbook/internal/server"
+	"github.com/grantbook/grantbook/internal/servertest"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -27,7 +27,7 @@ import (
 type fixture struct {
 	*testing.T
 	dir     folder.Folder
-	page    pagetest.Page
+	page    servertest.Page
 	notices chan string
 	stop    func()
 }
@@ -42,7 +42,7 @@ func start(t *testing.T, dir folder.Folder) *fixture {
 		Dir: dir, Book: book, Policy: Must(folder.ReadPolicyFile(dir.Policy())), Hooks: hooks, Page: listener,
 		Notify: func(line string) { f.notices <- line },
 	}))
-	f.page = pagetest.Page{URL: "http://" + listener.Addr().String() + "/", Token: s.Token()}
+	f.page = servertest.Page{URL: "http://" + listener.Addr().String() + "/", Token: s.Token()}
 	ctx, cancel := context.WithCancel(t.Context())
 	result := make(chan error, 1)
 	go func() { result <- s.Run(ctx) }()
@@ -66,7 +66,7 @@ func (f *fixture) hook(ctx context.Context, kind agents.Kind, line string) <-cha
 	go func() {
 		var out strings.Builder
 		hook := hookclient.Hook{Kind: kind, Dir: f.dir, Wait: hookclient.DefaultWait}
-		if err := hook.Run(ctx, pagetest.ShellCall(string(kind), "/w", line), &out); err != nil {
+		if err := hook.Run(ctx, servertest.ShellCall(string(kind), "/w", line), &out); err != nil {
 			out.WriteString(err.Error())
 		}
 		printed <- out.String()
@@ -117,11 +117,17 @@ func TestAServerThatStopsDeniesTheWaitingCalls(t *testing.T) {
 func TestThePageShowsWhoWasHeardFrom(t *testing.T) {
 	f := startWithDefaults(t)
 	<-f.hook(t.Context(), agents.Codex, "cat ~/.ssh/config")
-	heard := map[string]bool{}
-	for _, entry := range f.page.Status(t).LastHeard {
-		heard[entry.Kind] = !entry.Time.IsZero()
+	wantOnlyCodex := func(when string) {
+		heard := map[string]bool{}
+		for _, entry := range f.page.Status(t).LastHeard {
+			heard[entry.Kind] = !entry.Time.IsZero()
+		}
+		Same(t, "who was heard from "+when, heard, map[string]bool{"claude": false, "codex": true, "gemini": false})
 	}
-	Same(t, "who was heard from", heard, map[string]bool{"claude": false, "codex": true, "gemini": false})
+	wantOnlyCodex("at first")
+	f.stop()
+	f = start(t, f.dir)
+	wantOnlyCodex("after a restart")
 }
 
 func TestEditsOfThePolicy(t *testing.T) {

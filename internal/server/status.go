@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/agents"
+	"github.com/grantbook/grantbook/internal/decisionlog"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/web"
 )
@@ -30,10 +31,18 @@ type status struct {
 	lastHeard map[string]time.Time
 }
 
-func newStatus(show func(web.Status), notify func(string)) *status {
+// newStatus returns a status that starts from the log, so that a restart does not make a
+// working hook look as if it had never run.
+func newStatus(show func(web.Status), notify func(string), log decisionlog.Log) *status {
 	s := &status{show: show, notify: notify, lastHeard: map[string]time.Time{}}
 	for _, kind := range agents.Kinds() {
 		s.lastHeard[string(kind)] = time.Time{}
+	}
+	for agent, when := range log.Agents() {
+		kind, _, _ := strings.Cut(agent, " ")
+		if _, isKind := s.lastHeard[kind]; isKind {
+			s.lastHeard[kind] = when
+		}
 	}
 	s.publish()
 	return s
@@ -43,7 +52,7 @@ func newStatus(show func(web.Status), notify func(string)) *status {
 func (s *status) heardFrom(kind agents.Kind) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if time.Since(s.lastHeard[string(kind)]) < time.Second {
+	if time.Since(s.lastHeard[string(kind)]).Abs() < time.Second {
 		return
 	}
 	s.lastHeard[string(kind)] = time.Now()

@@ -1,5 +1,5 @@
-// Package pagetest is a human at the page, for the tests of the server.
-package pagetest
+// Package servertest plays the human at the page and the agents, for the tests of the server.
+package servertest
 
 import (
 	"bytes"
