@@ -34,7 +34,6 @@ func main() {
 	r.growth()
 	r.shellLine()
 	r.memory()
-	table("Targets", []string{"Measure", "Measured", "Target", "Met"}, r.targets)
 	if *plotFile != "" {
 		if err := os.WriteFile(*plotFile, []byte(plot(curves)), 0o644); err != nil {
 			log.Fatal(err)

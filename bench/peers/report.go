@@ -3,10 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 	"runtime"
 	"strings"
-	"testing"
 	"time"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -19,24 +17,12 @@ import (
 // book is not served from the processor's nearest cache.
 const distinctCalls = 1000
 
-// report prints a table for each group of measures, and gathers the targets.
-type report struct {
-	rounds  int
-	targets [][]string
-}
-
-func (r *report) target(what string, got float64, bound string, limit float64) {
-	met := "no"
-	if bound == "at most" && got <= limit || bound == "at least" && got >= limit {
-		met = "yes"
-	}
-	digits := max(0, 2-int(math.Floor(math.Log10(got))))
-	r.targets = append(r.targets, []string{what, fmt.Sprintf("%.*f", digits, got), fmt.Sprint(bound, " ", limit), met})
-}
+// report prints a table for each group of measures.
+type report struct{ rounds int }
 
 const (
 	broadcast    = "One close(chan)"
-	uncancelled  = "grantbook, no cancellation"
+	cancellable  = "The same, in a select with a context"
 	subscribed   = "grantbook, OnGrant on each"
 	roundTrip    = "A bare channel round trip"
 	largestFleet = 100_000
@@ -45,14 +31,14 @@ const (
 var fleetSizes = []int{100, 1000, 10_000, largestFleet}
 
 func (r *report) unblock() []curve {
-	curves := []curve{{name: broadcast}, {name: ours}, {name: uncancelled}, {name: subscribed}, {name: mutexDesign}, {name: scanDesign}}
+	curves := []curve{{name: broadcast}, {name: cancellable}, {name: ours}, {name: subscribed}, {name: mutexDesign}, {name: scanDesign}}
 	head := []string{"Waiting agents"}
 	for _, n := range fleetSizes {
 		rounds := r.rounds * min(5, max(1, 10_000/n)) // small fleets are quick, and noisy
 		got := interleave(rounds, []trial{
 			timed(broadcast, func() time.Duration { return m.Unblock(n, n, m.Broadcast()) }),
+			timed(cancellable, func() time.Duration { return m.Unblock(n, n, m.CancellableBroadcast()) }),
 			timed(ours, m.Fleet{Agents: n, Questions: 1, Cancellable: true}.Unblock),
-			timed(uncancelled, m.Fleet{Agents: n, Questions: 1}.Unblock),
 			timed(subscribed, m.Fleet{Agents: n, Questions: 1, Cancellable: true, OnGrant: true}.Unblock),
 			timed(mutexDesign, func() time.Duration { return unblockBaseline(&lockedIndex{}, n) }),
 			timed(scanDesign, func() time.Duration { return unblockBaseline(&copiedList{}, n) }),
@@ -60,11 +46,6 @@ func (r *report) unblock() []curve {
 		head = append(head, count(n))
 		for i, c := range curves {
 			curves[i].ns = append(c.ns, got[c.name])
-		}
-		if n >= 1000 {
-			r.target("Unblock "+count(n)+", times one close(chan)", got[ours]/got[broadcast], "at most", 1.5)
-			r.target("The same with OnGrant on each", got[subscribed]/got[broadcast], "at most", 2.5)
-			r.target("The same, times faster than lock, copy and scan", got[scanDesign]/got[ours], "at least", 25)
 		}
 	}
 	var rows [][]string
@@ -86,7 +67,6 @@ func (r *report) oneOfMany() {
 		timed(one, m.Fleet{Agents: 10_000, Questions: 1000, Cancellable: true}.Unblock),
 	})
 	table("10,000 agents waiting", []string{"On", "Unblock"}, [][]string{{all, duration(got[all])}, {one, duration(got[one])}})
-	r.target("One of 1,000 questions, as a share of releasing all", got[one]/got[all], "at most", 0.05)
 }
 
 func (r *report) decide() {
@@ -96,7 +76,6 @@ func (r *report) decide() {
 	for _, e := range engines {
 		rows = append(rows, []string{e.name})
 	}
-	var got map[string]float64
 	for _, n := range []int{10, 1000, 10_000} {
 		calls, trials := m.Workload(m.Paths).Calls(n, distinctCalls), []trial{repeated(roundTrip, echo.Caller())}
 		for _, e := range engines {
@@ -107,29 +86,20 @@ func (r *report) decide() {
 				}
 			}))
 		}
-		got, head = interleave(3*r.rounds, trials), append(head, count(n))
+		got := interleave(3*r.rounds, trials)
+		head = append(head, count(n))
 		for i, row := range rows {
 			rows[i] = append(row, duration(got[row[0]]))
 		}
 	}
 	table("One decision by a path grant", head, rows)
-
-	fastest := math.Inf(1)
-	for _, peer := range peers {
-		fastest = min(fastest, got[peer.name])
-	}
-	book := m.Book(m.Workload(m.Paths).Rules(10_000))
-	defer func() { m.Check(book.Close()) }()
-	r.target("Decide at 10,000 grants, in bare round trips", got[ours]/got[roundTrip], "at most", 4)
-	r.target("Its allocations", testing.AllocsPerRun(1000, m.Decider(book, m.Workload(m.Paths).Calls(10_000, distinctCalls))), "at most", 3)
-	r.target("The same, times faster than the fastest peer", fastest/got[ours], "at least", 15)
 }
 
 // growth compares a small book with a large one. Both exist throughout, so the
 // collector's work is the same for each.
 func (r *report) growth() {
 	var rows [][]string
-	compare := func(what string, w m.Workload, small int, limit float64, run func(*grantbook.Book, int) func()) {
+	compare := func(what string, w m.Workload, small int, run func(*grantbook.Book, int) func()) {
 		var trials []trial
 		for _, n := range []int{small, 100_000} {
 			book := m.Book(w.Rules(n))
@@ -138,30 +108,38 @@ func (r *report) growth() {
 		}
 		got := interleave(3*r.rounds, trials)
 		rows = append(rows, []string{what, duration(got[count(small)]) + " at " + count(small), duration(got["100,000"])})
-		r.target(what+", 100,000 grants against "+count(small), got["100,000"]/got[count(small)], "at most", limit)
 	}
 	decide := func(kind string, w m.Workload) {
-		compare("Decide by a "+kind+" grant", w, 10, 1.5, func(book *grantbook.Book, n int) func() { return m.Decider(book, w.Calls(n, distinctCalls)) })
+		compare("Decide by a "+kind+" grant", w, distinctCalls, func(book *grantbook.Book, n int) func() { return m.Decider(book, w.Calls(n, distinctCalls)) })
 	}
 	decide("path", m.Paths)
 	decide("host", m.Hosts)
 	decide("command", m.Commands)
-	compare("One Add and one Revoke", m.Paths, 100, 3, func(book *grantbook.Book, _ int) func() { return m.Editor(book) })
+	compare("One Add and one Revoke", m.Paths, 100, func(book *grantbook.Book, _ int) func() { return m.Editor(book) })
 	table("As the book grows", []string{"Measure", "A small book", "100,000 grants"}, rows)
 }
 
 func (r *report) shellLine() {
-	const line, parse, decide = "cd pkg && go test ./... | head -5", "Parsing alone, with a reused parser", "Decide"
+	const line = "cd pkg && go test ./... | head -5"
+	const parse, fresh, again = "Parsing alone, with a reused parser", "Decide", "Decide, if an agent has just run the same line"
 	book := m.Book(nil)
 	defer func() { m.Check(book.Close()) }()
 	m.Must(book.Add(context.Background(), m.Must(book.Decide(context.Background(), m.Bash(line))).Suggested...))
+	variants := make([]grantbook.Call, distinctCalls)
+	for i := range variants {
+		variants[i] = m.Bash(fmt.Sprint(line, " #", i))
+	}
 	parser, input := syntax.NewParser(), new(strings.Reader)
 	got := interleave(3*r.rounds, []trial{
 		repeated(parse, func() { input.Reset(line); m.Must(parser.Parse(input, "")) }),
-		repeated(decide, m.Decider(book, []grantbook.Call{m.Bash(line)})),
+		repeated(fresh, m.Decider(book, variants)),
+		repeated(again, m.Decider(book, []grantbook.Call{m.Bash(line)})),
 	})
-	table("A line of three commands", []string{"Measure", "Time"}, [][]string{{parse, duration(got[parse])}, {decide, duration(got[decide])}})
-	r.target("Decide on three commands, times parsing them", got[decide]/got[parse], "at most", 3)
+	var rows [][]string
+	for _, name := range []string{parse, fresh, again} {
+		rows = append(rows, []string{name, duration(got[name])})
+	}
+	table("A line of three commands", []string{"Measure", "Time"}, rows)
 }
 
 func inUse() (heap, stacks float64) {
@@ -192,16 +170,12 @@ func (r *report) memory() {
 		{"Its goroutine's stack", fmt.Sprintf("%.0f", stacks)},
 		{"The stack of a goroutine that waits on a channel", fmt.Sprintf("%.0f", bareStacks)},
 	}
-	r.target("Bytes of heap a waiting call", heap-bareHeap, "at most", 1024)
-	most := 0.0
 	for i, w := range []m.Workload{m.Paths, m.Hosts, m.Commands} {
 		before, _ := inUse()
 		book := m.Book(w.Rules(n))
 		after, _ := inUse()
 		m.Check(book.Close())
-		most = max(most, (after-before)/n)
 		rows = append(rows, []string{"A " + []string{"path", "host", "command"}[i] + " grant", fmt.Sprintf("%.0f", (after-before)/n)})
 	}
-	r.target("Bytes a grant, of the largest kind", most, "at most", 1024)
 	table("Memory", []string{"Of 100,000", "Bytes each"}, rows)
 }

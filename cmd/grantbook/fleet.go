@@ -120,6 +120,10 @@ func (cmd *fleetCommand) run(ctx context.Context, c console, _ []string) error {
 	return write(c.out, result.summary())
 }
 
+// maxPrivateAgents is how many agents are run with a private book. They share nothing, make
+// the same calls and get the same scripted answers, so any more would ask just the same.
+const maxPrivateAgents = 1000
+
 // countPrivatePrompts runs the fleet again, giving each agent its own copy of grants.
 func countPrivatePrompts(ctx context.Context, cfg fleet.Config, grants []grantbook.Grant) (int, error) {
 	book, err := grantbook.New(&grantbook.Options{Grants: grants})
@@ -128,7 +132,10 @@ func countPrivatePrompts(ctx context.Context, cfg fleet.Config, grants []grantbo
 	}
 	defer closeQuietly(book)
 	cfg.Book = book
-	return fleet.PrivatePrompts(ctx, cfg)
+	agents := cfg.Agents
+	cfg.Agents = min(agents, maxPrivateAgents)
+	prompts, err := fleet.PrivatePrompts(ctx, cfg)
+	return int(int64(prompts) * int64(agents) / int64(cfg.Agents)), err
 }
 
 // config checks the flags, and loads the files that they name.

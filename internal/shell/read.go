@@ -27,11 +27,6 @@ type Start struct {
 	IsPOSIX bool
 }
 
-// ReadLine reads a line in Bash syntax.
-func ReadLine(text string, at Start) *Line {
-	return read(at, func(w *walker) { w.script(text) })
-}
-
 // ReadArgv reads a program and its arguments. There must be at least one word.
 func ReadArgv(words []Word, at Start) *Line {
 	return read(at, func(w *walker) { w.run(slices.Clone(words), nil) })

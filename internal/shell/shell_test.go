@@ -280,3 +280,14 @@ func TestFindingAnOption(t *testing.T) {
 }
 
 func sortedWords(text string) []string { return slices.Compact(slices.Sorted(strings.FieldsSeq(text))) }
+
+func TestALineIsSharedOnlyWithinOneStart(t *testing.T) {
+	const line = "touch a"
+	otherRoot := shell.Start{Frame: &paths.Frame{Root: absolute("/v"), Home: absolute("/home/u")}}
+	otherDir := shell.Start{Frame: start.Frame, Dirs: []paths.Path{absolute("/d")}}
+	first := read(line)
+	Same(t, "the same line again is shared", read(line) == first, true)
+	for want, at := range map[string]shell.Start{"/v": otherRoot, "/d": otherDir, "/w": start} {
+		Same(t, "where it runs", shell.ReadLine(line, at).Commands[0].Dirs, []paths.Path{absolute(want)})
+	}
+}
