@@ -31,7 +31,11 @@ type run struct {
 	late      chan struct{} // closed to start the late agents
 	startLate func()
 
-	prompts    int                       // only the holder of the turn touches it
+	// Only the holder of the turn touches these two.
+	prompts int
+	counted int64 // the value of entered when the waiting calls were last counted
+
+	entered    atomic.Int64              // counts the calls of Decide
 	lastAlways atomic.Pointer[time.Time] // when an answer last kept a grant
 }
 
@@ -159,6 +163,7 @@ func (r *run) listen(a *agent) (err error) {
 func (r *run) work(ctx context.Context, a *agent, policy *grantbook.Policy) error {
 	for _, c := range r.Calls {
 		alwaysBefore := r.lastAlways.Load()
+		r.entered.Add(1)
 		r.becomeIdle()
 		verdict, err := policy.Decide(ctx, c)
 		waited := a.recordUnblock(alwaysBefore, r.lastAlways.Load())
@@ -258,11 +263,15 @@ func (r *run) awaitFleet(ctx context.Context, untilQueued bool) error {
 				return ctx.Err()
 			}
 		}
-		if !untilQueued {
+		// Counting costs in step with the groups, of which each agent may have its own. So it
+		// is skipped until a tenth of the fleet has moved since the last count.
+		entered := r.entered.Load()
+		if !untilQueued || 10*(entered-r.counted) < r.running.Load() {
 			return nil
 		}
 		waiting, err := countWaiting(ctx, r.Book)
 		if err != nil || int64(waiting) >= r.running.Load() {
+			r.counted = entered
 			return err
 		}
 		time.Sleep(pause)

@@ -42,7 +42,9 @@ func TestTheJournalAndGrantsOfFormat2OpenWhole(t *testing.T) {
 			Project: sampleProject, Expires: time.Date(2999, 1, 1, 0, 0, 0, 0, time.UTC),
 		},
 		{Tool: "web_*", Decision: grantbook.Deny, Host: "*.example.org"},
+		{Tool: "Bash", Decision: grantbook.Deny, Command: "curl"},
 	})
+	Same(t, "who granted the last", listed[len(listed)-1].By, "on-call")
 }
 
 func TestThePolicyOfFormat2OpensWhole(t *testing.T) {
