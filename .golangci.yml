@@ -26,7 +26,7 @@ linters:
   exclusions:
     rules:
       # Examples clean up without checking, as their readers would.
-      - path: example_test\.go
+      - path: example(_[a-z]+)?_test\.go
         linters: [errcheck]
         source: \.(Close|RemoveAll)\(
 issues:

@@ -101,7 +101,8 @@ func ExamplePolicy_SetRules_pause() {
 	check(policy.SetRules(grantbook.Rule{Tool: "*", Decision: grantbook.Ask, Severity: grantbook.Danger}))
 	verdicts := make(chan grantbook.Verdict)
 	go func() { verdicts <- must(policy.Decide(ctx, shell("make"))) }()
-	for groups := range book.Inbox(ctx) {
+	for groups, err := range book.Inbox(ctx) {
+		check(err)
 		if len(groups) > 0 {
 			fmt.Println("paused:", groups[0].Calls)
 			break
