@@ -26,7 +26,7 @@ func Example() {
 	}
 	fmt.Println(policy.Decide(context.Background(), grantbook.Call{Tool: "Bash", Arguments: []byte(`{"command": "go test ./..."}`)}))
 	// Output:
-	// agent-7 wants to call Bash
+	// agent-7 wants to call Bash in /src/shop
 	//   command: go test ./...
 	//   Why: no rule or grant covers the command "go test ./..."
 	//   [y] yes, once

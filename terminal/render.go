@@ -29,6 +29,9 @@ func (p *Prompt) styled(style, text string) string {
 func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 	agent := cmp.Or(safe.Text(q.Agent), "An agent")
 	title := p.styled(styleBold, agent+" wants to call "+safe.Word(q.Call.Tool))
+	if q.Project != "" && q.Root != "" {
+		title += " in " + safe.Word(q.Root) // It tells one worktree from another.
+	}
 	if q.Verdict.OnceOnly {
 		title = p.styled(styleDanger, "!! DANGER !!") + " " + title
 	}

@@ -23,6 +23,7 @@ type serveCommand struct {
 	dir        *dirFlag
 	listen     string
 	book       string
+	credsFile  string
 	policyFile string
 	atTerminal bool
 	asJSON     bool
@@ -32,6 +33,7 @@ func setupServe(flags *flag.FlagSet) runFunc {
 	cmd := &serveCommand{dir: declareDirFlag(flags)}
 	flags.StringVar(&cmd.listen, "listen", defaultListen, "the page's `ADDR`, as HOST:PORT; the default is a free port on loopback")
 	flags.StringVar(&cmd.book, "book", "", "the `BOOK`, in place of the folder's: a journal file, or nats://HOST:PORT/NAME")
+	flags.StringVar(&cmd.credsFile, "creds", "", "a NATS credentials `FILE`")
 	flags.StringVar(&cmd.policyFile, "policy", "", "a policy `FILE`, in place of the folder's")
 	flags.BoolVar(&cmd.atTerminal, "terminal", false, "ask at this terminal too; the first answer wins")
 	flags.BoolVar(&cmd.asJSON, "json", false, "print one line of JSON with url and token, in place of the link")
@@ -64,19 +66,23 @@ func (cmd *serveCommand) run(ctx context.Context, c console, _ []string) error {
 	if err != nil {
 		return err
 	}
-	bookFlags := &bookFlags{location: cmp.Or(cmd.book, config.Dir.Book())}
+	bookFlags := &bookFlags{location: cmp.Or(cmd.book, config.Dir.Book()), credsFile: cmd.credsFile}
 	book, closeBook, err := bookFlags.openBook(ctx, createIfMissing)
 	if err != nil {
 		return err
 	}
 	defer closeBook()
 	config.Book = book
-	if !isURL(bookFlags.location) {
-		path, err := filepath.Abs(bookFlags.location)
+	// Either of these would let an agent write its own grants.
+	for _, file := range []string{bookFlags.location, cmd.credsFile} {
+		if file == "" || isURL(file) {
+			continue
+		}
+		path, err := filepath.Abs(file)
 		if err != nil {
 			return err
 		}
-		config.Protected = []string{path}
+		config.Protected = append(config.Protected, path)
 	}
 	return cmd.serve(ctx, c, host, config)
 }
