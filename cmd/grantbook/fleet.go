@@ -24,7 +24,7 @@ var (
 	workloadPolicy []byte
 )
 
-// scriptedAnswers maps each value of --human, other than humanAtTerminal, to the
+// scriptedAnswers maps each value of --human, other than those for a person, to the
 // answer that every question gets.
 var scriptedAnswers = map[string]grantbook.Action{
 	"always": grantbook.AlwaysAllow,
@@ -34,6 +34,7 @@ var scriptedAnswers = map[string]grantbook.Action{
 
 const (
 	humanAtTerminal = "terminal"
+	humanOnPage     = "web"
 
 	maxAgents = 1_000_000
 	// maxPrivateGrants limits the grants in all private books together. Each agent
@@ -65,7 +66,7 @@ func setupFleet(flags *flag.FlagSet) runFunc {
 	flags.IntVar(&cmd.agents, "agents", 1000, "run `N` agents (default 1000)")
 	flags.StringVar(&cmd.callsFile, "calls", "", "a `FILE` of calls for each agent; the default is a coding workload")
 	flags.StringVar(&cmd.policyFile, "policy", "", "a policy `FILE` for each agent")
-	flags.StringVar(&cmd.human, "human", "always", "`WHO` answers: always (the default), once, deny, or terminal for you")
+	flags.StringVar(&cmd.human, "human", "always", "`WHO` answers: always (the default), once, deny, or terminal or web for you")
 	flags.BoolVar(&cmd.worktrees, "worktrees", false, "give each agent a root of its own, as if in its own git worktree")
 	flags.BoolVar(&cmd.asJSON, "json", false, "print the report as JSON")
 	return cmd.run
@@ -98,14 +99,20 @@ func (cmd *fleetCommand) run(ctx context.Context, c console, _ []string) error {
 		defer showProgress(c.err, "") // A run that fails leaves its progress on the line.
 	}
 	cfg.Progress = cmd.progressFunc(c, "one book")
-	report, err := fleet.Run(ctx, cfg)
+	var report fleet.Report
+	if cmd.human == humanOnPage {
+		report, err = cmd.runOnPage(ctx, c, cfg)
+	} else {
+		report, err = fleet.Run(ctx, cfg)
+	}
 	if err != nil {
 		return err
 	}
 	result := fleetResult{Report: report}
 
 	// With private books, a person would have to answer for every agent.
-	if cmd.human != humanAtTerminal && len(initialGrants) <= maxPrivateGrants/cmd.agents {
+	_, isScripted := scriptedAnswers[cmd.human]
+	if isScripted && len(initialGrants) <= maxPrivateGrants/cmd.agents {
 		cfg.Progress = cmd.progressFunc(c, "a private book each")
 		prompts, err := countPrivatePrompts(ctx, cfg, initialGrants)
 		if err != nil {
@@ -153,8 +160,10 @@ func (cmd *fleetCommand) config(c console) (fleet.Config, error) {
 	case cmd.human == humanAtTerminal:
 		cfg.Human = terminal.New(c.in, c.err).Ask
 		inputs = append(inputs, stdinPath)
+	case cmd.human == humanOnPage:
+		// The page needs the book, so runOnPage sets this human.
 	default:
-		return fleet.Config{}, badInputf("--human is %q; write always, once, deny or terminal", cmd.human)
+		return fleet.Config{}, badInputf("--human is %q; write always, once, deny, terminal or web", cmd.human)
 	}
 	if err := checkStdinUsedOnce(inputs...); err != nil {
 		return fleet.Config{}, err

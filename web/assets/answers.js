@@ -82,11 +82,7 @@ export class Answers {
     const wording = ALWAYS[`${action} ${keep}`];
     if (!wording) return [];
     const isSuggested = action === "always-allow" && keep === "suggested";
-    const namesRoot = keep === "everywhere" && rules.some((rule) => rule.endsWith(" under ."));
-    const aside = isSuggested
-      ? this.#releases
-      : namesRoot && el("span", { class: "aside" }, "“.” is each project’s root");
-    const label = el("span", { class: "label" }, el("b", {}, wording.label), aside);
+    const label = el("span", { class: "label" }, el("b", {}, wording.label), isSuggested && this.#releases);
     const kept = el("span", { class: "rules" }, ...rules.map((rule) => el("span", {}, rule)));
     const act = () => this.#answer({ action, keep }, wording.done);
     const always = this.#button(wording.key, `choice ${action} ${keep}`, act, label, kept);

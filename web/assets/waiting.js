@@ -33,7 +33,10 @@ let opened = new Set();
 
 /** @param {() => void} reconnect is called when streamQuery changes. */
 export function startWaiting(reconnect) {
-  order.addEventListener("change", reconnect);
+  order.addEventListener("change", () => {
+    clearWaiting();
+    reconnect();
+  });
   showMore.addEventListener("click", () => {
     limit = Math.min(2 * limit, MAX_GROUPS);
     reconnect();
@@ -58,7 +61,7 @@ export function showWaiting(update) {
   fetchMissing();
 }
 
-/** Takes every question away, when the page may no longer see them. */
+/** Takes every question away, when the link is stale or the order is changed. */
 export function clearWaiting() {
   groups = [];
   cards.clear();

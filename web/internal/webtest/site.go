@@ -1,6 +1,6 @@
-// Package pagetest serves the page for a real book, for the tests of package web.
+// Package webtest serves the page for a real book, for the tests of package web.
 // Its own tests drive that page in headless Chromium.
-package pagetest
+package webtest
 
 import (
 	"context"

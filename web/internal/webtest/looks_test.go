@@ -1,4 +1,4 @@
-package pagetest
+package webtest
 
 import (
 	"encoding/json"
@@ -108,7 +108,7 @@ func TestPictures(t *testing.T) {
 	}
 	if *picture != "" {
 		b := openTab(t, busySite(t).Link())
-		b.do(chromedp.EmulateViewport(1200, 900, chromedp.EmulateScale(1.5)))
+		b.do(chromedp.EmulateViewport(1200, 925, chromedp.EmulateScale(1.5)))
 		b.waitForCount(".card", 6)
 		b.press("j")
 		Check(t, os.WriteFile(*picture, Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())), 0o644))

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/fleet"
+	"github.com/grantbook/grantbook/web"
+)
+
+// runOnPage runs a fleet whose questions the human answers on the page. The page is
+// served on a free port of loopback until the last agent has finished.
+func (cmd *fleetCommand) runOnPage(ctx context.Context, c console, cfg fleet.Config) (fleet.Report, error) {
+	if cfg.Book == nil {
+		book, err := grantbook.New(nil)
+		if err != nil {
+			return fleet.Report{}, err
+		}
+		defer closeQuietly(book)
+		cfg.Book = book
+	}
+	page, err := web.New(cfg.Book, nil)
+	if err != nil {
+		return fleet.Report{}, err
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return fleet.Report{}, err
+	}
+	defer serveInBackground(listener, page)()
+
+	linkOutput := c.out
+	if cmd.asJSON {
+		linkOutput = c.err // Standard output holds only the report.
+	}
+	err = write(linkOutput, fmt.Sprintf("Answer the fleet at http://%s/#token=%s\n", listener.Addr(), page.Token()))
+	if err != nil {
+		return fleet.Report{}, err
+	}
+	// The page answers in any order, so the fleet's count of turns is not that of answers.
+	var answers atomic.Int64
+	cfg.Policy.OnDecision = func(o grantbook.Outcome) {
+		if o.Verdict.Source == grantbook.SourceAnswer {
+			answers.Add(1)
+		}
+		page.Record(o)
+	}
+	// The page answers through the book, which then withdraws the question from here.
+	cfg.Human = func(ctx context.Context, _ grantbook.Question) (grantbook.Answer, error) {
+		<-ctx.Done()
+		return grantbook.Answer{}, ctx.Err()
+	}
+	report, err := fleet.Run(ctx, cfg)
+	report.Prompts = int(answers.Load())
+	return report, err
+}
+
+// serveInBackground serves a page until the function that it returns is called.
+func serveInBackground(listener net.Listener, page http.Handler) (stop func()) {
+	server := &http.Server{Handler: page, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+	go func() { _ = server.Serve(listener) }() // If this fails, the page says that it has lost its connection.
+	return func() {
+		// The reply to the last answer may still be on its way.
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		_ = server.Shutdown(ctx)
+		closeQuietly(server)
+	}
+}
