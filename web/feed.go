@@ -30,6 +30,7 @@ type snapshot struct {
 	hasInbox    bool // groups or inboxFault has been set in this run
 	inboxFault  error
 	grants      int
+	hasGrants   bool // grants or grantsFault has been set in this run
 	grantEvents uint64
 	grantsFault error
 	decisions   uint64
@@ -87,7 +88,10 @@ func (f *feed) start() (stop func()) {
 	return func() {
 		cancel()
 		followers.Wait()
-		f.update(func(s *snapshot) { s.groups, s.hasInbox, s.inboxFault, s.grantsFault = nil, false, nil, nil })
+		f.update(func(s *snapshot) {
+			s.groups, s.hasInbox, s.inboxFault = nil, false, nil
+			s.grants, s.hasGrants, s.grantsFault = 0, false, nil
+		})
 	}
 }
 
@@ -115,7 +119,7 @@ func (f *feed) followGrants(ctx context.Context) {
 			}
 			s.grants += len(event.Added) - len(event.Removed)
 			s.grantEvents++
-			s.grantsFault = err
+			s.hasGrants, s.grantsFault = true, err
 		})
 	}
 }

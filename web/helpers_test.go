@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -52,16 +51,10 @@ func Get[T any](t testing.TB, h *Handler, target string) (value T) {
 	return value
 }
 
-// FirstUpdate opens a stream, and hangs up once it has sent a line.
-func FirstUpdate(t testing.TB, h *Handler) {
-	ctx, hangUp := context.WithCancel(t.Context())
-	defer hangUp()
-	h.ServeHTTP(flushHook{httptest.NewRecorder(), hangUp}, NewRequest(h, http.MethodGet, "/api/stream", "").WithContext(ctx))
+// FirstUpdate opens a stream through a writer that cannot flush, which gets one line.
+func FirstUpdate(t testing.TB, h *Handler) (update UpdateJSON) {
+	w := httptest.NewRecorder()
+	h.ServeHTTP(struct{ http.ResponseWriter }{w}, NewRequest(h, http.MethodGet, "/api/stream", ""))
+	Check(t, json.Unmarshal(w.Body.Bytes(), &update))
+	return update
 }
-
-type flushHook struct {
-	http.ResponseWriter
-	onFlush func()
-}
-
-func (w flushHook) Flush() { w.onFlush() }

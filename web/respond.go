@@ -65,8 +65,13 @@ func writeError(w http.ResponseWriter, err error) {
 
 // reply sends a value as the whole of a successful reply.
 func reply(w http.ResponseWriter, value any) error {
+	line, err := safe.Marshal(value)
+	if err != nil {
+		return err
+	}
 	w.Header().Set("Content-Type", "application/json")
-	return writeLine(w, value)
+	_, _ = w.Write(append(line, '\n')) // This fails only if the client has gone.
+	return nil
 }
 
 // writeLine writes a value as one line of JSON, which is safe to show on a terminal.

@@ -72,9 +72,12 @@ func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request) error {
 
 	w.Header().Set("Content-Type", "application/x-ndjson")
 	w.Header().Set("X-Accel-Buffering", "no") // Otherwise nginx would hold the lines back.
+	// Behind middleware that cannot flush, a line arrives only when the reply ends.
+	canFlush := http.NewResponseController(w).Flush() == nil
+	mayStay = mayStay && canFlush
 	for ctx.Err() == nil {
 		s, changed := h.feed.latest()
-		if s.hasInbox {
+		if s.hasInbox && s.hasGrants {
 			update := updateOf(s, win)
 			update.Reconnect = !mayStay
 			delivered := sendNow(w, update) == nil

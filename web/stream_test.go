@@ -100,6 +100,14 @@ func TestStreamsLeaveABrowserConnectionsForAnswers(t *testing.T) {
 	fifth.wantEnd()
 }
 
+func TestAStreamThatCannotBeFlushedEndsAfterOneUpdate(t *testing.T) {
+	site := webtest.NewSite(t, grantbook.Grant{Rule: grantbook.Rule{Tool: "Read", Decision: grantbook.Allow}})
+	site.Ask("agent-1", webtest.Bash("go test"))
+	update := web.FirstUpdate(t, site.Handler)
+	Same(t, "calls and grants", []int{update.Calls, update.Grants}, []int{1, 1})
+	Same(t, "told to reconnect", update.Reconnect, true)
+}
+
 func TestShutdownDoesNotWaitForAnOpenPage(t *testing.T) {
 	site := webtest.NewSite(t)
 	s := openStream(t, site, "")

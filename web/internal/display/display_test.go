@@ -82,6 +82,11 @@ func TestFields(t *testing.T) {
 	}
 }
 
+func TestACallWithVeryManyArgumentsIsOneField(t *testing.T) {
+	arguments := "{" + strings.Repeat(`"a":1,`, maxFields) + `"last":2}`
+	Same(t, "fields", render(Fields("tool", []byte(arguments))), []string{"arguments (text) " + arguments})
+}
+
 func FuzzEverythingShownIsEscaped(f *testing.F) {
 	for _, c := range fieldCases {
 		f.Add(c.tool, c.arguments)

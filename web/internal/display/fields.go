@@ -41,6 +41,9 @@ const (
 	maxChildren = 50
 )
 
+// maxFields is how many fields a page can draw. A call with more is shown as one text.
+const maxFields = 1000
+
 // Fields returns all of a call's arguments, in the order in which they came.
 func Fields(tool string, arguments []byte) []Field {
 	l := layout{takesPatch: takesPatch(tool), fields: []Field{}}
@@ -53,6 +56,9 @@ func Fields(tool string, arguments []byte) []Field {
 		l.addString("arguments", text)
 	case trimmed != "" && trimmed != "null":
 		l.addString("arguments", string(arguments))
+	}
+	if len(l.fields) > maxFields {
+		return []Field{textField("arguments", Text, string(arguments))}
 	}
 	return l.fields
 }
