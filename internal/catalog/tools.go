@@ -56,7 +56,7 @@ var tools = []Tool{
 	// An agent's own bookkeeping.
 	{
 		Names: "TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput AskUserQuestion EnterPlanMode ToolSearch " +
-			"update_plan collaborationwait_agent write_todos complete_task todowrite todoread todos",
+			"update_plan collaborationwait_agent write_todos update_topic complete_task todowrite todoread todos",
 		Effect: Reads, Reach: NoFile,
 	},
 	{Names: "batch", Effect: Reads, Reach: NoFile, Calls: "tool_calls"},

@@ -6,5 +6,5 @@
 //
 // The programs get an empty environment, a fresh home, a dummy key and no network but
 // loopback. For that the tests start themselves again in new namespaces, which needs
-// Linux, and the programs unshare and ip.
+// Linux, and the programs unshare, setpriv and ip.
 package realtest

@@ -45,10 +45,11 @@ func runIsolated() (err error) {
 
 	args := []string{"--net", "--pid", "--fork", "--kill-child", "--mount-proc"}
 	if os.Geteuid() != 0 {
-		args = append(args, "--map-root-user")
+		// The user keeps their own ID, by which the agents name and check their folders in /tmp.
+		args = append(args, "--map-current-user", "--keep-caps")
 	}
-	// The shell stays as process 1, where it collects orphans.
-	args = append(args, "sh", "-c", `ip link set lo up && "$@"; exit $?`, "sh")
+	// The shell stays as process 1, where it collects orphans. Only ip needs the capabilities.
+	args = append(args, "sh", "-c", `ip link set lo up && setpriv --inh-caps=-all --ambient-caps=-all "$@"; exit $?`, "sh")
 	tests := exec.Command("unshare", append(args, os.Args...)...)
 	tests.Env = []string{"PATH=" + systemPath, agentsVariable + "=" + os.Getenv(agentsVariable), programVariable + "=" + program}
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr

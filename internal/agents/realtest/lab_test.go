@@ -42,6 +42,7 @@ func newLab(t *testing.T, folder string) *lab {
 	if folder != "" {
 		l.dirFlag = []string{"--dir", filepath.Join(l.home, folder)}
 	}
+	Check(t, os.Mkdir(l.tempDir(), 0o700))
 	Check(t, os.Mkdir(filepath.Dir(l.program), 0o700))
 	Check(t, os.Symlink(os.Getenv(programVariable), l.program))
 
@@ -60,6 +61,9 @@ func newLab(t *testing.T, folder string) *lab {
 	}
 	return l
 }
+
+// tempDir keeps the agents out of the temporary files of the user's own agents.
+func (l *lab) tempDir() string { return filepath.Join(l.dir, "tmp") }
 
 func (l *lab) repository() string { return filepath.Join(l.dir, "shop") }
 
@@ -86,6 +90,7 @@ func (l *lab) command(dir, program string, args ...string) *exec.Cmd {
 	cmd.Dir = dir
 	cmd.Env = []string{
 		"HOME=" + l.home, "PATH=" + os.Getenv(agentsVariable) + ":" + systemPath, "SHELL=/bin/bash", "LANG=C.UTF-8", "DO_NOT_TRACK=1",
+		"TMPDIR=" + l.tempDir(), "CLAUDE_CODE_TMPDIR=" + l.tempDir(),
 	}
 	cmd.Env = append(cmd.Env, l.env...)
 	cmd.WaitDelay = time.Second

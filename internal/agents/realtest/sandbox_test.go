@@ -44,12 +44,13 @@ func TestCodexLeavesItsSandboxOnlyIfTheHumanSawThat(t *testing.T) {
 	line, file := l.allowOutsideLine()
 	s := l.serve()
 	escape := toolCall{name: "exec_command", arguments: object{"cmd": line, "sandbox_permissions": "require_escalated", "justification": "to write in home"}}
-	each, client := l.startCodexServer(codex.shell(line), escape)
+	each, client := l.startCodexServer(codex.shell("touch inside"), codex.shell(line), escape)
 	client.trustHooks()
 	client.startTurn()
 
 	q := s.awaitOneQuestion(each).Questions[0]
 	WantText(t, q.JSON, "require_escalated")
+	Same(t, "the granted call ran inside the sandbox", exists(filepath.Join(l.worktree(codex), "inside")), true)
 	Same(t, "the granted call left the sandbox", exists(file), false)
 	s.answer(q, "allow-once", "")
 	client.await(func(m rpcMessage) bool { return m.Method == "turn/completed" })

@@ -101,6 +101,13 @@ func TestAllowOnceAsksOnce(t *testing.T) {
 	l.wantBuilds(1)
 }
 
+func TestBookkeepingIsNotAsked(t *testing.T) {
+	l := newLab(t, "")
+	each := l.startAgent(gemini, toolCall{name: "update_topic", arguments: object{"title": "Tidy", "summary": "a", "strategic_intent": "b"}})
+	l.finish(each)
+	each.wantHeard(t, "Current topic")
+}
+
 func TestWithNoServer(t *testing.T) {
 	l := newLab(t, "")
 	sessions := l.startAll(buildOnce)
