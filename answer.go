@@ -88,15 +88,21 @@ type answerOutcome struct {
 }
 
 // takeReply completes the outcome with the call as the book has judged it again, and
-// with the answer that it got in the inbox, if any. That answer came first, so it
-// stands unless it allows and OnAsk refused.
+// with the answer that it got in the inbox, if any.
 func (o *answerOutcome) takeReply(c *judge.ParsedCall, reply *state.Reply) {
 	o.bookErr = reply.Err
 	if reply.Err == nil {
 		o.byBook = verdictOf(c, reply.CallResult)
 	}
-	first := reply.Answer
-	if first == nil || !first.Refuses && o.answer.refuses() {
+	if reply.Answer != nil {
+		o.takeInboxAnswer(c, reply.Answer)
+	}
+}
+
+// takeInboxAnswer puts an answer from the inbox in the place of any from OnAsk, because it
+// came first. Only a refusal from OnAsk beats it.
+func (o *answerOutcome) takeInboxAnswer(c *judge.ParsedCall, first *state.Answer) {
+	if o.answer.refuses() && !first.Refuses {
 		return
 	}
 	o.asked, o.noAnswer, o.grants = verdictOf(c, first.Asked), nil, append(o.grants, first.Grants...)

@@ -47,6 +47,7 @@ func (p *Policy) ask(ctx context.Context, w *state.Waiter, outcome *answerOutcom
 	replies := make(chan state.TurnReply, 1)
 	opened, err := p.book.turnTrip(ctx, openQuestionRequest{w, withdraw, replies}, replies)
 	if err != nil || !opened.Turn {
+		// A question that is settled before it is asked ends like one that is withdrawn.
 		outcome.noAnswer, outcome.withdrawn = ErrSettled, true
 		return opened.Reply, err
 	}
@@ -59,6 +60,7 @@ func (p *Policy) ask(ctx context.Context, w *state.Waiter, outcome *answerOutcom
 		return state.Reply{}, ctx.Err() // There is nothing to save, and nobody to tell.
 	}
 	if outcome.noAnswer == nil {
+		p.hide(w) // This answer came first, however long it takes to save.
 		outcome.grants, outcome.failure = grantsToKeep(outcome.answer, w.Call, w.Agent, opened.Question.Results, time.Now())
 	}
 	return p.book.closeQuestion(ctx, w, outcome)
@@ -117,7 +119,7 @@ func (b *Book) closeQuestion(ctx context.Context, w *state.Waiter, outcome *answ
 		keep = nil // The actor has got them by reading the journal.
 	}
 	replies := make(chan state.TurnReply, 1)
-	reply, err := b.turnTrip(ctx, closeQuestionRequest{w, keep, outcome.noAnswer != nil, replies}, replies)
+	reply, err := b.turnTrip(ctx, closeQuestionRequest{waiter: w, keep: keep, silent: outcome.noAnswer != nil, reply: replies}, replies)
 	if why := errors.Join(notKept, reply.NotKept); why != nil {
 		outcome.failure = notSaved(why)
 	}

@@ -23,12 +23,12 @@ type ChildOptions struct {
 	Only []Rule
 }
 
-// NewChild returns a Policy for another agent, which can do no more than p. It inherits
-// the rules, OnAsk, Inbox, OnDecision and Logger, but not OnGrant, and needs no Close.
+// NewChild returns a Policy for another agent, whose rules are at least as strict as p's.
+// It inherits the rules, OnAsk, Inbox, OnDecision and Logger, but not OnGrant, and needs no Close.
 // Options may be nil. A bad rule is a [*RuleError].
 //
-// An ancestor's denies, asks, protected paths and Only hold twice: measured from the
-// child's roots and project, and from the ancestor's own.
+// An ancestor's denies, asks, floor and Only hold twice: measured from the child's roots
+// and project, and from the ancestor's own. Grants are measured from the child's alone.
 func (p *Policy) NewChild(opts *ChildOptions) (*Policy, error) {
 	if opts == nil {
 		opts = &ChildOptions{}

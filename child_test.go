@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	. "github.com/grantbook/grantbook/internal/testutil"
@@ -50,6 +51,9 @@ func TestPromise15ChildrenOnlyNarrow(t *testing.T) {
 			withProtected, []ChildOptions{elsewhere},
 			map[Decision][]Call{Deny: {write("book"), write("/w/app/book"), write("../app/book"), bash("cat ../app/book")}},
 		},
+		"the floor guards both roots": {
+			project(), []ChildOptions{elsewhere}, map[Decision][]Call{Ask: {bash("rm -rf /w/app"), bash("rm -rf /w/fix")}, Allow: {bash("rm -rf /w/app/out")}},
+		},
 		"another project does not lift a deny": {inShop, []ChildOptions{{Project: "blog"}}, map[Decision][]Call{Deny: {write("x")}}},
 		"a lead with no root measures from the child's": {
 			&PolicyOptions{Rules: []Rule{under(Deny, "keys")}}, []ChildOptions{elsewhere},
@@ -65,7 +69,7 @@ func TestPromise15ChildrenOnlyNarrow(t *testing.T) {
 			for want, calls := range tc.calls {
 				for _, c := range calls {
 					Same(t, string(c.Arguments), Must(p.Evaluate(t.Context(), c)).Decision, want)
-					Same(t, "answered", Must(p.Resolve(t.Context(), c, Answer{Action: AlwaysAllow})).Decision, want)
+					Same(t, "allowed by an answer", Must(p.Resolve(t.Context(), c, Answer{Action: AlwaysAllow})).Allowed(), want != Deny)
 				}
 			}
 		})
@@ -144,6 +148,26 @@ func TestPromise16RulesAreLive(t *testing.T) {
 		WantErr(d, context.Cause(q.ctx), ErrSettled)
 		q.say(AllowOnce)
 		d.want("deny by rule", f)
+	})
+	t.Run("during a fault of the journal", func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
+			j := NewMemoryJournal()
+			d := newDesk(t, Must(Open(t.Context(), j)))
+			defer func() { Check(t, d.book.Close()) }()
+			p := d.inboxPolicy(project())
+			paused, denied := fly(d.Context(), p, write("/a/1")), fly(d.Context(), p, write("/b/1"))
+			before := d.questionFor(write("/a/1"))
+			j.Set(func() { j.ReadErr = errors.New("the disk has gone") })
+			time.Sleep(time.Minute)
+			WantFailure(d, d.answer(write("/a/1"), AllowOnce), "the disk has gone")
+			Same(d, "the ID after a failed answer", d.questionFor(write("/a/1")).ID, before.ID)
+			Check(d, p.SetRules(pause, under(Deny, "/b")))
+			d.want("deny by rule", denied)
+			WantErr(d, d.book.Answer(d.Context(), before.ID, Answer{Action: AlwaysAllow}), ErrUnknownQuestion)
+			Same(d, "once-only", d.questionFor(write("/a/1")).Verdict.OnceOnly, true)
+			Check(d, d.answer(write("/a/1"), DenyOnce))
+			d.want("deny by answer", paused)
+		})
 	})
 	bubble(t, "rules that expire", func(d *desk) {
 		soon := time.Now().Add(time.Minute)

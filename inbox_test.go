@@ -178,6 +178,15 @@ func TestWhileAnAnswerIsBeingSaved(t *testing.T) {
 		WantErr(d, <-second, ErrUnknownQuestion)
 		d.want("deny by answer", f)
 	})
+	slowJournal(t, "one from OnAsk is not overtaken either", func(d *desk, outcomes chan<- error) {
+		f := d.start(write("/a/1"))
+		q := d.asked()
+		q.say(AlwaysDeny)
+		WantErr(d, d.book.Answer(d.Context(), q.ID, Answer{Action: AllowOnce}), ErrUnknownQuestion)
+		Same(d, "the groups", d.groups(), []Group{})
+		outcomes <- nil
+		d.want("deny by answer", f)
+	})
 	slowJournal(t, "the turn passes over the call, and comes back", func(d *desk, outcomes chan<- error) {
 		d.start(write("/a/1"))
 		q := d.asked()
@@ -252,6 +261,11 @@ func TestPromise14TheInboxIsCurrent(t *testing.T) {
 			Check(d, d.book.Revoke(d.Context(), grant.ID))
 			Same(d, "apart", sizesOf(d.groups()), []int{1, 1})
 		}
+	})
+	bubble(t, "a call leaves when a grant makes it malformed", func(d *desk) {
+		f := fly(d.Context(), d.inboxPolicy(project()), Call{"deploy", []byte(`{"env": "a", "Env": "b"}`)})
+		d.add(Rule{Tool: "deploy", Decision: Allow, Host: "example.org", Where: map[string]string{"env": "dev"}})
+		d.want("deny by malformed", f)
 	})
 	bubble(t, "a slow reader skips to the latest", func(d *desk) {
 		p, seen, ended := d.inboxPolicy(project()), make(chan []int), make(chan error, 1)

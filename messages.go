@@ -53,7 +53,7 @@ type (
 	// A leaveRequest says that a call has stopped waiting. It has no reply.
 	leaveRequest struct{ waiter *state.Waiter }
 
-	// A hideRequest says the same of a call that is still inside OnAsk, and so keeps the turn.
+	// A hideRequest says the same of a call that keeps the turn for now.
 	hideRequest struct{ waiter *state.Waiter }
 )
 

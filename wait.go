@@ -68,14 +68,14 @@ func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) error {
 // leave takes a call out of the queue, or gives up its turn. The call's deadline
 // may have passed, so it does not wait for an actor that is busy.
 func (p *Policy) leave(w *state.Waiter) {
-	w.Abandon()
+	w.StopWaiting()
 	if !p.book.trySend(leaveRequest{w}) {
 		go p.book.post(leaveRequest{w})
 	}
 }
 
-// hide takes a call out of the inbox while it is still inside OnAsk.
+// hide takes a call out of the inbox while it still has the turn.
 func (p *Policy) hide(w *state.Waiter) {
-	w.Abandon()
+	w.StopWaiting()
 	p.book.post(hideRequest{w})
 }

@@ -81,11 +81,16 @@ func (c *Call) MayRepeatKeys() bool {
 }
 
 // EachValue calls visit with each value of the call that a rule could name in full. It
-// reports false if it left some out, because they are nested or in a batch.
+// reports false if it left some out, because they are nested or in a batch, or if a key
+// occurs twice.
 func (c *Call) EachValue(visit func(string)) (isComplete bool) {
 	const longestInRule = 6 * 4096 // A rule's longest string, with every byte escaped.
 	isComplete = true
+	seen := map[string]bool{}
 	err := rawjson.Members(c.values.arguments, func(member rawjson.Item) error {
+		name, _ := rawjson.String(member.Key)
+		isComplete = isComplete && !seen[FoldKey(name)]
+		seen[FoldKey(name)] = true
 		switch value := member.Value; {
 		case value[0] == '{' || value[0] == '[':
 			isComplete = false

@@ -15,13 +15,13 @@ import (
 func (c *ParsedCall) applyStatic(now time.Time) error {
 	for {
 		c.version = c.policy.family.version.Load()
-		err := c.applyRules(now)
+		views, err := c.applyRules(now)
 		// If the rules changed meanwhile, the call may have met some old and some new.
 		if !c.IsCurrent() {
 			continue
 		}
 		if err == nil {
-			c.applyDefaultAndFloor()
+			c.applyDefaultAndFloor(views)
 		}
 		return err
 	}
@@ -30,7 +30,8 @@ func (c *ParsedCall) applyStatic(now time.Time) error {
 // applyRules walks from the call's policy up to its first ancestor. Each one's rules
 // are measured from the roots and project of the call's own policy. Its denies, asks
 // and Only are also measured from its own, and from those of every policy in between.
-func (c *ParsedCall) applyRules(now time.Time) error {
+// It returns the views of those that differ.
+func (c *ParsedCall) applyRules(now time.Time) ([]*view, error) {
 	clear(c.static)
 	c.expiry = time.Time{}
 	var views []*view
@@ -41,18 +42,18 @@ func (c *ParsedCall) applyRules(now time.Time) error {
 		}
 		if rules := policy.rules.Load(); rules != nil {
 			if err := rules.index.CheckRepeatedKeys(&c.Call); err != nil {
-				return err
+				return nil, err
 			}
 			c.applyRuleSet(rules, views, rules.timeFor(now))
 		}
 		if only := policy.only; only != nil {
 			if err := only.allows.index.CheckRepeatedKeys(&c.Call); err != nil {
-				return err
+				return nil, err
 			}
 			c.applyLimit(only, views, only.allows.timeFor(now))
 		}
 	}
-	return nil
+	return views, nil
 }
 
 // timeFor returns the time to judge by. It reads the clock only if it has to.
@@ -124,7 +125,7 @@ func (c *ParsedCall) dependOn(r *match.Rule) {
 	}
 }
 
-func (c *ParsedCall) applyDefaultAndFloor() {
+func (c *ParsedCall) applyDefaultAndFloor(views []*view) {
 	for i := range c.Actions {
 		a, result := &c.Actions[i], &c.static[i]
 		if result.Rule == nil && !a.Optional {
@@ -133,7 +134,14 @@ func (c *ParsedCall) applyDefaultAndFloor() {
 		if !c.policy.family.hasFloor {
 			continue
 		}
-		switch row := floor.Check(c.Of(a), a, c.policy.protected); {
+		row := floor.Check(c.Of(a), a, c.policy.protected)
+		// The floor guards the roots of ancestors too. The child has their protected paths already.
+		for j := 0; j < len(views) && row == nil; j++ {
+			if seen := views[j].of(c.Of(a)); seen.Frame != c.Of(a).Frame {
+				row = floor.Check(seen, a, nil)
+			}
+		}
+		switch {
 		case row != nil && row.Deny:
 			*result = ActionResult{Row: row, Strength: match.Deny, Origin: FromFloor}
 		case row != nil && result.Strength != match.Deny:

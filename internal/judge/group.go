@@ -14,9 +14,9 @@ type GroupKey [sha256.Size]byte
 // Grouping says where a call that asks belongs in the inbox.
 type Grouping struct {
 	Key GroupKey
-	// IsCovered says that the call has one action, and that the one rule of its
+	// SuggestionFires says that the call has one action, and that the one rule of its
 	// suggestion has been seen to fire on that.
-	IsCovered bool
+	SuggestionFires bool
 }
 
 // Group returns the grouping of a call that asks. Calls share a key when their suggestions

@@ -104,6 +104,12 @@ func (r *Rule) Needs() Needs {
 			needs[0].waivedBy = noFile
 		}
 	}
+	if len(r.where) > 0 {
+		// Even a rule that does not fire makes a call malformed, if that has one of its keys twice.
+		for i := range needs {
+			needs[i].waivedBy |= valuesNarrower
+		}
+	}
 	return slices.DeleteFunc(needs, func(n need) bool { return n.words == bitSet{} })
 }
 

@@ -37,7 +37,7 @@ type ClaimReply struct {
 func (s *State) Claim(id string) ClaimReply {
 	w := s.inbox.byID[id]
 	switch {
-	case w == nil || w.abandoned.Load():
+	case w == nil || w.stopped.Load():
 		return ClaimReply{Err: ErrUnknownQuestion}
 	case w.claim != nil:
 		return ClaimReply{Busy: w.claim}
@@ -49,7 +49,7 @@ func (s *State) Claim(id string) ClaimReply {
 // Unclaim ends a claim and leaves the call waiting, unless something has decided it meanwhile.
 func (s *State) Unclaim(w *Waiter) {
 	endClaim(w)
-	if w.queued && s.fault == nil {
+	if w.queued {
 		s.judgeAgain(w)
 		s.compact()
 	}

@@ -48,7 +48,7 @@ func (in *inbox) add(w *Waiter, grouping judge.Grouping) {
 		g = &group{key: grouping.Key}
 		in.groups[g.key] = g
 	}
-	w.isCovered = grouping.IsCovered
+	w.suggestionFires = grouping.SuggestionFires
 	g.add(w)
 	in.noteChange()
 }
@@ -74,11 +74,13 @@ func (in *inbox) remove(w *Waiter) {
 // update shows a call that still asks, with its latest results. If it now asks about
 // other actions, or once-only has changed, it is a new question.
 func (in *inbox) update(w *Waiter, results []judge.ActionResult) {
-	if w.group == nil || !slices.EqualFunc(w.Results, results, judge.ActionResult.AsksLike) {
+	switch {
+	case w.group == &in.unfiled: // Nobody has looked since it last changed.
+	case w.group == nil || !slices.EqualFunc(w.Results, results, judge.ActionResult.AsksLike):
 		in.remove(w)
 		in.unfiled.add(w)
 		in.noteChange()
-	} else if !slices.EqualFunc(w.Results, results, judge.ActionResult.ReadsLike) {
+	case !slices.EqualFunc(w.Results, results, judge.ActionResult.ReadsLike):
 		in.noteChange()
 	}
 	copy(w.Results, results)
@@ -119,14 +121,14 @@ func (in *inbox) compact() {
 	}
 }
 
-// oldest returns the first calls of a group. It drops those that it finds to have left, so
-// that no later look has to pass over them again.
-func (in *inbox) oldest(g *group, limit int) []*Waiter {
+// pruneOldest drops the calls that have left from the start of a group, so that no later
+// look has to pass over them again. It returns the first of those that remain.
+func (in *inbox) pruneOldest(g *group, limit int) []*Waiter {
 	found, seen := make([]*Waiter, 0, min(limit, g.size)), 0
 	for ; seen < len(g.members) && len(found) < limit; seen++ {
 		switch w := g.members[seen]; {
 		case w.group != g:
-		case w.abandoned.Load():
+		case w.stopped.Load():
 			in.remove(w)
 		default:
 			found = append(found, w)
@@ -179,7 +181,7 @@ func (s *State) Inbox() InboxSnapshot {
 	in.refile()
 	groups := make([][]Question, 0, len(in.groups))
 	for _, g := range in.groups {
-		oldest := in.oldest(g, MaxShown)
+		oldest := in.pruneOldest(g, MaxShown)
 		questions := make([]Question, len(oldest))
 		for i, w := range oldest {
 			questions[i] = in.question(w)
@@ -199,7 +201,7 @@ func (s *State) Inbox() InboxSnapshot {
 func (s *State) Pending() []Question {
 	var questions []Question
 	add := func(w *Waiter) {
-		if w.group != nil && !w.abandoned.Load() {
+		if w.group != nil && !w.stopped.Load() {
 			questions = append(questions, s.inbox.question(w))
 		}
 	}

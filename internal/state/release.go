@@ -40,7 +40,7 @@ func (s *State) releaseDecided(rules []*match.Rule) {
 	}
 	covered := s.groupCoveredBy(rules)
 	for w := range s.queue.affectedBy(needs) {
-		if covered != nil && w.group == covered && w.isCovered && w.claim == nil && w != s.turn.holder {
+		if covered != nil && w.group == covered && w.suggestionFires && w.claim == nil && w != s.turn.holder {
 			s.releaseByGrant(w, rules[0])
 		} else {
 			s.judgeAgain(w)
@@ -71,15 +71,28 @@ func (s *State) releaseByGrant(w *Waiter, grant *match.Rule) {
 	w.Reply <- Reply{CallResult: judge.CallResult{ActionResult: result}}
 }
 
-// judgeAgain judges a queued call again, and releases it if it is decided. There
-// must be no fault, and the caller calls compact afterwards.
+// judgeAgain judges a queued call again, and releases it if it is decided. The caller
+// calls compact afterwards.
 func (s *State) judgeAgain(w *Waiter) {
 	if w.claim != nil {
 		return // It is judged when the claim ends.
 	}
 	results := s.scratchFor(w)
-	switch result := w.Call.WithGrants(&s.grants.index, results); {
-	case result.Asks():
+	result := w.Call.WithGrants(&s.grants.index, results)
+	isDecided := !result.Asks()
+	if isDecided && s.fault != nil {
+		// The grants may be out of date, so only the static rules can decide.
+		var needsGrants bool
+		results = w.Call.StaticResults()
+		result, needsGrants = w.Call.StaticResult()
+		isDecided = result.Strength == match.Deny || !needsGrants
+		if !isDecided && !result.Asks() {
+			return // Its question stays as it was until the journal is back.
+		}
+	}
+	switch {
+	case !isDecided && w.stopped.Load(): // It must not come back into the inbox.
+	case !isDecided:
 		s.inbox.update(w, results)
 	case w == s.turn.holder:
 		// It stays queued, because it may ask again by the time that OnAsk returns.
@@ -125,23 +138,8 @@ func (s *State) refresh(w *Waiter, now time.Time) {
 	if !changed {
 		return
 	}
-	if s.fault == nil {
-		s.judgeAgain(w)
-	} else {
-		s.releaseWithoutGrants(w)
-	}
+	s.judgeAgain(w)
 	if w == s.turn.holder {
 		s.turn.withdrawQuestion(errRulesChanged)
-	}
-}
-
-// releaseWithoutGrants releases a queued call during a fault, if its static rules decide it.
-func (s *State) releaseWithoutGrants(w *Waiter) {
-	result, needsGrants := w.Call.StaticResult()
-	isDecided := result.Strength == match.Deny || !needsGrants
-	if isDecided && w.claim == nil && w != s.turn.holder {
-		s.dequeue(w)
-		w.Results = w.Call.StaticResults()
-		w.Reply <- Reply{CallResult: result}
 	}
 }

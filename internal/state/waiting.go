@@ -32,14 +32,14 @@ type Waiter struct {
 	// claim is not nil while an answer from the inbox is being saved, and is closed after that.
 	claim chan struct{}
 	// ruleExpiry is when a static rule that the call depends on expires, if one does.
-	ruleExpiry *deadline[*Waiter]
-	queued     bool
-	isCovered  bool // as in judge.Grouping, for its present group
+	ruleExpiry      *deadline[*Waiter]
+	queued          bool
+	suggestionFires bool // as in judge.Grouping, for its present group
 	// WantsResults asks that Results be up to date when the call gets its verdict.
 	WantsResults bool
 	// TakesTurn says that the call has an OnAsk.
 	TakesTurn bool
-	abandoned atomic.Bool
+	stopped   atomic.Bool
 
 	// Results has the result of each action, as the call's question shows them.
 	Results []judge.ActionResult
@@ -48,10 +48,10 @@ type Waiter struct {
 	number  uint64 // greater for a call that came later
 }
 
-// Abandon says that the call has stopped waiting. Any goroutine may call it. It
-// hides the call at once, so that its caller need not wait for the actor to get
-// round to Leave.
-func (w *Waiter) Abandon() { w.abandoned.Store(true) }
+// StopWaiting says that the call takes no answer from the inbox any more, because it was
+// cancelled or OnAsk has answered. Any goroutine may call it. It holds at once, so that
+// its caller need not wait for the actor to get round to Leave or Hide.
+func (w *Waiter) StopWaiting() { w.stopped.Store(true) }
 
 // Filing is how the actor finds a waiting call again. It is worked out on the call's
 // goroutine, which spares the actor the time.
@@ -91,8 +91,7 @@ func (s *State) Leave(w *Waiter) {
 	}
 }
 
-// Hide takes out of the inbox a call that was abandoned while it is with OnAsk. It
-// keeps the turn until that returns.
+// Hide takes out of the inbox a call that has stopped waiting, but still has the turn.
 func (s *State) Hide(w *Waiter) { s.inbox.remove(w) }
 
 // dequeue ends a call's wait, if it still waits. The caller calls compact afterwards.
