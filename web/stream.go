@@ -75,20 +75,23 @@ func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request) error {
 	// Behind middleware that cannot flush, a line arrives only when the reply ends.
 	canFlush := http.NewResponseController(w).Flush() == nil
 	mayStay = mayStay && canFlush
-	for ctx.Err() == nil {
+	for {
+		// When the server shuts down, the page gets one more update with its last status.
+		isLast := ctx.Err() != nil || !mayStay
 		s, changed := h.feed.latest()
 		if s.hasInbox && s.hasGrants {
 			update := updateOf(s, win)
 			update.Reconnect = !mayStay
 			delivered := sendNow(w, update) == nil
-			if !delivered || !mayStay || errors.Is(s.inboxFault, grantbook.ErrClosed) {
-				break
+			if !delivered || isLast || errors.Is(s.inboxFault, grantbook.ErrClosed) {
+				return nil
 			}
 			pause(ctx, minPause)
+		} else if ctx.Err() != nil {
+			return nil
 		}
 		awaitChange(ctx, changed)
 	}
-	return nil
 }
 
 func awaitChange(ctx context.Context, changed <-chan struct{}) {

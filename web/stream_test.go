@@ -112,7 +112,9 @@ func TestShutdownDoesNotWaitForAnOpenPage(t *testing.T) {
 	site := webtest.NewSite(t)
 	s := openStream(t, site, "")
 	s.next()
+	site.Handler.SetStatus(web.Status{Problem: "stopping"})
 	Check(t, site.Server.Config.Shutdown(t.Context()))
+	s.until(func(u web.UpdateJSON) bool { return u.Problem == "stopping" })
 	s.wantEnd()
 }
 

@@ -58,6 +58,7 @@ func (cmd *fleetCommand) runOnPage(ctx context.Context, c console, cfg fleet.Con
 		return grantbook.Answer{}, ctx.Err()
 	}
 	report, err := fleet.Run(ctx, cfg)
+	page.SetStatus(web.Status{Problem: "The simulated fleet has ended, and this page with it. See the terminal."})
 	report.Prompts = int(answers.Load())
 	return report, err
 }
