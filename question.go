@@ -2,12 +2,11 @@ package grantbook
 
 import (
 	"bytes"
-	"reflect"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/state"
-	"github.com/grantbook/grantbook/internal/suggest"
 )
 
 // Question is a call that needs the human. Its text comes from a model, so
@@ -65,27 +64,22 @@ func (a Answer) refuses() bool { return a.Action == DenyOnce || a.Action == Alwa
 
 // questionOf returns a question for the human. It shares no memory with the call.
 func questionOf(asked state.Question) Question {
-	w, results := asked.Waiter, asked.Results
+	w, suggestions := asked.Waiter, asked.Suggestions()
 	q := Question{
-		ID:            asked.ID,
-		Since:         w.Since,
-		Agent:         w.Agent,
-		Project:       w.Call.Project,
-		Call:          Call{w.Call.Tool, bytes.Clone(w.Call.Arguments())},
-		Verdict:       verdictWithSuggestion(w.Call, results),
-		Parts:         verdictsByAction(w.Call, results),
-		Calls:         asked.Calls,
-		SuggestedDeny: copyRules(w.Call.Suggest(suggest.Deny, results)),
+		ID:             asked.ID,
+		Since:          w.Since,
+		Agent:          w.Agent,
+		Project:        w.Call.Project,
+		Call:           Call{w.Call.Tool, bytes.Clone(w.Call.Arguments())},
+		Verdict:        verdictOf(w.Call, judge.Strongest(asked.Results)),
+		Parts:          verdictsByAction(w.Call, asked.Results),
+		Calls:          asked.Calls,
+		SuggestedDeny:  copyRules(suggestions.Deny),
+		SuggestedWider: copyRules(suggestions.Wider),
 	}
+	q.Verdict.Suggested = copyRules(suggestions.Allow)
 	if root := w.Call.Frame.Root; root != paths.Unrooted {
 		q.Root = root.String()
-	}
-	if q.Verdict.OnceOnly {
-		return q
-	}
-	wider := copyRules(w.Call.Suggest(suggest.Wider, results))
-	if !reflect.DeepEqual(wider, q.Verdict.Suggested) {
-		q.SuggestedWider = wider
 	}
 	return q
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/offer"
 )
 
 // A choice is one answer that the person is offered. Its answer carries exactly
@@ -35,7 +36,7 @@ func choicesFor(q grantbook.Question) []choice {
 	yes := grantbook.Answer{Action: grantbook.AllowOnce}
 	always := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: q.Verdict.Suggested}
 	wider := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: q.SuggestedWider}
-	everywhere := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: inEveryProject(q.Verdict.Suggested)}
+	everywhere := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: offer.InEveryProject(q.Verdict.Suggested)}
 	no := grantbook.Answer{Action: grantbook.DenyOnce}
 	never := grantbook.Answer{Action: grantbook.AlwaysDeny, Rules: q.SuggestedDeny}
 	all := []choice{
@@ -55,18 +56,6 @@ func choicesFor(q grantbook.Question) []choice {
 		}
 	}
 	return offered
-}
-
-// inEveryProject returns the rules without their project, or none if they have no project.
-func inEveryProject(rules []grantbook.Rule) []grantbook.Rule {
-	if !slices.ContainsFunc(rules, func(r grantbook.Rule) bool { return r.Project != "" }) {
-		return nil
-	}
-	rules = slices.Clone(rules)
-	for i := range rules {
-		rules[i].Project = ""
-	}
-	return rules
 }
 
 // canOffer reports whether an answer makes sense for a question. One that keeps

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/offer"
 	"github.com/grantbook/grantbook/internal/rawjson"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/tty"
@@ -38,7 +39,7 @@ func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s\n", countBlanks(title))
 	b.WriteString(renderArguments(q.Call.Arguments))
-	fmt.Fprintf(&b, "  Why: %s\n", countBlanks(renderReason(q.Verdict)))
+	fmt.Fprintf(&b, "  Why: %s\n", countBlanks(offer.Reason(q.Verdict)))
 	b.WriteString(renderOthers(q))
 	labelWidth := 0
 	for _, c := range choices {
@@ -80,28 +81,6 @@ func (p *Prompt) renderChoice(c choice, labelWidth int) string {
 		prefix = strings.Repeat(" ", len("[a] ")+labelWidth)
 	}
 	return b.String()
-}
-
-// renderReason says why the call needs an answer.
-func renderReason(v grantbook.Verdict) string {
-	text := "no rule or grant covers " + cmp.Or(safe.Text(v.Part), "this call")
-	if v.Rule != nil {
-		text = fmt.Sprintf(`the %s "%s" asks`, v.Source, v.Rule)
-		if v.Source == grantbook.SourceFloor {
-			text = "the danger floor asks"
-		}
-		if v.Part != "" {
-			text += " about " + safe.Text(v.Part)
-		}
-		if v.Rule.Note != "" {
-			text += ": " + safe.Text(v.Rule.Note)
-		}
-	}
-	// The floor's hints tell the model what to do next, and are no help to a person.
-	if v.Hint != "" && v.Source != grantbook.SourceFloor {
-		text += " (" + safe.Text(v.Hint) + ")"
-	}
-	return text
 }
 
 // fileTextKey matches the names of arguments that hold a file's text. Only these

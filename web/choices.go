@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/offer"
 )
 
 // The values of "keep", which says which of a question's sets of rules an
@@ -29,23 +30,11 @@ func choicesFor(q *grantbook.Question) []choice {
 		choices = []choice{
 			{grantbook.AlwaysAllow, keepSuggested, q.Verdict.Suggested},
 			{grantbook.AlwaysAllow, keepWider, q.SuggestedWider},
-			{grantbook.AlwaysAllow, keepEverywhere, inEveryProject(q.Verdict.Suggested)},
+			{grantbook.AlwaysAllow, keepEverywhere, offer.InEveryProject(q.Verdict.Suggested)},
 		}
 	}
 	choices = append(choices, choice{grantbook.AlwaysDeny, keepSuggested, q.SuggestedDeny})
 	return slices.DeleteFunc(choices, func(c choice) bool { return len(c.rules) == 0 })
-}
-
-// inEveryProject returns the rules without their project, or nil if none has one.
-func inEveryProject(rules []grantbook.Rule) []grantbook.Rule {
-	if !slices.ContainsFunc(rules, func(r grantbook.Rule) bool { return r.Project != "" }) {
-		return nil
-	}
-	cleared := slices.Clone(rules)
-	for i := range cleared {
-		cleared[i].Project = ""
-	}
-	return cleared
 }
 
 type choiceJSON struct {

@@ -1,15 +1,14 @@
 package web
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"hash/fnv"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/offer"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/web/internal/display"
 )
@@ -113,24 +112,8 @@ func ruleText(v grantbook.Verdict) string {
 	}
 }
 
-// whyAsked says why a call needs an answer.
+// whyAsked says why a call needs an answer, as a sentence of its own.
 func whyAsked(v grantbook.Verdict) string {
-	why := "No rule or grant covers " + cmp.Or(v.Part, "this call")
-	if v.Rule != nil {
-		why = fmt.Sprintf("The %s “%s” asks", v.Source, v.Rule)
-		if v.Source == grantbook.SourceFloor {
-			why = "The danger floor asks"
-		}
-		if v.Part != "" {
-			why += " about " + v.Part
-		}
-		if v.Rule.Note != "" {
-			why += ": " + v.Rule.Note
-		}
-	}
-	// The floor's hints tell the model what to do next, and are no help to a person.
-	if v.Hint != "" && v.Source != grantbook.SourceFloor {
-		why += " (" + v.Hint + ")"
-	}
-	return safe.Text(why)
+	reason := offer.Reason(v)
+	return strings.ToUpper(reason[:1]) + reason[1:]
 }

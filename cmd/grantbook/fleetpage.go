@@ -3,15 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
-	"log"
 	"net"
-	"net/http"
+	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/fleet"
+	"github.com/grantbook/grantbook/internal/server"
 	"github.com/grantbook/grantbook/web"
 )
 
@@ -34,7 +32,12 @@ func (cmd *fleetCommand) runOnPage(ctx context.Context, c console, cfg fleet.Con
 	if err != nil {
 		return fleet.Report{}, err
 	}
-	defer serveInBackground(listener, page)()
+	pageCtx, stopPage := context.WithCancel(context.WithoutCancel(ctx))
+	var serving sync.WaitGroup
+	// If serving fails, the page says that it has lost its connection.
+	serving.Go(func() { _ = server.ServePage(pageCtx, listener, page) })
+	defer serving.Wait()
+	defer stopPage()
 
 	linkOutput := c.out
 	if cmd.asJSON {
@@ -61,17 +64,4 @@ func (cmd *fleetCommand) runOnPage(ctx context.Context, c console, cfg fleet.Con
 	page.SetStatus(web.Status{Problem: "The simulated fleet has ended, and this page with it. See the terminal."})
 	report.Prompts = int(answers.Load())
 	return report, err
-}
-
-// serveInBackground serves a page until the function that it returns is called.
-func serveInBackground(listener net.Listener, page http.Handler) (stop func()) {
-	server := &http.Server{Handler: page, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
-	go func() { _ = server.Serve(listener) }() // If this fails, the page says that it has lost its connection.
-	return func() {
-		// The reply to the last answer may still be on its way.
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		_ = server.Shutdown(ctx)
-		closeQuietly(server)
-	}
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call"
@@ -30,6 +31,24 @@ func (c *ParsedCall) Hint(r CallResult) string {
 		return "the line sets " + safe.Text(safe.Clip(strings.Join(a.Shell.Line.Env, " "))) + ", which an allow must accept too"
 	}
 	return ""
+}
+
+// Suggestions are the rules for each kind of "always" that a question offers.
+type Suggestions struct {
+	Allow, Deny []spec.Rule
+	Wider       []spec.Rule // nil if the question is once-only, or if it would be the same as Allow
+}
+
+// Suggestions returns the choices for a call that asks.
+func (c *ParsedCall) Suggestions(results []ActionResult) Suggestions {
+	s := Suggestions{Allow: c.Suggest(suggest.Allow, results), Deny: c.Suggest(suggest.Deny, results)}
+	if Strongest(results).Strength == match.Danger {
+		return s
+	}
+	if wider := c.Suggest(suggest.Wider, results); !reflect.DeepEqual(wider, s.Allow) {
+		s.Wider = wider
+	}
+	return s
 }
 
 // Suggest returns valid rules that cover all the actions that still ask. It

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"io"
 	"log"
 	"net"
@@ -13,22 +12,28 @@ import (
 	"time"
 )
 
-// servePage serves the page until ctx ends.
-func servePage(ctx context.Context, listener net.Listener, page http.Handler) error {
+// ServePage serves the page until ctx ends.
+func ServePage(ctx context.Context, listener net.Listener, page http.Handler) error {
 	server := &http.Server{
 		Handler:           page,
 		ReadHeaderTimeout: time.Minute,
 		// The server's own messages would quote a stranger's bytes on the terminal.
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
-	// Shutdown would wait for ever on the stream of an open page.
-	stop := context.AfterFunc(ctx, func() { _ = server.Close() })
-	defer stop()
-	err := server.Serve(listener)
-	if errors.Is(err, http.ErrServerClosed) {
-		return nil
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
 	}
-	return err
+	// The reply to the last answer may still be on its way, so it gets a moment.
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		return server.Close()
+	}
+	return nil
 }
 
 // Site is where the page can be reached.

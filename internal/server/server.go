@@ -84,7 +84,7 @@ func (s *Server) Run(ctx context.Context) error {
 	var parts sync.WaitGroup
 	parts.Go(func() { s.config.Hooks.Serve(ctx, s.judge) })
 	parts.Go(func() { s.policy.run(ctx) })
-	err := servePage(ctx, s.config.Page, s.page)
+	err := ServePage(ctx, s.config.Page, s.page)
 	stop()
 	parts.Wait()
 	return err

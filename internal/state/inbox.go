@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"slices"
+	"sync"
 
 	"github.com/grantbook/grantbook/internal/judge"
 )
@@ -64,9 +65,9 @@ func (in *inbox) remove(w *Waiter) {
 	if g.size == 0 && g != &in.unfiled {
 		delete(in.groups, g.key)
 	}
-	if w.id != "" {
-		delete(in.byID, w.id)
-		w.id = ""
+	if w.shown != nil {
+		delete(in.byID, w.shown.ID)
+		w.shown = nil
 	}
 	in.noteChange()
 }
@@ -143,20 +144,28 @@ func (in *inbox) pruneOldest(g *group, limit int) []*Waiter {
 
 // Question is a waiting call at one moment. Any goroutine may read it.
 type Question struct {
+	*Shown
 	Waiter  *Waiter
-	ID      string
 	Results []judge.ActionResult
 	Calls   int // the size of its group
+}
+
+// Shown is the part of a question that stays the same for as long as it has its ID.
+type Shown struct {
+	ID string
+	// Suggestions takes long, so the actor never calls it. Its first reader does the work.
+	Suggestions func() judge.Suggestions
 }
 
 // question returns the question of a call that is in the inbox.
 func (in *inbox) question(w *Waiter) Question {
 	in.refile()
-	if w.id == "" {
-		w.id = rand.Text()
-		in.byID[w.id] = w
+	results := slices.Clone(w.Results)
+	if w.shown == nil {
+		w.shown = &Shown{rand.Text(), sync.OnceValue(func() judge.Suggestions { return w.Call.Suggestions(results) })}
+		in.byID[w.shown.ID] = w
 	}
-	return Question{Waiter: w, ID: w.id, Results: slices.Clone(w.Results), Calls: w.group.size}
+	return Question{Shown: w.shown, Waiter: w, Results: results, Calls: w.group.size}
 }
 
 // MaxShown is how many questions of each group a snapshot of the inbox has.

@@ -27,8 +27,8 @@ type Waiter struct {
 	Reply chan Reply
 	// group is nil if the inbox does not show the call.
 	group *group
-	// id names the call's present question. It is empty until somebody has been shown that.
-	id string
+	// shown is nil until somebody has been shown the call's present question.
+	shown *Shown
 	// claim is not nil while an answer from the inbox is being saved, and is closed after that.
 	claim chan struct{}
 	// ruleExpiry is when a static rule that the call depends on expires, if one does.
