@@ -2,6 +2,7 @@ package grantbook
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -158,4 +159,13 @@ func (o *answerOutcome) byHuman(v Verdict) Verdict {
 		v.Rule, v.GrantID = o.byBook.Rule, o.byBook.GrantID
 	}
 	return v
+}
+
+// saveTimeout bounds the saving of an "always", which holds up its call meanwhile.
+const saveTimeout = 30 * time.Second
+
+func (b *Book) saveAnswer(ctx context.Context, grants []*match.Rule) error {
+	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
+	defer cancel()
+	return b.change(ctx, state.Change{Add: grants})
 }

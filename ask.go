@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/match"
 	"github.com/grantbook/grantbook/internal/state"
 )
 
@@ -125,13 +124,4 @@ func (b *Book) closeQuestion(ctx context.Context, w *state.Waiter, outcome *answ
 	}
 	outcome.withdrawn = reply.Withdrawn
 	return reply.Reply, err
-}
-
-// saveTimeout bounds the saving of an "always", which holds up its call meanwhile.
-const saveTimeout = 30 * time.Second
-
-func (b *Book) saveAnswer(ctx context.Context, grants []*match.Rule) error {
-	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
-	defer cancel()
-	return b.change(ctx, state.Change{Add: grants})
 }

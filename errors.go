@@ -29,11 +29,3 @@ var (
 	// If it is, it takes effect when the journal can next be read.
 	ErrUnknownOutcome = errors.New("the change may or may not have been saved")
 )
-
-// DeniedError is how [Guard] reports a refusal.
-type DeniedError struct {
-	Verdict Verdict
-}
-
-// Error returns the verdict's sentence.
-func (e *DeniedError) Error() string { return e.Verdict.String() }

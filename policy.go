@@ -1,7 +1,6 @@
 package grantbook
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"log/slog"
@@ -163,41 +162,6 @@ func (p *Policy) applyGrants(ctx context.Context, r *decideRequest) (judge.CallR
 	return reply.CallResult, err
 }
 
-// Evaluate is Decide without the human, so it may return Ask, with what
-// "always" would remember. It is not reported or logged.
-func (p *Policy) Evaluate(ctx context.Context, c Call) (Verdict, error) {
-	verdicts, err := p.inspect(ctx, c, func(parsed *judge.ParsedCall, results []judge.ActionResult) []Verdict {
-		return []Verdict{verdictWithSuggestion(parsed, results)}
-	})
-	if err != nil {
-		return Verdict{}, err
-	}
-	return verdicts[0], nil
-}
-
-// Explain is Evaluate action by action: it returns a verdict, with its Part, for
-// each command, redirect or listed path. The call's verdict is the strongest.
-func (p *Policy) Explain(ctx context.Context, c Call) ([]Verdict, error) {
-	return p.inspect(ctx, c, verdictsByAction)
-}
-
-// inspect judges every action of a call without asking, and returns what describe
-// makes of the results. A malformed call gets one verdict that says so.
-func (p *Policy) inspect(ctx context.Context, c Call, describe func(*judge.ParsedCall, []judge.ActionResult) []Verdict) ([]Verdict, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	r := p.book.decideRequests.Get().(*decideRequest)
-	defer p.book.decideRequests.Put(r)
-	if err := p.static.Parse(&r.call, c.Tool, c.Arguments); err != nil {
-		return []Verdict{malformed(c.Tool, err)}, nil
-	}
-	if _, err := p.consultBook(ctx, r); err != nil {
-		return nil, err
-	}
-	return describe(&r.call, r.results), nil
-}
-
 // Forbids reports whether the static rules deny every call of a tool, so that it
 // need not be offered to the model.
 func (p *Policy) Forbids(tool string) bool { return p.static.Forbids(tool, time.Now()) }
@@ -209,24 +173,4 @@ func (p *Policy) Close() error {
 		p.stopListening()
 	}
 	return nil
-}
-
-// Guard puts a policy in front of any tool provider. A refusal is a
-// [*DeniedError]. The provider gets a copy of the arguments made before they
-// were judged, and is not called once ctx has ended.
-func Guard[T any](p *Policy, next func(context.Context, Call) (T, error)) func(context.Context, Call) (T, error) {
-	return func(ctx context.Context, c Call) (T, error) {
-		var none T
-		c.Arguments = bytes.Clone(c.Arguments)
-		v, err := p.Decide(ctx, c)
-		switch {
-		case err != nil:
-			return none, err
-		case !v.Allowed():
-			return none, &DeniedError{Verdict: v}
-		case ctx.Err() != nil:
-			return none, ctx.Err()
-		}
-		return next(ctx, c)
-	}
 }
