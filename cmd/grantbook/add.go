@@ -56,6 +56,9 @@ func (cmd *addCommand) run(ctx context.Context, c console, operands []string) er
 			return err
 		}
 	}
+	if cmd.bookFlags.location == "" {
+		warnOfUnmatchedProjects(c, added)
+	}
 	var ids strings.Builder
 	for _, g := range added {
 		ids.WriteString(g.ID + "\n")

@@ -4,8 +4,17 @@ import (
 	"flag"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 )
+
+func asksForHelp(word string) bool {
+	return slices.Contains([]string{"help", "-h", "-help", "--help"}, word)
+}
+
+func asksForVersion(word string) bool {
+	return slices.Contains([]string{"version", "-version", "--version"}, word)
+}
 
 // usage returns the help for grantbook as a whole.
 func usage() string {

@@ -85,13 +85,13 @@ func dispatch(ctx context.Context, args []string, c console) error {
 		writeErr := write(c.err, usage())
 		return errors.Join(writeErr, badInputf("name a command"))
 	}
-	switch args[0] {
-	case "help", "-h", "-help", "--help":
-		if len(args) > 1 {
+	switch {
+	case asksForHelp(args[0]):
+		if len(args) > 1 && !asksForHelp(args[1]) {
 			return dispatch(ctx, []string{args[1], "--help"}, c)
 		}
 		return write(c.out, usage())
-	case "version", "-version", "--version":
+	case asksForVersion(args[0]):
 		return write(c.out, "grantbook "+version()+"\n")
 	}
 	for _, cmd := range commands {

@@ -66,6 +66,22 @@ func TestHelpAndVersion(t *testing.T) {
 	WantText(t, invoke(t, 0, "", "--version"), "grantbook v")
 }
 
+func TestHelpOnHelpIsTheUsage(t *testing.T) {
+	spellings := []string{"help", "-h", "-help", "--help"}
+	for _, first := range spellings {
+		for _, second := range spellings {
+			Same(t, first+" "+second, invoke(t, 0, "", first, second), usage())
+		}
+		WantText(t, invoke(t, 0, "", first, "serve"), "Usage: grantbook serve")
+	}
+}
+
+func TestFleetCountsOneAndMany(t *testing.T) {
+	calls := file(t, "calls", `{"tool": "a"}`)
+	WantText(t, invoke(t, 0, "", "fleet", "--agents", "1", "--calls", calls), "1 agent made 1 call in")
+	WantText(t, invoke(t, 0, "", "fleet", "--agents", "2", "--calls", calls), "2 agents made 2 calls in")
+}
+
 func TestBadUseIsStatus2AndCreatesNothing(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	book := filepath.Join(t.TempDir(), "book")
@@ -91,6 +107,7 @@ func TestBadUseIsStatus2AndCreatesNothing(t *testing.T) {
 		"only one input":                  {"check", "--policy", "-"},
 		"nats://HOST:PORT/NAME":           {"list", "--book", "nats://127.0.0.1"},
 		"the book's name":                 {"list", "--book", natstest.Start(t, nil).ClientURL() + "/a.b"},
+		"invalid port":                    {"serve", "--listen", "127.0.0.1:99999"},
 		"give a number":                   {"fleet", "--agents", "0"},
 		"write always, once":              {"fleet", "--human", "maybe"},
 		"calls:2: ":                       {"fleet", "--calls", file(t, "calls", "{\"tool\":\"a\"}\nnope\n")},

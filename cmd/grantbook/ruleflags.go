@@ -31,7 +31,7 @@ func declareRuleFlags(flags *flag.FlagSet, rule *grantbook.Rule) {
 		rule.Does = grantbook.Effect(strings.ToLower(text))
 		return nil
 	})
-	flags.StringVar(&rule.Project, "project", "", "only for the agents of the project with this `NAME`")
+	flags.StringVar(&rule.Project, "project", "", "only for the project with this `NAME`; for real agents, the path of the main checkout")
 	flags.StringVar(&rule.Note, "note", "", "`TEXT` that is shown with the rule, to the human and the model")
 }
 

@@ -36,12 +36,15 @@ func setupServe(flags *flag.FlagSet) runFunc {
 	flags.StringVar(&cmd.credsFile, "creds", "", "a NATS credentials `FILE`")
 	flags.StringVar(&cmd.policyFile, "policy", "", "a policy `FILE`, in place of the folder's")
 	flags.BoolVar(&cmd.atTerminal, "terminal", false, "ask at this terminal too; the first answer wins")
-	flags.BoolVar(&cmd.asJSON, "json", false, "print one line of JSON with url and token, in place of the link")
+	flags.BoolVar(&cmd.asJSON, "json", false, "print one line of JSON with url, token and link")
 	return cmd.run
 }
 
 func (cmd *serveCommand) run(ctx context.Context, c console, _ []string) error {
-	host, _, err := net.SplitHostPort(cmd.listen)
+	host, port, err := net.SplitHostPort(cmd.listen)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
 	if err != nil {
 		return badInputf("--listen: %w; write HOST:PORT, such as 127.0.0.1:7788", err)
 	}

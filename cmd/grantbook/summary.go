@@ -14,8 +14,8 @@ import (
 // summary returns the result as text for a person.
 func (r fleetResult) summary() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s agents made %s calls in %s: %s allowed, %s denied\n\n",
-		formatCount(r.Agents), formatCount(r.Calls), formatDuration(r.Elapsed), formatCount(r.Allowed), formatCount(r.Denied))
+	fmt.Fprintf(&b, "%s made %s in %s: %s allowed, %s denied\n\n",
+		formatAmount(r.Agents, "agent"), formatAmount(r.Calls, "call"), formatDuration(r.Elapsed), formatCount(r.Allowed), formatCount(r.Denied))
 	fmt.Fprintf(&b, "prompts  %s with one shared book", formatCount(r.Prompts))
 	if r.PrivatePrompts != nil {
 		fmt.Fprintf(&b, ", %s with a private book each", formatCount(*r.PrivatePrompts))
@@ -63,6 +63,14 @@ func formatDuration(d time.Duration) string {
 		unit *= 10
 	}
 	return d.Round(unit).String()
+}
+
+// formatAmount returns a count and its noun, such as "1 call" or "2 calls".
+func formatAmount(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return formatCount(n) + " " + noun
 }
 
 // formatCount separates thousands with commas.
