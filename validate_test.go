@@ -15,6 +15,7 @@ func TestATypoIsRefusedWithAHint(t *testing.T) {
 		`"undr":"/a"`:                                   `undr "/a" has an unknown key; write "under"`,
 		`"path":"/a"`:                                   `write "under"`,
 		`"colour":1`:                                    "the keys are tool, decision",
+		`"permissions":{}`:                              "grantbook import",
 		`"id":"x"`:                                      "unknown key",
 		`"under":"/a","UNDER":"/"`:                      "repeats its key",
 		`"under":""`:                                    "would widen the rule",

@@ -10,7 +10,7 @@
 // it in a file, a log or their environment. The handler does no TLS, so serve it
 // on loopback or behind a server that does.
 //
-// The routes and their JSON keys are listed in docs/page.md.
+// The routes and their JSON keys are listed in docs/page-api.md.
 package web
 
 //go:generate go test ./internal/webtest -count=1 -run TestPictures -picture ../../../docs/page.png

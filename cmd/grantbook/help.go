@@ -46,7 +46,7 @@ func (cmd command) usage(flags *flag.FlagSet) string {
 }
 
 // defaultVersion is reported by a build that the Go tools did not stamp with a version.
-const defaultVersion = "v0.1.0"
+const defaultVersion = "v0.2.0"
 
 func version() string {
 	info, ok := debug.ReadBuildInfo()

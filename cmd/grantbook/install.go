@@ -13,6 +13,7 @@ import (
 
 	"github.com/grantbook/grantbook/internal/agents"
 	"github.com/grantbook/grantbook/internal/agents/settings"
+	"github.com/grantbook/grantbook/internal/folder"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -95,10 +96,15 @@ func (cmd *installCommand) hook(kind agents.Kind) (settings.Hook, error) {
 		return settings.Hook{}, err
 	}
 	hook := settings.Hook{Kind: kind, Program: program}
-	if cmd.dir.given() {
-		hook.Dir, err = cmd.dir.path()
+	if !cmd.dir.given() {
+		return hook, nil
 	}
-	return hook, err
+	hook.Dir, err = cmd.dir.path()
+	if err != nil {
+		return settings.Hook{}, err
+	}
+	// A hook on a folder that serve refuses would never find a server.
+	return hook, folder.Folder(hook.Dir).Check()
 }
 
 // ownPath returns the absolute path by which the user ran grantbook. That may be a link

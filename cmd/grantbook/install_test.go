@@ -64,3 +64,9 @@ func TestInstallRefusesBadInput(t *testing.T) {
 	t.Setenv("CODEX_HOME", filepath.Dir(path))
 	WantText(t, invoke(t, 2, "", "install", "codex"), path+":2: not valid JSON", "was not changed")
 }
+
+func TestInstallRefusesAFolderThatServeWould(t *testing.T) {
+	home := homeWithoutSettings(t)
+	WantText(t, invoke(t, 1, "", "install", "claude", "--dir", home), "name a folder of its own")
+	Same(t, "files written", len(Must(os.ReadDir(home))), 0)
+}

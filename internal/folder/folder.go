@@ -35,17 +35,23 @@ func (f Folder) Create() error {
 	if err := os.MkdirAll(string(f), ownerOnly); err != nil {
 		return err
 	}
-	info, err := os.Stat(string(f))
-	if err != nil {
+	if err := f.Check(); err != nil {
 		return err
 	}
-	if f.isShared(info) {
-		return fmt.Errorf("%s holds other things than grantbook's; name a folder of its own with --dir", f)
-	}
-	if info.Mode().Perm() == ownerOnly || runtime.GOOS == "windows" {
-		return nil
+	info, err := os.Stat(string(f))
+	if err != nil || info.Mode().Perm() == ownerOnly || runtime.GOOS == "windows" {
+		return err
 	}
 	return os.Chmod(string(f), ownerOnly)
+}
+
+// Check returns an error for a folder that Create would refuse, and changes nothing.
+func (f Folder) Check() error {
+	info, err := os.Stat(string(f))
+	if err == nil && f.isShared(info) {
+		return fmt.Errorf("%s holds other things than grantbook's; name a folder of its own with --dir", f)
+	}
+	return nil
 }
 
 // isShared reports whether the folder is one like /tmp or home. Closing that to other

@@ -39,7 +39,7 @@ func readObject(data []byte, keys []string) (members, *spec.Problem) {
 		i := textfile.KeyIndex(keys, name)
 		if i < 0 {
 			list = append(list, member{string(name), item})
-			return spec.Invalid(string(name), unquoted(item.Value), "has an unknown key; "+textfile.KeyHint(keys, string(name)))
+			return spec.Invalid(string(name), unquoted(item.Value), unknownKeyHint(keys, string(name)))
 		}
 		repeated := slices.ContainsFunc(list, func(m member) bool { return m.key == keys[i] })
 		list = append(list, member{keys[i], item})
@@ -158,4 +158,12 @@ func decodeTime(key string, value []byte) (time.Time, *spec.Problem) {
 		}
 	}
 	return time.Time{}, spec.Invalid(key, text, `is not an RFC 3339 time with a zone; write it like "2030-01-31T18:00:00Z"`)
+}
+
+func unknownKeyHint(keys []string, key string) string {
+	hint := "has an unknown key; " + textfile.KeyHint(keys, key)
+	if key == "permissions" {
+		hint += `, or convert Claude Code's settings with "grantbook import"`
+	}
+	return hint
 }
