@@ -44,6 +44,9 @@ const (
 	BeforeTool Event = "BeforeTool"
 )
 
+// Events returns the events at which the agent runs the hook.
+func (k Kind) Events() []Event { return traitsOf[k].events }
+
 // traits are the ways in which one kind of agent differs from the others.
 type traits struct {
 	events []Event

@@ -2,7 +2,6 @@ package settings
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ func (d *document) setHook(hook Hook) error {
 	if err != nil {
 		return err
 	}
-	for _, event := range profiles[hook.Kind].events {
+	for _, event := range hook.Kind.Events() {
 		groups, err := d.ensureMember(hooks, string(event), &hujson.Array{}, 1)
 		if err != nil {
 			return err
@@ -43,6 +42,30 @@ func (d *document) setHook(hook Hook) error {
 	return nil
 }
 
+// editedWait returns the value of the --wait that the user has added to our line, or "".
+func (d *document) editedWait(kind agents.Kind) string {
+	for _, line := range d.hookLines(kind) {
+		flag := waitFlag.FindStringSubmatch(line)
+		if flag != nil && isOurs(line, kind) {
+			return flag[1]
+		}
+	}
+	return ""
+}
+
+// hookLines returns the line of every handler for the agent's events.
+func (d *document) hookLines(kind agents.Kind) []string {
+	var lines []string
+	for _, event := range kind.Events() {
+		for _, g := range elements(d.root.Find("/hooks/" + string(event))) {
+			for _, h := range elements(g.Find("/hooks")) {
+				lines = append(lines, textAt(&h, "/command"))
+			}
+		}
+	}
+	return lines
+}
+
 // removeHook removes our handlers, and whatever held nothing else.
 func (d *document) removeHook(kind agents.Kind) error {
 	hooks, err := d.member(&d.root, "hooks", &hujson.Object{})
@@ -50,7 +73,7 @@ func (d *document) removeHook(kind agents.Kind) error {
 		return err
 	}
 	removed := false
-	for _, event := range profiles[kind].events {
+	for _, event := range kind.Events() {
 		groups, err := d.member(hooks, string(event), &hujson.Array{})
 		if err != nil {
 			return err
@@ -113,44 +136,4 @@ func isSame(value *hujson.Value, want handler) bool {
 	decoder.DisallowUnknownFields()
 	var got handler
 	return decoder.Decode(&got) == nil && got == want
-}
-
-// warnings lists what in the file stands in the hook's way.
-func (d *document) warnings(kind agents.Kind) []string {
-	p := profiles[kind]
-	var warnings []string
-	unread := func(what string) {
-		warnings = append(warnings, fmt.Sprintf("%s does not read a file with %s, so the hook is off until you remove that", p.name, what))
-	}
-	if !p.readsComments && hasComments(&d.root) {
-		unread("a comment")
-	}
-	if !p.readsTrailingCommas && hasTrailingComma(&d.root) {
-		unread("a comma before a closing bracket")
-	}
-	if !p.readsByteOrderMark && d.hasByteOrderMark {
-		unread("a byte order mark")
-	}
-	if p.offSwitch != "" && textAt(&d.root, p.offSwitch) == p.offValue {
-		key := strings.ReplaceAll(p.offSwitch[1:], "/", ".")
-		warnings = append(warnings, fmt.Sprintf("%q is %s, so the hook is off until you remove that setting", key, p.offValue))
-	}
-	if d.hasHookByHand(kind) {
-		warnings = append(warnings, "another hook in the file also runs grantbook, so each call is judged twice; remove that one")
-	}
-	return warnings
-}
-
-func (d *document) hasHookByHand(kind agents.Kind) bool {
-	for _, event := range profiles[kind].events {
-		for _, g := range elements(d.root.Find("/hooks/" + string(event))) {
-			for _, h := range elements(g.Find("/hooks")) {
-				line := textAt(&h, "/command")
-				if strings.Contains(line, "grantbook hook "+string(kind)) && !isOurs(line, kind) {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

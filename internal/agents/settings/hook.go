@@ -13,6 +13,8 @@ type Hook struct {
 	Kind    agents.Kind
 	Program string // the absolute path of grantbook
 	Dir     string // the absolute path for --dir, or "" for the default
+
+	wait string // the value for --wait, which only an edit of the installed line can give
 }
 
 // The guard ends the hook's line. Most failures of a hook let the call go on, a missing
@@ -29,8 +31,14 @@ func (h Hook) Line() string {
 	if h.Dir != "" {
 		line += " --dir " + Quote(filepath.ToSlash(h.Dir))
 	}
+	if h.wait != "" {
+		line += " --wait " + h.wait
+	}
 	return line + guard
 }
+
+// waitFlag finds --wait in a hook's line, in each spelling that the command accepts.
+var waitFlag = regexp.MustCompile(` --?wait(?:=| +)['"]?([\w.]+)`)
 
 // isOurs reports whether Install wrote a line, wherever grantbook was at the time.
 func isOurs(line string, kind agents.Kind) bool {

@@ -14,7 +14,6 @@ type profile struct {
 	dir, file                  string
 	dirVariable, belowVariable string
 
-	events      []agents.Event
 	timeoutUnit time.Duration
 	// onFailure is the value with which the agent blocks a call whose hook timed out, if it has one.
 	onFailure string
@@ -37,7 +36,6 @@ const agentTimeout = 24 * time.Hour
 var profiles = map[agents.Kind]profile{
 	agents.Claude: {
 		name: "Claude Code", dir: ".claude", file: "settings.json", dirVariable: "CLAUDE_CONFIG_DIR",
-		events:      []agents.Event{agents.PreToolUse, agents.PermissionRequest},
 		timeoutUnit: time.Second, onFailure: "block", runsOnWindows: true,
 		readsByteOrderMark: true,
 		offSwitch:          "/disableAllHooks", offValue: "true",
@@ -47,7 +45,6 @@ var profiles = map[agents.Kind]profile{
 	},
 	agents.Codex: {
 		name: "Codex", dir: ".codex", file: "hooks.json", dirVariable: "CODEX_HOME",
-		events:      []agents.Event{agents.PreToolUse, agents.PermissionRequest},
 		timeoutUnit: time.Second,
 		nextSteps: `You must still trust the hook: start codex, and accept the two grantbook hooks when
 it asks. Until then Codex runs every call without them, and "codex exec" gives no
@@ -56,7 +53,6 @@ warning. It needs your trust again whenever the hook's line changes.
 	},
 	agents.Gemini: {
 		name: "Gemini CLI", dir: ".gemini", file: "settings.json", dirVariable: "GEMINI_CLI_HOME", belowVariable: ".gemini",
-		events:        []agents.Event{agents.BeforeTool},
 		timeoutUnit:   time.Millisecond,
 		readsComments: true,
 		offSwitch:     "/hooksConfig/enabled", offValue: "false",

@@ -28,7 +28,7 @@ func Path(kind agents.Kind) (string, error) {
 type Outcome struct {
 	// Changed is false if the file already had this very hook.
 	Changed bool
-	// Warnings are sentences about what in the file keeps the hook from working.
+	// Warnings are sentences about what in the file changes how the hook works, or keeps it from working.
 	Warnings []string
 }
 
@@ -40,18 +40,23 @@ func (e *FormatError) Error() string { return e.Err.Error() + "; the file was no
 func (e *FormatError) Unwrap() error { return e.Err }
 
 // Install puts a hook in the settings file at path, in place of any that an earlier
-// Install put there. It creates the file if there is none.
+// Install put there, but with any --wait that the user added to that.
+// It creates the file if there is none.
 func Install(path string, hook Hook) (Outcome, error) {
 	doc, err := readDocument(path)
 	if err != nil {
 		return Outcome{}, err
 	}
 	before := doc.bytes()
+	hook.wait = doc.editedWait(hook.Kind)
 	if err := doc.setHook(hook); err != nil {
 		return Outcome{}, err
 	}
 	after := doc.bytes()
 	outcome := Outcome{Changed: !bytes.Equal(before, after), Warnings: doc.warnings(hook.Kind)}
+	if hook.wait != "" {
+		outcome.Warnings = append(outcome.Warnings, "the hook's line also has the --wait "+hook.wait+" that you added")
+	}
 	if !outcome.Changed {
 		return outcome, nil
 	}

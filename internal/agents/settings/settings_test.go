@@ -99,6 +99,18 @@ func TestInstallRepeatAndUndo(t *testing.T) {
 	}
 }
 
+func TestInstallKeepsTheUsersWait(t *testing.T) {
+	for _, flag := range []string{"--wait 1h30m", "--wait=1h30m", "-wait '1h30m'"} {
+		path := fileWith(t, "{}")
+		Must(Install(path, claudeHook))
+		path = fileWith(t, strings.ReplaceAll(textOf(path), "hook claude", "hook claude "+flag))
+		moved := Hook{Kind: agents.Claude, Program: "/moved/gb"}
+		WantText(t, strings.Join(Must(Install(path, moved)).Warnings, ""), "--wait 1h30m")
+		Same(t, "lines that keep "+flag, strings.Count(textOf(path), "/moved/gb hook claude --wait 1h30m ||"), 2)
+		Same(t, "changed again", Must(Install(path, moved)).Changed, false)
+	}
+}
+
 func TestWhatIsAddedLooksLikeTheRest(t *testing.T) {
 	path := fileWith(t, "{\r\n\t\"a\": 1 // one\r\n}\r\n")
 	hook := Hook{Kind: agents.Gemini, Program: "/gb"}
