@@ -70,12 +70,8 @@ func projectAt(root string) (project string, isCheckout bool) {
 	if isGitDir(dotGit) {
 		return root, true
 	}
-	pointer, isPointer := strings.CutPrefix(readSmallFile(dotGit), "gitdir: ")
-	if !isPointer {
-		return "", false
-	}
-	gitDir := resolveFrom(root, pointer)
-	if !isGitDir(gitDir) {
+	gitDir := gitDirNamedBy(root)
+	if gitDir == "" || !isGitDir(gitDir) {
 		return "", false
 	}
 	// Any folder can claim to be a worktree. It shares the project's grants only if the
@@ -96,16 +92,25 @@ func mainCheckout(repository string) string {
 	if filepath.Base(repository) == ".git" {
 		return filepath.Dir(repository)
 	}
+	// A repository may also lie in its checkout under another name, such as ".bare".
+	main := filepath.Dir(repository)
 	setting := worktreeSetting.FindStringSubmatch(readSmallFile(filepath.Join(repository, "config")))
-	if setting == nil {
-		return repository
+	if setting != nil {
+		main = resolveFrom(repository, setting[1])
 	}
-	main := resolveFrom(repository, setting[1])
-	pointer := strings.TrimPrefix(readSmallFile(filepath.Join(main, ".git")), "gitdir: ")
-	if resolveFrom(main, pointer) != repository {
+	if gitDirNamedBy(main) != repository {
 		return repository
 	}
 	return main
+}
+
+// gitDirNamedBy returns the folder that a checkout's .git file points to, or "" if it has no such file.
+func gitDirNamedBy(root string) string {
+	pointer, isPointer := strings.CutPrefix(readSmallFile(filepath.Join(root, ".git")), "gitdir: ")
+	if !isPointer {
+		return ""
+	}
+	return resolveFrom(root, pointer)
 }
 
 func isGitDir(dir string) bool {

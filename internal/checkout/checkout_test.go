@@ -19,6 +19,9 @@ func TestFind(t *testing.T) {
 	Git(t, top+"/shop/vendor/lib", "worktree", "add", "--detach", top+"/lib-tree")
 	Git(t, top, "clone", "--bare", "lib", "bare.git")
 	Git(t, top+"/bare.git", "worktree", "add", "--detach", top+"/bare-tree")
+	Git(t, top, "clone", "--bare", "lib", "trees/.bare")
+	Check(t, os.WriteFile(top+"/trees/.git", []byte("gitdir: ./.bare\n"), 0o600))
+	Git(t, top+"/trees", "worktree", "add", "--detach", "one")
 	Check(t, os.Symlink(top+"/away", top+"/link"))
 	for _, dir := range []string{"/copy", "/empty/.git", "/pipe"} {
 		Check(t, os.MkdirAll(top+dir, 0o700))
@@ -35,6 +38,8 @@ func TestFind(t *testing.T) {
 		{"a submodule", "/shop/vendor/lib", "/shop/vendor/lib", "/shop/vendor/lib"},
 		{"a submodule's worktree", "/lib-tree", "/shop/vendor/lib", "/lib-tree"},
 		{"a bare repository's worktree", "/bare-tree", "/bare.git", "/bare-tree"},
+		{"a folder that points to the repository in it", "/trees", "/trees", "/trees"},
+		{"a worktree of that folder", "/trees/one", "/trees", "/trees/one"},
 		{"a copy of a worktree, which the repository does not list", "/copy/a", "/copy", "/copy"},
 		{"an empty .git", "/empty/a", "/empty/a", "/empty/a"},
 		{"a pipe named .git", "/pipe/a", "/pipe/a", "/pipe/a"},
