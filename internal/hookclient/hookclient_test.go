@@ -129,3 +129,9 @@ func TestTheHookLeavesWhenItsOutputCloses(t *testing.T) {
 	WantErr(t, <-causes, hooksocket.ErrHookGone)
 	Check(t, out.Close())
 }
+
+func TestAnEmptiedPolicyDenies(t *testing.T) {
+	h := newHook(t, agents.Claude)
+	Check(t, os.WriteFile(h.Dir.Policy(), nil, 0o600))
+	WantText(t, reply(t, h, shellCall(agents.PreToolUse, "cat ~/.ssh/config")), `"deny"`, h.Dir.Policy()+" is empty")
+}
