@@ -79,6 +79,11 @@ func TestTheWorkingDirectoryIsHonoured(t *testing.T) {
 		{agents.Claude, "/w/a", "Read", `{"file_path":"~/x"}`, `{"file_path":"~/x"}`},
 		{agents.Claude, "/w/a", "Monitor", `{"ws":{"url":"ws://a"}}`, `{"ws":{"url":"ws://a"}}`},
 		{agents.Claude, "/w/a", "mcp__hub__get", `{"path":"README"}`, `{"path":"README"}`},
+		{agents.Claude, "/w/a", "mcp__hub__run", `{"command":"ls"}`, `{"command":"ls"}`},
+		{agents.Claude, "/w", "NewTool", `{"path":"x"}`, `{"path":"x"}`},
+		{agents.Claude, "/tmp", "NewTool", `{"path":"x"}`, `{"path":"/tmp/x"}`},
+		{agents.Claude, "/tmp", "NewTool", `{"command":"ls"}`, `{"command":"ls","cwd":"/tmp"}`},
+		{agents.Codex, "/w/a", "apply_patch", `{"command":"*** Add File: ../x\r\n"}`, `{"command":"*** Add File: /w/x\r\n","cwd":"/w/a"}`},
 		{agents.Codex, "/w/a", "view_image", `{"path":"../x.png"}`, `{"path":"/w/x.png"}`},
 		{agents.Codex, "/w/a", "apply_patch", `"*** Add File: x\n"`, `{"command":"*** Add File: x\n","cwd":"/w/a"}`},
 		{agents.Codex, "/w/a", "apply_patch", `{"command":"*** Move to: ../x\n+../y"}`, `{"command":"*** Move to: /w/x\n+../y","cwd":"/w/a"}`},
@@ -152,9 +157,17 @@ func TestFingerprints(t *testing.T) {
 		Same(t, "whether a call with another "+name+" pairs", other == base, false)
 	}
 	const patch = `*** Begin Patch\n*** Add File: a\n+b\n*** End Patch`
-	Same(t, "a patch in a here-document",
-		of(agents.PreToolUse, "/w", "Bash", `{"command":"apply_patch <<'EOF'\n`+patch+`\nEOF"}`),
-		of(agents.PermissionRequest, "/w", "apply_patch", `{"command":"`+patch+`"}`))
+	request := of(agents.PermissionRequest, "/w", "apply_patch", `{"command":"`+patch+`"}`)
+	for line, wantPair := range map[string]bool{
+		`apply_patch <<'EOF'\nPATCH\nEOF`:           true,
+		`apply_patch <<EOF\nPATCH\nEOF\n`:           true,
+		`\napply_patch<< \"E-1\" \nPATCH\n\nE-1`:    true,
+		`cd a && apply_patch <<'EOF'\nPATCH\nEOF`:   false,
+		`apply_patch <<'EOF'\nPATCH\nEOF\nmake all`: false,
+	} {
+		early := of(agents.PreToolUse, "/w", "Bash", `{"command":"`+strings.Replace(line, "PATCH", patch, 1)+`"}`)
+		Same(t, "whether the patch pairs with "+line, early == request, wantPair)
+	}
 }
 
 func TestReplies(t *testing.T) {

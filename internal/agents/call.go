@@ -23,16 +23,20 @@ func (p *Payload) Call(root string, respell func(path string) string) grantbook.
 	entry, traits := p.entry(), traitsOf[p.Kind]
 	at := locator{dir: p.Dir, root: root, respell: respell}
 	args := p.inputWithEscape()
-	if entry.Names != "" {
-		args = args.mapTexts(strings.Fields(catalog.DefaultPaths+" "+entry.Paths), at.path)
-		args = args.mapTexts(strings.Fields(entry.Globs), at.pattern)
+	if p.isMCP() {
+		// The server has a working directory of its own, which no payload shows.
+		return grantbook.Call{Tool: p.Tool, Arguments: args.marshal()}
 	}
+	args = args.mapTexts(strings.Fields(catalog.DefaultPaths+" "+entry.Paths), at.path)
+	args = args.mapTexts(strings.Fields(entry.Globs), at.pattern)
+	// A policy reads the command of a tool that it does not know as a shell line.
+	mayBeShell := entry.IsShell || entry.Names == ""
 	hasCommand := !args.lacks("command") || !args.lacks("cmd")
 	switch {
 	case entry.IsPatch:
 		args = args.mapTexts(strings.Fields(catalog.PatchKeys), at.patch)
 		args = at.addDir(args, "")
-	case entry.IsShell && hasCommand:
+	case mayBeShell && hasCommand:
 		args = at.addDir(args, traits.shellDirKey)
 		if runtime.GOOS == "windows" && traits.powerShellOnWindows {
 			args = args.with(catalog.ShellKey, "powershell")
@@ -81,18 +85,23 @@ func (l locator) addDir(args arguments, ownKey string) arguments {
 }
 
 // patchHeader matches a line of a patch that names a file.
-var patchHeader = regexp.MustCompile(`(?m)^(\*\*\* (?:Add File|Update File|Delete File|Move to): )(\S(?:.*\S)?)$`)
+var patchHeader = regexp.MustCompile(`(?m)^(\*\*\* (?:Add File|Update File|Delete File|Move to): )(\S(?:.*\S)?)(\r?)$`)
 
 // patch returns a patch whose files are named in a way that the policy can read.
 func (l locator) patch(text string) string {
 	return patchHeader.ReplaceAllStringFunc(text, func(line string) string {
 		parts := patchHeader.FindStringSubmatch(line)
-		label, file := parts[1], parts[2]
+		label, file, carriageReturn := parts[1], parts[2], parts[3]
 		located := l.path(file)
 		// Other relative names are measured from the directory that addDir adds.
-		if isPlainRelative(file) || strings.ContainsAny(located, "\r\n") || strings.TrimSpace(located) != located {
+		if isPlainRelative(file) || !fitsInHeader(located) {
 			return line
 		}
-		return label + located
+		return label + located + carriageReturn
 	})
+}
+
+// fitsInHeader reports whether a path would be read back unchanged from a patch's header.
+func fitsInHeader(path string) bool {
+	return !strings.ContainsAny(path, "\r\n") && strings.TrimSpace(path) == path
 }

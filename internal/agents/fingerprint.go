@@ -21,7 +21,8 @@ func (p *Payload) Fingerprint() Fingerprint {
 	if patch, ok := p.interceptedPatch(); ok {
 		tool, args = "apply_patch", arguments{}.with("command", patch)
 	}
-	if entry := p.entry(); entry.IsShell || entry.IsPatch {
+	entry := p.entry()
+	if entry.IsShell || entry.IsPatch {
 		// The description changes nothing, and Codex adds it to the second event only.
 		args = slices.DeleteFunc(args, func(m member) bool { return m.name == "description" })
 	}
@@ -56,7 +57,8 @@ func normalJSON(value []byte) []byte {
 }
 
 // patchHereDocument matches a shell line that only hands a literal patch to apply_patch.
-var patchHereDocument = regexp.MustCompile(`(?s)^apply_patch <<\s*['"]\w+['"]\n(\*\*\* Begin Patch\n.*\n\*\*\* End Patch)\n\w+\s*$`)
+var patchHereDocument = regexp.MustCompile(`(?s)^\s*apply_patch[ \t]*<<[ \t]*['"]?[\w-]+['"]?[ \t]*\n` +
+	`\s*(\*\*\* Begin Patch\r?\n.*\n\*\*\* End Patch)\s*\n[\w-]+\s*$`)
 
 // interceptedPatch returns the patch in such a line. Codex does not run the line, but
 // applies the patch itself, so it may ask permission for the patch and not the command.

@@ -52,7 +52,7 @@ func (p *Payload) parse(data []byte) error {
 	if err != nil {
 		return err
 	}
-	events := traitsOf[p.Kind].events
+	events := p.Kind.Events()
 	if !slices.Contains(events, Event(event)) {
 		return fmt.Errorf("its hook_event_name is %s, but grantbook hook %s is for %v", safe.Quote(safe.Clip(event)), p.Kind, events)
 	}
@@ -130,8 +130,11 @@ func (p *Payload) readInput(top object) error {
 	return nil
 }
 
+// isMCP reports whether the tool is an MCP server's, by any agent's way of naming those.
+func (p *Payload) isMCP() bool { return strings.HasPrefix(p.Tool, "mcp_") }
+
 // entry returns the catalog's entry for one of the agent's own tools. It is empty for
-// any other tool, such as an MCP server's, which has a working directory of its own.
+// an MCP server's tool, and for one that is newer than the catalog.
 func (p *Payload) entry() *catalog.Tool {
 	entry, exact := catalog.LookupTool(p.Tool)
 	if !exact {
