@@ -100,13 +100,11 @@ func (r *reader) noteArguments() {
 		r.present |= a.kinds
 	}
 	if r.present&endpointKind != 0 {
-		r.endpointsAreNoPaths = r.keys.tool.EndpointsAreNoPaths || r.present&Paths == 0 && !catalog.NameHasWord(c.Tool, catalog.FileWords)
+		isAboutFiles := r.present&Paths != 0 || catalog.NameHasWord(c.Tool, catalog.FileWords)
+		r.endpointsAreNoPaths = r.keys.tool.EndpointsAreNoPaths || !isAboutFiles
 	}
 	for _, a := range r.found {
-		isPinned := a.kinds&pinKind != 0 ||
-			a.kinds&queryKind != 0 && strings.Contains(strings.ToLower(c.Tool), "sql") ||
-			a.name == "to" && r.keys.pinsEndpoint && r.endpointsAreNoPaths
-		if isPinned && !slices.Contains(c.Pinned, a.name) {
+		if r.isPinned(a) && !slices.Contains(c.Pinned, a.name) {
 			c.Pinned = append(c.Pinned, a.name)
 		}
 		if a.kinds&escapeKind != 0 && !catalog.Has(catalog.NoEscape, string(a.value)) {
@@ -116,6 +114,13 @@ func (r *reader) noteArguments() {
 			r.effect = catalog.Reads
 		}
 	}
+}
+
+// isPinned reports whether an argument belongs in the call's Pinned.
+func (r *reader) isPinned(a argument) bool {
+	isSQL := a.kinds&queryKind != 0 && strings.Contains(strings.ToLower(r.call.Tool), "sql")
+	isRecipient := a.name == "to" && r.keys.pinsEndpoint && r.endpointsAreNoPaths
+	return a.kinds&pinKind != 0 || isSQL || isRecipient
 }
 
 func (r *reader) addActions() error {
@@ -131,62 +136,13 @@ func (r *reader) addActions() error {
 	if r.present&typedKind != 0 {
 		r.addTypedText()
 	}
-	hasCommands := r.present&Commands != 0 && r.addCommands(targets)
+	hasCommands := false
+	if r.present&Commands != 0 {
+		hasCommands = r.addCommands(targets)
+	}
 	// A tool that is known to be no shell does its own job, whatever else it is sent.
 	if hasCommands && (tool.IsShell || tool == unknownTool) {
 		return nil
 	}
 	return r.addPlainActions(targets)
-}
-
-// addBatch adds the actions of the calls that a batch holds.
-func (r *reader) addBatch(inBatch bool) error {
-	for _, a := range r.found {
-		if a.kinds&callsKind == 0 {
-			continue
-		}
-		if inBatch {
-			return errors.New("it is a batch inside a batch; send its calls in the outer one")
-		}
-		err := rawjson.Elements(a.value, func(entry rawjson.Item) error { return r.addInnerCall(entry.Value) })
-		if errors.Is(err, rawjson.ErrNotArray) {
-			return fmt.Errorf("its %s is not a list of calls", a.name)
-		}
-		return err
-	}
-	return nil
-}
-
-// innerCallKeys are the keys of one call in a batch.
-var innerCallKeys = &key{children: map[string]*key{
-	"tool":       {name: "tool", kinds: verbKind},
-	"parameters": {name: "parameters", kinds: argsKind},
-}}
-
-func (r *reader) addInnerCall(object []byte) error {
-	var collected collector
-	if err := collected.object(innerCallKeys, object, false, nil); err != nil {
-		return Malformed(err)
-	}
-	var tool string
-	var arguments []byte
-	for _, a := range collected.found {
-		if a.kinds == verbKind {
-			tool, _ = rawjson.String(a.value)
-		} else {
-			arguments = bytes.Clone(a.value)
-		}
-	}
-	inner := &Call{}
-	if err := r.scope.read(inner, tool, arguments, true); err != nil {
-		return fmt.Errorf("one of its calls is malformed: %w", err)
-	}
-	for _, action := range inner.Actions {
-		action.Inner = inner
-		r.call.Actions = append(r.call.Actions, action)
-	}
-	if len(r.call.Actions) > maxActions {
-		return errTooManyActions
-	}
-	return nil
 }

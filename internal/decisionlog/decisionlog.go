@@ -88,7 +88,9 @@ func subjectOf(c grantbook.Call) string {
 		}
 		text, _ := rawjson.String(values[key])
 		files, isPatch := patch.Files(text)
-		if entry, _ := catalog.LookupTool(c.Tool); !isPatch || entry == nil || !entry.IsPatch {
+		tool, _ := catalog.LookupTool(c.Tool)
+		isPatchTool := tool != nil && tool.IsPatch
+		if !isPatch || !isPatchTool {
 			return text
 		}
 		names := make([]string, len(files))

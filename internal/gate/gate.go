@@ -73,9 +73,9 @@ func New(book *grantbook.Book, file *grantbook.PolicyOptions, options Options) (
 // Judge returns the reply to a payload, and may wait for the human. With an error, the
 // call must not run. If ctx ends, the error is its cause.
 func (g *Gate) Judge(ctx context.Context, p *agents.Payload) (agents.Reply, error) {
-	place := g.checkoutOf(p)
+	worktree := g.checkoutOf(p)
 	for {
-		reply, err := g.judgeBy(ctx, g.current.Load(), p, place)
+		reply, err := g.judgeBy(ctx, g.current.Load(), p, worktree)
 		if !errors.Is(err, errPolicyReplaced) {
 			return reply, err
 		}
@@ -100,18 +100,18 @@ func (g *Gate) checkoutOf(p *agents.Payload) checkout.Checkout {
 }
 
 // judgeBy is Judge for one generation of the policy.
-func (g *Gate) judgeBy(ctx context.Context, gen *generation, p *agents.Payload, place checkout.Checkout) (agents.Reply, error) {
+func (g *Gate) judgeBy(ctx context.Context, gen *generation, p *agents.Payload, worktree checkout.Checkout) (agents.Reply, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	stop := context.AfterFunc(gen.inForce, func() { cancel(errPolicyReplaced) })
 	defer stop()
 
-	policy, err := gen.policyFor(p.AgentName(), place)
+	policy, err := gen.policyFor(p.AgentName(), worktree)
 	if err != nil {
 		return agents.Reply{}, err
 	}
 	r := request{gate: g, payload: p, policy: policy}
-	reply, err := r.judge(ctx, place)
+	reply, err := r.judge(ctx, worktree)
 	if err != nil && ctx.Err() != nil {
 		return agents.Reply{}, context.Cause(ctx)
 	}

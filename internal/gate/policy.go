@@ -67,9 +67,9 @@ func thisProgram() []string {
 
 // policyFor returns the policy of one agent in one checkout. A root that the file gives
 // to particular tools stays, because it says where their server measures paths from.
-func (gen *generation) policyFor(agent string, place checkout.Checkout) (*grantbook.Policy, error) {
+func (gen *generation) policyFor(agent string, worktree checkout.Checkout) (*grantbook.Policy, error) {
 	roots := map[string]string{}
 	maps.Copy(roots, gen.settings.Roots)
-	roots[""] = place.Root
-	return gen.parent.NewChild(&grantbook.ChildOptions{Agent: agent, Roots: roots, Project: place.Project})
+	roots[""] = worktree.Root
+	return gen.parent.NewChild(&grantbook.ChildOptions{Agent: agent, Roots: roots, Project: worktree.Project})
 }

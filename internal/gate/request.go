@@ -16,8 +16,8 @@ type request struct {
 	call    grantbook.Call
 }
 
-func (r *request) judge(ctx context.Context, place checkout.Checkout) (agents.Reply, error) {
-	if err := r.chooseCall(ctx, place); err != nil {
+func (r *request) judge(ctx context.Context, worktree checkout.Checkout) (agents.Reply, error) {
+	if err := r.chooseCall(ctx, worktree); err != nil {
 		return agents.Reply{}, err
 	}
 	reply, isSettled, err := r.replyWithoutAsking(ctx)
@@ -41,9 +41,9 @@ func (r *request) judge(ctx context.Context, place checkout.Checkout) (agents.Re
 // chooseCall sets the call to judge. If the agent reached its checkout through a symbolic
 // link, its paths are given their real names, which the project's grants cover. A rule
 // may restrict the other name, though, and then the call is judged as it was written.
-func (r *request) chooseCall(ctx context.Context, place checkout.Checkout) error {
+func (r *request) chooseCall(ctx context.Context, worktree checkout.Checkout) error {
 	p := r.payload
-	r.call = p.Call(place.Root, func(path string) string { return path })
+	r.call = p.Call(worktree.Root, func(path string) string { return path })
 	if checkout.RealPath(p.Dir) == p.Dir {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (r *request) chooseCall(ctx context.Context, place checkout.Checkout) error
 	}
 	isRestricted := !asWritten.Allowed() && asWritten.Source != grantbook.SourceDefault
 	if !isRestricted {
-		r.call = p.Call(place.Root, func(path string) string { return place.Respell(p.Dir, path) })
+		r.call = p.Call(worktree.Root, func(path string) string { return worktree.Respell(p.Dir, path) })
 	}
 	return nil
 }
@@ -63,17 +63,21 @@ func (r *request) chooseCall(ctx context.Context, place checkout.Checkout) error
 // these too, and is left for decide to report.
 func (r *request) replyWithoutAsking(ctx context.Context) (reply agents.Reply, isSettled bool, err error) {
 	p := r.payload
-	wasAnswered := p.Event == agents.PermissionRequest && r.gate.takeAnswer(p)
+	wasAnswered := false
+	if p.Event == agents.PermissionRequest {
+		wasAnswered = r.gate.takeAnswer(p)
+	}
 	if !wasAnswered && !p.IsDialog() && !p.IsBookkeeping() {
 		return agents.Reply{}, false, nil
 	}
 	verdict, err := r.policy.Evaluate(ctx, r.call)
+	hasNoRule := verdict.Decision == grantbook.Ask && verdict.Source == grantbook.SourceDefault
 	switch {
 	case err != nil || verdict.Decision == grantbook.Deny:
 		return agents.Reply{}, false, err
 	case wasAnswered:
 		return agents.Reply{Decision: agents.Allow}, true, nil
-	case p.IsDialog(), verdict.Decision == grantbook.Ask && verdict.Source == grantbook.SourceDefault:
+	case p.IsDialog() || hasNoRule:
 		return agents.Reply{Decision: agents.NoOpinion}, true, nil
 	}
 	return agents.Reply{}, false, nil

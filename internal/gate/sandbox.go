@@ -63,6 +63,7 @@ func (r *request) escapesUnseen(ctx context.Context) (bool, error) {
 	return isUnseen, nil
 }
 
+// namesAll reports whether a rule has each of the keys in its "where".
 func namesAll(rule *grantbook.Rule, keys []string) bool {
 	if rule == nil {
 		return false

@@ -57,7 +57,7 @@ func TestASecondServerIsRefused(t *testing.T) {
 	dir := folder.Folder(t.TempDir())
 	serve(t, dir, echo)
 	_, err := Listen(t.Context(), dir)
-	WantErr(t, err, ErrInUse)
+	WantErr(t, err, errInUse)
 	Same(t, "the first server's reply", Must(Ask(t.Context(), dir, request)).Decision, agents.Allow)
 }
 

@@ -27,8 +27,8 @@ const (
 	transferTimeout = time.Minute
 )
 
-// ErrInUse reports that another server has the folder.
-var ErrInUse = errors.New("another grantbook serve is running")
+// errInUse reports that another server has the folder.
+var errInUse = errors.New("another grantbook serve is running")
 
 // Listener is the server's end of the socket. It holds the folder's lock, which the
 // system releases however the process ends.
@@ -42,11 +42,11 @@ type Listener struct {
 // Hooks can connect at once, and wait until Serve is called.
 func Listen(ctx context.Context, dir folder.Folder) (*Listener, error) {
 	lock := flock.New(dir.Lock())
-	patience, cancel := context.WithTimeoutCause(ctx, lockPatience, ErrInUse)
+	patience, cancel := context.WithTimeoutCause(ctx, lockPatience, errInUse)
 	defer cancel()
 	if _, err := lock.TryLockContext(patience, retryInterval); err != nil {
-		if errors.Is(context.Cause(patience), ErrInUse) {
-			return nil, fmt.Errorf("%w on %s; use that one, stop it, or name another folder with --dir", ErrInUse, dir)
+		if errors.Is(context.Cause(patience), errInUse) {
+			return nil, fmt.Errorf("%w on %s; use that one, stop it, or name another folder with --dir", errInUse, dir)
 		}
 		return nil, err
 	}

@@ -1,11 +1,8 @@
 package match
 
 import (
-	"slices"
 	"strings"
-	"time"
 
-	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/shell"
 	"github.com/grantbook/grantbook/internal/wildcard"
@@ -24,6 +21,7 @@ type Index struct {
 	keysRead keysRead
 }
 
+// A stage is one of the things by which rules are filed, in the order in which they are.
 type stage uint8
 
 const (
@@ -36,9 +34,9 @@ const (
 	byValue
 )
 
-// The branches below a node that files patterns.
+// The keys of the branches below a node that files patterns.
 const (
-	wholeNames = "="
+	wholeTexts = "=" // below it, one node for each pattern with no wildcard
 	prefixes   = "*" // below it, one level for each byte
 	suffixes   = "$" // the same, from the end
 )
@@ -108,7 +106,7 @@ func (n *node) ensurePattern(p Pattern) *node {
 // ensureWildcard files a pattern by its whole text, or by the longer of its two ends.
 func (n *node) ensureWildcard(p wildcard.Pattern) *node {
 	if p.IsLiteral() {
-		return n.ensureChild(wholeNames).ensureChild(p.Prefix())
+		return n.ensureChild(wholeTexts).ensureChild(p.Prefix())
 	}
 	if suffix := p.Suffix(); len(suffix) > len(p.Prefix()) {
 		n = n.ensureChild(suffixes)
@@ -146,7 +144,8 @@ func (n *node) ensureCommand(r *Rule) *node {
 		return n
 	}
 	// A restriction finds its arguments among others, so it is filed by one of them.
-	if words := r.neededWords(); len(words) > 0 {
+	words := r.neededWords()
+	if len(words) > 0 {
 		n = n.ensureChild(words[len(words)-1])
 	}
 	return n
@@ -200,60 +199,4 @@ func (x *Index) Remove(r *Rule) {
 	removeRule(r)
 	x.count[r.Strength]--
 	x.keysRead.count(r, -1)
-}
-
-// Find returns one of the strongest rules that fire on the action and have not
-// expired by now. It returns nil if there is none.
-func (x *Index) Find(c *call.Call, a *call.Action, now time.Time) *Rule {
-	if found := x.FindRestriction(c, a, now); found != nil {
-		return found
-	}
-	if x.count[Allow] == 0 {
-		return nil
-	}
-	searchesLeft := maxSearches
-	return x.findAllow(c, a, now, nil, &searchesLeft)
-}
-
-// FindRestriction is Find among the denies and asks alone.
-func (x *Index) FindRestriction(c *call.Call, a *call.Action, now time.Time) *Rule {
-	for _, strength := range [...]Strength{Deny, Danger, Ask} {
-		if x.count[strength] > 0 {
-			s := search{call: c, action: a, now: now, restricts: true}
-			if s.views(&x.trees[strength]) || strength == Deny && s.viewsOfOrigin(&x.trees[Deny]) {
-				return s.found
-			}
-		}
-	}
-	return nil
-}
-
-// maxSearches bounds the choices of entries of lists that one action is judged for.
-const maxSearches = 1000
-
-// findAllow returns an allow that fires. If none does by itself, but allows cover each
-// entry of a list, it returns the one for the first entry.
-func (x *Index) findAllow(c *call.Call, a *call.Action, now time.Time, chosen choices, searchesLeft *int) *Rule {
-	*searchesLeft--
-	s := search{call: c, action: a, now: now, chosen: chosen}
-	if s.views(&x.trees[Allow]) || s.viewsOfOrigin(&x.trees[Allow]) {
-		return s.found
-	}
-	if s.listKey == "" {
-		return nil
-	}
-	var first *Rule
-	for entry := range c.Values(s.listKey).List {
-		if *searchesLeft <= 0 {
-			return nil
-		}
-		found := x.findAllow(c, a, now, append(slices.Clip(chosen), choice{s.listKey, entry}), searchesLeft)
-		if found == nil {
-			return nil
-		}
-		if first == nil {
-			first = found
-		}
-	}
-	return first
 }

@@ -83,38 +83,12 @@ func (r *Rule) Expired(now time.Time) bool {
 // CoversTool reports whether the rule is about a tool.
 func (r *Rule) CoversTool(tool string) bool { return r.tool.Matches(tool) }
 
+func (r *Rule) coversProject(project string) bool {
+	return r.Spec.Project == "" || r.Spec.Project == project
+}
+
 func (r *Rule) hasUnder() bool { return r.under.Anchor != paths.NoDir }
 func (r *Rule) hasHost() bool  { return r.host.Host != "" }
-
-// A pathView says which of an action's paths a rule's directory and name speak of.
-type pathView uint8
-
-const (
-	ownPaths     pathView = iota // the action's Paths, for a rule without "does"
-	everyDir                     // for a command, every directory that it may run in
-	touchedPaths                 // what the action reads or edits
-	pathViews
-)
-
-func (r *Rule) view() pathView {
-	switch r.does {
-	case 0:
-		return ownPaths
-	case catalog.Runs:
-		return everyDir
-	default:
-		return touchedPaths
-	}
-}
-
-// forAllow returns the view in which an allow sees one action. One for anything under a
-// directory covers all that an allow for editing there would.
-func (view pathView) forAllow(a *call.Action, hasCommand bool) pathView {
-	if view == everyDir && !hasCommand && a.Effect != catalog.Runs {
-		return touchedPaths
-	}
-	return view
-}
 
 // forEveryTool reports whether the rule's tool is "*" alone.
 func (r *Rule) forEveryTool() bool { return r.tool == Pattern{Prefix: true} }
@@ -125,16 +99,23 @@ func (r *Rule) Fires(c *call.Call, a *call.Action) bool { return r.firesFor(c, a
 // firesFor is Fires where only the chosen entries of some lists count.
 func (r *Rule) firesFor(c *call.Call, a *call.Action, chosen choices) bool {
 	switch {
-	case !r.tool.Matches(c.Tool) || r.Spec.Project != "" && r.Spec.Project != c.Project:
+	case !r.CoversTool(c.Tool) || !r.coversProject(c.Project):
 		return false
-	case r.Spec.Exact && r.program == nil && (a.Shell != nil || len(a.Paths) > 0 || len(a.URLs) > 0):
+	case r.Spec.Exact && r.program == nil && hasTarget(a):
 		return false
 	case r.Strength == Deny:
 		// A static rule may allow a command but not its option. Then the grants are
 		// asked only about the option, and "always deny" must still stop the command.
-		return r.restricts(c, a) || a.Origin != nil && r.program != nil && r.restricts(c, a.Origin)
+		return r.restricts(c, a) || r.mayFireOnOrigin(a) && r.restricts(c, a.Origin)
 	case r.Strength != Allow:
 		return r.restricts(c, a)
 	}
-	return r.allows(c, a, chosen) || a.Origin != nil && r.program != nil && r.allows(c, a.Origin, chosen)
+	return r.allows(c, a, chosen) || r.mayFireOnOrigin(a) && r.allows(c, a.Origin, chosen)
 }
+
+// hasTarget reports whether an action has a command, a path or a URL.
+func hasTarget(a *call.Action) bool { return a.Shell != nil || len(a.Paths) > 0 || len(a.URLs) > 0 }
+
+// mayFireOnOrigin reports whether the action comes from an option of a command, and the
+// rule is about a command, so that it may fire on that command instead.
+func (r *Rule) mayFireOnOrigin(a *call.Action) bool { return a.Origin != nil && r.program != nil }

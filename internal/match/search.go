@@ -30,23 +30,24 @@ type search struct {
 	hasCommand   bool     // the walk is below a program
 }
 
-func (s *search) views(trees *[pathViews]node) bool {
+// tryAction tries the rules of every view on the action.
+func (s *search) tryAction(trees *[pathViews]node) bool {
 	for view := range pathViews {
 		s.view = view
-		if trees[view].firstChild != nil && s.tools(&trees[view]) {
+		if trees[view].firstChild != nil && s.tryTools(&trees[view]) {
 			return true
 		}
 	}
 	return false
 }
 
-// viewsOfOrigin is views for the command whose option the action comes from, if any.
-func (s *search) viewsOfOrigin(trees *[pathViews]node) bool {
+// tryOrigin is tryAction for the command whose option the action comes from, if any.
+func (s *search) tryOrigin(trees *[pathViews]node) bool {
 	if s.action.Origin == nil {
 		return false
 	}
 	s.derived, s.action = s.action, s.action.Origin
-	return s.views(trees)
+	return s.tryAction(trees)
 }
 
 // try tries the rules at a node, which may be nil, and then the later stages
@@ -79,15 +80,15 @@ func (s *search) try(n *node, current stage) bool {
 	case byProject:
 		return s.try(next.child(s.call.Project), byProject)
 	case byCommand:
-		return s.commands(next)
+		return s.tryCommands(next)
 	case byHost:
-		return s.hosts(next)
+		return s.tryHosts(next)
 	case byDir:
-		return s.dirs(next)
+		return s.tryDirs(next)
 	case byName:
-		return s.names(next)
+		return s.tryNames(next)
 	default:
-		return s.values(next)
+		return s.tryValues(next)
 	}
 }
 
@@ -105,7 +106,7 @@ func (s *search) tryAllBelow(n *node, current stage) bool {
 // eachPattern calls visit with the nodes below n of the patterns that may match text,
 // until it returns true. It leaves out the pattern "*".
 func eachPattern(n *node, text string, visit func(*node) bool) bool {
-	if whole := n.child(wholeNames).child(text); whole != nil && visit(whole) {
+	if whole := n.child(wholeTexts).child(text); whole != nil && visit(whole) {
 		return true
 	}
 	for i, at := 0, n.child(prefixes); i < len(text) && at != nil; i++ {
@@ -134,7 +135,7 @@ func (s *search) firesOnLacking(kind call.Kinds) bool {
 	return s.restricts && lacking(s.call, kind, s.forEveryTool) == unreadable
 }
 
-func (s *search) tools(root *node) bool {
+func (s *search) tryTools(root *node) bool {
 	s.forEveryTool = false
 	if s.tryPatterns(root, s.call.Tool, byTool) {
 		return true
@@ -143,7 +144,7 @@ func (s *search) tools(root *node) bool {
 	return s.try(root.child(prefixes), byTool)
 }
 
-func (s *search) commands(root *node) bool {
+func (s *search) tryCommands(root *node) bool {
 	s.hasCommand = true
 	cmd := s.action.Shell
 	switch {
@@ -157,19 +158,23 @@ func (s *search) commands(root *node) bool {
 	if s.tryPatterns(root, cmd.Name, byCommand) || s.try(root.child(prefixes), byCommand) {
 		return true
 	}
-	program := root.child(wholeNames).child(cmd.Name)
+	program := root.child(wholeTexts).child(cmd.Name)
 	if s.restricts {
-		return program != nil && s.anyArgument(program, cmd.Args())
+		return program != nil && s.tryAnyArgument(program, cmd.Args())
 	}
-	if s.leadingArguments(program, cmd.Args()) || len(cmd.Essential) < len(cmd.Args()) && s.leadingArguments(program, cmd.Essential) {
+	if s.tryLeadingArguments(program, cmd.Args()) {
+		return true
+	}
+	hasSkippedOptions := len(cmd.Essential) < len(cmd.Args())
+	if hasSkippedOptions && s.tryLeadingArguments(program, cmd.Essential) {
 		return true
 	}
 	// Name has lost its ".exe", which the prefix of an allow may reach into.
 	return len(cmd.Bare) > len(cmd.Name) && s.tryPatterns(root, paths.Fold(cmd.Bare), byCommand)
 }
 
-// leadingArguments tries the allows whose arguments args begin with. n is their program's node.
-func (s *search) leadingArguments(n *node, args []shell.Word) bool {
+// tryLeadingArguments tries the allows whose arguments args begin with. n is their program's node.
+func (s *search) tryLeadingArguments(n *node, args []shell.Word) bool {
 	for i := 0; i < len(args) && n != nil; i++ {
 		n = n.child(args[i].Text)
 		if s.try(n, byCommand) {
@@ -179,10 +184,11 @@ func (s *search) leadingArguments(n *node, args []shell.Word) bool {
 	return false
 }
 
-// anyArgument tries the restrictions that are filed by any of the arguments. It
+// tryAnyArgument tries the restrictions that are filed by any of the arguments. It
 // tries each of them once, however often the command repeats a word.
-func (s *search) anyArgument(n *node, args []shell.Word) bool {
-	if len(shell.Known(args)) < len(args) {
+func (s *search) tryAnyArgument(n *node, args []shell.Word) bool {
+	hasUnknownWord := len(shell.Known(args)) < len(args)
+	if hasUnknownWord {
 		return s.tryAllBelow(n, byCommand)
 	}
 	tried := map[*node]bool{}
@@ -199,7 +205,7 @@ func (s *search) anyArgument(n *node, args []shell.Word) bool {
 	return false
 }
 
-func (s *search) hosts(root *node) bool {
+func (s *search) tryHosts(root *node) bool {
 	urls := s.action.URLs
 	if s.restricts {
 		if mayLackURL(s.action) && s.firesOnLacking(call.URLs) {
@@ -223,16 +229,15 @@ func (s *search) hosts(root *node) bool {
 	return false
 }
 
-// values tries the rules whose further keys of "where" are the children of n.
-func (s *search) values(n *node) bool {
+// tryValues tries the rules whose further keys of "where" are the children of n.
+func (s *search) tryValues(n *node) bool {
 	tryValue := func(at *node) bool {
 		more := at.child(moreKeys)
-		return more != nil && (s.try(more, byValue) || s.values(more))
+		return more != nil && (s.try(more, byValue) || s.tryValues(more))
 	}
 	for key := n.firstChild; key != nil; key = key.nextSibling {
 		values := s.chosen.values(s.call, key.key)
-		isUnreadable := slices.ContainsFunc(values, func(v call.Value) bool { return !v.Readable })
-		if s.restricts && (isUnreadable || len(values) == 0 && s.firesOnLacking(call.Others)) {
+		if s.firesOnAnyPattern(values) {
 			if s.tryAllBelow(key, byValue) {
 				return true
 			}
@@ -256,4 +261,13 @@ func (s *search) values(n *node) bool {
 		}
 	}
 	return false
+}
+
+// firesOnAnyPattern reports whether a key's values are such that the rules which read
+// it fire whatever their pattern is. That holds for restrictions, on what they cannot read.
+func (s *search) firesOnAnyPattern(values []call.Value) bool {
+	if len(values) == 0 {
+		return s.firesOnLacking(call.Others)
+	}
+	return s.restricts && slices.ContainsFunc(values, func(v call.Value) bool { return !v.Readable })
 }

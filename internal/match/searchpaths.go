@@ -10,7 +10,7 @@ import (
 
 // This file searches the two stages that are about paths.
 
-func (s *search) dirs(root *node) bool {
+func (s *search) tryDirs(root *node) bool {
 	if !s.restricts {
 		view := s.view.forAllow(s.action, s.hasCommand)
 		if view == touchedPaths && s.action.Reach == catalog.NoFile {
@@ -18,19 +18,19 @@ func (s *search) dirs(root *node) bool {
 		}
 		// An allow must hold every path, so the first path leads to it.
 		list := allowedPaths(s.action, view)
-		return len(list) > 0 && s.path(root, &list[0], false)
+		return len(list) > 0 && s.tryPath(root, &list[0], false)
 	}
 	own, named := restrictedPaths(s.action, s.view, s.hasCommand)
 	if s.mayHaveAnyPath(own, named) {
 		return s.tryAllBelow(root, byDir)
 	}
 	for i := range own {
-		if s.path(root, &own[i], own[i].Kind != paths.Unplaced) {
+		if s.tryPath(root, &own[i], own[i].Kind != paths.Unplaced) {
 			return true
 		}
 	}
 	for i := range named {
-		if s.path(root, &named[i], false) {
+		if s.tryPath(root, &named[i], false) {
 			return true
 		}
 	}
@@ -44,12 +44,12 @@ func (s *search) mayHaveAnyPath(own, named []paths.Path) bool {
 		slices.ContainsFunc(own, isUnreadable) || slices.ContainsFunc(named, isUnreadable)
 }
 
-// path tries the directories that may hold a path, from each anchor in turn.
+// tryPath tries the directories that may hold a path, from each anchor in turn.
 // mustCompare says that a restriction fires on a path that it cannot compare.
-func (s *search) path(root *node, p *paths.Path, mustCompare bool) bool {
+func (s *search) tryPath(root *node, p *paths.Path, mustCompare bool) bool {
 	for n := root.firstChild; n != nil; n = n.nextSibling {
 		base := s.call.Frame.Base(paths.Anchor(slices.Index(anchorKeys[:], n.key)))
-		if p.Kind == base.Kind && s.pathFrom(n, &base, p) {
+		if p.Kind == base.Kind && s.tryPathFrom(n, &base, p) {
 			return true
 		}
 		if p.Kind != base.Kind && mustCompare && s.tryAll(n) {
@@ -61,18 +61,18 @@ func (s *search) path(root *node, p *paths.Path, mustCompare bool) bool {
 
 func (s *search) tryAll(n *node) bool { return s.try(n, byDir) || s.tryAllBelow(n, byDir) }
 
-// pathFrom tries the directories below the node of one anchor, which stands for base.
-func (s *search) pathFrom(n *node, base, p *paths.Path) bool {
+// tryPathFrom tries the directories below the node of one anchor, which stands for base.
+func (s *search) tryPathFrom(n *node, base, p *paths.Path) bool {
 	rest, inBase := paths.Below(p.Folded, base.Folded)
 	if !inBase {
 		mayLeadThere := p.Moved && base.Near(*p) || p.Glob && paths.GlobMayLeadTo(p.Folded, base.Folded)
 		return s.restricts && mayLeadThere && s.tryAll(n)
 	}
-	return s.segments(n, rest, p)
+	return s.trySegments(n, rest, p)
 }
 
-// segments tries n, and then the directories below it along the rest of a path.
-func (s *search) segments(n *node, rest string, p *paths.Path) bool {
+// trySegments tries n, and then the directories below it along the rest of a path.
+func (s *search) trySegments(n *node, rest string, p *paths.Path) bool {
 	for !s.try(n, byDir) {
 		if rest == "" {
 			// Moving a directory also moves every directory below it.
@@ -82,7 +82,7 @@ func (s *search) segments(n *node, rest string, p *paths.Path) bool {
 		segment, rest = paths.Next(rest)
 		if p.Glob && paths.HasGlob(segment) {
 			for child := n.firstChild; child != nil; child = child.nextSibling {
-				if paths.GlobMatches(segment, child.key) && s.segments(child, rest, p) {
+				if paths.GlobMatches(segment, child.key) && s.trySegments(child, rest, p) {
 					return true
 				}
 			}
@@ -96,7 +96,7 @@ func (s *search) segments(n *node, rest string, p *paths.Path) bool {
 	return true
 }
 
-func (s *search) names(root *node) bool {
+func (s *search) tryNames(root *node) bool {
 	if s.try(root.child(prefixes), byName) {
 		return true
 	}

@@ -37,9 +37,9 @@ func Known(args []Word) []Word {
 	return args
 }
 
-// Gives reports whether the word is text, or holds the option text in a cluster
+// gives reports whether the word is text, or holds the option text in a cluster
 // (-f in -uf) or with a value (--force in --force=x).
-func (w Word) Gives(text string) bool {
+func (w Word) gives(text string) bool {
 	if w.Text == text {
 		return true
 	}
@@ -54,13 +54,13 @@ func (w Word) Gives(text string) bool {
 	return wantsLetter && !isLongOption(name) && strings.Contains(name, text[1:])
 }
 
-// Spells is Gives for any of the options, and for programs that also accept an
+// Spells reports whether the word gives any of the options, to a program that also accepts an
 // abbreviated long option, such as --rec for --recursive.
 func (w Word) Spells(options ...string) bool {
 	name, _, _ := strings.Cut(w.Text, "=")
 	mayAbbreviate := isLongOption(name) && name != "--"
 	return slices.ContainsFunc(options, func(option string) bool {
-		return w.Gives(option) || (mayAbbreviate && strings.HasPrefix(option, name))
+		return w.gives(option) || (mayAbbreviate && strings.HasPrefix(option, name))
 	})
 }
 

@@ -17,7 +17,7 @@ func (w *walker) assignByBuiltin(c *Command) {
 		w.unreadable(c.String(), "its options cannot be read, and may assign or run code")
 		return
 	}
-	if c.Name == "printf" && len(c.Args()) > 0 && !c.Args()[0].Readable() && c.Args()[0].MayBeOption() {
+	if c.Name == "printf" && len(c.Args()) > 0 && !c.Args()[0].Readable() && c.Args()[0].mayBeOption() {
 		w.unreadable(c.String(), `its format may be "-v", which assigns`)
 		return
 	}

@@ -153,7 +153,7 @@ func (c *Command) mayHaveOption(args []Word, want Wanted) bool {
 	has := func(option Wanted) bool {
 		return slices.ContainsFunc(args, func(w Word) bool {
 			mayBeCluster := !w.Readable() && w.IsOption() && !isLongOption(w.Text) && !isLongOption(option.Text)
-			return !w.IsValue && (w.mayBe(option) || w.Gives(option.Text) || mayBeCluster || c.abbreviates(w, option.Text))
+			return !w.IsValue && (w.mayBe(option) || w.gives(option.Text) || mayBeCluster || c.abbreviates(w, option.Text))
 		})
 	}
 	if has(want) {

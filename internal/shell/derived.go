@@ -44,7 +44,7 @@ func (w *walker) optionActions(c *Command) {
 // "uv run pytest --junitxml=a" the write comes from pytest, which needs no allow because
 // it is launched. The write does need one, so its origin is uv.
 func (w *walker) derive(c *Command, end int, walk func()) {
-	outer := w.context
+	outer := w.callers
 	if w.origin.Command == nil {
 		w.origin = Origin{Command: c, ArgsAfter: len(c.Args()) - end}
 		if w.launcher != nil {
@@ -54,7 +54,7 @@ func (w *walker) derive(c *Command, end int, walk func()) {
 		}
 	}
 	w.nested(walk)
-	w.context = outer
+	w.callers = outer
 }
 
 // derivedWrite adds the writing of a file, and returns it. It returns nil if the word

@@ -16,7 +16,7 @@ import (
 //     unreadable. An allow with "does" must hold them all.
 //   - possibleDirs is a generous guess at those directories, for a deny.
 //
-// This file gathers what the walk shows, and locate.go turns that into paths.
+// This file gathers what the walk shows, and locate.go and possibledirs.go turn that into paths.
 
 // A workDir is a working directory, described by how the line gets there. It is
 // resolved only after the walk, because a cd late in a loop also moves the
@@ -60,8 +60,8 @@ type directories struct {
 func (w *walker) changeDir(c *Command) {
 	w.cds = append(w.cds, c)
 	target, isLiteral := literalTarget(c)
-	isRelative := !strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "~")
-	if !isLiteral || w.movedByOption > 0 || w.inLoop && isRelative {
+	movesEachRound := w.inLoop && !startsAtTopOrHome(target)
+	if !isLiteral || w.movedByOption > 0 || movesEachRound {
 		w.cdIsLost = true
 	}
 	w.dir = unknownDir
@@ -69,6 +69,10 @@ func (w *walker) changeDir(c *Command) {
 		dir.unknown = true
 	}
 	w.deferredDirs = nil
+}
+
+func startsAtTopOrHome(path string) bool {
+	return strings.HasPrefix(path, "/") || strings.HasPrefix(path, "~")
 }
 
 // literalTarget returns the directory that a cd or a pushd names.
@@ -80,9 +84,11 @@ func literalTarget(cd *Command) (string, bool) {
 	case len(args) != 1 || cd.Name == "popd":
 		return "", false
 	}
-	// "-" and "+1" are earlier directories, perhaps of an earlier call.
 	target := args[0]
-	return target.Text, target.Plain == len(target.Text) && !target.Glob && strings.IndexAny(target.Text, "-+") != 0
+	isLiteral := target.Plain == len(target.Text) && !target.Glob
+	// "-" and "+1" are earlier directories, perhaps of an earlier call.
+	isEarlierDir := strings.HasPrefix(target.Text, "-") || strings.HasPrefix(target.Text, "+")
+	return target.Text, isLiteral && !isEarlierDir
 }
 
 // followChdirOptions moves a command, and what it starts, by options such as git's -C.

@@ -43,7 +43,7 @@ func (r *findReader) readStartingPoints() {
 		if word.IsOption() || word.Text == "(" || word.Text == "!" {
 			break
 		}
-		if word.MayBeOption() {
+		if word.mayBeOption() {
 			r.vouched = false
 		}
 		r.command.files = append(r.command.files, file{Word: word, effect: catalog.Reads, folder: true})

@@ -153,7 +153,7 @@ func temporaryPath(c *Command, suffix string) *Word {
 // loopValue returns what is known of a variable that takes each of the items in
 // turn: that it is no option. It returns nil if even that is not known.
 func loopValue(name string, items []Word) *Word {
-	if len(items) == 0 || slices.ContainsFunc(items, func(item Word) bool { return item.MayBeOption() || item.IsOption() }) {
+	if len(items) == 0 || slices.ContainsFunc(items, func(item Word) bool { return item.mayBeOption() || item.IsOption() }) {
 		return nil
 	}
 	mayBeSplit := slices.ContainsFunc(items, func(item Word) bool { return !item.Readable() || strings.ContainsAny(item.Text, " \t\n*?[") })

@@ -24,7 +24,7 @@ const (
 // locate sets the Paths, the Dirs and the possibleDirs of every command.
 func (w *walker) locate() {
 	w.resolveStartDir()
-	possibleDirs := w.followCds(w.possibleStartDirs())
+	possibleDirs := w.followCdsGenerously(w.possibleStartDirs())
 	if w.namesAreTooLarge(possibleDirs) {
 		possibleDirs = unknownDir.paths
 		w.markCrowded()
@@ -41,29 +41,9 @@ func (w *walker) locate() {
 		c.Paths = w.resolveDir(c.dir)
 		c.Dirs = w.resolveEveryDir(c.dir)
 		if c.Kind == Redirect {
-			c.Paths = w.resolveWord(c.Words[0], c.Paths)
+			c.Paths = w.readStrictly(c.Words[0], c.Paths)
 		}
 	}
-}
-
-// followOptionDirs adds to dirs where the options that lead to dir go from each of them.
-func (w *walker) followOptionDirs(dirs []paths.Path, dir *workDir) []paths.Path {
-	var targets []string
-	for ; dir != nil && len(targets) < manyDirs; dir = dir.parent {
-		if dir.byOption {
-			targets = append(targets, dir.target)
-		}
-	}
-	if len(targets) == 0 {
-		return dirs
-	}
-	moved := slices.Clone(dirs)
-	for i := range moved {
-		for _, target := range slices.Backward(targets) {
-			moved[i] = w.line.paper(moved[i], target)
-		}
-	}
-	return append(moved, dirs...)
 }
 
 // followCdsStrictly returns every directory that the line may be in, or an unreadable
@@ -75,7 +55,7 @@ func (w *walker) followCdsStrictly() []paths.Path {
 	dirs := slices.Clip(w.startDir.paths)
 	for _, cd := range w.cds {
 		target, _ := literalTarget(cd)
-		for _, dir := range w.resolveWord(Literal(target), dirs) {
+		for _, dir := range w.readStrictly(Literal(target), dirs) {
 			if dir.Kind == paths.Unreadable || isTooLong(dir) || len(dirs) == manyDirs {
 				return lostDir.paths
 			}
@@ -92,13 +72,14 @@ func (w *walker) resolveEveryDir(dir *workDir) []paths.Path {
 	if dir.unknown {
 		return w.everyDir
 	}
-	if sure := w.resolveDir(dir); sure[0].Kind != paths.Unreadable || dir.parent == nil {
+	sure := w.resolveDir(dir)
+	if sure[0].Kind != paths.Unreadable || dir.parent == nil {
 		return sure
 	}
 	if dir.everyPath == nil {
 		dir.everyPath = w.resolveEveryDir(dir.parent)
 		if dir.target != "" {
-			dir.everyPath = w.resolveWord(Literal(dir.target), dir.everyPath)
+			dir.everyPath = w.readStrictly(Literal(dir.target), dir.everyPath)
 		}
 		if isTooLong(dir.everyPath[0]) {
 			dir.everyPath = lostDir.paths
@@ -138,7 +119,7 @@ func (w *walker) resolveDir(dir *workDir) []paths.Path {
 	}
 	dir.paths = w.resolveDir(dir.parent)
 	if dir.target != "" {
-		dir.paths = w.resolveWord(Literal(dir.target), dir.paths)
+		dir.paths = w.readStrictly(Literal(dir.target), dir.paths)
 		if isTooLong(dir.paths[0]) {
 			dir.paths = unknownDir.paths
 		}
@@ -146,8 +127,8 @@ func (w *walker) resolveDir(dir *workDir) []paths.Path {
 	return dir.paths
 }
 
-// resolveWord reads a word strictly, as a path that starts from each of dirs.
-func (w *walker) resolveWord(word Word, dirs []paths.Path) []paths.Path {
+// readStrictly reads a word as an allow does, as a path that starts from each of dirs.
+func (w *walker) readStrictly(word Word, dirs []paths.Path) []paths.Path {
 	if !word.Readable() {
 		return []paths.Path{paths.Bad(word.Text, paths.Expanded)}
 	}
@@ -157,101 +138,4 @@ func (w *walker) resolveWord(word Word, dirs []paths.Path) []paths.Path {
 		resolved[i] = frame.Read([]byte(w.line.nativePath(word.Text)))
 	}
 	return resolved
-}
-
-// paper reads text generously, as a path that starts from dir.
-func (l *Line) paper(dir paths.Path, text string) paths.Path {
-	frame := paths.Frame{Root: dir, Home: l.frame.Home}
-	return frame.Paper(l.nativePath(text))
-}
-
-// possibleStartDirs returns the directories that the line may start in. An
-// unreadable one, such as "a/../b", is replaced by what it most likely means.
-func (w *walker) possibleStartDirs() []paths.Path {
-	dirs := slices.Clone(w.startDir.paths)
-	for i, dir := range dirs {
-		switch {
-		case dir.Kind != paths.Unreadable:
-		case dir.Fault == paths.NotText: // A tool takes a value such as null to mean its root.
-			dirs[i] = w.line.frame.Paper("")
-		default:
-			dirs[i] = w.line.frame.Paper(dir.Clean)
-		}
-	}
-	return dirs
-}
-
-// followCds appends to dirs every directory that the line's cds may lead to. It
-// also sets the possibleDirs of each cd, from the directories known before it.
-//
-// Any cd may fail or be skipped, so its target is resolved against every
-// directory so far. Once there are more than manyDirs, it is resolved only
-// against the first one and the latest one.
-func (w *walker) followCds(dirs []paths.Path) []paths.Path {
-	if len(w.cds) == 0 {
-		return dirs
-	}
-	seen := map[paths.Path]bool{}
-	for _, dir := range dirs {
-		seen[dir] = true
-	}
-	first, latest := dirs[0], dirs[0]
-	for _, cd := range w.cds {
-		cd.possibleDirs = dirs
-		if len(dirs) > manyDirs {
-			cd.possibleDirs = []paths.Path{first, latest}
-		}
-		target, ok := likelyTarget(cd)
-		if !ok {
-			continue
-		}
-		for _, from := range cd.possibleDirs {
-			dir := w.line.paper(from, target)
-			if !seen[dir] {
-				seen[dir] = true
-				dirs = append(dirs, dir)
-			}
-			latest = dir
-			if len(dir.Clean) > longDirBytes {
-				latest = first
-			}
-		}
-	}
-	return dirs
-}
-
-// likelyTarget returns as much as is known of where a cd, pushd or popd leads.
-// Without an operand, cd goes home, and the others go to no new directory.
-func likelyTarget(cd *Command) (string, bool) {
-	for _, arg := range cd.Args() {
-		if !arg.IsOption() {
-			named, _ := arg.Split()
-			return named, true
-		}
-	}
-	return "~", cd.Name == "cd"
-}
-
-// namesAreTooLarge estimates whether resolving every word of the line against
-// each of dirs would take more than maxNameBytes.
-func (w *walker) namesAreTooLarge(dirs []paths.Path) bool {
-	if len(dirs) == 1 && len(dirs[0].Clean) <= longDirBytes {
-		return false // The limit on the length of the line is enough.
-	}
-	var words, wordBytes, dirBytes int64
-	for _, c := range w.line.Commands {
-		// A cd has a short list of its own, and a wrapper names nothing.
-		if c.possibleDirs != nil || c.Kind == Wrapper {
-			continue
-		}
-		for _, word := range c.wordsAndInputFiles() {
-			words++
-			wordBytes += int64(word.Plain)
-		}
-	}
-	const overheadPerPath = 64
-	for _, dir := range dirs {
-		dirBytes += int64(len(dir.Clean)) + overheadPerPath
-	}
-	return words*dirBytes+wordBytes*int64(len(dirs)) > maxNameBytes
 }

@@ -41,14 +41,16 @@ func (c *Command) findNames() {
 	}
 	isText := c.textArguments()
 	for i, word := range c.wordsAndInputFiles() {
-		if !isText[i-1] {
+		argIndex := i - 1 // The first word is the program.
+		if !isText[argIndex] {
 			c.addNamesIn(word)
 		}
 	}
 	for _, o := range c.Usage.Options {
 		// The table also finds a value at the end of a cluster, as in -rt/etc.
-		if o.HasValue && o.End == o.Start+1 && !o.IsHarmless() {
-			c.names = c.AppendNamed(c.names, o.Value)
+		hasAttachedValue := o.HasValue && o.End == o.Start+1
+		if hasAttachedValue && !o.IsHarmless() {
+			c.addNamed(o.Value)
 		}
 	}
 	if c.Usage.Entry != nil && c.Usage.Entry.Operands == catalog.URLs {
@@ -98,37 +100,71 @@ func (c *Command) textArguments() map[int]bool {
 
 // addNamesIn adds what a word names, and what the parts of it may name.
 func (c *Command) addNamesIn(word Word) {
-	if c.addURL(word, false) {
+	isURL := c.addURL(word, false)
+	if isURL {
 		return
 	}
-	c.names = c.AppendNamed(c.names, word)
+	c.addNamed(word)
+	c.addAttachedValue(word)
+	c.addSentFile(word)
+	if c.Usage.Program != nil && c.Usage.Program.ColonPaths {
+		c.addAroundColon(word)
+	}
+}
+
+func (c *Command) addNamed(word Word) { c.names = c.AppendNamed(c.names, word) }
+
+// addAttachedValue adds the value in a word such as --output=file, of=file or -o/file.
+func (c *Command) addAttachedValue(word Word) {
 	plain := word.plainPrefix()
-	addFrom := func(start int) { c.names = c.AppendNamed(c.names, word.dropPrefix(start)) }
 	equals := strings.IndexByte(plain, '=')
-	switch {
-	case equals > 0 && c.addURL(word.dropPrefix(equals+1), false):
-	case equals > 0 && (word.IsOption() || c.Name == "dd"): // --output=file, of=file
-		addFrom(equals + 1)
-	case word.IsOption() && !isLongOption(plain) && len(plain) > 2 && strings.ContainsAny(word.Text, "./~"): // -o/file
-		addFrom(2)
+	if equals > 0 {
+		value := word.dropPrefix(equals + 1)
+		isURL := c.addURL(value, false)
+		if isURL {
+			return
+		}
+		if word.IsOption() || c.Name == "dd" {
+			c.addNamed(value)
+			return
+		}
 	}
-	if at := strings.IndexAny(plain, "@<"); at >= 0 && (at == 0 || plain[at-1] == '=' || at == 2 && word.IsOption()) {
-		// curl sends the file in @file, name=@file and name=<file, up to a semicolon.
-		name, _, _ := strings.Cut(plain[at+1:], ";")
-		addFrom(at + 1)
-		c.names = c.AppendNamed(c.names, Literal(name))
+	isShortOptionWithValue := word.IsOption() && !isLongOption(plain) && len(plain) > len("-o")
+	if isShortOptionWithValue && strings.ContainsAny(word.Text, "./~") {
+		c.addNamed(word.dropPrefix(len("-o")))
 	}
-	if before, _, found := strings.Cut(plain, ":"); found && c.Usage.Program != nil && c.Usage.Program.ColonPaths {
-		addFrom(len(before) + 1)
-		c.names = c.AppendNamed(c.names, Literal(before[strings.IndexByte(before, '=')+1:]))
+}
+
+// addSentFile adds the file that curl sends for @file, -d@file, name=@file and name=<file.
+// Its name may end at a semicolon.
+func (c *Command) addSentFile(word Word) {
+	plain := word.plainPrefix()
+	mark := strings.IndexAny(plain, "@<")
+	if mark < 0 {
+		return
+	}
+	startsValue := mark == 0 || plain[mark-1] == '=' || mark == len("-d") && word.IsOption()
+	if startsValue {
+		name, _, _ := strings.Cut(plain[mark+1:], ";")
+		c.addNamed(word.dropPrefix(mark + 1))
+		c.addNamed(Literal(name))
+	}
+}
+
+// addAroundColon adds the paths on both sides of a colon, as in HEAD:file and --volume=dir:/mnt.
+func (c *Command) addAroundColon(word Word) {
+	before, _, found := strings.Cut(word.plainPrefix(), ":")
+	if found {
+		c.addNamed(word.dropPrefix(len(before) + 1))
+		c.addNamed(Literal(before[strings.IndexByte(before, '=')+1:]))
 	}
 }
 
 // addURL adds a word that is a URL, and reports whether it is one. guessed says that
 // the word has no scheme of its own, and so may be no URL at all.
 func (c *Command) addURL(word Word, guessed bool) bool {
-	if paths.IsFileURI(word.Text) && strings.Contains(word.Text, ":/") && !strings.Contains(word.Text, "/../") {
-		c.names = append(c.names, c.Line.paper(c.possibleDirs[0], paths.FromFileURI(word.Text)))
+	if paths.IsFileURI(word.Text) && strings.Contains(word.Text, ":/") && !climbsUp(word) {
+		c.names = append(c.names, c.Line.readGenerously(c.possibleDirs[0], paths.FromFileURI(word.Text)))
 		return true
 	}
 	if !strings.Contains(word.plainPrefix(), "://") {
@@ -142,9 +178,11 @@ func (c *Command) addURL(word Word, guessed bool) bool {
 			isURL = true
 		}
 	}
-	// With "..", a program that takes the word for a path can get anywhere.
-	return isURL && !strings.Contains(word.Text, "/../")
+	return isURL && !climbsUp(word)
 }
+
+// climbsUp reports whether a URL has "..", with which a program that takes it for a path can get anywhere.
+func climbsUp(url Word) bool { return strings.Contains(url.Text, "/../") }
 
 // wordsAndInputFiles returns every word of the command that may name a path.
 func (c *Command) wordsAndInputFiles() []Word {
@@ -159,14 +197,15 @@ func (c *Command) AppendNamed(names []paths.Path, word Word) []paths.Path {
 		names = c.appendPaths(names, dir, false)
 		switch {
 		case rest == "":
-		case !alternative.Expanded || alternative.Glob && !strings.ContainsAny(rest, "$`{"):
+		case expandsOnlyAsGlob(alternative, rest):
 			names = c.appendPaths(names, alternative.Text, true)
 			if strings.Contains(rest, "**/") { // In zsh, this may also stand for no directory.
 				names = c.appendPaths(names, dir+strings.ReplaceAll(rest, "**/", ""), true)
 			}
 		default:
 			// The end of a word tells a file's name even if its start is unknown.
-			if ending := rest[strings.LastIndexAny(rest, " \t\n)`")+1:]; ending != "" {
+			ending := rest[strings.LastIndexAny(rest, " \t\n)`")+1:]
+			if ending != "" {
 				names = append(names, paths.Ending(ending))
 			}
 		}
@@ -174,10 +213,16 @@ func (c *Command) AppendNamed(names []paths.Path, word Word) []paths.Path {
 	return names
 }
 
+// expandsOnlyAsGlob reports whether the rest of a word, after its known directory, has
+// no variable, substitution or braces.
+func expandsOnlyAsGlob(word Word, rest string) bool {
+	return !word.Expanded || word.Glob && !strings.ContainsAny(rest, "$`{")
+}
+
 func (c *Command) appendPaths(names []paths.Path, text string, isGlob bool) []paths.Path {
-	isAbsolute := strings.HasPrefix(text, "/") || strings.HasPrefix(text, "~")
+	isAbsolute := startsAtTopOrHome(text)
 	for _, dir := range c.possibleDirs {
-		p := c.Line.paper(dir, text)
+		p := c.Line.readGenerously(dir, text)
 		p.Glob = isGlob && p.Kind != paths.Unreadable
 		names = append(names, p)
 		if isAbsolute {
@@ -185,49 +230,6 @@ func (c *Command) appendPaths(names []paths.Path, text string, isGlob bool) []pa
 		}
 	}
 	return names
-}
-
-// appendFile is AppendNamed for a file, and marks what is removed with all below it.
-func (c *Command) appendFile(names []paths.Path, f file) []paths.Path {
-	for _, word := range f.alternatives() {
-		first := len(names)
-		names = c.AppendNamed(names, word)
-		// Removing all that is in a directory counts as removing the directory. Any other
-		// glob leaves some of it, and removes only what it spells.
-		_, rest := word.Split()
-		for i := first; i < len(names) && f.removed; i++ {
-			names[i].Moved = rest == "" || word.IsEverything() || names[i].Glob
-		}
-	}
-	return names
-}
-
-// Removed returns the paths that a word would name if the command removed it. Those
-// that would go with all below them are marked as Moved.
-func (c *Command) Removed(word Word) []paths.Path {
-	return c.appendFile(nil, file{Word: word, removed: true})
-}
-
-// Changed returns the paths that the command is known to write or remove, as a deny
-// reads them. maybe holds those that it writes only if its destination is a folder, or if
-// a word is a file and not a branch.
-func (c *Command) Changed() (sure, maybe []paths.Path) {
-	for _, f := range c.files {
-		if f.effect == catalog.Edits {
-			sure = c.appendFile(sure, f)
-		}
-	}
-	copies, intoFolder := c.copiesInFolder()
-	if entry := c.Usage.Entry; entry != nil && entry.MayChangeOperands {
-		copies = operandWords(c.Usage.Operands)
-	}
-	for _, word := range copies {
-		maybe = c.AppendNamed(maybe, word)
-	}
-	if intoFolder {
-		return append(sure, maybe...), nil
-	}
-	return sure, maybe
 }
 
 // Naming returns a Mention of c's words whose Names are the given paths.

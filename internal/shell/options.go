@@ -99,7 +99,7 @@ func (u *Usage) parse(program *catalog.Program, args []Word) {
 // readOperand takes a word as a subcommand or as an operand, and reports whether the
 // words after it belong to another command or to a script.
 func (p *optionParser) readOperand(word Word) (endsOptions bool) {
-	if word.MayBeOption() {
+	if word.mayBeOption() {
 		p.HasHiddenOption = true
 	}
 	if len(p.Operands) == 0 && len(p.Entry.Subcommands) > 0 {

@@ -37,16 +37,17 @@ func (w *walker) run(words, inputFiles []Word) *Command {
 	c.Essential = c.Usage.withoutSkipped(c.Args())
 	c.freeArgs = c.Usage.countFreeArgs(c.Args())
 
-	outer := w.context
+	outer := w.callers
 	dirBefore := w.dir
 	w.followChdirOptions(c)
 	w.describe(c)
 	w.optionActions(c)
 	w.applyRole(c)
-	if w.movedByOption != outer.movedByOption {
+	wasMovedByOwnOption := w.movedByOption != outer.movedByOption
+	if wasMovedByOwnOption {
 		w.dir = dirBefore
 	}
-	w.context = outer
+	w.callers = outer
 	return c
 }
 

@@ -75,7 +75,7 @@ func (w *walker) appendTouches(touches []Touch, c *Command, f file, dirs []paths
 		if !isKnown {
 			target = word
 		}
-		resolved := slices.Compact(w.resolveWord(target, dirs))
+		resolved := slices.Compact(w.readStrictly(target, dirs))
 		for _, p := range resolved {
 			touch.Path = p
 			p.Moved = f.removed
@@ -99,7 +99,7 @@ func (w *walker) appendTouches(touches []Touch, c *Command, f file, dirs []paths
 // startsFromLostDir reports whether a word is relative to a directory that the line
 // does not show, even on paper.
 func (w *walker) startsFromLostDir(c *Command, word Word) bool {
-	if w.line.paper(lostDir.paths[0], word.plainPrefix()).Kind != paths.Unreadable {
+	if w.line.readGenerously(lostDir.paths[0], word.plainPrefix()).Kind != paths.Unreadable {
 		return false
 	}
 	for dir := c.dir; dir != nil; dir = dir.parent {

@@ -56,10 +56,10 @@ func (v *variables) recordExport(name string) {
 // assignments in the environment.
 func (w *walker) recordShellOptions(c *Command, options []Word) {
 	for _, option := range options {
-		if !option.Readable() || option.Gives("-a") || option.Text == "allexport" {
+		if !option.Readable() || option.gives("-a") || option.Text == "allexport" {
 			w.exportAll = true
 		}
-		if option.Gives("-k") || option.Text == "keyword" {
+		if option.gives("-k") || option.Text == "keyword" {
 			w.unreadable(c.String(), "it makes any later NAME=value word an assignment")
 		}
 	}

@@ -61,9 +61,9 @@ func (w Word) IsEverything() bool {
 // plainPrefix returns the text before the first glob or expansion.
 func (w Word) plainPrefix() string { return w.Text[:w.Plain] }
 
-// MayBeOption reports whether an unreadable word may turn into an option. A glob is
+// mayBeOption reports whether an unreadable word may turn into an option. A glob is
 // taken for the files that it is meant to be.
-func (w Word) MayBeOption() bool {
+func (w Word) mayBeOption() bool {
 	switch {
 	case w.Readable():
 		return false

@@ -131,7 +131,8 @@ const wildcardInsideCommand = "an allow can have a wildcard only at the end of a
 // allowPartialWord translates a pattern whose last word ends in a star, such as "git diff*".
 func (c *converter) allowPartialWord(line string) translation {
 	words, rest := cutPlainWords(line)
-	if len(words) == 1 && rest == "" && line == words[0] && !strings.ContainsAny(line, "/=") && !mayBeLimited(line) {
+	isStartOfName := len(words) == 1 && rest == "" && line == words[0] && !strings.ContainsAny(line, "/=")
+	if isStartOfName && !mayBeLimited(line) {
 		return exactly(commandRule([]string{line + "*"}))
 	}
 	t := c.allowPrefix(strings.TrimSpace(line))

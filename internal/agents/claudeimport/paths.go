@@ -101,7 +101,7 @@ func (c *converter) allowPath(text string, tools []string) translation {
 		return forTools(tools, grantbook.Rule{Under: dir, Name: name})
 	}
 	onlyFolders := strings.HasSuffix(text, "/") || strings.HasSuffix(text, "/**")
-	anyDepth := len(p.rest) == 2 && p.rest[0] == "**" || p.isBareName && len(p.rest) == 1
+	anyDepth := isAnyDepth(p.rest) || p.isBareName && len(p.rest) == 1
 	switch {
 	case len(p.fixed) == 0 && len(p.rest) == 0 && !strings.Contains(text, "**"):
 		return inexpressible(`it names no file; write "/**" after a folder`)
@@ -157,12 +157,14 @@ func (c *converter) restrictPattern(p pathPattern) translation {
 	}
 	name := mostTellingName(p.rest)
 	leavesBase := slices.Contains(p.rest, "..")
+	startsAnywhere := len(p.fixed) == 0 && (p.isRelative || p.bases[0] == "/")
+	isOneName := name != "" && (len(p.rest) == 1 || isAnyDepth(p.rest))
 	switch {
 	case leavesBase && name == "":
 		return inexpressible(`a grant cannot have ".." in a path; write the folder that it means`)
 	case leavesBase:
 		return roughly("it covers that name in every folder", grantbook.Rule{Tool: "*", Name: name})
-	case name != "" && len(p.fixed) == 0 && (p.isRelative || p.bases[0] == "/") && (len(p.rest) == 1 || isAnyDepth(p.rest)):
+	case startsAnywhere && isOneName:
 		return c.restrictName(name)
 	}
 	var t translation

@@ -1,0 +1,61 @@
+package call
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/grantbook/grantbook/internal/rawjson"
+)
+
+// addBatch adds the actions of the calls that a batch holds.
+func (r *reader) addBatch(inBatch bool) error {
+	for _, a := range r.found {
+		if a.kinds&callsKind == 0 {
+			continue
+		}
+		if inBatch {
+			return errors.New("it is a batch inside a batch; send its calls in the outer one")
+		}
+		err := rawjson.Elements(a.value, func(entry rawjson.Item) error { return r.addInnerCall(entry.Value) })
+		if errors.Is(err, rawjson.ErrNotArray) {
+			return fmt.Errorf("its %s is not a list of calls", a.name)
+		}
+		return err
+	}
+	return nil
+}
+
+// innerCallKeys are the keys of one call in a batch.
+var innerCallKeys = &key{children: map[string]*key{
+	"tool":       {name: "tool", kinds: verbKind},
+	"parameters": {name: "parameters", kinds: argsKind},
+}}
+
+func (r *reader) addInnerCall(object []byte) error {
+	var collected collector
+	if err := collected.object(innerCallKeys, object, false, nil); err != nil {
+		return Malformed(err)
+	}
+	var tool string
+	var arguments []byte
+	for _, a := range collected.found {
+		if a.kinds == verbKind {
+			tool, _ = rawjson.String(a.value)
+		} else {
+			arguments = bytes.Clone(a.value)
+		}
+	}
+	inner := &Call{}
+	if err := r.scope.read(inner, tool, arguments, true); err != nil {
+		return fmt.Errorf("one of its calls is malformed: %w", err)
+	}
+	for _, action := range inner.Actions {
+		action.Inner = inner
+		r.call.Actions = append(r.call.Actions, action)
+	}
+	if len(r.call.Actions) > maxActions {
+		return errTooManyActions
+	}
+	return nil
+}
