@@ -53,6 +53,10 @@ func ReadPolicyFile(path string) (PolicyFile, error) {
 
 // Parse returns the policy. An error names the file and the line.
 func (f PolicyFile) Parse() (*grantbook.PolicyOptions, error) {
+	// An empty file is a valid policy with no denies, but more likely a save that is slow or has failed.
+	if len(f.Text) == 0 {
+		return nil, fmt.Errorf(`%s is empty; write "[]" for a policy with no rules`, f.Path)
+	}
 	return grantbook.ReadPolicy(namedReader{bytes.NewReader(f.Text), f.Path})
 }
 

@@ -2,7 +2,6 @@ package hookclient
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agents"
@@ -53,10 +52,6 @@ func readPolicy(dir folder.Folder) (*grantbook.PolicyOptions, error) {
 	file, err := folder.ReadPolicyFile(dir.Policy())
 	if err != nil {
 		return nil, err
-	}
-	// An empty file is a valid policy with no denies, but more likely a save that is slow or has failed.
-	if len(file.Text) == 0 {
-		return nil, fmt.Errorf(`%s is empty; write "[]" for a policy with no rules`, file.Path)
 	}
 	return file.Parse()
 }

@@ -23,6 +23,10 @@ const maxString = 4 << 10
 func Compile(g spec.Grant) (*Rule, *spec.Problem) {
 	r := &Rule{Spec: g}
 	r.Spec.Detach()
+	// Saving would repair these labels. An ID that changed then could never be revoked.
+	for _, label := range [...]*string{&r.Spec.ID, &r.Spec.Agent, &r.Spec.By} {
+		*label = strings.ToValidUTF8(*label, "\ufffd")
+	}
 	if problem := r.compile(); problem != nil {
 		return nil, problem
 	}

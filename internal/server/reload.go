@@ -97,10 +97,6 @@ func (w *policyWatcher) reload() (changed bool, err error) {
 	if err != nil || bytes.Equal(file.Text, w.inForce.Text) {
 		return false, err
 	}
-	// An empty file is a valid policy, but more likely a save that is slow or has failed.
-	if len(file.Text) == 0 {
-		return false, fmt.Errorf(`%s is empty; write "[]" for a policy with no rules`, file.Path)
-	}
 	options, err := file.Parse()
 	if err != nil {
 		return false, err
