@@ -107,7 +107,7 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict, t *trail
 	}
 	r := p.book.decideRequests.Get().(*decideRequest)
 	if err := p.static.Parse(&r.call, c.Tool, c.Arguments); err != nil {
-		*v = malformed(c.Tool, err)
+		v.setMalformed(c.Tool, err)
 		return nil, nil
 	}
 	result, err := p.consultBook(ctx, r)
@@ -123,7 +123,7 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict, t *trail
 	}
 	v.set(c.Tool, &r.call, &result)
 	if result.Asks() {
-		*v = v.unanswered("it needs approval, and there is no human to ask")
+		v.setNoHuman()
 	}
 	t.noteResults(r.results)
 	p.book.decideRequests.Put(r)

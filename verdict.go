@@ -172,6 +172,14 @@ func (v Verdict) unanswered(why string) Verdict {
 	return Verdict{Decision: Deny, Source: SourceDefault, Message: why, Tool: v.Tool, Part: v.Part, Hint: v.Hint}
 }
 
+// These two are not inlined, to keep the frame of decideAtOnce small. See wait.go.
+
+//go:noinline
+func (v *Verdict) setNoHuman() { *v = v.unanswered("it needs approval, and there is no human to ask") }
+
+//go:noinline
+func (v *Verdict) setMalformed(tool string, why error) { *v = malformed(tool, why) }
+
 func malformed(tool string, why error) Verdict {
 	return Verdict{Decision: Deny, Source: SourceMalformed, Message: why.Error(), Tool: tool}
 }

@@ -16,7 +16,8 @@ import (
 // the latency together:
 //
 //   - A Verdict is large, so it is filled in place and not returned by value.
-//     That keeps the frames of a waiting goroutine small.
+//     That keeps the frames of a waiting goroutine small. So do the few functions
+//     marked noinline, and enqueue: a plain call must fit in a stack of 4 KiB.
 //   - What is needed after the wait, such as the tool's name, is read before it.
 //   - The select has two cases and not three, because Close sends to each waiter.
 
@@ -62,7 +63,10 @@ func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) error {
 	if isInsideOnAsk(ctx, p.book) {
 		return ErrNestedAsk
 	}
-	return p.book.send(ctx, waitRequest{w, state.FilingOf(w)})
+	// Filing needs a deep stack, which this goroutine would keep for all of its wait.
+	filed := make(chan state.Filing, 1)
+	go func() { filed <- state.FilingOf(w) }()
+	return p.book.send(ctx, waitRequest{w, <-filed})
 }
 
 // leave takes a call out of the queue, or gives up its turn. The call's deadline

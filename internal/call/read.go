@@ -85,7 +85,10 @@ func Malformed(err error) error {
 	return fmt.Errorf("its arguments are %w; send one JSON object with each key once", err)
 }
 
-// reset empties a call, but keeps memory that the next one can use.
+// reset empties a call, but keeps memory that the next one can use. Inlined, it would
+// add a whole Call to the frame of read, and double the stack of a waiting agent.
+//
+//go:noinline
 func (c *Call) reset() {
 	members, found, byKey := c.values.members[:0], c.values.found[:0], c.values.byKey
 	clear(byKey)

@@ -32,19 +32,17 @@ func (s *State) releaseDecided(rules []*match.Rule) {
 	if s.fault != nil {
 		return
 	}
+	if covered := s.groupCoveredBy(rules); covered != nil {
+		s.releaseGroup(covered, rules[0])
+	}
 	var needs []match.Needs
 	if len(rules) <= manyRules {
 		for _, r := range rules {
 			needs = append(needs, r.Needs())
 		}
 	}
-	covered := s.groupCoveredBy(rules)
 	for w := range s.queue.affectedBy(needs) {
-		if covered != nil && w.group == covered && w.suggestionFires && w.claim == nil && w != s.turn.holder {
-			s.releaseByGrant(w, rules[0])
-		} else {
-			s.judgeAgain(w)
-		}
+		s.judgeAgain(w)
 	}
 	s.compact()
 }
@@ -61,14 +59,19 @@ func (s *State) groupCoveredBy(changed []*match.Rule) *group {
 	return s.inbox.groups[judge.KeyOf(changed)]
 }
 
-// releaseByGrant releases a call of one action that an allow grant covers.
-func (s *State) releaseByGrant(w *Waiter, grant *match.Rule) {
+// releaseGroup releases the calls of a group that its own suggestion is known to allow.
+func (s *State) releaseGroup(g *group, grant *match.Rule) {
 	result := judge.ActionResult{Rule: grant, Strength: match.Allow, Origin: judge.FromGrant}
-	s.dequeue(w)
-	if w.WantsResults {
-		w.Results[0] = result
+	for _, w := range g.members {
+		if w.group != g || !w.suggestionFires || w.claim != nil || w == s.turn.holder {
+			continue
+		}
+		s.dequeue(w)
+		if w.WantsResults {
+			w.Results[0] = result
+		}
+		w.Reply <- Reply{CallResult: judge.CallResult{ActionResult: result}}
 	}
-	w.Reply <- Reply{CallResult: judge.CallResult{ActionResult: result}}
 }
 
 // judgeAgain judges a queued call again, and releases it if it is decided. The caller
