@@ -50,7 +50,7 @@ func (s *State) releaseDecided(rules []*match.Rule) {
 // groupCoveredBy returns the group whose suggestion has just been granted, if that is the
 // whole change. This is how a fleet usually unblocks. Each call of the group has tried that
 // rule on itself, so it need not be judged again. Its memory has gone cold by now, and
-// leaving that alone takes a third off the time until the last agent runs.
+// leaving that alone takes about a quarter off the time until the last agent runs.
 func (s *State) groupCoveredBy(changed []*match.Rule) *group {
 	// A "where" can make a call malformed, which only judging it shows.
 	if len(changed) != 1 || !s.grants.has(changed[0].Spec.ID) || len(changed[0].Spec.Where) > 0 {
