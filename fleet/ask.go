@@ -54,28 +54,34 @@ func (r *run) awaitFleet(ctx context.Context, untilQueued bool) error {
 				return ctx.Err()
 			}
 		}
-		// Counting costs in step with the groups, of which each agent may have its own. So it
-		// is skipped until a tenth of the fleet has moved since the last count.
-		entered := r.entered.Load()
-		if !untilQueued || 10*(entered-r.counted) < r.running.Load() {
+		if !untilQueued {
 			return nil
 		}
-		waiting, err := countWaiting(ctx, r.Book)
-		if err != nil || int64(waiting) >= r.running.Load() {
-			r.counted = entered
+		if r.countsToSkip > 0 {
+			r.countsToSkip--
+			return nil
+		}
+		calls, groups, err := countWaiting(ctx, r.Book)
+		if err != nil || int64(calls) >= r.running.Load() {
+			r.countsToSkip = groups / groupsPerAnswer
 			return err
 		}
 		time.Sleep(pause)
 	}
 }
 
-// countWaiting returns how many calls are in a book's inbox.
-func countWaiting(ctx context.Context, book *grantbook.Book) (calls int, err error) {
-	for groups, err := range book.Inbox(ctx) {
-		for _, g := range groups {
+// groupsPerAnswer bounds the cost of counting, which is in step with the groups. A fleet in
+// which each agent has a question of its own would otherwise take quadratic time. One with
+// fewer groups than this is counted before every answer.
+const groupsPerAnswer = 50
+
+// countWaiting returns how many calls are in a book's inbox, and in how many groups.
+func countWaiting(ctx context.Context, book *grantbook.Book) (calls, groups int, err error) {
+	for inbox, err := range book.Inbox(ctx) {
+		for _, g := range inbox {
 			calls += g.Calls
 		}
-		return calls, err
+		return calls, len(inbox), err
 	}
-	return 0, nil
+	return 0, 0, nil
 }

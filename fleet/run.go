@@ -32,10 +32,9 @@ type run struct {
 	startLate func()
 
 	// Only the holder of the turn touches these two.
-	prompts int
-	counted int64 // the value of entered when the waiting calls were last counted
+	prompts      int
+	countsToSkip int // see groupsPerAnswer
 
-	entered    atomic.Int64              // counts the calls of Decide
 	lastAlways atomic.Pointer[time.Time] // when an answer last kept a grant
 }
 
@@ -163,7 +162,6 @@ func (r *run) listen(a *agent) (err error) {
 func (r *run) work(ctx context.Context, a *agent, policy *grantbook.Policy) error {
 	for _, c := range r.Calls {
 		alwaysBefore := r.lastAlways.Load()
-		r.entered.Add(1)
 		r.becomeIdle()
 		verdict, err := policy.Decide(ctx, c)
 		waited := a.recordUnblock(alwaysBefore, r.lastAlways.Load())
