@@ -107,3 +107,36 @@ func TestOneAnswerReleasesTwentyWorktrees(t *testing.T) {
 		d.want("allow by grant", flights[1:]...)
 	})
 }
+
+func TestAReleasedCallGetsTheVerdictThatALaterCallGets(t *testing.T) {
+	calls := map[string]Call{
+		"a file":       write("/a/1"),
+		"a command":    bash("go test ./..."),
+		"two commands": bash("make && go test ./..."),
+		"a URL":        callOf("fetch", "url", "https://example.org/a"),
+	}
+	changes := map[string]func(*Rule){
+		"as suggested": func(*Rule) {},
+		"with an end":  func(r *Rule) { r.Expires = time.Now().Add(time.Hour) },
+		"with a note":  func(r *Rule) { r.Note = "for the release" },
+	}
+	for callName, c := range calls {
+		for changeName, change := range changes {
+			bubble(t, callName+", "+changeName, func(d *desk) {
+				p := d.inboxPolicy(project())
+				first, second := fly(d.Context(), p, c), fly(d.Context(), p, c)
+				rules := d.groups()[0].Questions[0].Verdict.Suggested
+				for i := range rules {
+					change(&rules[i])
+				}
+				d.add(rules...)
+				d.want("allow by grant", first, second)
+				later := Must(p.Decide(d.Context(), c))
+				Same(d, "the first verdict", first.v, later)
+				clear(first.v.Rule.Args)
+				*first.v.Rule = Rule{}
+				Same(d, "the second verdict, after the first was overwritten", second.v, later)
+			})
+		}
+	}
+}

@@ -145,6 +145,12 @@ func (v *Verdict) set(tool string, c *judge.ParsedCall, r *judge.CallResult) {
 	}
 }
 
+// setGranted is set for a call that a grant allows, when the copy of its rule has been made.
+func (v *Verdict) setGranted(tool, grantID string, rule *Rule) {
+	v.Decision, v.Source, v.Tool = Allow, SourceGrant, tool
+	v.GrantID, v.Rule = grantID, rule
+}
+
 // setNotAllowed completes the verdict for a deny or an ask.
 func (v *Verdict) setNotAllowed(c *judge.ParsedCall, r *judge.CallResult) {
 	v.Decision = Deny

@@ -12,18 +12,21 @@ import (
 //
 // Thousands of agents wake at once, long after their memory has left the
 // processor's cache, so each pays for every cache line that it touches before
-// Decide returns. Three habits keep those few, and are worth about a quarter of
+// Decide returns. Four habits keep those few, and are worth over a quarter of
 // the latency together:
 //
 //   - A Verdict is large, so it is filled in place and not returned by value.
 //     That keeps the frames of a waiting goroutine small. So do the few functions
 //     marked noinline, and enqueue: a plain call must fit in a stack of 4 KiB.
 //   - What is needed after the wait, such as the tool's name, is read before it.
+//   - A verdict holds a copy of its grant's rule. That is usually the rule that the
+//     call suggested, so the copy is made before the wait too.
 //   - The select has two cases and not three, because Close sends to each waiter.
 
 // wait queues a call until the book decides it or its turn comes, and sets v.
 func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verdict, t *trail) error {
-	if err := p.enqueue(ctx, w); err != nil {
+	soleRule, err := p.enqueue(ctx, w)
+	if err != nil {
 		return err
 	}
 	call := w.Call
@@ -34,14 +37,18 @@ func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verd
 		p.leave(w)
 		return ctx.Err()
 	}
-	err := reply.Err
+	err = reply.Err
 	switch {
 	case reply.Turn:
 		err = p.takeTurn(ctx, w, v, t)
 	case reply.Answer != nil:
 		err = concludeFromInbox(w, reply, v, t)
 	case err == nil:
-		v.set(tool, call, &reply.CallResult)
+		if reply.BySoleRule {
+			v.setGranted(tool, reply.Rule.Spec.ID, soleRule)
+		} else {
+			v.set(tool, call, &reply.CallResult)
+		}
 		if t != nil {
 			t.noteResults(w.Results)
 		}
@@ -59,14 +66,20 @@ func concludeFromInbox(w *state.Waiter, reply state.Reply, v *Verdict, t *trail)
 	return new(answerOutcome).conclude(w, &reply, v, t)
 }
 
-func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) error {
+// enqueue hands a call to the actor. If one rule would settle the call, it returns a copy of that.
+func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) (soleRule *Rule, err error) {
 	if isInsideOnAsk(ctx, p.book) {
-		return ErrNestedAsk
+		return nil, ErrNestedAsk
 	}
 	// Filing needs a deep stack, which this goroutine would keep for all of its wait.
 	filed := make(chan state.Filing, 1)
 	go func() { filed <- state.FilingOf(w) }()
-	return p.book.send(ctx, waitRequest{w, <-filed})
+	filing := <-filed
+	if filing.SoleRule != nil {
+		soleRule = new(Rule)
+		soleRule.copyFrom(&filing.SoleRule.Spec.Rule)
+	}
+	return soleRule, p.book.send(ctx, waitRequest{w, filing})
 }
 
 // leave takes a call out of the queue, or gives up its turn. The call's deadline

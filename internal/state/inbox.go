@@ -43,13 +43,12 @@ func (g *group) compact() {
 }
 
 // add files a call at the end of its group.
-func (in *inbox) add(w *Waiter, grouping judge.Grouping) {
-	g := in.groups[grouping.Key]
+func (in *inbox) add(w *Waiter, key judge.GroupKey) {
+	g := in.groups[key]
 	if g == nil {
-		g = &group{key: grouping.Key}
-		in.groups[g.key] = g
+		g = &group{key: key}
+		in.groups[key] = g
 	}
-	w.suggestionFires = grouping.SuggestionFires
 	g.add(w)
 	in.noteChange()
 }
@@ -60,7 +59,7 @@ func (in *inbox) remove(w *Waiter) {
 	if g == nil {
 		return
 	}
-	w.group = nil
+	w.group, w.hasSoleRule = nil, false
 	g.size--
 	if g.size == 0 && g != &in.unfiled {
 		delete(in.groups, g.key)
@@ -102,7 +101,7 @@ func (in *inbox) refile() {
 	grown := map[*group]bool{}
 	for _, w := range in.unfiled.members {
 		if w.group == &in.unfiled {
-			in.add(w, w.Call.Group(w.Results))
+			in.add(w, w.Call.Group(w.Results).Key)
 			grown[w.group] = true
 		}
 	}

@@ -62,15 +62,17 @@ func (s *State) groupCoveredBy(changed []*match.Rule) *group {
 // releaseGroup releases the calls of a group that its own suggestion is known to allow.
 func (s *State) releaseGroup(g *group, grant *match.Rule) {
 	result := judge.ActionResult{Rule: grant, Strength: match.Allow, Origin: judge.FromGrant}
+	// The calls of a group agree with the grant in everything but its end, and a suggestion has none.
+	reply := Reply{CallResult: judge.CallResult{ActionResult: result}, BySoleRule: grant.Spec.Expires.IsZero()}
 	for _, w := range g.members {
-		if w.group != g || !w.suggestionFires || w.claim != nil || w == s.turn.holder {
+		if w.group != g || !w.hasSoleRule || w.claim != nil || w == s.turn.holder {
 			continue
 		}
 		s.dequeue(w)
 		if w.WantsResults {
 			w.Results[0] = result
 		}
-		w.Reply <- Reply{CallResult: judge.CallResult{ActionResult: result}}
+		w.Reply <- reply
 	}
 }
 

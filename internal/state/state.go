@@ -65,6 +65,8 @@ type Reply struct {
 	judge.CallResult
 	// Turn means that there is no verdict yet, and the call may ask the human.
 	Turn bool
+	// BySoleRule means that a grant allows the call, and equals the SoleRule of its filing.
+	BySoleRule bool
 	// Answer is what the call was answered in the inbox, if it was.
 	Answer *Answer
 	// Err means that there is no verdict, because the book is closed or cannot be read.

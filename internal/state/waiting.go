@@ -32,9 +32,10 @@ type Waiter struct {
 	// claim is not nil while an answer from the inbox is being saved, and is closed after that.
 	claim chan struct{}
 	// ruleExpiry is when a static rule that the call depends on expires, if one does.
-	ruleExpiry      *deadline[*Waiter]
-	queued          bool
-	suggestionFires bool // as in judge.Grouping, for its present group
+	ruleExpiry *deadline[*Waiter]
+	queued     bool
+	// hasSoleRule says that the call was filed with a SoleRule, and is still in that group.
+	hasSoleRule bool
 	// WantsResults asks that Results be up to date when the call gets its verdict.
 	WantsResults bool
 	// TakesTurn says that the call has an OnAsk.
@@ -56,13 +57,13 @@ func (w *Waiter) StopWaiting() { w.stopped.Store(true) }
 // Filing is how the actor finds a waiting call again. It is worked out on the call's
 // goroutine, which spares the actor the time.
 type Filing struct {
-	bloom    match.Bloom
-	grouping judge.Grouping
+	judge.Grouping
+	bloom match.Bloom
 }
 
 // FilingOf returns the filing of a waiter that has not been queued yet.
 func FilingOf(w *Waiter) Filing {
-	return Filing{grouping: w.Call.Group(w.Results), bloom: match.BloomOf(&w.Call.Call)}
+	return Filing{Grouping: w.Call.Group(w.Results), bloom: match.BloomOf(&w.Call.Call)}
 }
 
 // Wait queues a call, unless the book already decides it.
@@ -77,7 +78,8 @@ func (s *State) Wait(w *Waiter, filing Filing, now time.Time) {
 	}
 	w.ruleExpiry = s.ruleExpiries.add(w.Call.StaticExpiry(), w)
 	s.queue.push(w, filing.bloom)
-	s.inbox.add(w, filing.grouping)
+	s.inbox.add(w, filing.Key)
+	w.hasSoleRule = filing.SoleRule != nil
 	s.inbox.update(w, results)
 	s.offerTurn()
 }
