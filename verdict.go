@@ -145,7 +145,8 @@ func (v *Verdict) set(tool string, c *judge.ParsedCall, r *judge.CallResult) {
 	}
 }
 
-// setGranted is set for a call that a grant allows, when the copy of its rule has been made.
+// setGranted fills in a zero Verdict for a call that a grant allows. The verdict keeps
+// rule, so the caller must pass a copy that nothing else uses.
 func (v *Verdict) setGranted(tool, grantID string, rule *Rule) {
 	v.Decision, v.Source, v.Tool = Allow, SourceGrant, tool
 	v.GrantID, v.Rule = grantID, rule

@@ -49,7 +49,7 @@ func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verd
 		} else {
 			v.set(tool, call, &reply.CallResult)
 		}
-		if t != nil {
+		if t != nil { // Checking here avoids reading w, which has left the cache.
 			t.noteResults(w.Results)
 		}
 	}
@@ -66,7 +66,8 @@ func concludeFromInbox(w *state.Waiter, reply state.Reply, v *Verdict, t *trail)
 	return new(answerOutcome).conclude(w, &reply, v, t)
 }
 
-// enqueue hands a call to the actor. If one rule would settle the call, it returns a copy of that.
+// enqueue hands a call to the actor. If the call suggests a single rule that is known to
+// allow it, enqueue returns a copy of that rule for the verdict. Otherwise it returns nil.
 func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) (soleRule *Rule, err error) {
 	if isInsideOnAsk(ctx, p.book) {
 		return nil, ErrNestedAsk

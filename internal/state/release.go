@@ -62,7 +62,8 @@ func (s *State) groupCoveredBy(changed []*match.Rule) *group {
 // releaseGroup releases the calls of a group that its own suggestion is known to allow.
 func (s *State) releaseGroup(g *group, grant *match.Rule) {
 	result := judge.ActionResult{Rule: grant, Strength: match.Allow, Origin: judge.FromGrant}
-	// The calls of a group agree with the grant in everything but its end, and a suggestion has none.
+	// A group's key covers every field of a rule except Expires, and a suggestion never
+	// expires. So the grant equals each call's suggested rule, unless the grant expires.
 	reply := Reply{CallResult: judge.CallResult{ActionResult: result}, BySoleRule: grant.Spec.Expires.IsZero()}
 	for _, w := range g.members {
 		if w.group != g || !w.hasSoleRule || w.claim != nil || w == s.turn.holder {

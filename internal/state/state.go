@@ -65,7 +65,8 @@ type Reply struct {
 	judge.CallResult
 	// Turn means that there is no verdict yet, and the call may ask the human.
 	Turn bool
-	// BySoleRule means that a grant allows the call, and equals the SoleRule of its filing.
+	// BySoleRule means that the call is allowed by a grant whose rule equals the one that
+	// the call suggested when it was queued. That rule is the SoleRule of its [Filing].
 	BySoleRule bool
 	// Answer is what the call was answered in the inbox, if it was.
 	Answer *Answer

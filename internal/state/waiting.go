@@ -34,7 +34,8 @@ type Waiter struct {
 	// ruleExpiry is when a static rule that the call depends on expires, if one does.
 	ruleExpiry *deadline[*Waiter]
 	queued     bool
-	// hasSoleRule says that the call was filed with a SoleRule, and is still in that group.
+	// hasSoleRule says that the one rule which the call suggested when it was queued is
+	// known to allow it. It becomes false when the call leaves its first group.
 	hasSoleRule bool
 	// WantsResults asks that Results be up to date when the call gets its verdict.
 	WantsResults bool
