@@ -74,8 +74,8 @@ type Reply struct {
 	Err error
 }
 
-// NeedsHuman reports whether the reply is a decision to ask.
-func (r Reply) NeedsHuman() bool { return r.Err == nil && r.Asks() }
+// needsHuman reports whether the reply is a decision to ask.
+func (r Reply) needsHuman() bool { return r.Err == nil && r.Asks() }
 
 // Judge decides a call by its static results and the grants. If results is not
 // nil, it receives the result of each action.

@@ -65,7 +65,7 @@ func (s *State) OpenQuestion(w *Waiter, withdraw context.CancelCauseFunc, now ti
 	}
 	results := s.scratchFor(w)
 	reply := TurnReply{Reply: s.Judge(w.Call, results)}
-	if s.turn.answer != nil || !reply.NeedsHuman() {
+	if s.turn.answer != nil || !reply.needsHuman() {
 		reply.Reply = s.judgeFinally(w, now)
 		reply.Answer = s.turn.answer
 		s.Leave(w)
@@ -91,7 +91,7 @@ func (s *State) CloseQuestion(w *Waiter, keep []*match.Rule, silent bool, replyT
 	delta, reply.NotKept = s.keep(keep, now)
 	// A withdrawn question that nobody answered may need the human after all, for
 	// example because the grant that settled it was revoked. It is still the oldest.
-	if silent && s.turn.withdrawn && s.turn.answer == nil && s.Judge(w.Call, nil).NeedsHuman() {
+	if silent && s.turn.withdrawn && s.turn.answer == nil && s.Judge(w.Call, nil).needsHuman() {
 		reply.Turn = true
 		replyTo <- reply
 		return

@@ -72,7 +72,7 @@ func (s *State) Wait(w *Waiter, filing Filing, now time.Time) {
 	w.Since = now
 	w.Call.Refresh(now)
 	results := s.scratchFor(w)
-	if reply := s.Judge(w.Call, results); !reply.NeedsHuman() {
+	if reply := s.Judge(w.Call, results); !reply.needsHuman() {
 		copy(w.Results, results)
 		w.Reply <- reply
 		return
