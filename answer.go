@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/judge/suggest"
 	"github.com/grantbook/grantbook/internal/state"
-	"github.com/grantbook/grantbook/internal/suggest"
 )
 
 // grantsToKeep validates an answer, and returns the grants that it leaves behind.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -20,7 +20,7 @@ func TestFromAnAnswerToAVerdict(t *testing.T) {
 	allowedByHuman := Verdict{Decision: Allow, Source: SourceAnswer, Tool: "write"}
 	deniedByHuman := Verdict{Decision: Deny, Source: SourceAnswer, Tool: "write", Part: "the path", Message: "use /b"}
 	yes, no, always := Answer{Action: AllowOnce}, Answer{Action: DenyOnce, Message: "use /b"}, Answer{Action: AlwaysAllow}
-	kept := []*match.Rule{{Spec: spec.Grant{ID: "kept"}}}
+	kept := []*match.Rule{{Spec: rule.Grant{ID: "kept"}}}
 	errSilent, errDisk := errors.New("no answer"), errors.New("the disk failed")
 
 	for name, tc := range map[string]struct {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"io"
 
-	"github.com/grantbook/grantbook/internal/format"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/rule"
+	"github.com/grantbook/grantbook/internal/rule/format"
 	"github.com/grantbook/grantbook/internal/state"
-	"github.com/grantbook/grantbook/internal/textfile"
 )
 
 // ReadGrants reads a grants file: an array of rules, which may also carry id,
@@ -20,7 +20,7 @@ import (
 // it wraps a [*RuleError].
 func ReadGrants(r io.Reader) ([]Grant, error) {
 	grants := []Grant{}
-	err := format.ReadGrants(r, func(read *spec.Grant) error {
+	err := format.ReadGrants(r, func(read *rule.Grant) error {
 		if len(grants) == state.MaxGrants {
 			return state.ErrTooManyGrants
 		}
@@ -39,7 +39,7 @@ func ReadGrants(r io.Reader) ([]Grant, error) {
 // roots, project, home, protected, params, floor and resolve-symlinks. It takes the same
 // forms and gives the same errors as [ReadGrants].
 func ReadPolicy(r io.Reader) (*PolicyOptions, error) {
-	file, err := format.ReadPolicy(r, func(settings spec.Settings) *spec.Problem {
+	file, err := format.ReadPolicy(r, func(settings rule.Settings) *rule.Problem {
 		_, problem := judge.New(settings, nil)
 		return problem
 	})
@@ -54,7 +54,7 @@ func ReadPolicy(r io.Reader) (*PolicyOptions, error) {
 // withRuleError makes an error about a bad rule in a file wrap the public type.
 func withRuleError(err error) error {
 	if atLine, ok := errors.AsType[*textfile.Error](err); ok {
-		if problem, ok := errors.AsType[*spec.Problem](atLine.Err); ok {
+		if problem, ok := errors.AsType[*rule.Problem](atLine.Err); ok {
 			atLine.Err = ruleError(problem)
 		}
 	}

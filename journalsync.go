@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/grantbook/grantbook/internal/format"
 	"github.com/grantbook/grantbook/internal/paging"
+	"github.com/grantbook/grantbook/internal/rule/format"
 	"github.com/grantbook/grantbook/internal/state"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
 	"github.com/grantbook/grantbook/internal/state"
 )
 

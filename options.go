@@ -4,7 +4,7 @@ import (
 	"context"
 	"log/slog"
 
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/rule"
 )
 
 // PolicyOptions configures [NewPolicy], which copies what it needs.
@@ -64,19 +64,19 @@ type Params struct {
 }
 
 // settings returns the mirror of the options that say how calls are read.
-func (opts *PolicyOptions) settings() spec.Settings {
-	params := make(map[string]spec.Params, len(opts.Params))
+func (opts *PolicyOptions) settings() rule.Settings {
+	params := make(map[string]rule.Params, len(opts.Params))
 	for pattern, p := range opts.Params {
-		params[pattern] = spec.Params(p)
+		params[pattern] = rule.Params(p)
 	}
-	return spec.Settings{
+	return rule.Settings{
 		Roots: opts.Roots, Project: opts.Project, Home: opts.Home, Protected: opts.Protected, Params: params,
 		NoFloor: opts.NoFloor, ResolveSymlinks: opts.ResolveSymlinks,
 	}
 }
 
 // optionsFrom is the reverse of settings.
-func optionsFrom(s spec.Settings) *PolicyOptions {
+func optionsFrom(s rule.Settings) *PolicyOptions {
 	opts := &PolicyOptions{
 		Roots: s.Roots, Project: s.Project, Home: s.Home, Protected: s.Protected,
 		NoFloor: s.NoFloor, ResolveSymlinks: s.ResolveSymlinks,

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/paths"
 	"github.com/grantbook/grantbook/internal/state"
 )
 

@@ -3,9 +3,9 @@ package grantbook
 import (
 	"time"
 
-	"github.com/grantbook/grantbook/internal/format"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
+	"github.com/grantbook/grantbook/internal/rule/format"
 )
 
 // Decision is what a rule or a verdict says. The zero value allows nothing.
@@ -124,8 +124,8 @@ func (g *Grant) UnmarshalJSON(data []byte) error {
 
 // spec returns the rule's mirror. It shares the rule's lists, which match.Compile
 // copies.
-func (r *Rule) spec() spec.Rule {
-	return spec.Rule{
+func (r *Rule) spec() rule.Rule {
+	return rule.Rule{
 		Tool: r.Tool, Decision: string(r.Decision),
 		Under: r.Under, Name: r.Name, Host: r.Host, Command: r.Command,
 		Args: r.Args, ArgsAny: r.ArgsAny, Env: r.Env, Exact: r.Exact,
@@ -135,26 +135,26 @@ func (r *Rule) spec() spec.Rule {
 }
 
 // copyFrom sets r to a copy that shares no list with the mirror.
-func (r *Rule) copyFrom(s *spec.Rule) {
+func (r *Rule) copyFrom(s *rule.Rule) {
 	r.Tool, r.Decision = s.Tool, Decision(s.Decision)
 	r.Under, r.Name, r.Host, r.Command = s.Under, s.Name, s.Host, s.Command
-	r.Args, r.ArgsAny, r.Env = spec.CloneWords(s.Args), spec.CloneWords(s.ArgsAny), spec.CloneWords(s.Env)
+	r.Args, r.ArgsAny, r.Env = rule.CloneWords(s.Args), rule.CloneWords(s.ArgsAny), rule.CloneWords(s.Env)
 	r.Exact = s.Exact
-	r.Where, r.Does, r.Project = spec.ClonePairs(s.Where), Effect(s.Does), s.Project
+	r.Where, r.Does, r.Project = rule.ClonePairs(s.Where), Effect(s.Does), s.Project
 	r.Note, r.Severity, r.Expires = s.Note, Severity(s.Severity), s.Expires
 }
 
-func (g *Grant) spec() spec.Grant {
-	return spec.Grant{Rule: g.Rule.spec(), ID: g.ID, Agent: g.Agent, By: g.By, Added: g.Added}
+func (g *Grant) spec() rule.Grant {
+	return rule.Grant{Rule: g.Rule.spec(), ID: g.ID, Agent: g.Agent, By: g.By, Added: g.Added}
 }
 
-func (g *Grant) copyFrom(s *spec.Grant) {
+func (g *Grant) copyFrom(s *rule.Grant) {
 	g.Rule.copyFrom(&s.Rule)
 	g.ID, g.Agent, g.By, g.Added = s.ID, s.Agent, s.By, s.Added
 }
 
 // copyRules returns copies for a caller. It returns nil for no rules.
-func copyRules(mirrors []spec.Rule) []Rule {
+func copyRules(mirrors []rule.Rule) []Rule {
 	if len(mirrors) == 0 {
 		return nil
 	}

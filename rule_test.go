@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/rule"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -53,14 +53,14 @@ func TestEveryFieldOfARuleIsHandled(t *testing.T) {
 			Same(t, "after JSON", decoded, with)
 			Same(t, "it is shown", with.String() != without.String(), field.Name != "Note")
 
-			described := slices.IndexFunc(spec.Fields, func(f *spec.Field) bool {
-				return f.IsSet(&spec.Grant{Rule: with.spec()}) && !f.IsSet(&spec.Grant{Rule: without.spec()})
+			described := slices.IndexFunc(rule.Fields, func(f *rule.Field) bool {
+				return f.IsSet(&rule.Grant{Rule: with.spec()}) && !f.IsSet(&rule.Grant{Rule: without.spec()})
 			})
 			if described < 0 {
-				t.Fatal("spec.Fields lacks this field")
+				t.Fatal("rule.Fields lacks this field")
 			}
 			narrows := sample.ruledOut.Tool != ""
-			Same(t, "it counts as a narrower", spec.Fields[described].Narrows, narrows)
+			Same(t, "it counts as a narrower", rule.Fields[described].Narrows, narrows)
 			if narrows {
 				checkNarrows(t, with, without, sample.ruledOut)
 			}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/state"
 )
 
@@ -28,12 +28,12 @@ type RuleError struct {
 }
 
 // Error returns one line of escaped text.
-func (e *RuleError) Error() string { return (*spec.Problem)(e).Error() }
+func (e *RuleError) Error() string { return (*rule.Problem)(e).Error() }
 
-func ruleError(problem *spec.Problem) error { return (*RuleError)(problem) }
+func ruleError(problem *rule.Problem) error { return (*RuleError)(problem) }
 
 // ruleErrorAt is ruleError for the rule at an index of a list.
-func ruleErrorAt(index int, problem *spec.Problem) error {
+func ruleErrorAt(index int, problem *rule.Problem) error {
 	problem.Index = index
 	return ruleError(problem)
 }
@@ -47,7 +47,7 @@ func (r Rule) Validate() error {
 
 // compileRules validates static rules.
 func compileRules(rules []Rule) ([]*match.Rule, error) {
-	return compile(len(rules), func(i int) spec.Grant { return spec.Grant{Rule: rules[i].spec()} })
+	return compile(len(rules), func(i int) rule.Grant { return rule.Grant{Rule: rules[i].spec()} })
 }
 
 // compileChildRules validates the static rules of a child, which may only narrow.
@@ -55,7 +55,7 @@ func compileChildRules(rules []Rule) ([]*match.Rule, error) {
 	compiled, err := compileRules(rules)
 	if i := slices.IndexFunc(compiled, func(r *match.Rule) bool { return r.Strength == match.Allow }); i >= 0 {
 		const hint = `would widen a child, which can only narrow; write "deny" or "ask", or put the rule in Only`
-		return nil, ruleErrorAt(i, spec.Invalid("decision", string(Allow), hint))
+		return nil, ruleErrorAt(i, rule.Invalid("decision", string(Allow), hint))
 	}
 	return compiled, err
 }
@@ -68,7 +68,7 @@ func compileOnly(rules []Rule) ([]*match.Rule, error) {
 	compiled, err := compileRules(rules)
 	if i := slices.IndexFunc(compiled, func(r *match.Rule) bool { return r.Strength != match.Allow }); i >= 0 {
 		const hint = `has no place in Only, which lists what the child may do; write "allow", or put the rule in Rules`
-		return nil, ruleErrorAt(i, spec.Invalid("decision", string(rules[i].Decision), hint))
+		return nil, ruleErrorAt(i, rule.Invalid("decision", string(rules[i].Decision), hint))
 	}
 	return compiled, err
 }
@@ -78,7 +78,7 @@ func compileSeeds(grants []Grant) ([]*match.Rule, error) {
 	if len(grants) > state.MaxGrants {
 		return nil, state.ErrTooManyGrants
 	}
-	compiled, err := compile(len(grants), func(i int) spec.Grant {
+	compiled, err := compile(len(grants), func(i int) rule.Grant {
 		g := grants[i].spec()
 		if g.ID == "" {
 			g.ID = newID()
@@ -88,7 +88,7 @@ func compileSeeds(grants []Grant) ([]*match.Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	ids := spec.IDSet{}
+	ids := rule.IDSet{}
 	for i, grant := range compiled {
 		if problem := ids.Add(grant.Spec.ID); problem != nil {
 			return nil, ruleErrorAt(i, problem)
@@ -103,7 +103,7 @@ func compileAdded(grants []Grant, now time.Time) ([]*match.Rule, error) {
 	if len(grants) > state.MaxGrants {
 		return nil, state.ErrTooManyGrants
 	}
-	compiled, err := compile(len(grants), func(i int) spec.Grant {
+	compiled, err := compile(len(grants), func(i int) rule.Grant {
 		g := grants[i].spec()
 		g.ID = newID()
 		if g.Added.IsZero() {
@@ -115,7 +115,7 @@ func compileAdded(grants []Grant, now time.Time) ([]*match.Rule, error) {
 }
 
 // compile validates a list of count grants, or returns the error of the first bad one.
-func compile(count int, grantAt func(i int) spec.Grant) ([]*match.Rule, error) {
+func compile(count int, grantAt func(i int) rule.Grant) ([]*match.Rule, error) {
 	compiled := make([]*match.Rule, count)
 	for i := range compiled {
 		grant, problem := match.Compile(grantAt(i))

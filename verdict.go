@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/judge/suggest"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/internal/suggest"
 )
 
 // Call is an agent's call of a tool.

@@ -21,7 +21,7 @@ import (
 
 	"github.com/grantbook/grantbook"
 	m "github.com/grantbook/grantbook/bench/internal/measure"
-	"github.com/grantbook/grantbook/internal/natstest"
+	"github.com/grantbook/grantbook/internal/testutil/natstest"
 	"github.com/grantbook/grantbook/journal"
 	"github.com/grantbook/grantbook/journal/natsjournal"
 )

@@ -11,7 +11,7 @@ import (
 	"strconv"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/jsonx"
 )
 
 // Format 1 is a header line, and then one line a record:
@@ -49,7 +49,7 @@ func appendLinePrefix(line []byte, number uint64, sum uint32) []byte {
 // appendLine appends the whole line of a record, with its newline.
 func appendLine(line []byte, number uint64, previousSum uint32, record []byte) []byte {
 	line = appendLinePrefix(line, number, crc32.Update(previousSum, crc32.IEEETable, record))
-	if rawjson.Check(record) == nil && !bytes.ContainsAny(record, "\r\n") {
+	if jsonx.Check(record) == nil && !bytes.ContainsAny(record, "\r\n") {
 		line = append(append(line, recordKey...), record...)
 	} else {
 		line = append(line, base64Key+`"`...)

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/journaltest"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/journaltest"
 )
 
 func tempPath(t testing.TB) string { return filepath.Join(t.TempDir(), "book.jsonl") }

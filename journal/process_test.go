@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/journaltest"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/journaltest"
 )
 
 const writerVariable, batchSize = "GRANTBOOK_TEST_WRITER", 40

@@ -16,7 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/jsonx"
 )
 
 // Options configures [Middleware].
@@ -146,7 +146,7 @@ func marshalArguments(arguments any) (json.RawMessage, error) {
 		// Pass invalid JSON to the policy, whose refusal tells the model what is wrong.
 		data = slices.Clone(raw)
 	}
-	if rawjson.Absent(data) {
+	if jsonx.Absent(data) {
 		return json.RawMessage("{}"), nil
 	}
 	return data, nil

@@ -11,7 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/catalog"
+	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
 // This file screens the requests that read from a server without calling a tool.

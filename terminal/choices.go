@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/offer"
+	"github.com/grantbook/grantbook/internal/present"
 )
 
 // A choice is one answer that the person is offered. Its answer carries exactly
@@ -36,7 +36,7 @@ func choicesFor(q grantbook.Question) []choice {
 	yes := grantbook.Answer{Action: grantbook.AllowOnce}
 	always := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: q.Verdict.Suggested}
 	wider := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: q.SuggestedWider}
-	everywhere := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: offer.InEveryProject(q.Verdict.Suggested)}
+	everywhere := grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: present.InEveryProject(q.Verdict.Suggested)}
 	no := grantbook.Answer{Action: grantbook.DenyOnce}
 	never := grantbook.Answer{Action: grantbook.AlwaysDeny, Rules: q.SuggestedDeny}
 	all := []choice{

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/tty"
+	"github.com/grantbook/grantbook/internal/present/tty"
 )
 
 // grace is how long we wait after a withdrawal before showing the next question.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/offer"
-	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/jsonx"
+	"github.com/grantbook/grantbook/internal/present"
+	"github.com/grantbook/grantbook/internal/present/tty"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/internal/tty"
 )
 
 // The styles are parameters of the ANSI escape sequence that sets colours.
@@ -39,7 +39,7 @@ func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s\n", countBlanks(title))
 	b.WriteString(renderArguments(q.Call.Arguments))
-	fmt.Fprintf(&b, "  Why: %s\n", countBlanks(offer.Reason(q.Verdict)))
+	fmt.Fprintf(&b, "  Why: %s\n", countBlanks(present.Reason(q.Verdict)))
 	b.WriteString(renderOthers(q))
 	labelWidth := 0
 	for _, c := range choices {
@@ -93,9 +93,9 @@ const maxFileText = 400
 // that the command or the path ends up next to the choices.
 func renderArguments(arguments []byte) string {
 	var fileTexts, others strings.Builder
-	err := rawjson.Members(arguments, func(m rawjson.Item) error {
-		key, _ := rawjson.String(m.Key)
-		text, isString := rawjson.String(m.Value)
+	err := jsonx.Members(arguments, func(m jsonx.Item) error {
+		key, _ := jsonx.String(m.Key)
+		text, isString := jsonx.String(m.Value)
 		if !isString {
 			text = string(m.Value)
 		}
@@ -107,7 +107,7 @@ func renderArguments(arguments []byte) string {
 		}
 		return nil
 	})
-	if err != nil && !rawjson.Absent(arguments) {
+	if err != nil && !jsonx.Absent(arguments) {
 		// The arguments are not a JSON object, so show them whole.
 		return "  " + renderValue(string(arguments)) + "\n"
 	}

@@ -17,9 +17,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/duration"
+	"github.com/grantbook/grantbook/internal/present/tty"
+	"github.com/grantbook/grantbook/internal/rule/duration"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/internal/tty"
 )
 
 // Prompt asks one question at a time, even if several books share it.

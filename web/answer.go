@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/duration"
+	"github.com/grantbook/grantbook/internal/rule/duration"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 

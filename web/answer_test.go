@@ -8,27 +8,27 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/e2e/page"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/web"
-	"github.com/grantbook/grantbook/web/internal/webtest"
 )
 
-func answer(site *webtest.Site, id, members string) (status int) {
+func answer(site *page.Site, id, members string) (status int) {
 	return web.Post(site.Handler, "/api/answer", fmt.Sprintf(`{"id": %q, %s}`, id, members)).Code
 }
 
-func inbox(t *testing.T, site *webtest.Site) []web.GroupJSON {
+func inbox(t *testing.T, site *page.Site) []web.GroupJSON {
 	t.Helper()
 	return web.Get[[]web.GroupJSON](t, site.Handler, "/api/inbox")
 }
 
 func TestTheInboxListsEveryGroup(t *testing.T) {
-	site := webtest.NewSite(t)
+	site := page.NewSite(t)
 	Same(t, "an empty inbox", inbox(t, site), []web.GroupJSON{})
 
-	first := site.Ask("agent-1", webtest.Bash("git status && go test ./..."))
-	site.Ask("agent-2", webtest.Bash("npm run lint"))
-	site.Ask("agent-3", webtest.Bash("go test -race"))
+	first := site.Ask("agent-1", page.Bash("git status && go test ./..."))
+	site.Ask("agent-2", page.Bash("npm run lint"))
+	site.Ask("agent-3", page.Bash("go test -race"))
 	groups := inbox(t, site)
 	Same(t, "sizes", []int{len(groups), groups[0].Calls, len(groups[0].Questions), groups[1].Calls}, []int{2, 2, 2, 1})
 	Same(t, "with a limit", len(web.Get[[]web.GroupJSON](t, site.Handler, "/api/inbox?limit=1")), 1)
@@ -51,8 +51,8 @@ func TestEachChoiceKeepsExactlyTheRulesThatItShows(t *testing.T) {
 		{Action: grantbook.AlwaysDeny, Keep: "suggested", Rules: []string{"deny go test in any folder, for this project (shop)"}},
 	}
 	for _, choice := range choices {
-		site := webtest.NewSite(t)
-		call := site.Ask("agent-1", webtest.Bash("go test ./..."))
+		site := page.NewSite(t)
+		call := site.Ask("agent-1", page.Bash("go test ./..."))
 		q := inbox(t, site)[0].Questions[0]
 		Same(t, "choices", q.Choices, choices)
 
@@ -66,8 +66,8 @@ func TestEachChoiceKeepsExactlyTheRulesThatItShows(t *testing.T) {
 }
 
 func TestOnceSettlesOneCall(t *testing.T) {
-	site := webtest.NewSite(t)
-	first, second := site.Ask("agent-1", webtest.Bash("go test")), site.Ask("agent-2", webtest.Bash("go test"))
+	site := page.NewSite(t)
+	first, second := site.Ask("agent-1", page.Bash("go test")), site.Ask("agent-2", page.Bash("go test"))
 	Same(t, "status", answer(site, second.ID, `"action": "deny-once", "message": "run make check"`), 200)
 	Same(t, "message", second.Verdict().Message, "run make check")
 	Same(t, "waiting", site.WaitingAgents(), []string{"agent-1"})
@@ -77,16 +77,16 @@ func TestOnceSettlesOneCall(t *testing.T) {
 }
 
 func TestADurationEndsTheGrant(t *testing.T) {
-	site := webtest.NewSite(t)
-	call := site.Ask("agent-1", webtest.Bash("go test"))
+	site := page.NewSite(t)
+	call := site.Ask("agent-1", page.Bash("go test"))
 	Same(t, "status", answer(site, call.ID, `"action": "always-allow", "duration": "7d"`), 200)
 	grant := Must(site.Book.List(t.Context()))[0]
 	Same(t, "it lasts", grant.Expires.Sub(grant.Added).Round(time.Hour), 7*24*time.Hour)
 }
 
 func TestADangerousCallIsNeverAllowedAlways(t *testing.T) {
-	site := webtest.NewSite(t)
-	call := site.Ask("agent-1", webtest.Bash("git push --force origin main"))
+	site := page.NewSite(t)
+	call := site.Ask("agent-1", page.Bash("git push --force origin main"))
 	q := inbox(t, site)[0].Questions[0]
 	Same(t, "danger", q.Danger, true)
 	Same(t, "choices", []any{len(q.Choices), q.Choices[0].Action}, []any{1, grantbook.AlwaysDeny})
@@ -99,15 +99,15 @@ func TestADangerousCallIsNeverAllowedAlways(t *testing.T) {
 }
 
 func TestEveryProjectIsOfferedOnlyInAProject(t *testing.T) {
-	site := webtest.NewSite(t)
-	call := site.AskOn(site.PolicyFor("", "/srv/shop"), "agent-1", webtest.Bash("go test"))
+	site := page.NewSite(t)
+	call := site.AskOn(site.PolicyFor("", "/srv/shop"), "agent-1", page.Bash("go test"))
 	Same(t, "status", answer(site, call.ID, `"action": "always-allow", "keep": "everywhere"`), 400)
 }
 
 func TestACallBeyondTheListedOnesCanBeAnswered(t *testing.T) {
-	site := webtest.NewSite(t)
-	site.Flood(25, func(int) grantbook.Call { return webtest.Bash("go test") })
-	last := site.Ask("last", webtest.Bash("go test"))
+	site := page.NewSite(t)
+	site.Flood(25, func(int) grantbook.Call { return page.Bash("go test") })
+	last := site.Ask("last", page.Bash("go test"))
 	group := inbox(t, site)[0]
 	Same(t, "calls and questions", []int{group.Calls, len(group.Questions)}, []int{26, 20})
 	Same(t, "status", answer(site, last.ID, `"action": "always-allow", "keep": "wider"`), 200)
@@ -117,8 +117,8 @@ func TestACallBeyondTheListedOnesCanBeAnswered(t *testing.T) {
 func TestAnAnswerThatIsNotSavedLeavesTheCallWaiting(t *testing.T) {
 	journal := NewMemoryJournal()
 	journal.OnAppend = func() error { return errors.New("the disk is full") }
-	site := webtest.NewSiteOn(t, Must(grantbook.Open(t.Context(), journal)))
-	call := site.Ask("agent-1", webtest.Bash("go test"))
+	site := page.NewSiteOn(t, Must(grantbook.Open(t.Context(), journal)))
+	call := site.Ask("agent-1", page.Bash("go test"))
 	w := web.Post(site.Handler, "/api/answer", fmt.Sprintf(`{"id": %q, "action": "always-allow"}`, call.ID))
 	Same(t, "status", w.Code, 503)
 	WantText(t, w.Body.String(), "the disk is full")
@@ -127,9 +127,9 @@ func TestAnAnswerThatIsNotSavedLeavesTheCallWaiting(t *testing.T) {
 
 func TestNoReplyHoldsAnInvisibleCharacter(t *testing.T) {
 	const hidden = "\u202e"
-	site := webtest.NewSite(t)
+	site := page.NewSite(t)
 	policy := site.PolicyFor("shop"+hidden, "/srv/shop"+hidden)
-	call := site.AskOn(policy, "agent"+hidden, webtest.Call("tool"+hidden, `{"key`+hidden+`": "value`+hidden+`"}`))
+	call := site.AskOn(policy, "agent"+hidden, page.Call("tool"+hidden, `{"key`+hidden+`": "value`+hidden+`"}`))
 	q := inbox(t, site)[0].Questions[0]
 	q.Arguments = nil // These are the one thing that is passed on as it came.
 	shown := []any{q}

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/e2e/page"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/web"
-	"github.com/grantbook/grantbook/web/internal/webtest"
 )
 
 const many = 100_000
@@ -18,7 +18,7 @@ func BenchmarkGrants(b *testing.B) {
 	for i := range grants {
 		grants[i].Rule = grantbook.Rule{Tool: "Bash", Decision: grantbook.Allow, Command: fmt.Sprint("tool", i), Project: fmt.Sprint("project", i%50)}
 	}
-	site := webtest.NewSite(b, grants...)
+	site := page.NewSite(b, grants...)
 	b.Run("Book.List", func(b *testing.B) {
 		for b.Loop() {
 			Must(site.Book.List(b.Context()))
@@ -38,8 +38,8 @@ func BenchmarkGrants(b *testing.B) {
 func BenchmarkInbox(b *testing.B) {
 	for _, groups := range []int{100, many} {
 		b.Run(fmt.Sprint(groups, " groups"), func(b *testing.B) {
-			site := webtest.NewSite(b)
-			site.Flood(many, func(i int) grantbook.Call { return webtest.Bash(fmt.Sprint("make target", i%groups)) })
+			site := page.NewSite(b)
+			site.Flood(many, func(i int) grantbook.Call { return page.Bash(fmt.Sprint("make target", i%groups)) })
 			b.Run("Book.Inbox", func(b *testing.B) {
 				for b.Loop() {
 					for _, err := range site.Book.Inbox(b.Context()) {
@@ -59,8 +59,8 @@ func BenchmarkInbox(b *testing.B) {
 
 // BenchmarkRecord measures what the page adds to each decision.
 func BenchmarkRecord(b *testing.B) {
-	site := webtest.NewSite(b)
-	outcome := grantbook.Outcome{Agent: "agent-1", Call: webtest.Bash("git status --short")}
+	site := page.NewSite(b)
+	outcome := grantbook.Outcome{Agent: "agent-1", Call: page.Bash("git status --short")}
 	outcome.Verdict = Must(site.Policy.Evaluate(b.Context(), outcome.Call))
 	b.Run("Evaluate", func(b *testing.B) {
 		for b.Loop() {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/offer"
+	"github.com/grantbook/grantbook/internal/present"
 )
 
 // The values of "keep", which says which of a question's sets of rules an
@@ -30,7 +30,7 @@ func choicesFor(q *grantbook.Question) []choice {
 		choices = []choice{
 			{grantbook.AlwaysAllow, keepSuggested, q.Verdict.Suggested},
 			{grantbook.AlwaysAllow, keepWider, q.SuggestedWider},
-			{grantbook.AlwaysAllow, keepEverywhere, offer.InEveryProject(q.Verdict.Suggested)},
+			{grantbook.AlwaysAllow, keepEverywhere, present.InEveryProject(q.Verdict.Suggested)},
 		}
 	}
 	choices = append(choices, choice{grantbook.AlwaysDeny, keepSuggested, q.SuggestedDeny})

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/present/display"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/web/internal/display"
 )
 
 // maxDecisions is how many decisions the page remembers.

@@ -5,16 +5,16 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/e2e/page"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/web"
-	"github.com/grantbook/grantbook/web/internal/webtest"
 )
 
 func TestSearchingAndRevokingGrants(t *testing.T) {
 	grant := func(id, command, project, by string) grantbook.Grant {
 		return grantbook.Grant{ID: id, By: by, Rule: grantbook.Rule{Tool: "Bash", Decision: grantbook.Allow, Command: command, Project: project}}
 	}
-	site := webtest.NewSite(t, grant("id1", "make", "shop", "web"), grant("id2", "npm", "blog", "terminal"), grant("id3", "make", "", ""))
+	site := page.NewSite(t, grant("id1", "make", "shop", "web"), grant("id2", "npm", "blog", "terminal"), grant("id3", "make", "", ""))
 	list := func(query string) (ids []string) {
 		for _, g := range web.Get[web.GrantsJSON](t, site.Handler, "/api/grants?"+query).Grants {
 			ids = append(ids, g.ID)
@@ -47,13 +47,13 @@ func TestSearchingAndRevokingGrants(t *testing.T) {
 }
 
 func TestDecisionsNameWhatDecidedThem(t *testing.T) {
-	site := webtest.NewSite(t)
-	call := site.Ask("agent-1", webtest.Bash("go test"))
+	site := page.NewSite(t)
+	call := site.Ask("agent-1", page.Bash("go test"))
 	Same(t, "status", answer(site, call.ID, `"action": "always-allow"`), 200)
 	call.Verdict()
-	Must(site.Policy.Decide(t.Context(), webtest.Bash("go test ./cart")))
-	Must(site.Policy.Decide(t.Context(), webtest.Call("Read", `{"file_path": "secrets/key"}`)))
-	withdrawn := site.Ask("agent-2", webtest.Bash("make"))
+	Must(site.Policy.Decide(t.Context(), page.Bash("go test ./cart")))
+	Must(site.Policy.Decide(t.Context(), page.Call("Read", `{"file_path": "secrets/key"}`)))
+	withdrawn := site.Ask("agent-2", page.Bash("make"))
 	withdrawn.Withdraw()
 	withdrawn.Verdict()
 
@@ -70,7 +70,7 @@ func TestDecisionsNameWhatDecidedThem(t *testing.T) {
 }
 
 func TestOnlyTheLatestDecisionsAreKept(t *testing.T) {
-	h := webtest.NewSite(t).Handler
+	h := page.NewSite(t).Handler
 	for i := range 450 {
 		h.Record(grantbook.Outcome{Agent: fmt.Sprint(i + 1)})
 	}

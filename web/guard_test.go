@@ -8,14 +8,14 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/e2e/page"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/web"
-	"github.com/grantbook/grantbook/web/internal/webtest"
 )
 
 func TestEachRefusalLeavesTheCallWaiting(t *testing.T) {
-	site := webtest.NewSite(t)
-	id, token := site.Ask("agent-1", webtest.Bash("go test")).ID, site.Handler.Token()
+	site := page.NewSite(t)
+	id, token := site.Ask("agent-1", page.Bash("go test")).ID, site.Handler.Token()
 	with := func(members string) string { return fmt.Sprintf(`{"id": %q, %s}`, id, members) }
 	allow := with(`"action": "always-allow"`)
 	type header = map[string]string
@@ -97,7 +97,7 @@ func TestEachRefusalLeavesTheCallWaiting(t *testing.T) {
 }
 
 func TestEveryRouteNeedsTheToken(t *testing.T) {
-	h := webtest.NewSite(t).Handler
+	h := page.NewSite(t).Handler
 	for _, route := range []string{"inbox", "questions", "answer", "grants", "revoke", "decisions", "stream"} {
 		for _, method := range []string{"GET", "HEAD", "POST"} {
 			r := web.NewRequest(h, method, "/api/"+route, "{}")
@@ -108,7 +108,7 @@ func TestEveryRouteNeedsTheToken(t *testing.T) {
 }
 
 func TestHosts(t *testing.T) {
-	h := Must(web.New(webtest.NewSite(t).Book, &web.Options{Hosts: []string{"Desk.example", "proxy.example:8443", "[2001:db8::1]"}}))
+	h := Must(web.New(page.NewSite(t).Book, &web.Options{Hosts: []string{"Desk.example", "proxy.example:8443", "[2001:db8::1]"}}))
 	for host, status := range map[string]int{
 		"localhost": 200, "LOCALHOST:80": 200, "127.0.0.1:9": 200, "[::1]:9": 200,
 		"desk.example": 200, "desk.example:9": 200, "proxy.example:8443": 200, "[2001:db8::1]:9": 200,
@@ -121,7 +121,7 @@ func TestHosts(t *testing.T) {
 }
 
 func TestNew(t *testing.T) {
-	book := webtest.NewSite(t).Book
+	book := page.NewSite(t).Book
 	first, second := Must(web.New(book, nil)).Token(), Must(web.New(book, &web.Options{})).Token()
 	if first == second || len(first) < 26 {
 		t.Errorf("the random tokens are %q and %q", first, second)
@@ -137,7 +137,7 @@ func TestNew(t *testing.T) {
 }
 
 func TestEveryReplyHasTheSecurityHeaders(t *testing.T) {
-	h := webtest.NewSite(t).Handler
+	h := page.NewSite(t).Handler
 	for _, target := range []string{"/", "/assets/main.js", "/api/inbox", "/missing"} {
 		w := web.Send(h, web.NewRequest(h, "GET", target, ""))
 		policy := w.Header().Get("Content-Security-Policy")
@@ -151,7 +151,7 @@ func TestEveryReplyHasTheSecurityHeaders(t *testing.T) {
 }
 
 func TestMounting(t *testing.T) {
-	h := webtest.NewSite(t).Handler
+	h := page.NewSite(t).Handler
 	for name, mounted := range map[string]http.Handler{
 		"with the prefix left on": h,
 		"with the prefix cut":     http.StripPrefix("/ops/api", h),
@@ -170,7 +170,7 @@ func TestMounting(t *testing.T) {
 }
 
 func TestAClosedBookIsUnavailable(t *testing.T) {
-	site := webtest.NewSite(t)
+	site := page.NewSite(t)
 	Check(t, site.Book.Close())
 	for _, target := range []string{"/api/inbox", "/api/grants", "/api/questions"} {
 		w := web.Send(site.Handler, web.NewRequest(site.Handler, "GET", target, ""))

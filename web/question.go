@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/offer"
+	"github.com/grantbook/grantbook/internal/present"
+	"github.com/grantbook/grantbook/internal/present/display"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/web/internal/display"
 )
 
 // questionJSON is a question as the API shows it. Every string in it is escaped,
@@ -114,6 +114,6 @@ func ruleText(v grantbook.Verdict) string {
 
 // whyAsked says why a call needs an answer, as a sentence of its own.
 func whyAsked(v grantbook.Verdict) string {
-	reason := offer.Reason(v)
+	reason := present.Reason(v)
 	return strings.ToUpper(reason[:1]) + reason[1:]
 }

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/e2e/page"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/web"
-	"github.com/grantbook/grantbook/web/internal/webtest"
 )
 
 type stream struct {
@@ -21,7 +21,7 @@ type stream struct {
 	decoder *json.Decoder
 }
 
-func openStream(t *testing.T, site *webtest.Site, query string) stream {
+func openStream(t *testing.T, site *page.Site, query string) stream {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	r := Must(http.NewRequestWithContext(ctx, "GET", site.URL+"api/stream?"+query, nil))
@@ -53,11 +53,11 @@ func (s stream) wantEnd() {
 }
 
 func TestTheStreamTellsOfEveryKindOfChange(t *testing.T) {
-	site := webtest.NewSite(t)
+	site := page.NewSite(t)
 	s := openStream(t, site, "")
 	Same(t, "calls at first", s.next().Calls, 0)
 
-	call := site.Ask("agent-1", webtest.Bash("go test"))
+	call := site.Ask("agent-1", page.Bash("go test"))
 	group := s.until(func(u web.UpdateJSON) bool { return u.Calls == 1 }).Groups[0]
 	Same(t, "the group", []string{group.IDs[0], group.Agents[0], group.Revision},
 		[]string{call.ID, "agent-1", inbox(t, site)[0].Questions[0].Revision})
@@ -78,10 +78,10 @@ func TestTheStreamTellsOfEveryKindOfChange(t *testing.T) {
 }
 
 func TestTheStreamListsOnlyAFewGroups(t *testing.T) {
-	site := webtest.NewSite(t)
-	site.Flood(300, func(i int) grantbook.Call { return webtest.Bash(fmt.Sprint("make target", i)) })
-	site.Ask("agent-1", webtest.Bash("go test"))
-	site.Ask("agent-2", webtest.Bash("go test"))
+	site := page.NewSite(t)
+	site.Flood(300, func(i int) grantbook.Call { return page.Bash(fmt.Sprint("make target", i)) })
+	site.Ask("agent-1", page.Bash("go test"))
+	site.Ask("agent-2", page.Bash("go test"))
 
 	update := openStream(t, site, "").next()
 	Same(t, "calls, groups and listed groups", []int{update.Calls, update.GroupCount, len(update.Groups)}, []int{302, 301, 25})
@@ -91,7 +91,7 @@ func TestTheStreamListsOnlyAFewGroups(t *testing.T) {
 }
 
 func TestStreamsLeaveABrowserConnectionsForAnswers(t *testing.T) {
-	site := webtest.NewSite(t)
+	site := page.NewSite(t)
 	for range 4 {
 		Same(t, "told to reconnect", openStream(t, site, "").next().Reconnect, false)
 	}
@@ -101,15 +101,15 @@ func TestStreamsLeaveABrowserConnectionsForAnswers(t *testing.T) {
 }
 
 func TestAStreamThatCannotBeFlushedEndsAfterOneUpdate(t *testing.T) {
-	site := webtest.NewSite(t, grantbook.Grant{Rule: grantbook.Rule{Tool: "Read", Decision: grantbook.Allow}})
-	site.Ask("agent-1", webtest.Bash("go test"))
+	site := page.NewSite(t, grantbook.Grant{Rule: grantbook.Rule{Tool: "Read", Decision: grantbook.Allow}})
+	site.Ask("agent-1", page.Bash("go test"))
 	update := web.FirstUpdate(t, site.Handler)
 	Same(t, "calls and grants", []int{update.Calls, update.Grants}, []int{1, 1})
 	Same(t, "told to reconnect", update.Reconnect, true)
 }
 
 func TestShutdownDoesNotWaitForAnOpenPage(t *testing.T) {
-	site := webtest.NewSite(t)
+	site := page.NewSite(t)
 	s := openStream(t, site, "")
 	s.next()
 	site.Handler.SetStatus(web.Status{Problem: "stopping"})

@@ -11,9 +11,9 @@ import (
 	"github.com/grantbook/grantbook"
 	m "github.com/grantbook/grantbook/bench/internal/measure"
 	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/floor"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/judge/floor"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
 )
 
 // store is where the two baselines differ. Both read calls with grantbook's
@@ -84,7 +84,7 @@ func newBaseline(s store, rules []grantbook.Rule) *baseline {
 }
 
 func (b *baseline) grant(r grantbook.Rule) {
-	g, problem := match.Compile(spec.Grant{Rule: spec.Rule{Tool: r.Tool, Decision: string(r.Decision), Under: r.Under}})
+	g, problem := match.Compile(rule.Grant{Rule: rule.Rule{Tool: r.Tool, Decision: string(r.Decision), Under: r.Under}})
 	if problem != nil {
 		panic(problem)
 	}
@@ -94,7 +94,7 @@ func (b *baseline) grant(r grantbook.Rule) {
 // decide returns a copy of the grant that decides, as a Verdict does.
 //
 //go:noinline
-func (b *baseline) decide(c grantbook.Call) *spec.Rule {
+func (b *baseline) decide(c grantbook.Call) *rule.Rule {
 	read := b.calls.Get().(*call.Call)
 	m.Check(b.scope.Read(read, c.Tool, c.Arguments))
 	if floor.Check(read, &read.Actions[0], nil) != nil {
@@ -127,7 +127,7 @@ func (b *baseline) ask(c *call.Call) *match.Rule {
 
 func (b *baseline) allows(c grantbook.Call) bool {
 	r := b.decide(c)
-	return r != nil && r.Decision == spec.Allow
+	return r != nil && r.Decision == rule.Allow
 }
 
 func unblockBaseline(s store, agents int) time.Duration {

@@ -8,8 +8,8 @@ import (
 	"io"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/callsfile"
-	"github.com/grantbook/grantbook/internal/textfile"
+	"github.com/grantbook/grantbook/internal/jsonx/callsfile"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
 )
 
 const maxCallSize = 128 << 20

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/duration"
+	"github.com/grantbook/grantbook/internal/rule/duration"
 )
 
 // addCommand is "grantbook add".

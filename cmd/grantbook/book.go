@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/folder"
+	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/journal"
 )
 
@@ -111,9 +111,9 @@ func (b *bookFlags) journalPath(mode openMode) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := folder.Folder(dir).Book()
+	path := home.Folder(dir).Book()
 	// Someone who has never used the folder has more likely forgotten --book.
-	if !b.dir.given() && !folder.Exists(path) {
+	if !b.dir.given() && !home.Exists(path) {
 		return "", badInputf("there is no %s yet, which grantbook add or serve creates; or %s", path, advice)
 	}
 	return path, nil

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/callsfile"
+	"github.com/grantbook/grantbook/internal/jsonx/callsfile"
 )
 
 // checkCommand is "grantbook check".

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/grantbook/grantbook/internal/folder"
+	"github.com/grantbook/grantbook/internal/home"
 )
 
 // defaultDir is the folder for real agents when --dir is absent.
@@ -45,11 +45,11 @@ func (d *dirFlag) path() (string, error) {
 }
 
 // create returns the folder, after making it if it is missing.
-func (d *dirFlag) create() (folder.Folder, error) {
+func (d *dirFlag) create() (home.Folder, error) {
 	path, err := d.path()
 	if err != nil {
 		return "", err
 	}
-	dir := folder.Folder(path)
+	dir := home.Folder(path)
 	return dir, dir.Create()
 }

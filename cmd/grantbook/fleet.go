@@ -10,9 +10,9 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/fleet"
-	"github.com/grantbook/grantbook/internal/callsfile"
-	"github.com/grantbook/grantbook/internal/textfile"
-	"github.com/grantbook/grantbook/internal/tty"
+	"github.com/grantbook/grantbook/internal/jsonx/callsfile"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
+	"github.com/grantbook/grantbook/internal/present/tty"
 	"github.com/grantbook/grantbook/terminal"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/fleet"
-	"github.com/grantbook/grantbook/internal/server"
+	"github.com/grantbook/grantbook/internal/daemon"
 	"github.com/grantbook/grantbook/web"
 )
 
@@ -35,7 +35,7 @@ func (cmd *fleetCommand) runOnPage(ctx context.Context, c console, cfg fleet.Con
 	pageCtx, stopPage := context.WithCancel(context.WithoutCancel(ctx))
 	var serving sync.WaitGroup
 	// If serving fails, the page says that it has lost its connection.
-	serving.Go(func() { _ = server.ServePage(pageCtx, listener, page) })
+	serving.Go(func() { _ = daemon.ServePage(pageCtx, listener, page) })
 	defer serving.Wait()
 	defer stopPage()
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/servertest"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/servertest"
 )
 
 func TestTheFleetIsAnsweredOnThePage(t *testing.T) {

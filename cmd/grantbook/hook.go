@@ -5,10 +5,10 @@ import (
 	"flag"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/agents"
-	"github.com/grantbook/grantbook/internal/duration"
-	"github.com/grantbook/grantbook/internal/folder"
-	"github.com/grantbook/grantbook/internal/hookclient"
+	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/daemon/hookclient"
+	"github.com/grantbook/grantbook/internal/home"
+	"github.com/grantbook/grantbook/internal/rule/duration"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -46,7 +46,7 @@ func (cmd *hookCommand) reply(ctx context.Context, c console, operands []string)
 	if len(operands) == 0 {
 		return badInputf("name the agent: claude, codex or gemini")
 	}
-	kind, err := agents.ParseKind(operands[0])
+	kind, err := agent.ParseKind(operands[0])
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (cmd *hookCommand) reply(ctx context.Context, c console, operands []string)
 	if err != nil {
 		return err
 	}
-	hook := hookclient.Hook{Kind: kind, Dir: folder.Folder(dir), Wait: cmd.wait, ServeCommand: "grantbook serve"}
+	hook := hookclient.Hook{Kind: kind, Dir: home.Folder(dir), Wait: cmd.wait, ServeCommand: "grantbook serve"}
 	if cmd.dir.given() {
 		hook.ServeCommand += " --dir " + safe.Word(dir)
 	}

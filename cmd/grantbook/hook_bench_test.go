@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/servertest"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/servertest"
 )
 
 // BenchmarkHook runs the real program as a hook on a granted call, and in turn with that

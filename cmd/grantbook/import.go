@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/agents/claudeimport"
+	"github.com/grantbook/grantbook/internal/agent/claudeimport"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 

@@ -11,9 +11,9 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/grantbook/grantbook/internal/agents"
-	"github.com/grantbook/grantbook/internal/agents/settings"
-	"github.com/grantbook/grantbook/internal/folder"
+	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/agent/install"
+	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -33,11 +33,11 @@ func (cmd *installCommand) run(_ context.Context, c console, operands []string) 
 	if len(operands) == 0 {
 		return badInputf("name the agent: claude, codex or gemini")
 	}
-	kind, err := agents.ParseKind(operands[0])
+	kind, err := agent.ParseKind(operands[0])
 	if err != nil {
 		return badInput{err}
 	}
-	path, err := settings.Path(kind)
+	path, err := install.Path(kind)
 	if err != nil {
 		return err
 	}
@@ -46,14 +46,14 @@ func (cmd *installCommand) run(_ context.Context, c console, operands []string) 
 	} else {
 		err = cmd.install(c, kind, path)
 	}
-	if _, isFormat := errors.AsType[*settings.FormatError](err); isFormat {
+	if _, isFormat := errors.AsType[*install.FormatError](err); isFormat {
 		return badInput{err}
 	}
 	return err
 }
 
-func uninstall(c console, kind agents.Kind, path string) error {
-	removed, err := settings.Uninstall(path, kind)
+func uninstall(c console, kind agent.Kind, path string) error {
+	removed, err := install.Uninstall(path, kind)
 	if err != nil {
 		return err
 	}
@@ -61,21 +61,21 @@ func uninstall(c console, kind agents.Kind, path string) error {
 		return write(c.out, fmt.Sprintf("%s has no hook of grantbook.\n", safe.Text(path)))
 	}
 	report := fmt.Sprintf("Removed the hook from %s.\n", safe.Text(path))
-	if kind == agents.Gemini {
+	if kind == agent.Gemini {
 		report += "If you switched off Gemini CLI's own prompts, switch them on again.\n"
 	}
 	return write(c.out, report)
 }
 
-func (cmd *installCommand) install(c console, kind agents.Kind, path string) error {
-	if runtime.GOOS == "windows" && !settings.RunsOnWindows(kind) {
-		return fmt.Errorf("on Windows, %s has no POSIX shell to run the hook's line; use both programs under WSL", settings.Name(kind))
+func (cmd *installCommand) install(c console, kind agent.Kind, path string) error {
+	if runtime.GOOS == "windows" && !install.RunsOnWindows(kind) {
+		return fmt.Errorf("on Windows, %s has no POSIX shell to run the hook's line; use both programs under WSL", install.Name(kind))
 	}
 	hook, err := cmd.hook(kind)
 	if err != nil {
 		return err
 	}
-	outcome, err := settings.Install(path, hook)
+	outcome, err := install.Install(path, hook)
 	if err != nil {
 		return err
 	}
@@ -90,21 +90,21 @@ func (cmd *installCommand) install(c console, kind agents.Kind, path string) err
 	return errors.Join(write(c.out, installReport(path, hook, outcome)), write(c.err, warnings.String()))
 }
 
-func (cmd *installCommand) hook(kind agents.Kind) (settings.Hook, error) {
+func (cmd *installCommand) hook(kind agent.Kind) (install.Hook, error) {
 	program, err := ownPath()
 	if err != nil {
-		return settings.Hook{}, err
+		return install.Hook{}, err
 	}
-	hook := settings.Hook{Kind: kind, Program: program}
+	hook := install.Hook{Kind: kind, Program: program}
 	if !cmd.dir.given() {
 		return hook, nil
 	}
 	hook.Dir, err = cmd.dir.path()
 	if err != nil {
-		return settings.Hook{}, err
+		return install.Hook{}, err
 	}
 	// A hook on a folder that serve refuses would never find a server.
-	return hook, folder.Folder(hook.Dir).Check()
+	return hook, home.Folder(hook.Dir).Check()
 }
 
 // ownPath returns the absolute path by which the user ran grantbook. That may be a link
@@ -127,18 +127,18 @@ func isSameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-func installReport(path string, hook settings.Hook, outcome settings.Outcome) string {
+func installReport(path string, hook install.Hook, outcome install.Outcome) string {
 	headline := "Added the hook to %s:"
 	if !outcome.Changed {
 		headline = "The hook is already in %s:"
 	}
 	serve := "grantbook serve"
 	if hook.Dir != "" {
-		serve += " --dir " + settings.Quote(hook.Dir)
+		serve += " --dir " + install.Quote(hook.Dir)
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, headline+"\n\n    %s\n\n", safe.Text(path), safe.Text(hook.Line()))
-	b.WriteString(settings.NextSteps(hook.Kind))
+	b.WriteString(install.NextSteps(hook.Kind))
 	fmt.Fprintf(&b, "\nTo answer its questions, run:\n\n    %s\n\n", safe.Text(serve))
 	b.WriteString("The page shows when each agent was last heard from. Look there after the first call.\n")
 	return b.String()

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/natstest"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/natstest"
 )
 
 const beTheCommand = "GRANTBOOK_TEST_COMMAND"

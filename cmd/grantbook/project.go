@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/checkout"
-	"github.com/grantbook/grantbook/internal/folder"
+	"github.com/grantbook/grantbook/internal/gate/checkout"
+	"github.com/grantbook/grantbook/internal/home"
 )
 
 // warnOfUnmatchedProjects warns of each project among the grants that no real agent can
@@ -30,7 +30,7 @@ func warnOfUnmatchedProjects(c console, grants []grantbook.Grant) {
 // what to write in its place.
 func adviseOnProject(name string) (advice string, matches bool) {
 	dir, err := filepath.Abs(name)
-	isPath := err == nil && (filepath.IsAbs(name) || folder.Exists(dir))
+	isPath := err == nil && (filepath.IsAbs(name) || home.Exists(dir))
 	if !isPath {
 		return "write the whole path of the repository's main checkout", false
 	}

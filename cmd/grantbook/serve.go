@@ -7,10 +7,10 @@ import (
 	"net"
 	"path/filepath"
 
-	"github.com/grantbook/grantbook/internal/folder"
-	"github.com/grantbook/grantbook/internal/hooksocket"
+	"github.com/grantbook/grantbook/internal/daemon"
+	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
+	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/internal/server"
 	"github.com/grantbook/grantbook/terminal"
 )
 
@@ -50,7 +50,7 @@ func (cmd *serveCommand) run(ctx context.Context, c console, _ []string) error {
 	}
 	ctx, stop := cancelOnInterrupt(ctx)
 	defer stop()
-	config := server.Config{Notify: c.notify}
+	config := daemon.Config{Notify: c.notify}
 	if cmd.atTerminal {
 		config.OnAsk = terminal.New(c.in, c.err).Ask
 	}
@@ -92,11 +92,11 @@ func (cmd *serveCommand) run(ctx context.Context, c console, _ []string) error {
 
 // readPolicy returns a valid policy file. Only the folder's own is written if it is
 // missing, since a mistyped --policy must not quietly become the default.
-func (cmd *serveCommand) readPolicy(c console, dir folder.Folder) (folder.PolicyFile, error) {
+func (cmd *serveCommand) readPolicy(c console, dir home.Folder) (home.PolicyFile, error) {
 	if cmd.policyFile == "" {
 		wrote, err := dir.WriteDefaultPolicy()
 		if err != nil {
-			return folder.PolicyFile{}, err
+			return home.PolicyFile{}, err
 		}
 		if wrote {
 			c.notify("Wrote the default policy to " + dir.Policy())
@@ -104,31 +104,31 @@ func (cmd *serveCommand) readPolicy(c console, dir folder.Folder) (folder.Policy
 	}
 	path, err := filepath.Abs(cmp.Or(cmd.policyFile, dir.Policy()))
 	if err != nil {
-		return folder.PolicyFile{}, err
+		return home.PolicyFile{}, err
 	}
-	file, err := folder.ReadPolicyFile(path)
+	file, err := home.ReadPolicyFile(path)
 	if err == nil {
 		_, err = file.Parse()
 	}
 	if err != nil {
-		return folder.PolicyFile{}, badInput{err}
+		return home.PolicyFile{}, badInput{err}
 	}
 	return file, nil
 }
 
 // serve opens the page's port, prints the link, and serves until ctx ends.
-func (cmd *serveCommand) serve(ctx context.Context, c console, host string, config server.Config) error {
+func (cmd *serveCommand) serve(ctx context.Context, c console, host string, config daemon.Config) error {
 	listener, err := net.Listen("tcp", cmd.listen)
 	if err != nil {
 		return err
 	}
 	defer closeQuietly(listener)
-	site, err := server.SiteOf(host, listener.Addr().(*net.TCPAddr))
+	site, err := daemon.SiteOf(host, listener.Addr().(*net.TCPAddr))
 	if err != nil {
 		return err
 	}
 	config.Page, config.Hosts = listener, site.Hosts
-	s, err := server.New(config)
+	s, err := daemon.New(config)
 	if err != nil {
 		return err
 	}

@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/folder"
-	"github.com/grantbook/grantbook/internal/servertest"
+	"github.com/grantbook/grantbook/internal/home"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/servertest"
 )
 
 // startProcess starts a process, and makes sure that it ends with the test.
@@ -52,10 +52,10 @@ func startHook(t *testing.T, kind, dir, line string) (hook *exec.Cmd, printed fu
 }
 
 // freshHome gives the test a home, too long for a socket's address, and returns its folder.
-func freshHome(t *testing.T) folder.Folder {
-	home := filepath.Join(t.TempDir(), strings.Repeat("h", 100))
-	t.Setenv("HOME", home)
-	return folder.Folder(filepath.Join(home, ".grantbook"))
+func freshHome(t *testing.T) home.Folder {
+	dir := filepath.Join(t.TempDir(), strings.Repeat("h", 100))
+	t.Setenv("HOME", dir)
+	return home.Folder(filepath.Join(dir, ".grantbook"))
 }
 
 func claudeSays(t *testing.T, line string) string {

@@ -13,8 +13,8 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	. "github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/generate"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
 // These histories start with calls that wait, two in each folder, and race everything that

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	. "github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/format"
+	"github.com/grantbook/grantbook/internal/rule/format"
 	"github.com/grantbook/grantbook/internal/state"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )

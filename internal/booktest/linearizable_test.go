@@ -11,8 +11,8 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	. "github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/generate"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
 // step is one operation on a book, with what it returned.

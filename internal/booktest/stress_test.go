@@ -13,8 +13,8 @@ import (
 	"time"
 
 	. "github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/generate"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
 // ledger is what the human and the administrator have consented to, kept apart

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/jsonx"
 )
 
 // addBatch adds the actions of the calls that a batch holds.
@@ -17,8 +17,8 @@ func (r *reader) addBatch(inBatch bool) error {
 		if inBatch {
 			return errors.New("it is a batch inside a batch; send its calls in the outer one")
 		}
-		err := rawjson.Elements(a.value, func(entry rawjson.Item) error { return r.addInnerCall(entry.Value) })
-		if errors.Is(err, rawjson.ErrNotArray) {
+		err := jsonx.Elements(a.value, func(entry jsonx.Item) error { return r.addInnerCall(entry.Value) })
+		if errors.Is(err, jsonx.ErrNotArray) {
 			return fmt.Errorf("its %s is not a list of calls", a.name)
 		}
 		return err
@@ -41,7 +41,7 @@ func (r *reader) addInnerCall(object []byte) error {
 	var arguments []byte
 	for _, a := range collected.found {
 		if a.kinds == verbKind {
-			tool, _ = rawjson.String(a.value)
+			tool, _ = jsonx.String(a.value)
 		} else {
 			arguments = bytes.Clone(a.value)
 		}

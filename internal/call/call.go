@@ -4,11 +4,11 @@ package call
 import (
 	"strings"
 
-	"github.com/grantbook/grantbook/internal/catalog"
-	"github.com/grantbook/grantbook/internal/hosts"
-	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/hosts"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/internal/shell"
 )
 
 // Call is a tool call after it has been read. Several goroutines may read it at once.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/paths"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/rule"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -17,7 +17,7 @@ func absolute(text string) paths.Path { return new(paths.Frame).Read([]byte(text
 var scope = call.NewScope(call.Setup{
 	Roots: map[string]paths.Path{"": absolute("/w"), "docs_": absolute("/docs")},
 	Home:  absolute("/home/u"),
-	Params: map[string]spec.Params{
+	Params: map[string]rule.Params{
 		"git_*":     {Paths: []string{"repo"}},
 		"git_clock": {Paths: []string{}, URLs: []string{}, Command: []string{}},
 	},

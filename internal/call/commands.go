@@ -5,10 +5,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/grantbook/grantbook/internal/catalog"
-	"github.com/grantbook/grantbook/internal/paths"
-	"github.com/grantbook/grantbook/internal/rawjson"
-	"github.com/grantbook/grantbook/internal/shell"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/call/shell"
+	"github.com/grantbook/grantbook/internal/jsonx"
 )
 
 // addCommands adds the actions of the call's commands, and reports whether it has any.
@@ -19,7 +19,7 @@ func (r *reader) addCommands(t *targets) bool {
 	var extra []shell.Word
 	hasArgs := false
 	for _, a := range r.found {
-		if a.kinds&argsKind != 0 && !rawjson.Absent(a.value) {
+		if a.kinds&argsKind != 0 && !jsonx.Absent(a.value) {
 			extra, hasArgs = append(extra, readWords(a.value)...), true
 		}
 		if a.kinds&shellKind != 0 {
@@ -30,7 +30,7 @@ func (r *reader) addCommands(t *targets) bool {
 	}
 	before := len(r.call.Actions)
 	for _, value := range r.commandValues() {
-		text, isText := rawjson.String(value)
+		text, isText := jsonx.String(value)
 		switch {
 		case len(r.call.Actions) > maxActions:
 		case isForeign:
@@ -64,7 +64,7 @@ func (r *reader) commandValues() [][]byte {
 		switch {
 		case a.kinds&Commands == 0:
 		case a.kinds&linesKind != 0 && a.value[0] == '[':
-			_ = rawjson.Elements(a.value, func(entry rawjson.Item) error { // The JSON was read before.
+			_ = jsonx.Elements(a.value, func(entry jsonx.Item) error { // The JSON was read before.
 				values = append(values, entry.Value)
 				return nil
 			})
@@ -77,7 +77,7 @@ func (r *reader) commandValues() [][]byte {
 
 // shellRole says what kind of shell a call's "shell" argument names.
 func shellRole(value []byte) catalog.Role {
-	name, isText := rawjson.String(value)
+	name, isText := jsonx.String(value)
 	if name == "" && (isText || catalog.Has("null true false", string(value))) {
 		return catalog.Shell // The tool uses its own.
 	}
@@ -92,8 +92,8 @@ func shellRole(value []byte) catalog.Role {
 func (r *reader) addTypedText() {
 	const ctrlC = "\x03"
 	for _, a := range r.found {
-		text, isText := rawjson.String(a.value)
-		if a.kinds&typedKind == 0 || rawjson.Absent(a.value) || isText && (text == "" || text == ctrlC) {
+		text, isText := jsonx.String(a.value)
+		if a.kinds&typedKind == 0 || jsonx.Absent(a.value) || isText && (text == "" || text == ctrlC) {
 			continue
 		}
 		if !isText {
@@ -199,7 +199,7 @@ func goesWith(a *Action, effect catalog.Effect, p paths.Path, frame *paths.Frame
 
 func readWords(value []byte) []shell.Word {
 	var words []shell.Word
-	err := rawjson.Elements(value, func(entry rawjson.Item) error {
+	err := jsonx.Elements(value, func(entry jsonx.Item) error {
 		words = append(words, readWord(entry.Value))
 		return nil
 	})
@@ -210,7 +210,7 @@ func readWords(value []byte) []shell.Word {
 }
 
 func readWord(value []byte) shell.Word {
-	text, isText := rawjson.String(value)
+	text, isText := jsonx.String(value)
 	isNumber := value[0] == '-' || '0' <= value[0] && value[0] <= '9'
 	switch {
 	case isText && utf8.ValidString(text) && !strings.Contains(text, "\x00"):

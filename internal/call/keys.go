@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/grantbook/grantbook/internal/catalog"
-	"github.com/grantbook/grantbook/internal/rawjson"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/jsonx"
+	"github.com/grantbook/grantbook/internal/rule"
 )
 
 // Kinds is a set of kinds of argument.
@@ -60,7 +60,7 @@ type key struct {
 
 // newKeySet gathers the keys of a tool. A list in params replaces the default keys of
 // its kind, and an empty one the table's too.
-func newKeySet(tool *catalog.Tool, params spec.Params) *keySet {
+func newKeySet(tool *catalog.Tool, params rule.Params) *keySet {
 	s := &keySet{tool: tool, takes: Others, pinsEndpoint: params.Pin == nil}
 	add := func(kind Kinds, names string) { s.add(kind, strings.Fields(names)) }
 	// choose adds the keys in params or else the defaults, and reports whether there are any.
@@ -183,13 +183,13 @@ type collector struct {
 
 // object collects from an object whose keys are the children of parent. visit, if it is
 // not nil, sees every member.
-func (c *collector) object(parent *key, data []byte, inList bool, visit func(rawjson.Item)) error {
+func (c *collector) object(parent *key, data []byte, inList bool, visit func(jsonx.Item)) error {
 	seen := make([]*key, 0, 8)
-	return rawjson.Members(data, func(member rawjson.Item) error {
+	return jsonx.Members(data, func(member jsonx.Item) error {
 		if visit != nil {
 			visit(member)
 		}
-		name, _ := rawjson.Bytes(member.Key)
+		name, _ := jsonx.Bytes(member.Key)
 		k := parent.child(name)
 		if k == nil {
 			return nil
@@ -216,16 +216,16 @@ func (c *collector) nested(k *key, value []byte, inList bool) error {
 	case value[0] == '{':
 		return c.object(k, value, inList, nil)
 	case value[0] == '[' && !inList:
-		return rawjson.Elements(value, func(entry rawjson.Item) error { return c.nested(k, entry.Value, true) })
+		return jsonx.Elements(value, func(entry jsonx.Item) error { return c.nested(k, entry.Value, true) })
 	case value[0] == '[':
-		return rawjson.Elements(value, func(entry rawjson.Item) error {
+		return jsonx.Elements(value, func(entry jsonx.Item) error {
 			if entry.Value[0] == '[' {
 				c.standIn(k, []byte("{}"), true) // A list in a list is not followed, and is unreadable.
 				return nil
 			}
 			return c.nested(k, entry.Value, true)
 		})
-	case !rawjson.Absent(value) && k.kinds == 0:
+	case !jsonx.Absent(value) && k.kinds == 0:
 		// A lenient tool takes "a" for {"path": "a"}.
 		c.standIn(k, value, inList)
 	}

@@ -3,10 +3,10 @@ package call
 import (
 	"strings"
 
-	"github.com/grantbook/grantbook/internal/patch"
-	"github.com/grantbook/grantbook/internal/paths"
-	"github.com/grantbook/grantbook/internal/rawjson"
-	"github.com/grantbook/grantbook/internal/shell"
+	"github.com/grantbook/grantbook/internal/call/patch"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/call/shell"
+	"github.com/grantbook/grantbook/internal/jsonx"
 )
 
 // addPatch adds an action for each file of the patch that a call holds. The call's
@@ -53,21 +53,21 @@ func (r *reader) patchTexts() []string {
 	arguments := r.call.values.arguments
 	var texts []string
 	addIfPatch := func(value []byte) {
-		if text, _ := rawjson.String(value); strings.Contains(text, patch.Marker) {
+		if text, _ := jsonx.String(value); strings.Contains(text, patch.Marker) {
 			texts = append(texts, text)
 		}
 	}
-	err := rawjson.Members(arguments, func(member rawjson.Item) error {
-		name, _ := rawjson.Bytes(member.Key)
+	err := jsonx.Members(arguments, func(member jsonx.Item) error {
+		name, _ := jsonx.Bytes(member.Key)
 		k := r.keys.top.child(name)
 		switch {
 		case member.Value[0] == '[':
-			return rawjson.Elements(member.Value, func(entry rawjson.Item) error {
+			return jsonx.Elements(member.Value, func(entry jsonx.Item) error {
 				addIfPatch(entry.Value)
 				return nil
 			})
-		case k != nil && k.kinds&patchKind != 0 && !rawjson.Absent(member.Value):
-			text, _ := rawjson.String(member.Value)
+		case k != nil && k.kinds&patchKind != 0 && !jsonx.Absent(member.Value):
+			text, _ := jsonx.String(member.Value)
 			texts = append(texts, text)
 		default:
 			addIfPatch(member.Value)
@@ -79,7 +79,7 @@ func (r *reader) patchTexts() []string {
 	}
 	// The arguments are the patch itself, perhaps as a JSON string.
 	trimmed := []byte(strings.TrimSpace(string(arguments)))
-	if text, isString := rawjson.String(trimmed); isString && rawjson.Check(trimmed) == nil {
+	if text, isString := jsonx.String(trimmed); isString && jsonx.Check(trimmed) == nil {
 		return []string{text}
 	}
 	return []string{string(arguments)}

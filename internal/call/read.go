@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/grantbook/grantbook/internal/catalog"
-	"github.com/grantbook/grantbook/internal/rawjson"
-	"github.com/grantbook/grantbook/internal/shell"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/shell"
+	"github.com/grantbook/grantbook/internal/jsonx"
 )
 
 const (
@@ -53,7 +53,7 @@ func (s *Scope) read(c *Call, tool string, arguments []byte, inBatch bool) error
 	r := reader{scope: s, call: c, keys: keys, effect: cmp.Or(keys.tool.Effect, catalog.Runs)}
 	// A patch may be the whole text, and no JSON at all.
 	isBarePatch := keys.tool.IsPatch && !bytes.HasPrefix(bytes.TrimSpace(arguments), []byte("{"))
-	if !isBarePatch && !rawjson.Absent(arguments) {
+	if !isBarePatch && !jsonx.Absent(arguments) {
 		c.values.hasMembers = true
 		collected := collector{found: c.values.found}
 		if err := collected.object(&keys.top, arguments, false, c.values.keep); err != nil {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/grantbook/grantbook/internal/catalog"
-	"github.com/grantbook/grantbook/internal/paths"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/rule"
 )
 
 // Setup is what a policy knows about reading calls.
@@ -17,7 +17,7 @@ type Setup struct {
 	// Roots are by prefix of a tool's name, and Params by tool pattern.
 	Roots           map[string]paths.Path
 	Home            paths.Path
-	Params          map[string]spec.Params
+	Params          map[string]rule.Params
 	Project         string
 	ResolveSymlinks bool
 }
@@ -37,7 +37,7 @@ type root struct {
 
 // toolParams is the params of the tools that one pattern covers.
 type toolParams struct {
-	spec.Params
+	rule.Params
 	name     string
 	isPrefix bool
 	keySets  sync.Map // from *catalog.Tool to *keySet, each made on first use

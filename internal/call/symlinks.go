@@ -3,8 +3,8 @@ package call
 import (
 	"slices"
 
-	"github.com/grantbook/grantbook/internal/catalog"
-	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
 // followSymlinks adds an action for each action whose paths lead elsewhere on

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/grantbook/grantbook/internal/catalog"
-	"github.com/grantbook/grantbook/internal/hosts"
-	"github.com/grantbook/grantbook/internal/paths"
-	"github.com/grantbook/grantbook/internal/rawjson"
-	"github.com/grantbook/grantbook/internal/shell"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/hosts"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/call/shell"
+	"github.com/grantbook/grantbook/internal/jsonx"
 )
 
 // targets are the paths and URLs in a call's arguments.
@@ -49,7 +49,7 @@ func (r *reader) readTargets(t *targets) error {
 		start, isList := len(t.paths), a.value[0] == '['
 		if !isList {
 			r.addPath(t, a.kinds, a.value)
-		} else if err := rawjson.Elements(a.value, func(entry rawjson.Item) error {
+		} else if err := jsonx.Elements(a.value, func(entry jsonx.Item) error {
 			r.addPath(t, a.kinds, entry.Value)
 			if len(t.paths)-start > maxActions || len(t.named) > maxActions {
 				return errTooManyActions
@@ -98,7 +98,7 @@ func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 		t.paths = append(t.paths, p)
 		return
 	}
-	text, isText := rawjson.String(value)
+	text, isText := jsonx.String(value)
 	switch {
 	case kinds&endpointKind != 0 && isText:
 		if paths.IsFileURI(text) {
@@ -107,7 +107,7 @@ func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 		p := frame.Paper(text)
 		p.Moved = kinds&movedKind != 0 && text != ""
 		t.named = append(t.named, p)
-	case kinds&endpointKind != 0, rawjson.Absent(value):
+	case kinds&endpointKind != 0, jsonx.Absent(value):
 	case !isText:
 		t.paths = append(t.paths, readPath(frame, value))
 	case kinds&uriKind != 0:
@@ -118,7 +118,7 @@ func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 }
 
 func readPath(frame *paths.Frame, value []byte) paths.Path {
-	text, ok := rawjson.Bytes(value)
+	text, ok := jsonx.Bytes(value)
 	if !ok {
 		return paths.Bad(string(value), paths.NotText)
 	}
@@ -165,7 +165,7 @@ var urlInText = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://\S+`)
 
 func (t *targets) addURLs(a argument) {
 	t.urlsAreList = t.urlsAreList || a.inList || a.kinds&promptKind != 0
-	text, isText := rawjson.String(a.value)
+	text, isText := jsonx.String(a.value)
 	switch {
 	case !isText:
 		t.urls = append(t.urls, hosts.URL{Text: string(a.value)})

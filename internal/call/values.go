@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/grantbook/grantbook/internal/rawjson"
+	"github.com/grantbook/grantbook/internal/jsonx"
 )
 
 // A rule's "where" can name any key, and a grant may be made after the call was read.
@@ -33,7 +33,7 @@ type valueCache struct {
 	arguments []byte
 	// members are those of the arguments, if Read has kept them all. That saves a second
 	// pass over the JSON.
-	members    []rawjson.Item
+	members    []jsonx.Item
 	hasMembers bool
 	// Rules usually read one key of a call, so the first is kept without a map.
 	firstKey string
@@ -45,7 +45,7 @@ type valueCache struct {
 // maxKeptMembers bounds the members that a call keeps.
 const maxKeptMembers = 16
 
-func (v *valueCache) keep(member rawjson.Item) {
+func (v *valueCache) keep(member jsonx.Item) {
 	if len(v.members) == maxKeptMembers {
 		v.hasMembers = false
 		return
@@ -70,7 +70,7 @@ func (c *Call) MayRepeatKeys() bool {
 		return true
 	}
 	for i, member := range v.members {
-		sameKey := func(other rawjson.Item) bool { return bytes.EqualFold(other.Key, member.Key) }
+		sameKey := func(other jsonx.Item) bool { return bytes.EqualFold(other.Key, member.Key) }
 		isNested := member.Value[0] == '{' || member.Value[0] == '['
 		isOdd := slices.ContainsFunc(member.Key, func(c byte) bool { return c == '\\' || c >= utf8.RuneSelf })
 		if isNested || isOdd || slices.ContainsFunc(v.members[:i], sameKey) {
@@ -87,8 +87,8 @@ func (c *Call) EachValue(visit func(string)) (isComplete bool) {
 	const longestInRule = 6 * 4096 // A rule's longest string, with every byte escaped.
 	isComplete = true
 	seen := map[string]bool{}
-	err := rawjson.Members(c.values.arguments, func(member rawjson.Item) error {
-		name, _ := rawjson.String(member.Key)
+	err := jsonx.Members(c.values.arguments, func(member jsonx.Item) error {
+		name, _ := jsonx.String(member.Key)
 		isComplete = isComplete && !seen[FoldKey(name)]
 		seen[FoldKey(name)] = true
 		switch value := member.Value; {
@@ -96,7 +96,7 @@ func (c *Call) EachValue(visit func(string)) (isComplete bool) {
 			isComplete = false
 		case len(value) > longestInRule:
 		case value[0] == '"':
-			text, _ := rawjson.String(value)
+			text, _ := jsonx.String(value)
 			visit(text)
 		default:
 			visit(string(value))
@@ -119,7 +119,7 @@ func (c *Call) Values(key string) Values {
 	}
 	var found Values
 	if v.hasMembers {
-		found.addMember(key, func(visit func(rawjson.Item) error) error {
+		found.addMember(key, func(visit func(jsonx.Item) error) error {
 			for _, member := range v.members {
 				_ = visit(member) // It never fails.
 			}
@@ -140,16 +140,16 @@ func (c *Call) Values(key string) Values {
 }
 
 func (v *Values) addFromObject(key string, object []byte) {
-	v.addMember(key, func(visit func(rawjson.Item) error) error { return rawjson.Members(object, visit) })
+	v.addMember(key, func(visit func(jsonx.Item) error) error { return jsonx.Members(object, visit) })
 }
 
 // addMember adds what is under a key among some members.
-func (v *Values) addMember(key string, eachMember func(visit func(rawjson.Item) error) error) {
+func (v *Values) addMember(key string, eachMember func(visit func(jsonx.Item) error) error) {
 	found := false
 	first, rest, isNested := strings.Cut(key, ".")
 	// The call was read before, so its JSON is valid.
-	_ = eachMember(func(member rawjson.Item) error {
-		name, _ := rawjson.Bytes(member.Key)
+	_ = eachMember(func(member jsonx.Item) error {
+		name, _ := jsonx.Bytes(member.Key)
 		if string(name) != first && (isFolded(name) || FoldKey(string(name)) != first) {
 			return nil
 		}
@@ -157,7 +157,7 @@ func (v *Values) addMember(key string, eachMember func(visit func(rawjson.Item) 
 		found = true
 		if member.Value[0] == '[' {
 			v.addEntries(rest, isNested, member.Value)
-		} else if !rawjson.Absent(member.Value) {
+		} else if !jsonx.Absent(member.Value) {
 			v.add(rest, isNested, member.Value)
 		}
 		return nil
@@ -165,7 +165,7 @@ func (v *Values) addMember(key string, eachMember func(visit func(rawjson.Item) 
 }
 
 func (v *Values) addEntries(rest string, isNested bool, list []byte) {
-	err := rawjson.Elements(list, func(entry rawjson.Item) error {
+	err := jsonx.Elements(list, func(entry jsonx.Item) error {
 		before := len(v.List)
 		v.add(rest, isNested, entry.Value)
 		if len(v.List) == before {
@@ -183,7 +183,7 @@ func (v *Values) addEntries(rest string, isNested bool, list []byte) {
 
 // add adds a value, or what is under the rest of a nested key in it.
 func (v *Values) add(rest string, isNested bool, value []byte) {
-	text, isString := rawjson.String(value)
+	text, isString := jsonx.String(value)
 	switch {
 	case isNested && value[0] == '{':
 		v.addFromObject(rest, value)

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/agents"
-	"github.com/grantbook/grantbook/internal/checkout"
+	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/gate/checkout"
 )
 
 // Options are what a Gate adds to each policy file.
@@ -21,7 +21,7 @@ type Options struct {
 	// Protected are absolute paths that no call may touch.
 	Protected []string
 	// Inbox lets a call wait for the human. Without it, a call that needs one gets the
-	// reply agents.Prompt.
+	// reply agent.Prompt.
 	Inbox      bool
 	OnAsk      func(context.Context, grantbook.Question) (grantbook.Answer, error)
 	OnDecision func(grantbook.Outcome)
@@ -47,12 +47,12 @@ type Gate struct {
 	firstCheckouts *memory[session, checkout.Checkout]
 	// answered counts the calls that the human has allowed at PreToolUse, and whose
 	// PermissionRequest may still come.
-	answered *memory[agents.Fingerprint, int]
+	answered *memory[agent.Fingerprint, int]
 }
 
 // A session is one run of an agent, with its sub-agents.
 type session struct {
-	kind agents.Kind
+	kind agent.Kind
 	id   string
 }
 
@@ -62,7 +62,7 @@ func New(book *grantbook.Book, file *grantbook.PolicyOptions, options Options) (
 		book:           book,
 		options:        options,
 		firstCheckouts: newMemory[session, checkout.Checkout](sessionMemory),
-		answered:       newMemory[agents.Fingerprint, int](answerMemory),
+		answered:       newMemory[agent.Fingerprint, int](answerMemory),
 	}
 	if err := g.SetPolicy(file); err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func New(book *grantbook.Book, file *grantbook.PolicyOptions, options Options) (
 
 // Judge returns the reply to a payload, and may wait for the human. With an error, the
 // call must not run. If ctx ends, the error is its cause.
-func (g *Gate) Judge(ctx context.Context, p *agents.Payload) (agents.Reply, error) {
+func (g *Gate) Judge(ctx context.Context, p *agent.Payload) (agent.Reply, error) {
 	worktree := g.checkoutOf(p)
 	for {
 		reply, err := g.judgeBy(ctx, g.current.Load(), p, worktree)
@@ -84,7 +84,7 @@ func (g *Gate) Judge(ctx context.Context, p *agents.Payload) (agents.Reply, erro
 
 // checkoutOf returns the project and the root for a call. The project is fixed by the
 // agent's first call, so that it cannot gain another one's grants by changing directory.
-func (g *Gate) checkoutOf(p *agents.Payload) checkout.Checkout {
+func (g *Gate) checkoutOf(p *agent.Payload) checkout.Checkout {
 	key := session{p.Kind, p.Session}
 	first, isKnown := g.firstCheckouts.get(key)
 	if !isKnown {
@@ -100,7 +100,7 @@ func (g *Gate) checkoutOf(p *agents.Payload) checkout.Checkout {
 }
 
 // judgeBy is Judge for one generation of the policy.
-func (g *Gate) judgeBy(ctx context.Context, gen *generation, p *agents.Payload, worktree checkout.Checkout) (agents.Reply, error) {
+func (g *Gate) judgeBy(ctx context.Context, gen *generation, p *agent.Payload, worktree checkout.Checkout) (agent.Reply, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	stop := context.AfterFunc(gen.inForce, func() { cancel(errPolicyReplaced) })
@@ -108,19 +108,19 @@ func (g *Gate) judgeBy(ctx context.Context, gen *generation, p *agents.Payload, 
 
 	policy, err := gen.policyFor(p.AgentName(), worktree)
 	if err != nil {
-		return agents.Reply{}, err
+		return agent.Reply{}, err
 	}
 	r := request{gate: g, payload: p, policy: policy}
 	reply, err := r.judge(ctx, worktree)
 	if err != nil && ctx.Err() != nil {
-		return agents.Reply{}, context.Cause(ctx)
+		return agent.Reply{}, context.Cause(ctx)
 	}
 	return reply, err
 }
 
 // rememberAnswer keeps the human's allow for the PermissionRequest of the same call. A
 // refusal takes back any allow of an earlier, identical call that was never used.
-func (g *Gate) rememberAnswer(p *agents.Payload, verdict grantbook.Verdict) {
+func (g *Gate) rememberAnswer(p *agent.Payload, verdict grantbook.Verdict) {
 	g.answered.update(p.Fingerprint(), func(count int) int {
 		if !verdict.Allowed() {
 			return 0
@@ -130,7 +130,7 @@ func (g *Gate) rememberAnswer(p *agents.Payload, verdict grantbook.Verdict) {
 }
 
 // takeAnswer reports whether the human has allowed this call, and uses that answer up.
-func (g *Gate) takeAnswer(p *agents.Payload) (found bool) {
+func (g *Gate) takeAnswer(p *agent.Payload) (found bool) {
 	g.answered.update(p.Fingerprint(), func(count int) int {
 		found = count > 0
 		return max(0, count-1)

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/agents"
+	"github.com/grantbook/grantbook/internal/agent"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
-const claude, codex, gemini = agents.Claude, agents.Codex, agents.Gemini
+const claude, codex, gemini = agent.Claude, agent.Codex, agent.Gemini
 
 func TestOneAnswerBindsEveryAgent(t *testing.T) {
 	for name, calls := range map[string][]call{
@@ -42,7 +42,7 @@ func TestOneAnswerBindsEveryAgent(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, `[{"tool":"*","decision":"deny","under":"~/.ssh"}]`)
-			var replies []<-chan agents.Reply
+			var replies []<-chan agent.Reply
 			for _, c := range calls {
 				replies = append(replies, f.start(t.Context(), c))
 			}
@@ -51,7 +51,7 @@ func TestOneAnswerBindsEveryAgent(t *testing.T) {
 			Same(t, "the project", groups[0].Questions[0].Project, f.top+"/shop")
 			f.answer(groups[0].Questions[0], grantbook.AlwaysAllow)
 			for _, reply := range replies {
-				Same(t, "the decision", (<-reply).Decision, agents.Allow)
+				Same(t, "the decision", (<-reply).Decision, agent.Allow)
 			}
 			elsewhere := calls[0]
 			elsewhere.dir = "/another"
@@ -71,7 +71,7 @@ func TestTheFirstCallFixesTheProject(t *testing.T) {
 		q := f.wantQuestion(touch("wanderer", step.dir), grantbook.DenyOnce)
 		Same(t, "the project and root in "+step.dir, []string{q.Project, q.Root}, []string{f.top + "/shop", f.top + step.root})
 	}
-	f.wantSilent(touch("native", "/other"), agents.Allow)
+	f.wantSilent(touch("native", "/other"), agent.Allow)
 
 	inTwo := call{kind: gemini, dir: "/one", tool: "run_shell_command", input: `{"command":"make","dir_path":"../two"}`}
 	Same(t, "the root for dir_path", f.wantQuestion(inTwo, grantbook.DenyOnce).Root, f.top+"/two")
@@ -86,7 +86,7 @@ func TestRulesAreMeasuredFromTheRootAndCallsFromTheirDirectory(t *testing.T) {
 		{kind: gemini, tool: "write_file", input: `{"file_path":"a"}`},
 		{kind: gemini, tool: "run_shell_command", input: `{"command":"echo >a"}`},
 	} {
-		for dir, want := range map[string]agents.Decision{"/one": agents.Allow, "/one/vendor": agents.Deny, "/one/sub/vendor": agents.Allow, "/folder": agents.Deny} {
+		for dir, want := range map[string]agent.Decision{"/one": agent.Allow, "/one/vendor": agent.Deny, "/one/sub/vendor": agent.Allow, "/folder": agent.Deny} {
 			c.dir = dir
 			f.wantSilent(c, want)
 		}
@@ -98,10 +98,10 @@ func TestSymbolicLinksAreResolved(t *testing.T) {
 	f.grant(`[{"tool":"*","decision":"allow","does":"edit","under":".","project":"TOP/shop"}]`)
 	Check(t, os.Symlink(f.top+"/one", f.top+"/link"))
 	Check(t, os.Symlink(f.top+"/folder", f.top+"/one/out"))
-	for path, want := range map[string]agents.Decision{"a": agents.Allow, "TOP/link/a": agents.Allow, "out/a": agents.Deny, "TOP/link/secret": agents.Deny} {
+	for path, want := range map[string]agent.Decision{"a": agent.Allow, "TOP/link/a": agent.Allow, "out/a": agent.Deny, "TOP/link/secret": agent.Deny} {
 		f.wantSilent(call{kind: gemini, dir: "/link", tool: "write_file", input: `{"file_path":"` + path + `"}`}, want)
 	}
-	f.wantSilent(call{kind: codex, dir: "/link", tool: "Bash", input: `{"command":"touch a"}`}, agents.Allow)
+	f.wantSilent(call{kind: codex, dir: "/link", tool: "Bash", input: `{"command":"touch a"}`}, agent.Allow)
 }
 
 func TestOneCallAsksOnce(t *testing.T) {
@@ -116,7 +116,7 @@ func TestOneCallAsksOnce(t *testing.T) {
 		stranger.session = "another"
 		f.wantQuestion(c, grantbook.AllowOnce)
 		f.wantQuestion(stranger, grantbook.DenyOnce)
-		f.wantSilent(c.second(), agents.Allow)
+		f.wantSilent(c.second(), agent.Allow)
 		f.wantQuestion(c.second(), grantbook.DenyOnce) // Once means once.
 
 		f.wantQuestion(c, grantbook.AllowOnce)
@@ -130,7 +130,7 @@ func TestADenyBetweenTheTwoEventsWins(t *testing.T) {
 	c := call{kind: claude, dir: "/one", session: "s", tool: "Bash", input: `{"command":"make"}`}
 	f.wantQuestion(c, grantbook.AllowOnce)
 	f.grant(`[{"tool":"Bash","decision":"deny"}]`)
-	f.wantSilent(c.second(), agents.Deny)
+	f.wantSilent(c.second(), agent.Deny)
 }
 
 func TestLeavingTheSandboxIsShownToTheHuman(t *testing.T) {
@@ -140,7 +140,7 @@ func TestLeavingTheSandboxIsShownToTheHuman(t *testing.T) {
 		f.wantQuestion(inside, action)
 		q := f.wantQuestion(inside.second(), grantbook.AlwaysAllow)
 		WantText(t, string(q.Call.Arguments), `"sandbox_permissions":"require_escalated"`)
-		f.wantSilent(inside.second(), agents.Allow)
+		f.wantSilent(inside.second(), agent.Allow)
 	}
 }
 
@@ -148,7 +148,7 @@ func TestABlanketAllowDoesNotLeaveTheSandbox(t *testing.T) {
 	const blanket = `[{"tool":"Bash","decision":"allow"}]`
 	inside := call{kind: codex, dir: "/one", tool: "Bash", input: `{"command":"make"}`}
 	f := newFixture(t, blanket)
-	f.wantSilent(inside, agents.Allow)
+	f.wantSilent(inside, agent.Allow)
 	for _, c := range []call{inside.second(), {kind: claude, dir: "/one", tool: "Bash", input: `{"command":"make","dangerouslyDisableSandbox":true}`}} {
 		WantText(t, f.wantQuestion(c, grantbook.AllowOnce).Verdict.String(), "leaves the agent's sandbox")
 	}
@@ -159,7 +159,7 @@ func TestABlanketAllowDoesNotLeaveTheSandbox(t *testing.T) {
 	f.groups(t.Context(), 1)
 	f.grant(blanket)
 	f.answer(f.groups(t.Context(), 1)[0].Questions[0], grantbook.DenyOnce)
-	Same(t, "the decision", (<-reply).Decision, agents.Deny)
+	Same(t, "the decision", (<-reply).Decision, agent.Deny)
 }
 
 func TestBookkeepingAndDialogsAreLeftToTheAgentUnlessDenied(t *testing.T) {
@@ -171,20 +171,20 @@ func TestBookkeepingAndDialogsAreLeftToTheAgentUnlessDenied(t *testing.T) {
 		{kind: claude, tool: "AskUserQuestion", input: `{}`, isSecond: true},
 	}
 	for _, c := range calls {
-		f.wantSilent(c, agents.NoOpinion)
+		f.wantSilent(c, agent.NoOpinion)
 	}
 	f.wantQuestion(call{kind: codex, tool: "write_stdin", input: `{"chars":"ls\n"}`}, grantbook.DenyOnce)
 	f.grant(`[{"tool":"*","decision":"allow"}]`)
-	f.wantSilent(calls[3], agents.NoOpinion)
+	f.wantSilent(calls[3], agent.NoOpinion)
 	f.grant(`[{"tool":"*","decision":"deny"}]`)
 	for _, c := range calls {
-		f.wantSilent(c, agents.Deny)
+		f.wantSilent(c, agent.Deny)
 	}
 }
 
 func TestAGrantDoesNotOverrulePlanMode(t *testing.T) {
 	f := newFixture(t, `[{"tool":"*","decision":"allow"}]`)
-	for tool, want := range map[string]agents.Decision{"Write": agents.NoOpinion, "Read": agents.Allow} {
+	for tool, want := range map[string]agent.Decision{"Write": agent.NoOpinion, "Read": agent.Allow} {
 		c := call{kind: claude, dir: "/one", tool: tool, input: `{"file_path":"a"},"permission_mode":"plan"`}
 		f.wantSilent(c, want)
 		f.wantSilent(c.second(), want)
@@ -193,7 +193,7 @@ func TestAGrantDoesNotOverrulePlanMode(t *testing.T) {
 
 func TestTheHooksProgramIsProtected(t *testing.T) {
 	f := newFixture(t, `[{"tool":"*","decision":"allow"}]`)
-	f.wantSilent(call{kind: codex, dir: "/one", tool: "Bash", input: `{"command":"cp /bin/true ` + Must(os.Executable()) + `"}`}, agents.Deny)
+	f.wantSilent(call{kind: codex, dir: "/one", tool: "Bash", input: `{"command":"cp /bin/true ` + Must(os.Executable()) + `"}`}, agent.Deny)
 }
 
 func TestANewPolicyJudgesWaitingCalls(t *testing.T) {
@@ -203,8 +203,8 @@ func TestANewPolicyJudgesWaitingCalls(t *testing.T) {
 		other := f.start(t.Context(), call{kind: gemini, dir: "/one", tool: "read_file", input: `{"file_path":"b"}`})
 		f.groups(t.Context(), 2)
 		Check(t, f.gate.SetPolicy(f.policy(policy)))
-		Same(t, "the decision", (<-denied).Decision, agents.Deny)
+		Same(t, "the decision", (<-denied).Decision, agent.Deny)
 		f.grant(`[{"tool":"read_file","decision":"allow"}]`)
-		Same(t, "the other decision", (<-other).Decision, agents.Allow)
+		Same(t, "the other decision", (<-other).Decision, agent.Allow)
 	}
 }

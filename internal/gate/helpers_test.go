@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/agents"
+	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/gate"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
@@ -40,7 +40,7 @@ func (f *fixture) grant(text string) { Must(f.book.Add(f.Context(), f.policy(tex
 // A call is a payload. Its dir starts from the fixture's directory, and so does TOP in
 // its input. Without a session, each call is an agent's first.
 type call struct {
-	kind        agents.Kind
+	kind        agent.Kind
 	dir         string
 	tool, input string
 	session     string
@@ -53,22 +53,22 @@ func (c call) second() call {
 }
 
 // start judges a call on another goroutine.
-func (f *fixture) start(ctx context.Context, c call) <-chan agents.Reply {
-	event := agents.PreToolUse
+func (f *fixture) start(ctx context.Context, c call) <-chan agent.Reply {
+	event := agent.PreToolUse
 	switch {
-	case c.kind == agents.Gemini:
-		event = agents.BeforeTool
+	case c.kind == agent.Gemini:
+		event = agent.BeforeTool
 	case c.isSecond:
-		event = agents.PermissionRequest
+		event = agent.PermissionRequest
 	}
 	text := fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"cwd":%q,"tool_name":%q,"tool_input":%s}`,
 		c.session, event, f.top+c.dir, c.tool, strings.ReplaceAll(c.input, "TOP", f.top))
-	payload := Must(agents.Parse(c.kind, []byte(text)))
-	replies := make(chan agents.Reply, 1)
+	payload := Must(agent.Parse(c.kind, []byte(text)))
+	replies := make(chan agent.Reply, 1)
 	go func() {
 		reply, err := f.gate.Judge(ctx, payload)
 		if err != nil {
-			reply = agents.Refusal(err)
+			reply = agent.Refusal(err)
 		}
 		replies <- reply
 	}()
@@ -94,7 +94,7 @@ func (f *fixture) answer(q grantbook.Question, action grantbook.Action) {
 }
 
 // try makes one call, and gives the answer if it asks. It returns any question too.
-func (f *fixture) try(c call, action grantbook.Action) (agents.Reply, *grantbook.Question) {
+func (f *fixture) try(c call, action grantbook.Action) (agent.Reply, *grantbook.Question) {
 	ctx, cancel := context.WithCancel(f.Context())
 	defer cancel()
 	replies := f.start(ctx, c)
@@ -110,7 +110,7 @@ func (f *fixture) try(c call, action grantbook.Action) (agents.Reply, *grantbook
 }
 
 // wantSilent checks that a call gets a decision without a question.
-func (f *fixture) wantSilent(c call, want agents.Decision) {
+func (f *fixture) wantSilent(c call, want agent.Decision) {
 	f.Helper()
 	reply, q := f.try(c, grantbook.DenyOnce)
 	if q != nil || reply.Decision != want {
@@ -125,6 +125,6 @@ func (f *fixture) wantQuestion(c call, action grantbook.Action) grantbook.Questi
 	if q == nil {
 		f.Fatalf("%+v: replied %+v, want a question", c, reply)
 	}
-	Same(f, "whether it is allowed", reply.Decision == agents.Allow, strings.Contains(string(action), "allow"))
+	Same(f, "whether it is allowed", reply.Decision == agent.Allow, strings.Contains(string(action), "allow"))
 	return *q
 }

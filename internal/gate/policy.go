@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/checkout"
+	"github.com/grantbook/grantbook/internal/gate/checkout"
 )
 
 // A generation is the Policy for one set of a file's settings. Its rules can change,

@@ -4,21 +4,21 @@ import (
 	"context"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/agents"
-	"github.com/grantbook/grantbook/internal/checkout"
+	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/gate/checkout"
 )
 
 // A request is one payload on its way to a reply.
 type request struct {
 	gate    *Gate
-	payload *agents.Payload
+	payload *agent.Payload
 	policy  *grantbook.Policy // of the payload's agent, in its checkout
 	call    grantbook.Call
 }
 
-func (r *request) judge(ctx context.Context, worktree checkout.Checkout) (agents.Reply, error) {
+func (r *request) judge(ctx context.Context, worktree checkout.Checkout) (agent.Reply, error) {
 	if err := r.chooseCall(ctx, worktree); err != nil {
-		return agents.Reply{}, err
+		return agent.Reply{}, err
 	}
 	reply, isSettled, err := r.replyWithoutAsking(ctx)
 	if isSettled || err != nil {
@@ -26,14 +26,14 @@ func (r *request) judge(ctx context.Context, worktree checkout.Checkout) (agents
 	}
 	verdict, err := r.decide(ctx)
 	if err != nil {
-		return agents.Reply{}, err
+		return agent.Reply{}, err
 	}
 	wasAsked := verdict.Source == grantbook.SourceAnswer
-	if wasAsked && r.payload.Event == agents.PreToolUse {
+	if wasAsked && r.payload.Event == agent.PreToolUse {
 		r.gate.rememberAnswer(r.payload, verdict)
 	}
 	if verdict.Allowed() && !wasAsked && r.payload.EditsWhilePlanning() {
-		return agents.Reply{Decision: agents.NoOpinion}, nil
+		return agent.Reply{Decision: agent.NoOpinion}, nil
 	}
 	return replyOf(verdict), nil
 }
@@ -61,26 +61,26 @@ func (r *request) chooseCall(ctx context.Context, worktree checkout.Checkout) er
 // replyWithoutAsking settles the calls about which the human is not to be asked: one that
 // was just allowed, a dialog, and bookkeeping that no rule speaks of. A deny holds for
 // these too, and is left for decide to report.
-func (r *request) replyWithoutAsking(ctx context.Context) (reply agents.Reply, isSettled bool, err error) {
+func (r *request) replyWithoutAsking(ctx context.Context) (reply agent.Reply, isSettled bool, err error) {
 	p := r.payload
 	wasAnswered := false
-	if p.Event == agents.PermissionRequest {
+	if p.Event == agent.PermissionRequest {
 		wasAnswered = r.gate.takeAnswer(p)
 	}
 	if !wasAnswered && !p.IsDialog() && !p.IsBookkeeping() {
-		return agents.Reply{}, false, nil
+		return agent.Reply{}, false, nil
 	}
 	verdict, err := r.policy.Evaluate(ctx, r.call)
 	hasNoRule := verdict.Decision == grantbook.Ask && verdict.Source == grantbook.SourceDefault
 	switch {
 	case err != nil || verdict.Decision == grantbook.Deny:
-		return agents.Reply{}, false, err
+		return agent.Reply{}, false, err
 	case wasAnswered:
-		return agents.Reply{Decision: agents.Allow}, true, nil
+		return agent.Reply{Decision: agent.Allow}, true, nil
 	case p.IsDialog() || hasNoRule:
-		return agents.Reply{Decision: agents.NoOpinion}, true, nil
+		return agent.Reply{Decision: agent.NoOpinion}, true, nil
 	}
-	return agents.Reply{}, false, nil
+	return agent.Reply{}, false, nil
 }
 
 // decideBy is Decide, but returns an Ask if the Gate has no way to ask.
@@ -94,12 +94,12 @@ func (r *request) decideBy(ctx context.Context, policy *grantbook.Policy) (grant
 	return policy.Decide(ctx, r.call)
 }
 
-func replyOf(v grantbook.Verdict) agents.Reply {
+func replyOf(v grantbook.Verdict) agent.Reply {
 	switch v.Decision {
 	case grantbook.Allow:
-		return agents.Reply{Decision: agents.Allow}
+		return agent.Reply{Decision: agent.Allow}
 	case grantbook.Ask:
-		return agents.Reply{Decision: agents.Prompt, Reason: "grantbook: " + v.String()}
+		return agent.Reply{Decision: agent.Prompt, Reason: "grantbook: " + v.String()}
 	}
-	return agents.Reply{Decision: agents.Deny, Reason: "grantbook: " + v.String()}
+	return agent.Reply{Decision: agent.Deny, Reason: "grantbook: " + v.String()}
 }

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/floor"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/floor"
+	"github.com/grantbook/grantbook/internal/judge/match"
 )
 
 // applyStatic judges every action by the rules of the call's policy and its ancestors,

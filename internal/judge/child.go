@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/paths"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/internal/spec"
 )
 
 // ChildSettings mirrors the public ChildOptions, which documents the fields.
@@ -26,7 +26,7 @@ func (s *Static) Child() *Static {
 
 // NewChild validates a child's roots and project, and takes ownership of its rules.
 // None of its Rules may allow, and all of its Only must.
-func (s *Static) NewChild(settings ChildSettings) (*Static, *spec.Problem) {
+func (s *Static) NewChild(settings ChildSettings) (*Static, *rule.Problem) {
 	child := s.Child()
 	if settings.Roots != nil {
 		roots, problem := parseRoots(settings.Roots, s.family.home)
@@ -72,10 +72,10 @@ type limit struct {
 }
 
 func newLimit(allows []*match.Rule) *limit {
-	refusal := spec.Rule{Tool: "*", Decision: spec.Deny, Note: describeLimit(allows)}
+	refusal := rule.Rule{Tool: "*", Decision: rule.Deny, Note: describeLimit(allows)}
 	return &limit{
 		allows:  cmp.Or(NewRuleSet(allows), &RuleSet{}),
-		refusal: &match.Rule{Spec: spec.Grant{Rule: refusal}, Strength: match.Deny},
+		refusal: &match.Rule{Spec: rule.Grant{Rule: refusal}, Strength: match.Deny},
 	}
 }
 
@@ -87,7 +87,7 @@ func describeLimit(allows []*match.Rule) string {
 	}
 	var shown []string
 	for _, r := range allows[:min(len(allows), maxShown)] {
-		shown = append(shown, safe.Clip(strings.TrimPrefix(r.Spec.String(), spec.Allow+" ")))
+		shown = append(shown, safe.Clip(strings.TrimPrefix(r.Spec.String(), rule.Allow+" ")))
 	}
 	if len(allows) > maxShown {
 		shown = append(shown, "more")

@@ -5,11 +5,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/catalog"
-	"github.com/grantbook/grantbook/internal/generate"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/spec"
-	"github.com/grantbook/grantbook/internal/suggest"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/judge/suggest"
+	"github.com/grantbook/grantbook/internal/rule"
+	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
 // These calls are labelled by hand, so that the test does not rest only on the effects
@@ -42,14 +42,14 @@ func bashCalls(lines ...string) (calls []generate.Call) {
 }
 
 // suggestedWith returns the allows with a given "does" that are suggested for many calls.
-func suggestedWith(t *testing.T, does string, settings spec.Settings, calls []generate.Call) (rules []spec.Rule) {
+func suggestedWith(t *testing.T, does string, settings rule.Settings, calls []generate.Call) (rules []rule.Rule) {
 	for _, c := range calls {
 		parsed := generate.Parse(t, settings, c)
 		for _, purpose := range []suggest.Purpose{suggest.Allow, suggest.Wider} {
 			rules = append(rules, parsed.Suggest(purpose, parsed.StaticResults())...)
 		}
 	}
-	return slices.DeleteFunc(rules, func(r spec.Rule) bool { return r.Does != does })
+	return slices.DeleteFunc(rules, func(r rule.Rule) bool { return r.Does != does })
 }
 
 func TestASuggestionWithDoesNeverCoversAGreaterEffect(t *testing.T) {
@@ -62,9 +62,9 @@ func TestASuggestionWithDoesNeverCoversAGreaterEffect(t *testing.T) {
 		effect        catalog.Effect
 		greater       []generate.Call
 	}{
-		{"", spec.Read, catalog.Reads, slices.Concat(editingCalls, runningCalls)},
-		{"app", spec.Read, catalog.Reads, slices.Concat(editingCalls, runningCalls)},
-		{"app", spec.Edit, catalog.Edits, runningCalls},
+		{"", rule.Read, catalog.Reads, slices.Concat(editingCalls, runningCalls)},
+		{"app", rule.Read, catalog.Reads, slices.Concat(editingCalls, runningCalls)},
+		{"app", rule.Edit, catalog.Edits, runningCalls},
 	} {
 		// The floor is off, so that only the grants stand between a call and an allow.
 		settings := generate.Project

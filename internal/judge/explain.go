@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/call/shell"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/judge/suggest"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/internal/shell"
-	"github.com/grantbook/grantbook/internal/spec"
-	"github.com/grantbook/grantbook/internal/suggest"
 )
 
 // Hint tells the model what to do instead of an action that was not allowed. It
@@ -35,8 +35,8 @@ func (c *ParsedCall) Hint(r CallResult) string {
 
 // Suggestions are the rules for each kind of "always" that a question offers.
 type Suggestions struct {
-	Allow, Deny []spec.Rule
-	Wider       []spec.Rule // nil if the question is once-only, or if it would be the same as Allow
+	Allow, Deny []rule.Rule
+	Wider       []rule.Rule // nil if the question is once-only, or if it would be the same as Allow
 }
 
 // Suggestions returns the choices for a call that asks.
@@ -53,8 +53,8 @@ func (c *ParsedCall) Suggestions(results []ActionResult) Suggestions {
 
 // Suggest returns valid rules that cover all the actions that still ask. It
 // returns none if one of those actions has no narrow rule.
-func (c *ParsedCall) Suggest(purpose suggest.Purpose, results []ActionResult) []spec.Rule {
-	var written []spec.Rule
+func (c *ParsedCall) Suggest(purpose suggest.Purpose, results []ActionResult) []rule.Rule {
+	var written []rule.Rule
 	for _, r := range c.suggest(purpose, results) {
 		written = append(written, r.Spec.Rule)
 	}

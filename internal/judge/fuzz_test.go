@@ -6,12 +6,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/generate"
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/internal/spec"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
 // judgeAnything checks what must hold of every call, however strange. It returns
@@ -99,7 +99,7 @@ func FuzzPatch(f *testing.F) {
 	for range 20 {
 		f.Add(g.Patch())
 	}
-	deny := spec.Rule{Tool: "*", Decision: spec.Deny, Name: ".env"}
+	deny := rule.Rule{Tool: "*", Decision: rule.Deny, Name: ".env"}
 	f.Fuzz(func(t *testing.T, text string) {
 		patchCall := func(text string) generate.Call {
 			return generate.Call{Tool: "apply_patch", Arguments: Must(json.Marshal(map[string]string{"input": text}))}

@@ -3,9 +3,9 @@ package judge
 import (
 	"crypto/sha256"
 
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/spec"
-	"github.com/grantbook/grantbook/internal/suggest"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/judge/suggest"
+	"github.com/grantbook/grantbook/internal/rule"
 )
 
 // GroupKey is the same for the calls that share a group in the inbox.
@@ -34,13 +34,13 @@ func (c *ParsedCall) Group(results []ActionResult) Grouping {
 		}
 		kind = "no suggestion"
 	}
-	return Grouping{Key: sha256.Sum256(append(spec.AppendTexts(nil, kind, c.Project, c.Tool), c.Arguments()...))}
+	return Grouping{Key: sha256.Sum256(append(rule.AppendTexts(nil, kind, c.Project, c.Tool), c.Arguments()...))}
 }
 
 // KeyOf returns the key of the calls that have the rules as their suggestion. It makes no
 // difference when the rules expire.
 func KeyOf(rules []*match.Rule) GroupKey {
-	text := spec.AppendTexts(make([]byte, 0, 128), "suggestion")
+	text := rule.AppendTexts(make([]byte, 0, 128), "suggestion")
 	for _, r := range rules {
 		text = r.Spec.AppendIdentity(text)
 	}

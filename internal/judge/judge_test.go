@@ -3,25 +3,25 @@ package judge_test
 import (
 	"testing"
 
-	"github.com/grantbook/grantbook/internal/generate"
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
 func TestThePrecedenceOfTheFloorStaticRulesAndGrants(t *testing.T) {
-	blanket := func(decision, severity string) []spec.Rule {
-		return []spec.Rule{{Tool: "*", Decision: decision, Severity: severity}}
+	blanket := func(decision, severity string) []rule.Rule {
+		return []rule.Rule{{Tool: "*", Decision: decision, Severity: severity}}
 	}
-	allow, deny, ask, danger := blanket(spec.Allow, ""), blanket(spec.Deny, ""), blanket(spec.Ask, ""), blanket(spec.Ask, spec.Danger)
+	allow, deny, ask, danger := blanket(rule.Allow, ""), blanket(rule.Deny, ""), blanket(rule.Ask, ""), blanket(rule.Ask, rule.Danger)
 	type result struct {
 		Strength match.Strength
 		Origin   judge.Origin
 	}
 	for name, tc := range map[string]struct {
 		line          string
-		rules, grants []spec.Rule
+		rules, grants []rule.Rule
 		want          result
 	}{
 		"nothing fires":                         {"make", nil, nil, result{match.Ask, judge.FromNothing}},
@@ -41,11 +41,11 @@ func TestThePrecedenceOfTheFloorStaticRulesAndGrants(t *testing.T) {
 }
 
 func TestABadSettingIsNamed(t *testing.T) {
-	for want, settings := range map[string]spec.Settings{
+	for want, settings := range map[string]rule.Settings{
 		`home "u" is not absolute`:     {Home: "u"},
 		`roots "fs_*" has a "*"`:       {Roots: map[string]string{"fs_*": "/w"}},
 		`roots "/a/../b" cannot be`:    {Roots: map[string]string{"": "/a/../b"}},
-		`params "a b" is not a name`:   {Params: map[string]spec.Params{"a b": {}}},
+		`params "a b" is not a name`:   {Params: map[string]rule.Params{"a b": {}}},
 		`protected has an empty path;`: {Protected: []string{""}},
 	} {
 		_, problem := judge.New(settings, nil)

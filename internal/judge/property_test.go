@@ -5,16 +5,16 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/grantbook/grantbook/internal/format"
-	"github.com/grantbook/grantbook/internal/generate"
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/spec"
-	"github.com/grantbook/grantbook/internal/suggest"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/judge/suggest"
+	"github.com/grantbook/grantbook/internal/rule"
+	"github.com/grantbook/grantbook/internal/rule/format"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
-func withGrants(parsed *judge.ParsedCall, grants []spec.Rule, results []judge.ActionResult) judge.CallResult {
+func withGrants(parsed *judge.ParsedCall, grants []rule.Rule, results []judge.ActionResult) judge.CallResult {
 	return parsed.WithGrants(generate.Index(generate.Compile(grants...)), results)
 }
 
@@ -26,15 +26,15 @@ func TestOrderNeverMattersAndADenyNeverAllowsMore(t *testing.T) {
 			return withGrants(generate.Parse(t, settings, c, rules...), grants, nil).Strength
 		}
 		before := strength()
-		for _, list := range [][]spec.Rule{grants, rules} {
+		for _, list := range [][]rule.Rule{grants, rules} {
 			g.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 		}
 		if after := strength(); after != before {
 			t.Fatalf("%s %s: shuffling %v and %v turned %d into %d", c.Tool, c.Arguments, rules, grants, before, after)
 		}
 		deny := g.Rule()
-		deny.Decision, deny.Env = spec.Deny, nil
-		list := []*[]spec.Rule{&grants, &rules}[g.IntN(2)]
+		deny.Decision, deny.Env = rule.Deny, nil
+		list := []*[]rule.Rule{&grants, &rules}[g.IntN(2)]
 		*list = append(*list, deny)
 		if after := strength(); after != before && after != match.Deny {
 			t.Fatalf("%s %s: adding %v turned %d into %d", c.Tool, c.Arguments, deny, before, after)
@@ -44,7 +44,7 @@ func TestOrderNeverMattersAndADenyNeverAllowsMore(t *testing.T) {
 
 // checkSuggestions checks that what "always" and "always deny" remember is valid, survives
 // JSON and settles the call. It reports whether there was a suggestion to check.
-func checkSuggestions(t testing.TB, parsed *judge.ParsedCall, grants []spec.Rule, c generate.Call) (checked bool) {
+func checkSuggestions(t testing.TB, parsed *judge.ParsedCall, grants []rule.Rule, c generate.Call) (checked bool) {
 	results := parsed.StaticResults()
 	asked := withGrants(parsed, grants, results)
 	if !asked.Asks() {
@@ -53,7 +53,7 @@ func checkSuggestions(t testing.TB, parsed *judge.ParsedCall, grants []spec.Rule
 	for purpose, want := range map[suggest.Purpose]match.Strength{suggest.Allow: match.Allow, suggest.Wider: match.Allow, suggest.Deny: match.Deny} {
 		rules := parsed.Suggest(purpose, results)
 		for _, r := range rules {
-			back, problem := format.DecodeRule(Must(format.EncodeGrant(spec.Grant{Rule: r})))
+			back, problem := format.DecodeRule(Must(format.EncodeGrant(rule.Grant{Rule: r})))
 			if problem != nil {
 				t.Fatalf("%s %s: %v", c.Tool, c.Arguments, problem)
 			}
@@ -87,6 +87,6 @@ func TestASuggestionValidatesSurvivesJSONAndSettlesItsCall(t *testing.T) {
 
 func TestAlwaysDenyStopsACommandWhenOnlyItsOptionWasAskedAbout(t *testing.T) {
 	c := generate.Bash("git fetch --upload-pack=./a")
-	parsed := generate.Parse(t, generate.Project, c, spec.Rule{Tool: "Bash", Decision: spec.Allow, Command: "git"})
+	parsed := generate.Parse(t, generate.Project, c, rule.Rule{Tool: "Bash", Decision: rule.Allow, Command: "git"})
 	Same(t, "there is a suggestion", checkSuggestions(t, parsed, nil, c), true)
 }

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/floor"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/floor"
+	"github.com/grantbook/grantbook/internal/judge/match"
 )
 
 // ParsedCall is a call as its policy read it, with what the floor and the static

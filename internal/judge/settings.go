@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/catalog"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/paths"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
 )
 
 // configure validates the settings, and sets up how calls are read.
-func (s *Static) configure(settings spec.Settings) *spec.Problem {
+func (s *Static) configure(settings rule.Settings) *rule.Problem {
 	home, problem := parseHome(settings.Home)
 	if problem != nil {
 		return problem
@@ -50,17 +50,17 @@ func (s *Static) configure(settings spec.Settings) *spec.Problem {
 }
 
 // checkProject checks that a rule can hold the project, as every suggestion will.
-func checkProject(project string) *spec.Problem {
+func checkProject(project string) *rule.Problem {
 	if project == "" {
 		return nil
 	}
-	_, problem := match.Compile(spec.Grant{Rule: spec.Rule{Tool: "*", Decision: spec.Ask, Project: project}})
+	_, problem := match.Compile(rule.Grant{Rule: rule.Rule{Tool: "*", Decision: rule.Ask, Project: project}})
 	return problem
 }
 
-func checkParams(params spec.Params) *spec.Problem {
+func checkParams(params rule.Params) *rule.Problem {
 	if _, known := catalog.LookupTool(params.Like); params.Like != "" && !known {
-		return spec.Invalid("params", params.Like, `is no known tool to be "like"; write the exact name of one, such as "Bash", "Read", "Write" or "apply_patch"`)
+		return rule.Invalid("params", params.Like, `is no known tool to be "like"; write the exact name of one, such as "Bash", "Read", "Write" or "apply_patch"`)
 	}
 	for _, key := range params.Pin {
 		if problem := match.CheckArgumentKey("params", key); problem != nil {
@@ -72,7 +72,7 @@ func checkParams(params spec.Params) *spec.Problem {
 
 // parseHome returns what "~" means. The default is unreadable if this user has
 // no home directory.
-func parseHome(text string) (paths.Path, *spec.Problem) {
+func parseHome(text string) (paths.Path, *rule.Problem) {
 	dir, err := os.UserHomeDir()
 	if err != nil {
 		if u, err := user.Current(); err == nil {
@@ -86,11 +86,11 @@ func parseHome(text string) (paths.Path, *spec.Problem) {
 	return parseAbsolute("home", text, userHome)
 }
 
-func parseRoots(texts map[string]string, home paths.Path) (map[string]paths.Path, *spec.Problem) {
+func parseRoots(texts map[string]string, home paths.Path) (map[string]paths.Path, *rule.Problem) {
 	roots := map[string]paths.Path{}
 	for _, prefix := range slices.Sorted(maps.Keys(texts)) {
 		if strings.Contains(prefix, "*") {
-			return nil, spec.Invalid("roots", prefix, `has a "*"; write the start of the tools' names alone, or "" for every tool`)
+			return nil, rule.Invalid("roots", prefix, `has a "*"; write the start of the tools' names alone, or "" for every tool`)
 		}
 		root, problem := parseAbsolute("roots", texts[prefix], home)
 		if problem != nil {
@@ -101,27 +101,27 @@ func parseRoots(texts map[string]string, home paths.Path) (map[string]paths.Path
 	return roots, nil
 }
 
-func parseAbsolute(field, text string, home paths.Path) (paths.Path, *spec.Problem) {
+func parseAbsolute(field, text string, home paths.Path) (paths.Path, *rule.Problem) {
 	frame := paths.Frame{Home: home}
 	p := frame.Read([]byte(text))
 	switch {
 	case p.Kind != paths.Unreadable:
 		return p, nil
 	case p.Fault == paths.LostDir:
-		return p, spec.Invalid(field, text, `is not absolute; write the whole path, or start it with "~/"`)
+		return p, rule.Invalid(field, text, `is not absolute; write the whole path, or start it with "~/"`)
 	}
-	return p, spec.Invalid(field, text, "cannot be read; "+p.Fault.Advice())
+	return p, rule.Invalid(field, text, "cannot be read; "+p.Fault.Advice())
 }
 
-func parseProtected(texts []string) ([]paths.Dir, *spec.Problem) {
+func parseProtected(texts []string) ([]paths.Dir, *rule.Problem) {
 	var dirs []paths.Dir
 	for _, text := range texts {
 		if text == "" {
-			return nil, spec.Invalid("protected", text, "has an empty path; remove it")
+			return nil, rule.Invalid("protected", text, "has an empty path; remove it")
 		}
 		dir, err := paths.ParseDir(text)
 		if err != nil {
-			return nil, spec.Invalid("protected", text, err.Error())
+			return nil, rule.Invalid("protected", text, err.Error())
 		}
 		dirs = append(dirs, dir)
 	}

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/paths"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
 )
 
 // Static is what a policy judges by before it turns to the book. A child holds only
@@ -66,7 +66,7 @@ func NewRuleSet(rules []*match.Rule) *RuleSet {
 
 // New validates a policy's settings, and returns its static side. It takes
 // ownership of the rules.
-func New(settings spec.Settings, rules []*match.Rule) (*Static, *spec.Problem) {
+func New(settings rule.Settings, rules []*match.Rule) (*Static, *rule.Problem) {
 	s := &Static{family: &family{hasFloor: !settings.NoFloor, symlinks: settings.ResolveSymlinks}}
 	if problem := s.configure(settings); problem != nil {
 		return nil, problem

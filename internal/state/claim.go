@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
 )
 
 // An answer from the inbox has to be validated and saved, which the actor must not do.

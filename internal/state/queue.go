@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
 )
 
 // queue holds the waiting calls, oldest first. A waiter that leaves is only marked,

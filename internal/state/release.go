@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
 )
 
 // releaseAfter judges again the waiting calls that the deltas may concern.

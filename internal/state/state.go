@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 

@@ -7,12 +7,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/generate"
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
-	"github.com/grantbook/grantbook/internal/spec"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/state"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
 var start = time.Unix(1000, 0)
@@ -20,7 +20,7 @@ var start = time.Unix(1000, 0)
 func allowUnder(dirs ...string) state.Change {
 	var c state.Change
 	for _, dir := range dirs {
-		c.Add = append(c.Add, generate.Compile(spec.Rule{Tool: "write", Decision: spec.Allow, Under: dir})...)
+		c.Add = append(c.Add, generate.Compile(rule.Rule{Tool: "write", Decision: rule.Allow, Under: dir})...)
 	}
 	return c
 }
@@ -112,7 +112,7 @@ func TestASnapshotStaysAsItWas(t *testing.T) {
 func TestGrantsExpireSoonestFirst(t *testing.T) {
 	s := state.New()
 	for dir, minutes := range map[string]time.Duration{"/a": 1, "/b": 2, "/c": 3} {
-		grant := spec.Rule{Tool: "write", Decision: spec.Allow, Under: dir, Expires: start.Add(minutes * time.Minute)}
+		grant := rule.Rule{Tool: "write", Decision: rule.Allow, Under: dir, Expires: start.Add(minutes * time.Minute)}
 		Check(t, s.Apply(state.Change{Add: generate.Compile(grant)}, start))
 	}
 	Same(t, "the first deadline", s.NextDeadline(), start.Add(time.Minute))
@@ -132,7 +132,7 @@ func TestABookPastTheLimitCanStillBeReadAndRevoked(t *testing.T) {
 	s := state.New()
 	for i := range state.MaxGrants + 1 {
 		// These are too many to compile quickly, and the limit only counts them.
-		s.Load(state.Change{Add: []*match.Rule{{Spec: spec.Grant{ID: strconv.Itoa(i)}}}}, start)
+		s.Load(state.Change{Add: []*match.Rule{{Spec: rule.Grant{ID: strconv.Itoa(i)}}}}, start)
 	}
 	WantErr(t, s.Check(allowUnder("/a")), state.ErrTooManyGrants)
 	Check(t, s.Check(state.Change{}))

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
 )
 
 // The turn is the right to call OnAsk. The oldest waiting call that has an OnAsk gets

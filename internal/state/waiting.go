@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
-	"github.com/grantbook/grantbook/internal/match"
+	"github.com/grantbook/grantbook/internal/judge/match"
 )
 
 // A call that needs the human is queued by Wait, which also shows it in the inbox.

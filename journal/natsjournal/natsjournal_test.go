@@ -15,9 +15,9 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/journaltest"
-	"github.com/grantbook/grantbook/internal/natstest"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/journaltest"
+	"github.com/grantbook/grantbook/internal/testutil/natstest"
 )
 
 func open(t *testing.T, url string) *Stream {

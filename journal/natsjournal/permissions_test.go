@@ -13,9 +13,9 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/natstest"
 	"github.com/grantbook/grantbook/internal/paging"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/natstest"
 )
 
 // restricted is a server on which one user has the permissions that the docs list.

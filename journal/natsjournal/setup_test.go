@@ -11,8 +11,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/natstest"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/natstest"
 )
 
 // fromDocs returns the code block of the docs that holds some text.

@@ -1,0 +1,225 @@
+//go:build unix
+
+package agent_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/jsonx"
+	"github.com/grantbook/grantbook/internal/safe"
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
+
+// captured returns the payloads that the real program sent, with the project in /lab/proj.
+func captured(kind agent.Kind) [][]byte {
+	return bytes.Split(bytes.TrimSpace(Must(os.ReadFile("testdata/"+string(kind)+".jsonl"))), []byte("\n"))
+}
+
+func payload(kind agent.Kind, event agent.Event, dir, tool, input string) *agent.Payload {
+	text := fmt.Sprintf(`{"session_id":"s","hook_event_name":%q,"cwd":%q,"tool_name":%q,"tool_input":%s}`, event, dir, tool, input)
+	return Must(agent.Parse(kind, []byte(text)))
+}
+
+func firstEvent(kind agent.Kind) agent.Event {
+	if kind == agent.Gemini {
+		return agent.BeforeTool
+	}
+	return agent.PreToolUse
+}
+
+func unchanged(path string) string { return path }
+
+func TestCapturedPayloadsBecomeCalls(t *testing.T) {
+	for kind, want := range map[agent.Kind][]string{
+		agent.Claude: {
+			`claude 267cfbe2: mcp__demo__note {"text":"note"}`,
+			`claude 267cfbe2 / general-purpose aeb5da3c: Bash {"command":"touch child_note","cwd":"/lab/proj/sub"}`,
+		},
+		agent.Codex: {
+			`codex cdbce90f: Bash {"command":"pwd","cwd":"/lab/proj/sub"}`,
+			`codex cdbce90f: mcp__demo__note {"text":"note"}`,
+			`{"command":"touch ../outside/note","description":"needs to write outside","sandbox_permissions":"require_escalated"}`,
+			`*** Add File: /lab/outside/p.txt\n`,
+			`codex fd6efe58 / default ee452142: Bash`,
+		},
+		agent.Gemini: {
+			`gemini de026044: mcp__demo__note {"text":"hi"}`,
+			`write_file {"file_path":"/lab/proj/w.txt","content":"hi\n"}`,
+			`read_file {"file_path":"a.txt"}`,
+		},
+	} {
+		var calls strings.Builder
+		for _, line := range captured(kind) {
+			p := Must(agent.Parse(kind, line))
+			call := p.Call("/lab/proj", unchanged)
+			fmt.Fprintf(&calls, "%s: %s %s\n", p.AgentName(), call.Tool, call.Arguments)
+		}
+		WantText(t, calls.String(), want...)
+	}
+}
+
+func TestTheWorkingDirectoryIsHonoured(t *testing.T) {
+	for _, tc := range []struct {
+		kind                   agent.Kind
+		dir, tool, input, want string
+	}{
+		{agent.Claude, "/w", "Bash", `{"command":"ls"}`, `{"command":"ls"}`},
+		{agent.Claude, "/tmp", "Bash", `{"command":"ls"}`, `{"command":"ls","cwd":"/tmp"}`},
+		{agent.Claude, "/w", "Bash", `{"command":"ls","Workdir":"/x"}`, `{"command":"ls","Workdir":"/x","cwd":"/w"}`},
+		{agent.Claude, "/tmp", "Bash", `{"command":"ls","cwd":"/w"}`, `{"command":"ls","cwd":"/w","cwd":"/tmp"}`},
+		{agent.Claude, "/w/a", "Grep", `{"pattern":"x"}`, `{"pattern":"x","path":"/w/a"}`},
+		{agent.Claude, "/w/a", "Glob", `{"pattern":"*","path":"b"}`, `{"pattern":"*","path":"/w/a/b"}`},
+		{agent.Claude, "/w/a", "Read", `{"file_path":"~/x"}`, `{"file_path":"~/x"}`},
+		{agent.Claude, "/w/a", "Monitor", `{"ws":{"url":"ws://a"}}`, `{"ws":{"url":"ws://a"}}`},
+		{agent.Claude, "/w/a", "mcp__hub__get", `{"path":"README"}`, `{"path":"README"}`},
+		{agent.Claude, "/w/a", "mcp__hub__run", `{"command":"ls"}`, `{"command":"ls"}`},
+		{agent.Claude, "/w", "NewTool", `{"path":"x"}`, `{"path":"x"}`},
+		{agent.Claude, "/tmp", "NewTool", `{"path":"x"}`, `{"path":"/tmp/x"}`},
+		{agent.Claude, "/tmp", "NewTool", `{"command":"ls"}`, `{"command":"ls","cwd":"/tmp"}`},
+		{agent.Codex, "/w/a", "apply_patch", `{"command":"*** Add File: ../x\r\n"}`, `{"command":"*** Add File: /w/x\r\n","cwd":"/w/a"}`},
+		{agent.Codex, "/w/a", "view_image", `{"path":"../x.png"}`, `{"path":"/w/x.png"}`},
+		{agent.Codex, "/w/a", "apply_patch", `"*** Add File: x\n"`, `{"command":"*** Add File: x\n","cwd":"/w/a"}`},
+		{agent.Codex, "/w/a", "apply_patch", `{"command":"*** Move to: ../x\n+../y"}`, `{"command":"*** Move to: /w/x\n+../y","cwd":"/w/a"}`},
+		{agent.Gemini, "/w/a", "run_shell_command", `{"command":"ls"}`, `{"command":"ls","dir_path":"/w/a"}`},
+		{agent.Gemini, "/w/a", "run_shell_command", `{"command":"ls","dir_path":""}`, `{"command":"ls","dir_path":"/w/a"}`},
+		{agent.Gemini, "/w/a", "run_shell_command", `{"command":"ls","dir_path":"../b"}`, `{"command":"ls","dir_path":"/w/b"}`},
+		{agent.Gemini, "/w/a", "read_many_files", `{"include":["*.go","/x/*",1]}`, `{"include":["/w/a/*.go","/x/*",1]}`},
+		{agent.Gemini, "/w/a", "read_file", `{"file_path":"x","file_path":"y"}`, `{"file_path":"/w/a/x","file_path":"/w/a/y"}`},
+		{agent.Gemini, "/w/a", "read_file", `{"file_path":"\ud800"}`, `{"file_path":"\ud800"}`},
+		{agent.Gemini, "/w", "clock", `null`, `{}`},
+	} {
+		call := payload(tc.kind, firstEvent(tc.kind), tc.dir, tc.tool, tc.input).Call("/w", unchanged)
+		Same(t, tc.tool+" "+tc.input+" in "+tc.dir, string(call.Arguments), tc.want)
+	}
+}
+
+func TestDotsAfterALinkStayUnreadable(t *testing.T) {
+	dir := RealTempDir(t)
+	Check(t, os.Symlink(os.TempDir(), dir+"/link"))
+	call := payload(agent.Gemini, agent.BeforeTool, dir, "read_file", `{"file_path":"link/../a"}`).Call(dir, unchanged)
+	WantText(t, string(call.Arguments), "/link/../a")
+}
+
+func TestBadPayloadsSayWhy(t *testing.T) {
+	const event = `"hook_event_name":"PreToolUse"`
+	for text, want := range map[string]string{
+		`{"a"`:                             "not valid JSON",
+		`[]`:                               "not a JSON object",
+		`{"hook_event_name":"BeforeTool"}`: "is for [PreToolUse PermissionRequest]",
+		`{` + event + `,"cwd":"/w"}`:       "no tool_name",
+		`{` + event + `,"tool_name":1}`:    "tool_name is not text",
+		`{` + event + `,"tool_name":"a","cwd":"w"}`:                              "not an absolute path",
+		`{` + event + `,"tool_name":"a","cwd":"/w","cwd":"/x"}`:                  "cwd occurs twice",
+		`{` + event + `,"tool_name":"a","cwd":"/w"}`:                             "no tool_input",
+		`{` + event + `,"tool_name":"a","cwd":"/w","tool_input":"ls"}`:           "tool_input is not a JSON object",
+		`{` + event + `,"tool_name":"a","cwd":"/w","mcp_context":{"server":""}}`: "needs one server_name",
+	} {
+		p, err := agent.Parse(agent.Claude, []byte(text))
+		WantFailure(t, err, want)
+		Same(t, "whether the event of "+text+" is known", p.Event != "", strings.Contains(text, event))
+	}
+}
+
+// Each PermissionRequest was captured right after the PreToolUse of the same call.
+func TestCapturedEventsPairUnlessTheyLeaveTheSandbox(t *testing.T) {
+	for _, kind := range []agent.Kind{agent.Claude, agent.Codex} {
+		var before *agent.Payload
+		for _, line := range captured(kind) {
+			p := Must(agent.Parse(kind, line))
+			if p.Event == agent.PermissionRequest {
+				mayEscape := kind == agent.Codex && p.Tool == "Bash"
+				Same(t, "whether it pairs: "+string(line), p.Fingerprint() == before.Fingerprint(), !mayEscape)
+				Same(t, "whether it escapes: "+string(line), len(p.Escapes()) > 0, mayEscape)
+			}
+			before = p
+		}
+	}
+}
+
+func TestFingerprints(t *testing.T) {
+	of := func(event agent.Event, dir, tool, input string) agent.Fingerprint {
+		return payload(agent.Codex, event, dir, tool, input).Fingerprint()
+	}
+	base := of(agent.PreToolUse, "/w", "note", `{"a":"é","description":[1, 2]}`)
+	Same(t, "another encoding", of(agent.PermissionRequest, "/w", "note", `{"description":[1,2], "a":"\u00e9"}`), base)
+	for name, other := range map[string]agent.Fingerprint{
+		"directory":   of(agent.PermissionRequest, "/x", "note", `{"a":"é","description":[1,2]}`),
+		"tool":        of(agent.PermissionRequest, "/w", "post", `{"a":"é","description":[1,2]}`),
+		"description": of(agent.PermissionRequest, "/w", "note", `{"a":"é","description":[1]}`),
+	} {
+		Same(t, "whether a call with another "+name+" pairs", other == base, false)
+	}
+	const patch = `*** Begin Patch\n*** Add File: a\n+b\n*** End Patch`
+	request := of(agent.PermissionRequest, "/w", "apply_patch", `{"command":"`+patch+`"}`)
+	for line, wantPair := range map[string]bool{
+		`apply_patch <<'EOF'\nPATCH\nEOF`:           true,
+		`apply_patch <<EOF\nPATCH\nEOF\n`:           true,
+		`\napply_patch<< \"E-1\" \nPATCH\n\nE-1`:    true,
+		`cd a && apply_patch <<'EOF'\nPATCH\nEOF`:   false,
+		`apply_patch <<'EOF'\nPATCH\nEOF\nmake all`: false,
+	} {
+		early := of(agent.PreToolUse, "/w", "Bash", `{"command":"`+strings.Replace(line, "PATCH", patch, 1)+`"}`)
+		Same(t, "whether the patch pairs with "+line, early == request, wantPair)
+	}
+}
+
+func TestReplies(t *testing.T) {
+	const (
+		preAllow     = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}`
+		preDeny      = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"why"}}`
+		preAsk       = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"why"}}`
+		requestAllow = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`
+		requestDeny  = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"why"}}}`
+		geminiDeny   = `{"decision":"deny","reason":"why"}`
+	)
+	for _, tc := range []struct {
+		kind                agent.Kind
+		event               agent.Event
+		allow, deny, prompt string
+	}{
+		{agent.Claude, agent.PreToolUse, preAllow, preDeny, preAsk},
+		{agent.Claude, agent.PermissionRequest, requestAllow, requestDeny, ""},
+		{agent.Codex, agent.PreToolUse, "", preDeny, preDeny},
+		{agent.Codex, agent.PermissionRequest, requestAllow, requestDeny, requestDeny},
+		{agent.Gemini, agent.BeforeTool, `{"decision":"allow"}`, geminiDeny, geminiDeny},
+	} {
+		p := payload(tc.kind, tc.event, "/w", "a", "{}")
+		for decision, want := range map[agent.Decision]string{
+			agent.Allow: tc.allow, agent.Deny: tc.deny, agent.Prompt: tc.prompt, agent.NoOpinion: "", "": tc.deny, "maybe": tc.deny,
+		} {
+			got := Must(p.Encode(agent.Reply{Decision: decision, Reason: "why"}))
+			Same(t, fmt.Sprint(tc.kind, " ", tc.event, " ", decision), strings.TrimSpace(string(got)), want)
+		}
+		WantText(t, string(Must(p.Encode(agent.Reply{}))), "grantbook denied this call")
+	}
+}
+
+func FuzzPayload(f *testing.F) {
+	for i, kind := range agent.Kinds() {
+		for _, line := range captured(kind) {
+			f.Add(uint8(i), line)
+		}
+	}
+	f.Fuzz(func(t *testing.T, kindIndex uint8, data []byte) {
+		p, err := agent.Parse(agent.Kinds()[int(kindIndex)%len(agent.Kinds())], data)
+		if p.Event != "" {
+			refusal := Must(p.Encode(agent.Refusal(errors.New(string(data)))))
+			Same(t, "whether a refusal is JSON that denies", json.Valid(refusal) && bytes.Contains(refusal, []byte(`:"deny"`)), true)
+		}
+		if err != nil {
+			return
+		}
+		call := p.Call("/lab/proj/sub", unchanged)
+		Check(t, jsonx.Members(call.Arguments, func(jsonx.Item) error { return nil }))
+		Same(t, "the escaped name", safe.Text(p.AgentName()), p.AgentName())
+		again := Must(agent.Parse(p.Kind, data))
+		Same(t, "the fingerprint after Call", p.Fingerprint(), again.Fingerprint())
+	})
+}

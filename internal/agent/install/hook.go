@@ -1,0 +1,77 @@
+package install
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/agent"
+)
+
+// Hook says how an agent runs grantbook.
+type Hook struct {
+	Kind    agent.Kind
+	Program string // the absolute path of grantbook
+	Dir     string // the absolute path for --dir, or "" for the default
+
+	wait string // the value for --wait, which only an edit of the installed line can give
+}
+
+// The guard ends the hook's line. Most failures of a hook let the call go on, a missing
+// program included, and only status 2 with a message blocks it in every agent. The start
+// of the guard is also how our line is recognised, so it must never change.
+const (
+	guardStart = ` || { echo 'grantbook hook failed`
+	guard      = guardStart + `, so this call is blocked. Tell the user.' >&2; exit 2; }`
+)
+
+// Line returns the shell line that the agent runs.
+func (h Hook) Line() string {
+	line := Quote(filepath.ToSlash(h.Program)) + " hook " + string(h.Kind)
+	if h.Dir != "" {
+		line += " --dir " + Quote(filepath.ToSlash(h.Dir))
+	}
+	if h.wait != "" {
+		line += " --wait " + h.wait
+	}
+	return line + guard
+}
+
+// waitFlag finds --wait in a hook's line, in each spelling that the command accepts.
+var waitFlag = regexp.MustCompile(` --?wait(?:=| +)['"]?([\w.]+)`)
+
+// isOurs reports whether Install wrote a line, wherever grantbook was at the time.
+func isOurs(line string, kind agent.Kind) bool {
+	return strings.Contains(line, " hook "+string(kind)+" ") && strings.Contains(line, guardStart)
+}
+
+var needsNoQuotes = regexp.MustCompile(`^[\w./:@+-]+$`)
+
+// Agents replace $NAME in a hook's line even inside quotes, so the quotes end after each "$".
+var insideQuotes = strings.NewReplacer(`'`, `'\''`, `$`, `$''`)
+
+// Quote returns text as one word of a POSIX shell.
+func Quote(text string) string {
+	if needsNoQuotes.MatchString(text) {
+		return text
+	}
+	return "'" + insideQuotes.Replace(text) + "'"
+}
+
+// A handler is one hook as an agent's settings have it.
+type handler struct {
+	Type      string `json:"type"`
+	Command   string `json:"command"`
+	Timeout   int64  `json:"timeout"`
+	OnFailure string `json:"onFailure,omitempty"`
+}
+
+// A group is the handlers for some tools. With no matcher, it is for all of them.
+type group struct {
+	Hooks []handler `json:"hooks"`
+}
+
+func (h Hook) handler() handler {
+	p := profiles[h.Kind]
+	return handler{Type: "command", Command: h.Line(), Timeout: int64(agentTimeout / p.timeoutUnit), OnFailure: p.onFailure}
+}

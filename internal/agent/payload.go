@@ -1,0 +1,179 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/jsonx"
+	"github.com/grantbook/grantbook/internal/safe"
+)
+
+// MaxPayload is the most bytes that a payload may have. It leaves room around the
+// largest arguments that a policy reads.
+const MaxPayload = 17 << 20
+
+// Payload is what an agent tells its hook about one call.
+type Payload struct {
+	Kind  Kind
+	Event Event
+	// Session identifies one run of the agent, with all its sub-agents. It may be empty.
+	Session string
+	// Dir is the absolute directory that the call's relative paths start from.
+	Dir string
+	// Tool is the tool's name. That of an MCP server is mcp__SERVER__TOOL for every agent.
+	Tool string
+
+	subAgentID, subAgentType string
+	mode                     string
+	input                    arguments
+}
+
+// Parse reads a payload. Beside an error it returns what it could read, and the Event
+// is set if it is one of the agent's, so that the refusal can take the right form.
+func Parse(kind Kind, data []byte) (*Payload, error) {
+	p := &Payload{Kind: kind}
+	if err := p.parse(data); err != nil {
+		return p, fmt.Errorf("the hook's input cannot be read: %w", err)
+	}
+	return p, nil
+}
+
+func (p *Payload) parse(data []byte) error {
+	top, err := readObject(data)
+	if err != nil {
+		return fmt.Errorf("it is %w", err)
+	}
+	event, err := top.text("hook_event_name")
+	if err != nil {
+		return err
+	}
+	events := p.Kind.Events()
+	if !slices.Contains(events, Event(event)) {
+		return fmt.Errorf("its hook_event_name is %s, but grantbook hook %s is for %v", safe.Quote(safe.Clip(event)), p.Kind, events)
+	}
+	p.Event = Event(event)
+
+	for _, field := range []struct {
+		key   string
+		value *string
+	}{
+		{"session_id", &p.Session},
+		{"agent_id", &p.subAgentID},
+		{"agent_type", &p.subAgentType},
+		{"permission_mode", &p.mode},
+		{"cwd", &p.Dir},
+		{"tool_name", &p.Tool},
+	} {
+		*field.value, err = top.text(field.key)
+		if err != nil {
+			return err
+		}
+	}
+	if p.Tool == "" {
+		return errors.New("it has no tool_name")
+	}
+	if !filepath.IsAbs(p.Dir) {
+		return errors.New("its cwd is not an absolute path")
+	}
+	if err := p.readMCPContext(top); err != nil {
+		return err
+	}
+	return p.readInput(top)
+}
+
+// notInToolName matches the characters that Claude Code replaces in an MCP tool's name.
+var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+
+// readMCPContext renames an MCP tool of Gemini CLI, whose own mcp_SERVER_TOOL differs
+// from the other agents' name and does not show where the server's name ends.
+func (p *Payload) readMCPContext(top object) error {
+	value, err := top.only("mcp_context")
+	if err != nil || jsonx.Absent(value) {
+		return err
+	}
+	context, err := readObject(value)
+	if err != nil {
+		return fmt.Errorf("its mcp_context is %w", err)
+	}
+	server, serverErr := context.text("server_name")
+	tool, toolErr := context.text("tool_name")
+	if serverErr != nil || toolErr != nil || server == "" || tool == "" {
+		return errors.New("its mcp_context needs one server_name and one tool_name")
+	}
+	p.Tool = notInToolName.ReplaceAllString("mcp__"+server+"__"+tool, "_")
+	return nil
+}
+
+func (p *Payload) readInput(top object) error {
+	value, err := top.only("tool_input")
+	switch {
+	case err != nil:
+		return err
+	case value == nil:
+		return errors.New("it has no tool_input")
+	case jsonx.Absent(value):
+		return nil
+	case value[0] == '"' && p.entry().IsPatch:
+		p.input = arguments{newMember("command", value)}
+		return nil
+	}
+	members, err := readObject(value)
+	if err != nil {
+		return fmt.Errorf("its tool_input is %w", err)
+	}
+	p.input = arguments(members)
+	return nil
+}
+
+// isMCP reports whether the tool is an MCP server's, by any agent's way of naming those.
+func (p *Payload) isMCP() bool { return strings.HasPrefix(p.Tool, "mcp_") }
+
+// entry returns the catalog's entry for one of the agent's own tools. It is empty for
+// an MCP server's tool, and for one that is newer than the catalog.
+func (p *Payload) entry() *catalog.Tool {
+	entry, exact := catalog.LookupTool(p.Tool)
+	if !exact {
+		return &catalog.Tool{}
+	}
+	return entry
+}
+
+// AgentName names the agent for the human, with its sub-agent if it has one:
+// "claude 267cfbe2 / general-purpose aeb5da3c".
+func (p *Payload) AgentName() string {
+	name := strings.TrimSpace(string(p.Kind) + " " + shortID(p.Session))
+	if p.subAgentID != "" || p.subAgentType != "" {
+		name += " / " + strings.TrimSpace(safe.Clip(p.subAgentType)+" "+shortID(p.subAgentID))
+	}
+	return safe.Text(name)
+}
+
+// shortID returns the end of an ID. Codex's IDs begin with the time, so those of
+// agents that started together begin alike.
+func shortID(id string) string {
+	const length = 8
+	runes := []rune(id)
+	return string(runes[max(0, len(runes)-length):])
+}
+
+// IsDialog reports whether the tool only puts a question to the human, in the agent's
+// own window. An allow from a hook would skip that question.
+func (p *Payload) IsDialog() bool { return slices.Contains(traitsOf[p.Kind].dialogs, p.Tool) }
+
+// IsBookkeeping reports whether the tool touches nothing outside the agent, as when it
+// keeps a to-do list or waits for a sub-agent.
+func (p *Payload) IsBookkeeping() bool {
+	entry := p.entry()
+	return entry.Effect == catalog.Reads && entry.Reach == catalog.NoFile && entry.Typed == "" && entry.Calls == ""
+}
+
+// EditsWhilePlanning reports whether the call changes a file although the human has put
+// the agent in plan mode. An allow from a hook would skip the agent's own check of that.
+func (p *Payload) EditsWhilePlanning() bool {
+	return p.mode == "plan" && p.entry().Effect == catalog.Edits
+}

@@ -1,0 +1,195 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/wildcard"
+)
+
+// A deny compares a command's arguments with its own generously: it fires unless the
+// line rules the match out.
+
+// A Wanted is one of the words of a deny.
+type Wanted struct {
+	Text    string
+	pattern wildcard.Pattern
+}
+
+// Want prepares the words of a deny. With wildcards, "*" in them matches any text.
+func Want(words []string, wildcards bool) []Wanted {
+	wanted := make([]Wanted, len(words))
+	for i, text := range words {
+		wanted[i] = Wanted{text, wildcard.Pattern{text}}
+		if wildcards {
+			wanted[i].pattern = wildcard.Parse(text)
+		}
+	}
+	return wanted
+}
+
+func (want Wanted) isOption() bool { return Literal(want.Text).IsOption() && want.Text != "--" }
+
+// IsPlain reports whether a readable command matches only if it has this very word.
+func (want Wanted) IsPlain() bool {
+	return !strings.HasPrefix(want.Text, "-") && !strings.Contains(want.Text, "*")
+}
+
+// mayBe reports whether a word may be the wanted one.
+func (w Word) mayBe(want Wanted) bool {
+	switch {
+	case w.Readable():
+		return want.pattern.Matches(w.Text)
+	case w.Splits:
+		return true
+	case want.isOption() && w.IsNoOption:
+		return false
+	}
+	// What comes before the expansion must agree with the wanted word, as far as both go.
+	known, start := w.plainPrefix(), want.pattern.Prefix()
+	return strings.HasPrefix(known, "~") || strings.HasPrefix(start, known) || !want.pattern.IsLiteral() && strings.HasPrefix(known, start)
+}
+
+// MayBegin reports whether args may begin with want and, if exact, end there. Options
+// are skipped, each with or without a value, so "-C lib push" may begin with "push".
+func MayBegin(args []Word, want []Wanted, exact bool) bool {
+	// Nothing says which options take a value, so all readings are followed at
+	// once. A reading is the number of wanted words that it has matched so far.
+	// These hold the readings that go on at this word, at the next word, and at
+	// the one after that. Their capacity keeps the usual few off the heap.
+	current := append(make([]int, 0, 4), 0)
+	next := make([]int, 0, 4)
+	afterNext := make([]int, 0, 4)
+	for _, w := range args {
+		if !exact && slices.Contains(current, len(want)) {
+			return true
+		}
+		if !w.Readable() && !w.IsValue && len(current) > 0 {
+			return true // It may be any number of any words.
+		}
+		if w.Splits && len(next) > 0 {
+			return true // As an option's value it may bring more words with it.
+		}
+		for _, matched := range current {
+			if matched < len(want) && w.mayStandFor(want, matched) {
+				next = append(next, matched+1)
+			}
+			if w.IsOption() {
+				next = append(next, matched) // Skip the option alone.
+				if !strings.Contains(w.Text, "=") {
+					afterNext = append(afterNext, matched) // Skip it and its value.
+				}
+			}
+		}
+		slices.Sort(next)
+		emptied := current[:0]
+		current = slices.Compact(next)
+		next = afterNext
+		afterNext = emptied
+	}
+	return slices.Contains(current, len(want))
+}
+
+// mayStandFor reports whether a word may be want[i]. An option's value cannot be
+// another option, and if it is unreadable it can only be a wanted option's value.
+func (w Word) mayStandFor(want []Wanted, i int) bool {
+	isWantedValue := i > 0 && want[i-1].isOption()
+	if w.IsValue && !isWantedValue && (want[i].isOption() || !w.Readable()) {
+		return false
+	}
+	return w.mayBe(want[i])
+}
+
+// MayMatch reports whether the command may have the wanted arguments. Those that are
+// options may stand anywhere, and the others must come first and in order.
+func (c *Command) MayMatch(args []Word, want []Wanted, exact bool) bool {
+	if !slices.ContainsFunc(want, Wanted.isOption) {
+		return MayBegin(args, want, exact)
+	}
+	var operands []Wanted
+	for i := 0; i < len(want); i++ {
+		switch {
+		case !want[i].isOption():
+			operands = append(operands, want[i])
+		case i+1 < len(want) && !want[i+1].isOption() && hasValue(args, want[i], want[i+1]):
+			i++
+		case !c.mayHaveOption(args, want[i]):
+			return MayBegin(args, want, exact)
+		}
+	}
+	return MayBegin(args, operands, exact) || MayBegin(args, want, exact)
+}
+
+// hasValue reports whether an option stands somewhere with a value.
+func hasValue(args []Word, option, value Wanted) bool {
+	for i, w := range args {
+		attached, found := strings.CutPrefix(w.Text, option.Text)
+		switch {
+		case !found || w.IsValue:
+		case attached == "" && i+1 < len(args) && args[i+1].IsValue:
+			if args[i+1].mayBe(value) {
+				return true
+			}
+		case attached != "" && value.pattern.Matches(strings.TrimPrefix(attached, "=")):
+			return true
+		}
+	}
+	return false
+}
+
+// MayHaveAny reports whether one of the wanted words may be among the arguments.
+func (c *Command) MayHaveAny(args []Word, want []Wanted) bool {
+	return slices.ContainsFunc(want, func(one Wanted) bool {
+		if one.isOption() {
+			return c.mayHaveOption(args, one)
+		}
+		return slices.ContainsFunc(args, func(w Word) bool { return w.mayBe(one) })
+	})
+}
+
+// mayHaveOption finds -f in -uf, --force in --force=x, and -rf in -f -r.
+func (c *Command) mayHaveOption(args []Word, want Wanted) bool {
+	has := func(option Wanted) bool {
+		return slices.ContainsFunc(args, func(w Word) bool {
+			mayBeCluster := !w.Readable() && w.IsOption() && !isLongOption(w.Text) && !isLongOption(option.Text)
+			return !w.IsValue && (w.mayBe(option) || w.gives(option.Text) || mayBeCluster || c.abbreviates(w, option.Text))
+		})
+	}
+	if has(want) {
+		return true
+	}
+	if !c.isCluster(want.Text) {
+		return false
+	}
+	for _, letter := range want.Text[1:] {
+		if !has(Want([]string{"-" + string(letter)}, false)[0]) {
+			return false
+		}
+	}
+	return true
+}
+
+// abbreviates reports whether the command's program takes a word for a long option.
+func (c *Command) abbreviates(w Word, option string) bool {
+	entry := c.Usage.Entry
+	if entry == nil || entry.Syntax != catalog.GNU || !isLongOption(w.Text) || !w.Spells(option) {
+		return false
+	}
+	name, _, _ := strings.Cut(w.Text, "=")
+	known := entry.Option(name)
+	return known == nil || known.Name != name // An option of that very name is no abbreviation.
+}
+
+// isCluster reports whether a wanted word is several short options, and not one long
+// option with a single dash, such as -delete.
+func (c *Command) isCluster(text string) bool {
+	const mostLetters = 4
+	if c.Usage.Entry != nil && c.Usage.Entry.Syntax == catalog.SingleDash {
+		return false
+	}
+	letters := text[1:]
+	isLetter := func(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+	onlyLetters := strings.TrimFunc(letters, isLetter) == ""
+	return onlyLetters && len(letters) > 1 && (c.Usage.Entry != nil || len(letters) <= mostLetters)
+}

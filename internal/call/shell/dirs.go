@@ -1,0 +1,158 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+)
+
+// A command's directory is tracked in three ways:
+//
+//   - Paths is the one directory that it surely runs in, or is unreadable.
+//   - Dirs holds every directory that it may run in, each read strictly, or is
+//     unreadable. An allow with "does" must hold them all.
+//   - possibleDirs is a generous guess at those directories, for a deny.
+//
+// This file gathers what the walk shows, and locate.go and possibledirs.go turn that into paths.
+
+// A workDir is a working directory, described by how the line gets there. It is
+// resolved only after the walk, because a cd late in a loop also moves the
+// commands before it.
+type workDir struct {
+	parent    *workDir     // the directory before this one; nil at the start of the line
+	target    string       // the operand of the cd that leads here; "" if it is the same as parent
+	unknown   bool         // a cd may have led anywhere
+	paths     []paths.Path // the resolved directory, once for each of Start.Dirs
+	everyPath []paths.Path // all that it may be, if it is not certain
+	byOption  bool         // the target is the value of an option such as git's -C
+}
+
+// All lines share these two, so they must never be changed.
+var (
+	// unknownDir is the directory after a cd that may have failed or been skipped.
+	// It is still one of the line's possible directories.
+	unknownDir = &workDir{unknown: true, paths: []paths.Path{paths.Bad("", paths.LostDir)}}
+	// lostDir may be anywhere.
+	lostDir = &workDir{paths: unknownDir.paths}
+)
+
+// directories is the part of a walker's state that follows cd.
+type directories struct {
+	startDir *workDir   // where the line starts
+	dir      *workDir   // where the current node runs
+	cds      []*Command // every cd, pushd and popd so far
+	// deferredDirs are where the bodies of functions and traps start. Those run
+	// at some later time, so any later cd makes their directories unknown.
+	deferredDirs []*workDir
+	// distrustCd stops the walker from following any more cds. It is set once a
+	// function or a trap changes directory, or a function is itself named cd.
+	distrustCd bool
+	// cdIsLost says that a cd may lead somewhere that the line does not show.
+	cdIsLost bool
+	everyDir []paths.Path // every directory that the line may be in, read strictly
+}
+
+// changeDir records a command that changes directory. It may fail, so the
+// directory after it is unknown, unless chain finds that it must have succeeded.
+func (w *walker) changeDir(c *Command) {
+	w.cds = append(w.cds, c)
+	target, isLiteral := literalTarget(c)
+	movesEachRound := w.inLoop && !startsAtTopOrHome(target)
+	if !isLiteral || w.movedByOption > 0 || movesEachRound {
+		w.cdIsLost = true
+	}
+	w.dir = unknownDir
+	for _, dir := range w.deferredDirs {
+		dir.unknown = true
+	}
+	w.deferredDirs = nil
+}
+
+func startsAtTopOrHome(path string) bool {
+	return strings.HasPrefix(path, "/") || strings.HasPrefix(path, "~")
+}
+
+// literalTarget returns the directory that a cd or a pushd names.
+func literalTarget(cd *Command) (string, bool) {
+	args := cd.Args()
+	switch {
+	case len(args) == 0 && cd.Name == "cd":
+		return "~", true
+	case len(args) != 1 || cd.Name == "popd":
+		return "", false
+	}
+	target := args[0]
+	isLiteral := target.Plain == len(target.Text) && !target.Glob
+	// "-" and "+1" are earlier directories, perhaps of an earlier call.
+	isEarlierDir := strings.HasPrefix(target.Text, "-") || strings.HasPrefix(target.Text, "+")
+	return target.Text, isLiteral && !isEarlierDir
+}
+
+// followChdirOptions moves a command, and what it starts, by options such as git's -C.
+func (w *walker) followChdirOptions(c *Command) {
+	for _, o := range c.Usage.Options {
+		switch {
+		case o.Kind == catalog.Chdir && o.HasValue && o.Value.Plain == len(o.Value.Text):
+			w.dir = &workDir{parent: w.dir, target: o.Value.Text, byOption: true}
+		case o.Kind == catalog.Chdir || o.Elsewhere:
+			w.dir = lostDir
+		default:
+			continue
+		}
+		w.movedByOption++
+	}
+	c.shellDir, c.dir = c.dir, w.dir
+}
+
+// cdTarget returns DIR if s is exactly "cd DIR", and DIR is literal. s must be
+// the statement that was walked last.
+func (w *walker) cdTarget(s *syntax.Stmt) (string, bool) {
+	call, ok := s.Cmd.(*syntax.CallExpr)
+	if !ok || s.Negated || w.distrustCd {
+		return "", false
+	}
+	if len(call.Assigns) > 0 || len(call.Args) != 2 || call.Args[0].Lit() != "cd" {
+		return "", false
+	}
+	target := w.cds[len(w.cds)-1].Words[1]
+	if !target.Readable() || target.Text == "" || target.Text[0] == '-' {
+		return "", false
+	}
+	return target.Text, true
+}
+
+// loopBody walks code that may run many times, and returns the directory that
+// it starts in. That is unknown if the code has a cd anywhere, because the next
+// round starts where the last one ended.
+func (w *walker) loopBody(walk func()) *workDir {
+	bodyDir := &workDir{parent: w.dir}
+	cdsBefore := len(w.cds)
+	w.dir = bodyDir
+	inLoop := w.inLoop
+	w.inLoop = true
+	w.nested(walk)
+	w.inLoop = inLoop
+	if len(w.cds) > cdsBefore {
+		bodyDir.unknown = true
+	} else {
+		w.dir = bodyDir.parent
+	}
+	return bodyDir
+}
+
+// deferredBody walks the body of a function or a trap, which may run many
+// times, and at any later point in the line.
+func (w *walker) deferredBody(walk func()) {
+	bodyDir := w.loopBody(walk)
+	if bodyDir.unknown {
+		w.distrustCd = true
+	}
+	// A body that is defined after "cd DIR &&" may run once that chain has ended.
+	if bodyDir.parent != w.startDir {
+		bodyDir.unknown = true
+	}
+	w.deferredDirs = append(w.deferredDirs, bodyDir)
+}

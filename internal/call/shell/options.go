@@ -1,0 +1,230 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+)
+
+// Usage is a command's arguments, as its entry in the table of programs reads them.
+type Usage struct {
+	// Program is the program's entry, and Entry that of its subcommand, if it has one.
+	// Both are nil for a program that is not in the table.
+	Program, Entry *catalog.Program
+	// NameEnd counts the arguments up to and including the subcommand.
+	NameEnd int
+	// UnknownSubcommand says that the first operand should be a subcommand, and is not.
+	UnknownSubcommand bool
+
+	Options  []Option
+	Operands []Operand
+
+	// HasUnknownOption says that an option is not in the table, and that the entry
+	// does not take any option. FirstUnknown is the index of the first such word.
+	HasUnknownOption bool
+	FirstUnknown     int
+	// HasHiddenOption says that an unreadable word may be any option.
+	HasHiddenOption bool
+	// afterDashes is the index of the word after "--", or 0 if there is none.
+	afterDashes int
+}
+
+// Option is a known option of a command.
+type Option struct {
+	*catalog.Option
+	Value    Word
+	HasValue bool
+	// Start and End are the range of arguments that hold the option and its value.
+	Start, End int
+}
+
+// Operand is a word that is no option, with its index among the arguments.
+type Operand struct {
+	Word
+	Index int
+}
+
+// Has reports whether the command has one of the named options.
+func (u *Usage) Has(names string) bool {
+	return u.hasOption(func(o Option) bool { return catalog.Has(names, o.Name) })
+}
+
+func (u *Usage) hasOption(test func(Option) bool) bool { return slices.ContainsFunc(u.Options, test) }
+
+func (u *Usage) hasKind(kind catalog.OptionKind) bool {
+	return u.hasOption(func(o Option) bool { return o.Kind == kind })
+}
+
+// optionParser reads arguments from left to right.
+type optionParser struct {
+	*Usage
+	args []Word
+	next int // the index of the next word
+	// mayBeValue says that the word being read follows an unknown option, whose value
+	// it may be. It must then not hide the word after it.
+	mayBeValue   bool
+	afterUnknown bool
+}
+
+// parse fills in the usage of a known program. It also marks the words that are
+// surely an option's value.
+func (u *Usage) parse(program *catalog.Program, args []Word) {
+	*u = Usage{Program: program, Entry: program}
+	p := optionParser{Usage: u, args: args}
+	optionsEnded := false
+	for p.next < len(args) {
+		word := args[p.next]
+		p.next++
+		p.mayBeValue, p.afterUnknown = p.afterUnknown, false
+		switch {
+		case optionsEnded:
+			// What follows "--" is no subcommand that the table knows.
+			if len(u.Operands) == 0 && u.afterDashes > 0 && len(u.Entry.Subcommands) > 0 {
+				u.UnknownSubcommand = u.Entry.Operands == catalog.Unspecified
+			}
+			u.Operands = append(u.Operands, Operand{word, p.next - 1})
+		case word.Readable() && word.Text == "--":
+			optionsEnded = !p.mayBeValue
+			u.afterDashes = p.next
+		case word.IsOption() && word.Plain > 1:
+			p.readOption(word)
+			optionsEnded = len(u.Options) > 0 && u.Options[len(u.Options)-1].Module
+		default:
+			optionsEnded = p.readOperand(word)
+		}
+	}
+}
+
+// readOperand takes a word as a subcommand or as an operand, and reports whether the
+// words after it belong to another command or to a script.
+func (p *optionParser) readOperand(word Word) (endsOptions bool) {
+	if word.mayBeOption() {
+		p.HasHiddenOption = true
+	}
+	if len(p.Operands) == 0 && len(p.Entry.Subcommands) > 0 {
+		if subcommand := p.Entry.Subcommand(word.Text); subcommand != nil && word.Readable() {
+			p.Entry, p.NameEnd = subcommand, p.next
+			return false
+		}
+		if p.mayBeValue {
+			return false // It is most likely the unknown option's value, so keep looking.
+		}
+		p.UnknownSubcommand = p.Entry.Operands == catalog.Unspecified
+	}
+	p.Operands = append(p.Operands, Operand{word, p.next - 1})
+	switch p.Entry.Operands {
+	case catalog.Command:
+		// Some launchers take options between their operands and the command.
+		return !p.Entry.Launch.Dashes && (p.Entry.Role != catalog.Launcher || len(p.Operands) > p.Entry.Launch.Before)
+	case catalog.Script, catalog.OneOperand:
+		return true
+	default:
+		return p.UnknownSubcommand && p.Entry.Launch.Unknown
+	}
+}
+
+func (p *optionParser) readOption(word Word) {
+	if word.Splits {
+		p.HasHiddenOption = true
+	}
+	name, _, hasValue := strings.Cut(word.plainPrefix(), "=")
+	isWholeWord := len(name) > 2 && p.Entry.Option(name) != nil // Maven has -ntp.
+	if isLongOption(word.Text) || p.Entry.Syntax == catalog.SingleDash || isWholeWord {
+		switch {
+		case hasValue:
+			p.addOption(name, word.dropPrefix(len(name)+1), true)
+		case word.Readable():
+			p.addOption(name, Word{}, false)
+		default:
+			p.HasHiddenOption = true
+		}
+		return
+	}
+	// The word is a cluster of letters. The first that takes a value takes the rest.
+	for i := 1; i < len(word.Text); i++ {
+		if i >= word.Plain {
+			p.HasHiddenOption = true
+			return
+		}
+		name := "-" + word.Text[i:i+1]
+		if option := p.Entry.Option(name); option != nil && option.TakesValue() {
+			p.addOption(name, word.dropPrefix(i+1), i+1 < len(word.Text))
+			return
+		}
+		p.addOption(name, Word{}, false)
+	}
+}
+
+// addOption records an option, and takes the next word if that is its value.
+func (p *optionParser) addOption(name string, value Word, hasValue bool) {
+	known := p.Entry.Option(name)
+	if known == nil {
+		p.afterUnknown = !hasValue && !p.Entry.AnyOption
+		if !p.HasUnknownOption && !p.Entry.AnyOption {
+			p.HasUnknownOption, p.FirstUnknown = true, p.next-1
+		}
+		return
+	}
+	option := Option{Option: known, Value: value, HasValue: hasValue, Start: p.next - 1}
+	if !hasValue && p.nextIsValueOf(known) {
+		option.Value, option.HasValue = p.args[p.next], true
+		if option.Value.Splits {
+			p.HasHiddenOption = true
+		} else if !p.mayBeValue {
+			p.args[p.next].IsValue = true
+		}
+		p.next++
+	}
+	option.End = p.next
+	p.Options = append(p.Options, option)
+}
+
+func (p *optionParser) nextIsValueOf(option *catalog.Option) bool {
+	if !option.TakesValue() || option.Attached || p.next == len(p.args) {
+		return false
+	}
+	next := p.args[p.next]
+	if option.Numeric {
+		return !next.Readable() && !next.Splits || strings.Trim(next.Text, "0123456789.") == ""
+	}
+	// Git rejects some clusters and abbreviations only after it has obeyed the next option.
+	if p.args[p.next-1].Text != option.Name && next.IsOption() {
+		name, _, _ := strings.Cut(next.Text, "=")
+		if other := p.Entry.Option(name); other != nil && other.Kind >= catalog.WritesHere {
+			p.HasUnknownOption = true
+			return false
+		}
+	}
+	// After an unknown option, what looked like this option may have been a value.
+	return !next.IsOption() || !p.mayBeValue && !p.afterUnknown
+}
+
+func isLongOption(text string) bool { return strings.HasPrefix(text, "--") }
+
+// withoutSkipped returns the arguments without the options before the subcommand or
+// the first task that change nothing.
+func (u *Usage) withoutSkipped(args []Word) []Word {
+	end := u.NameEnd
+	if u.Entry.Operands == catalog.Tasks && len(u.Operands) > 0 {
+		end = u.Operands[0].Index
+	}
+	if end == 0 || len(u.Options) == 0 || u.Options[0].End > end || u.HasUnknownOption && u.FirstUnknown < end {
+		return args
+	}
+	// A cluster of letters is dropped only if all its options can be.
+	dropped, kept := make([]bool, end), make([]bool, end)
+	for _, o := range u.Options {
+		for i := o.Start; i < min(o.End, end); i++ {
+			dropped[i] = true
+			kept[i] = kept[i] || !o.Skipped || o.Value.Splits || o.Value.Glob
+		}
+	}
+	var essential []Word
+	for i, arg := range args {
+		if i >= end || !dropped[i] || kept[i] {
+			essential = append(essential, arg)
+		}
+	}
+	return essential
+}

@@ -1,0 +1,53 @@
+package shell
+
+import (
+	"slices"
+
+	"github.com/grantbook/grantbook/internal/call/paths"
+)
+
+// Past these limits a line is an unreadable command.
+const (
+	maxScriptBytes = 256 << 10 // in the line, or in one script inside it
+	maxTotalBytes  = 1 << 20   // in the line and those scripts together
+	maxDepth       = 64        // of nesting
+)
+
+// MaxCommands is the most commands that a Line may have. A Line with more is
+// incomplete, and the caller must refuse it.
+const MaxCommands = 10_000
+
+// Start is where a line starts to run.
+type Start struct {
+	Frame *paths.Frame
+	// Dirs are the call's path arguments, any of which may be the working
+	// directory. If there are none, the line starts in the Frame's root.
+	Dirs []paths.Path
+	// IsPOSIX says that the line is for sh, which may lack Bash's extensions.
+	IsPOSIX bool
+}
+
+// ReadArgv reads a program and its arguments. There must be at least one word.
+func ReadArgv(words []Word, at Start) *Line {
+	return read(at, func(w *walker) { w.run(slices.Clone(words), nil) })
+}
+
+// read walks once, and again if it took a variable as known that turned out not to be.
+func read(at Start, walk func(*walker)) *Line {
+	w := newWalker(at)
+	walk(w)
+	if !w.substitutionsHold() {
+		w = newWalker(at)
+		w.distrustVariables = true
+		walk(w)
+	}
+	return w.finish()
+}
+
+// Opaque returns a line that is one unreadable command, for text that is not
+// Bash at all.
+func Opaque(text, why string, at Start) *Line {
+	w := newWalker(at)
+	w.unreadable(text, why)
+	return w.finish()
+}

@@ -1,0 +1,101 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+)
+
+// redirects walks a statement's redirects, sets w.input from them, and returns
+// the files that they read and write.
+func (w *walker) redirects(list []*syntax.Redirect) (inputFiles, outputFiles []Word) {
+	for _, r := range list {
+		// In {name}>file, the shell assigns the new descriptor to name.
+		if r.N != nil && strings.HasPrefix(r.N.Value, "{") {
+			w.assignUnknown(strings.Trim(r.N.Value, "{}"))
+		}
+		target := w.word(r.Word)
+		switch r.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
+			w.input, w.document = Document, w.hereDocument(r, target)
+			w.checkHeredocEnd(r, target.Text)
+		case syntax.WordHdoc:
+			w.input, w.document = Document, &target
+		case syntax.RdrIn, syntax.DplIn:
+			if r.Op == syntax.RdrIn || !isDescriptor(target.Text) {
+				inputFiles = append(inputFiles, target)
+			}
+			w.input, w.document = Stream, nil
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut, syntax.DplOut:
+			w.checkSecondExpansion(r, target)
+			if writesFile(r, target) {
+				outputFiles = append(outputFiles, target)
+			}
+		default:
+			w.unsupported(r)
+		}
+	}
+	return inputFiles, outputFiles
+}
+
+// hereDocument walks the body of a here-document, and returns its text.
+func (w *walker) hereDocument(r *syntax.Redirect, delimiter Word) *Word {
+	if r.Hdoc == nil {
+		return new(Literal(""))
+	}
+	var text strings.Builder
+	isLiteral := true
+	for _, part := range r.Hdoc.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			text.WriteString(lit.Value)
+		} else {
+			w.expansion(part)
+			isLiteral = false
+		}
+	}
+	// With an unquoted delimiter, the shell also joins lines and removes backslashes.
+	if isQuoted := w.source(r.Word) != delimiter.Text; !isQuoted {
+		w.checkWordDialect(r.Hdoc)
+		isLiteral = isLiteral && !strings.Contains(text.String(), `\`)
+	}
+	if !isLiteral {
+		return new(Unknown(w.source(r.Hdoc)))
+	}
+	return new(Literal(text.String()))
+}
+
+// checkSecondExpansion checks the word after ">&". If that is no descriptor, Bash
+// expands it again before it opens the file.
+func (w *walker) checkSecondExpansion(r *syntax.Redirect, target Word) {
+	if r.Op == syntax.DplOut && (!target.Readable() || strings.ContainsAny(target.Text, "$`\\'\"*?[{~<>(")) {
+		w.unreadable(w.source(r), `the shell expands the word after ">&" twice, where "&>" would not`)
+	}
+}
+
+// addRedirect adds the writing of a file.
+func (w *walker) addRedirect(target Word) *Command {
+	c := w.add(Redirect, []Word{target})
+	c.Effect = catalog.Edits
+	c.files = []file{{Word: target, effect: catalog.Edits}}
+	return c
+}
+
+// writesFile reports whether an output redirect may go to a file, as opposed to
+// a process substitution, a descriptor or a device such as /dev/null.
+func writesFile(r *syntax.Redirect, target Word) bool {
+	if !target.Readable() {
+		return !target.IsPipe
+	}
+	if r.Op == syntax.DplOut && isDescriptor(target.Text) {
+		return false
+	}
+	return target.Text == "/dev/stdin" || !catalog.Has(catalog.Streams, target.Text)
+}
+
+// isDescriptor reports whether the text after ">&" copies ("1"), moves ("1-")
+// or closes ("-") a descriptor. Any other text names a file.
+func isDescriptor(text string) bool {
+	return strings.Trim(strings.TrimSuffix(text, "-"), "0123456789") == ""
+}

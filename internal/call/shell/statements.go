@@ -1,0 +1,155 @@
+package shell
+
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+)
+
+func (w *walker) stmts(list []*syntax.Stmt) {
+	for _, s := range list {
+		if s.Background || s.Coprocess {
+			w.conditionally(func() { w.stmt(s) })
+		} else {
+			w.stmt(s)
+		}
+	}
+}
+
+// block walks statements that are nested in another.
+func (w *walker) block(list []*syntax.Stmt) {
+	w.nested(func() { w.stmts(list) })
+}
+
+// stmt walks a command and its redirects.
+func (w *walker) stmt(s *syntax.Stmt) {
+	outerInput, outerDocument := w.input, w.document
+	inputFiles, outputFiles := w.redirects(s.Redirs)
+	// The shell opens the files before it runs the command, which may be a cd.
+	dirBefore := w.dir
+	if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+		w.simpleCommand(call, inputFiles)
+	} else {
+		w.mentionInputs(inputFiles)
+		w.compoundCommand(s.Cmd)
+	}
+	for _, target := range outputFiles {
+		redirect := w.addRedirect(target)
+		redirect.dir = dirBefore
+	}
+	w.input, w.document = outerInput, outerDocument
+}
+
+// simpleCommand walks a program with its arguments, and the assignments before
+// it, which go into the program's environment.
+func (w *walker) simpleCommand(call *syntax.CallExpr, inputFiles []Word) {
+	for _, a := range call.Assigns {
+		w.assign(a, true)
+	}
+	words := make([]Word, len(call.Args))
+	for i, arg := range call.Args {
+		words[i] = w.word(arg)
+	}
+	w.run(words, inputFiles)
+}
+
+// compoundCommand walks any command that is not a program with its arguments.
+// Every branch is walked, because any of them may run.
+func (w *walker) compoundCommand(cmd syntax.Command) {
+	switch cmd := cmd.(type) {
+	case nil: // The statement has only redirects.
+	case *syntax.CallExpr: // The statement has only assignments.
+		for _, a := range cmd.Assigns {
+			w.define(a.Name.Value, w.assign(a, false))
+		}
+	case *syntax.BinaryCmd:
+		w.chain(cmd)
+	case *syntax.Subshell:
+		w.block(cmd.Stmts)
+	case *syntax.Block:
+		w.block(cmd.Stmts)
+	case *syntax.IfClause:
+		for branch := cmd; branch != nil; branch = branch.Else {
+			w.block(branch.Cond)
+			w.block(branch.Then)
+		}
+	case *syntax.CaseClause:
+		w.value(cmd.Word)
+		for _, item := range cmd.Items {
+			for _, pattern := range item.Patterns {
+				w.word(pattern)
+			}
+			w.block(item.Stmts)
+		}
+	case *syntax.WhileClause:
+		w.loopBody(func() {
+			w.stmts(cmd.Cond)
+			w.stmts(cmd.Do)
+		})
+	case *syntax.ForClause:
+		w.conditionally(func() {
+			w.loopHead(cmd.Loop)
+			w.loopBody(func() { w.stmts(cmd.Do) })
+		})
+	case *syntax.FuncDecl:
+		w.function(cmd)
+	case *syntax.TimeClause:
+		if cmd.Stmt != nil {
+			keyword := w.addProgram([]Word{Literal("time")})
+			keyword.Kind = Wrapper
+			w.block([]*syntax.Stmt{cmd.Stmt})
+		}
+	case *syntax.CoprocClause:
+		if cmd.Name != nil {
+			w.assignUnknown(w.word(cmd.Name).Text)
+		}
+		w.block([]*syntax.Stmt{cmd.Stmt})
+	case *syntax.DeclClause:
+		w.declare(cmd)
+	case *syntax.TestClause:
+		w.test(cmd.X)
+	case *syntax.ArithmCmd:
+		w.arithmetic(cmd.X)
+	case *syntax.LetClause:
+		w.arithmetic(cmd.Exprs...)
+	default:
+		w.unsupported(cmd)
+	}
+}
+
+// function walks the definition of a function, which may stand in for a program.
+func (w *walker) function(f *syntax.FuncDecl) {
+	if f.Name == nil {
+		w.unsupported(f)
+		return
+	}
+	if w.definesFunction == nil {
+		w.definesFunction = map[string]bool{}
+	}
+	w.definesFunction[f.Name.Value] = true
+	program := catalog.LookupProgram(f.Name.Value)
+	if program != nil && program.Role == catalog.ChangeDir {
+		w.distrustCd = true
+	}
+	w.deferredBody(func() { w.stmt(f.Body) })
+}
+
+// loopHead walks what stands between "for" and "do".
+func (w *walker) loopHead(loop syntax.Loop) {
+	switch loop := loop.(type) {
+	case *syntax.WordIter:
+		name, allNumbers := loop.Name.Value, len(loop.Items) > 0
+		items := make([]Word, len(loop.Items))
+		for i, item := range loop.Items {
+			items[i] = w.value(item)
+			allNumbers = allNumbers && w.isNumericValue(item)
+		}
+		w.recordAssignment(assignment{name: name, text: name, isNumber: allNumbers}, false)
+		w.define(name, loopValue(name, items))
+	case *syntax.CStyleLoop:
+		w.arithmetic(loop.Init, loop.Cond)
+		w.conditionally(func() { w.arithmetic(loop.Post) })
+	default:
+		w.unsupported(loop)
+	}
+}

@@ -1,0 +1,186 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+)
+
+// variables is the part of a walker's state that records what the line assigns.
+// Whether an assignment is harmless is known only at the end of the line,
+// because a later command can export the variable.
+type variables struct {
+	assignments []assignment
+	exported    map[string]bool
+	exportAll   bool // the line may turn on "set -a"
+	// sourcesScript says that the line runs a script in its own shell, which may
+	// assign to any variable.
+	sourcesScript   bool
+	definesFunction map[string]bool
+
+	// These track the variables that are known; see known.go and arithmetic.go.
+	defined           []definition
+	substituted       []string
+	usedAsNumber      []string
+	distrustVariables bool
+}
+
+type assignment struct {
+	name     string
+	text     string // NAME=value, or the name alone if the value is not in the line
+	isNumber bool
+	isUnset  bool // the variable is unset, which no allow has to accept
+}
+
+func (w *walker) recordAssignment(a assignment, exported bool) {
+	if isZshArray(a.name) {
+		w.unreadable(a.text, "in zsh, assigning to that variable changes what later commands run")
+	}
+	w.assignments = append(w.assignments, a)
+	if exported {
+		w.recordExport(a.name)
+	}
+}
+
+func (v *variables) recordExport(name string) {
+	if v.exported == nil {
+		v.exported = map[string]bool{}
+	}
+	v.exported[name] = true
+}
+
+// recordShellOptions notes whether options of set, or of a shell, may put later
+// assignments in the environment.
+func (w *walker) recordShellOptions(c *Command, options []Word) {
+	for _, option := range options {
+		if !option.Readable() || option.gives("-a") || option.Text == "allexport" {
+			w.exportAll = true
+		}
+		if option.gives("-k") || option.Text == "keyword" {
+			w.unreadable(c.String(), "it makes any later NAME=value word an assignment")
+		}
+	}
+}
+
+// harmless reports whether assigning to a variable leaves commands what they are.
+func harmless(name string, exported bool) bool {
+	if catalog.Has(catalog.HarmlessVariables, name) || strings.HasPrefix(name, "LC_") {
+		return true
+	}
+	return !exported && name == strings.ToLower(name) &&
+		!catalog.Has(catalog.SearchPathVariables, name) && !strings.HasSuffix(name, "_proxy")
+}
+
+// harmfulAssignments returns the assignments that an allow must accept, sorted.
+func (v *variables) harmfulAssignments() []string {
+	var env []string
+	for _, a := range v.assignments {
+		if !a.isUnset && !harmless(a.name, v.exportAll || v.exported[a.name]) {
+			env = append(env, a.text)
+		}
+	}
+	slices.Sort(env)
+	return slices.Compact(env)
+}
+
+// assignUnknown records an assignment whose value is not written in the line.
+func (w *walker) assignUnknown(name string) {
+	if !syntax.ValidName(name) {
+		w.unreadable(name, "it assigns to a variable whose name cannot be read")
+		return
+	}
+	w.recordAssignment(assignment{name: name, text: name}, false)
+}
+
+// assign walks and records an assignment, and returns what is known of the value.
+// A plain NAME=value is recorded without its quotes, and any other form as it is written.
+func (w *walker) assign(a *syntax.Assign, exported bool) (known *Word) {
+	w.arithmetic(a.Index)
+	recorded := assignment{name: a.Name.Value, text: w.source(a)}
+	if a.Value != nil {
+		commandsBefore, substitutedBefore := len(w.line.Commands), len(w.substituted)
+		value := w.value(a.Value)
+		if !a.Append && a.Index == nil {
+			known = assignedValue(a.Value, value, w.line.Commands[commandsBefore:])
+			recorded.isNumber = w.isNumericValue(a.Value)
+			if value.Readable() && len(w.substituted) == substitutedBefore {
+				recorded.text = a.Name.Value + "=" + value.Text
+			}
+		}
+	}
+	if a.Array != nil {
+		for _, elem := range a.Array.Elems {
+			w.arithmetic(elem.Index)
+			if elem.Value != nil {
+				w.value(elem.Value)
+			}
+		}
+	}
+	w.recordAssignment(recorded, exported)
+	return known
+}
+
+// declare walks export, readonly, declare, typeset and local.
+func (w *walker) declare(d *syntax.DeclClause) {
+	keyword := d.Variant.Value
+	exported := keyword == "export"
+	// "export NAME" and "readonly NAME" leave the variable's value alone, where
+	// "local NAME" hides it. The options can change this, and exported too.
+	keepsValue := keyword == "export" || keyword == "readonly"
+	for _, a := range d.Args {
+		switch {
+		case a.Name != nil && a.Naked && a.Index == nil && keepsValue:
+			if exported {
+				w.recordExport(a.Name.Value)
+			}
+		case a.Name != nil:
+			w.assign(a, exported)
+			if a.Value != nil {
+				w.define(a.Name.Value, nil)
+			}
+			// If the variable is an array, Bash parses and expands a quoted "(…)".
+			if a.Value != nil && !keepsValue && hasSubstitution(literalText(a.Value.Parts)) {
+				w.unreadable(w.source(d), whyQuotedCode)
+			}
+		default:
+			// The parser found no name, so this is an option, or is quoted or expanded.
+			word := w.value(a.Value)
+			if !isSafeDeclareOption(word) {
+				w.declareWord(d, word, exported)
+				continue
+			}
+			if strings.Contains(word.Text, "x") {
+				exported = true
+			}
+			if strings.ContainsAny(word.Text, "aA") { // These make an array.
+				keepsValue = false
+			}
+			if word.Text == "-p" { // This only prints.
+				keepsValue = true
+			}
+		}
+	}
+	if keyword == "nameref" {
+		w.unsupported(d)
+	}
+}
+
+// isSafeDeclareOption reports whether word is an option of declare that leaves
+// later assignments meaning what they say. -n and -i, for example, do not.
+func isSafeDeclareOption(word Word) bool {
+	return word.Readable() && word.IsOption() && strings.Trim(word.Text, "-aAfFgprx") == ""
+}
+
+// declareWord records an argument of d that was quoted whole, as in
+// export "NAME=value". Anything else is unreadable.
+func (w *walker) declareWord(d *syntax.DeclClause, word Word, exported bool) {
+	name, _, hasValue := strings.Cut(word.Text, "=")
+	if !word.Readable() || !hasValue || !syntax.ValidName(name) || hasSubstitution(word.Text) {
+		w.unreadable(w.source(d), "it declares variables in a way that can assign or run code unseen")
+		return
+	}
+	w.recordAssignment(assignment{name: name, text: word.Text}, exported)
+}

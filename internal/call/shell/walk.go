@@ -1,0 +1,145 @@
+package shell
+
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+)
+
+// A walker visits a syntax tree and lists what it does in a Line. Each of its
+// switches over syntax ends in a default that adds an unreadable command, so
+// syntax that a later parser learns cannot slip through.
+type walker struct {
+	line      *Line
+	startDirs []paths.Path
+
+	text       string // the script being walked, which node offsets refer to
+	depth      int    // how deeply the current node is nested
+	totalBytes int    // the length of all the scripts so far
+	input      Input  // the standard input of the current node
+	document   *Word  // its text, if it is a Document
+	inValue    bool   // the current word is a value, and no argument of a command
+
+	callers
+	directories
+	variables
+}
+
+// callers is what the commands that lead to the current node say about it. Whoever
+// changes it puts it back afterwards.
+type callers struct {
+	origin   Origin
+	launched bool     // a launcher starts the node
+	launcher *Command // that launcher, if the node's words are the end of its own
+	guessing bool     // the node is a second guess at what a launcher starts
+	isPOSIX  bool     // the script is for sh, which may not be Bash
+	// movedByOption counts the options, such as git's -C, that have changed the directory.
+	movedByOption int
+	inLoop        bool
+}
+
+func newWalker(at Start) *walker {
+	startDir := &workDir{}
+	return &walker{
+		line:        &Line{frame: at.Frame},
+		startDirs:   at.Dirs,
+		callers:     callers{isPOSIX: at.IsPOSIX},
+		directories: directories{startDir: startDir, dir: startDir},
+	}
+}
+
+// finish works out what is known only once the whole line has been walked.
+func (w *walker) finish() *Line {
+	w.checkNumbers()
+	w.line.Env = w.harmfulAssignments()
+	if len(w.line.Commands) <= MaxCommands {
+		w.locate()
+		w.findTouches()
+	}
+	return w.line
+}
+
+// add appends a command that has the current directory and standard input.
+func (w *walker) add(kind Kind, words []Word) *Command {
+	c := &Command{
+		Kind: kind, Words: words, Input: w.input, Line: w.line, dir: w.dir,
+		Effect: catalog.Runs, Origin: w.origin, Launched: w.launched,
+	}
+	w.line.Commands = append(w.line.Commands, c)
+	return c
+}
+
+// unreadable adds an unreadable command, which is shown as text.
+func (w *walker) unreadable(text, why string) {
+	c := w.add(Unreadable, []Word{Unknown(text)})
+	c.Why = why
+}
+
+// unsupported adds an unreadable command for syntax that the walker does not know.
+func (w *walker) unsupported(node syntax.Node) {
+	w.unreadable(w.source(node), "its syntax is not understood")
+}
+
+// mention adds words that may name paths, but belong to no program.
+func (w *walker) mention(words []Word) {
+	if len(words) > 0 {
+		w.add(Mention, words)
+	}
+}
+
+// mentionInputs adds files that are redirected to a block or a wrapper, and so may be
+// read by any command.
+func (w *walker) mentionInputs(files []Word) {
+	if len(files) > 0 {
+		c := w.add(Mention, files)
+		c.Effect, c.inputFiles = catalog.Reads, files
+	}
+}
+
+// source returns a node as it is written in the script.
+func (w *walker) source(node syntax.Node) string {
+	end := min(int(node.End().Offset()), len(w.text))
+	start := min(int(node.Pos().Offset()), end)
+	return w.text[start:end]
+}
+
+// nested calls walk one level deeper. Past maxDepth it adds an unreadable
+// command instead.
+func (w *walker) nested(walk func()) {
+	if w.depth >= maxDepth {
+		w.unreadable(w.text, errTooDeep.Error())
+		return
+	}
+	w.depth++
+	w.conditionally(walk)
+	w.depth--
+}
+
+// script parses and walks shell text: the line itself, or literal text that
+// the line gives to eval, trap or a shell.
+func (w *walker) script(text string) {
+	if len(text) > maxScriptBytes {
+		w.unreadable(text, "it is longer than 256 KiB")
+		return
+	}
+	w.totalBytes += len(text)
+	if w.totalBytes > maxTotalBytes {
+		w.unreadable(text, "the scripts inside it are longer than 1 MiB together")
+		return
+	}
+	file, text, err := parseAsBash(text)
+	if err != nil {
+		w.unreadable(text, err.Error())
+		return
+	}
+	w.checkSkippedBytes(text)
+
+	outer := w.text
+	w.text = text
+	if w.isPOSIX {
+		w.checkPOSIX(file)
+	}
+	w.stmts(file.Stmts)
+	w.text = outer
+}

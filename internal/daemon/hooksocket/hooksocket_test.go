@@ -1,0 +1,127 @@
+//go:build unix
+
+package hooksocket
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gofrs/flock"
+
+	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/home"
+	. "github.com/grantbook/grantbook/internal/testutil"
+)
+
+var request = Request{Kind: agent.Codex, Payload: []byte("a\npayload")}
+
+func echo(_ context.Context, r Request) agent.Reply {
+	return agent.Reply{Decision: agent.Allow, Reason: string(r.Kind) + " " + string(r.Payload)}
+}
+
+// serve runs a server on a folder until the test ends.
+func serve(t *testing.T, dir home.Folder, handle Handler) {
+	listener := Must(Listen(t.Context(), dir))
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		listener.Serve(t.Context(), handle)
+	}()
+	t.Cleanup(func() {
+		<-done
+		Check(t, listener.Close())
+		Same(t, "whether the socket is left", home.Exists(dir.Socket()), false)
+	})
+}
+
+func TestARequestGetsItsReplyHoweverLongThePath(t *testing.T) {
+	for _, name := range []string{"a", strings.Repeat("long/", 60)} {
+		dir := home.Folder(filepath.Join(t.TempDir(), name))
+		Check(t, dir.Create())
+		_, err := Ask(t.Context(), dir, request)
+		WantErr(t, err, ErrNoServer)
+		serve(t, dir, echo)
+		Same(t, "the reply", Must(Ask(t.Context(), dir, request)).Reason, "codex a\npayload")
+		Same(t, "what is in the folder", Must(os.Stat(dir.Socket())).Mode().Type(), fs.ModeSocket)
+	}
+}
+
+func TestASecondServerIsRefused(t *testing.T) {
+	dir := home.Folder(t.TempDir())
+	serve(t, dir, echo)
+	_, err := Listen(t.Context(), dir)
+	WantErr(t, err, errInUse)
+	Same(t, "the first server's reply", Must(Ask(t.Context(), dir, request)).Decision, agent.Allow)
+}
+
+func TestAStaleSocketIsNoObstacle(t *testing.T) {
+	dir := home.Folder(t.TempDir())
+	Check(t, Must(bind(dir.Socket())).Close())
+	Check(t, os.WriteFile(dir.Lock(), nil, 0o600))
+	_, err := Ask(t.Context(), dir, request)
+	WantErr(t, err, ErrNoServer)
+	serve(t, dir, echo)
+	Same(t, "the reply", Must(Ask(t.Context(), dir, request)).Decision, agent.Allow)
+}
+
+func TestAServerThatHoldsTheLockIsWaitedFor(t *testing.T) {
+	dir := home.Folder(t.TempDir())
+	lock := flock.New(dir.Lock())
+	Check(t, lock.Lock())
+	defer closeQuietly(lock)
+	errGaveUp := errors.New("gave up")
+	ctx, cancel := context.WithTimeoutCause(t.Context(), 3*retryInterval, errGaveUp)
+	defer cancel()
+	_, err := Ask(ctx, dir, request)
+	WantErr(t, err, errGaveUp)
+}
+
+func TestTheHandlerHearsThatItsHookHasGone(t *testing.T) {
+	dir := home.Folder(t.TempDir())
+	ctx, leave := context.WithCancel(t.Context())
+	defer leave()
+	causes := make(chan error, 1)
+	serve(t, dir, func(ctx context.Context, _ Request) agent.Reply {
+		leave()
+		<-ctx.Done()
+		causes <- context.Cause(ctx)
+		return agent.Reply{}
+	})
+	_, err := Ask(ctx, dir, request)
+	WantErr(t, err, context.Canceled)
+	WantErr(t, <-causes, ErrHookGone)
+}
+
+func TestAServerThatHangsUpIsReported(t *testing.T) {
+	dir := home.Folder(t.TempDir())
+	socket := Must(bind(dir.Socket()))
+	defer closeQuietly(socket)
+	go func() { closeQuietly(Must(socket.Accept())) }()
+	_, err := Ask(t.Context(), dir, request)
+	WantErr(t, err, ErrServerStopped)
+}
+
+func TestAnythingButARequestIsRefused(t *testing.T) {
+	dir := home.Folder(t.TempDir())
+	serve(t, dir, echo)
+	for message, want := range map[string]string{
+		"POST /api/answer HTTP/1.1\n":                         "not valid",
+		`{"version":2}` + "\n":                                "different releases",
+		`{"version":1,"agent":"me"}` + "\n":                   "there is no agent",
+		`{"version":1,"agent":"codex","bytes":-1}` + "\n":     "cannot have -1 bytes",
+		`{"version":1,"agent":"codex","bytes":9}` + "\nshort": "cut short",
+	} {
+		conn := Must(dial(dir.Socket())).(*net.UnixConn)
+		Must(io.WriteString(conn, message))
+		Check(t, conn.CloseWrite())
+		WantText(t, string(Must(io.ReadAll(conn))), `"decision":"deny"`, want)
+		Check(t, conn.Close())
+	}
+}

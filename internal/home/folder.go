@@ -1,0 +1,76 @@
+// Package home is the one folder that holds everything for real agents: it names the
+// files in it, creates it, and supplies the default policy.
+package home
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// Folder is the absolute path of the folder.
+type Folder string
+
+// Book returns the path of the book's journal.
+func (f Folder) Book() string { return filepath.Join(string(f), "book.jsonl") }
+
+// Policy returns the path of the policy file.
+func (f Folder) Policy() string { return filepath.Join(string(f), "policy.jsonc") }
+
+// Log returns the path of the log of decisions.
+func (f Folder) Log() string { return filepath.Join(string(f), "decisions.jsonl") }
+
+// Socket returns the path of the socket on which hooks reach the server.
+func (f Folder) Socket() string { return filepath.Join(string(f), "hook.sock") }
+
+// Lock returns the path of the file that a running server keeps locked.
+func (f Folder) Lock() string { return filepath.Join(string(f), "serve.lock") }
+
+// Create makes the folder if it is missing, and leaves it open to its owner alone.
+func (f Folder) Create() error {
+	const ownerOnly = 0o700
+	if err := os.MkdirAll(string(f), ownerOnly); err != nil {
+		return err
+	}
+	if err := f.Check(); err != nil {
+		return err
+	}
+	info, err := os.Stat(string(f))
+	if err != nil || info.Mode().Perm() == ownerOnly || runtime.GOOS == "windows" {
+		return err
+	}
+	return os.Chmod(string(f), ownerOnly)
+}
+
+// Check returns an error for a folder that Create would refuse, and changes nothing.
+func (f Folder) Check() error {
+	info, err := os.Stat(string(f))
+	if err == nil && f.isShared(info) {
+		return fmt.Errorf("%s holds other things than grantbook's; name a folder of its own with --dir", f)
+	}
+	return nil
+}
+
+// isShared reports whether the folder is one like /tmp or home. Closing that to other
+// users, and to every agent, would do harm.
+func (f Folder) isShared(info fs.FileInfo) bool {
+	if info.Mode()&fs.ModeSticky != 0 || filepath.Dir(string(f)) == string(f) {
+		return true
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return false
+	}
+	rest, err := filepath.Rel(string(f), home)
+	return err == nil && filepath.IsLocal(rest)
+}
+
+// Exists reports whether anything is at a path, even a symbolic link that leads nowhere.
+// If that cannot be told it reports true, so that opening the path shows the error.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}

@@ -1,0 +1,130 @@
+// Package callsfile reads recorded tool calls. It accepts the keys that the
+// common agents and model APIs use for a tool and its arguments.
+package callsfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/jsonx"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
+	"github.com/grantbook/grantbook/internal/safe"
+)
+
+// maxCallSize leaves room for the largest arguments, escaped inside a string.
+const maxCallSize = 128 << 20
+
+var (
+	toolKeys     = []string{"tool", "name", "tool-name"}
+	argumentKeys = []string{"arguments", "input", "tool-input"}
+	// wrapperKeys hold an inner object that has the tool and its arguments.
+	wrapperKeys = []string{"function"}
+	// misplacedKeys suggest that the arguments were written in the wrong place.
+	misplacedKeys = []string{"args", "params", "parameters", "command", "cmd", "path", "file-path", "url"}
+)
+
+// Read yields each call as soon as it is complete, and ends at the first error.
+func Read(r io.Reader, name string) iter.Seq2[grantbook.Call, error] {
+	return func(yield func(grantbook.Call, error) bool) {
+		values := textfile.NewReader(r, name, maxCallSize)
+		for {
+			call, err := readCall(values)
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			wantsMore := yield(call, err)
+			if !wantsMore || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func readCall(values *textfile.Reader) (grantbook.Call, error) {
+	v, err := values.Next()
+	if err != nil {
+		return grantbook.Call{}, err
+	}
+	var d decoder
+	if err := d.decode(v.JSON); err != nil {
+		return grantbook.Call{}, v.Fault(0, err)
+	}
+	return d.call, nil
+}
+
+// A decoder builds one call from the members of an object.
+type decoder struct {
+	call         grantbook.Call
+	hasArguments bool
+	hasWrapper   bool   // A call may have only one wrapper.
+	misplacedKey string // The last unknown key that may hold the arguments.
+}
+
+func (d *decoder) decode(object []byte) error {
+	if err := jsonx.Envelope(object, d.decodeMember); err != nil {
+		return fmt.Errorf("the call is %w", err)
+	}
+	if d.call.Tool == "" {
+		return errors.New(`the call names no tool; write {"tool": "NAME", "arguments": {…}}`)
+	}
+	// Judging this call as if it had no arguments would give a misleading verdict.
+	if !d.hasArguments && d.misplacedKey != "" {
+		key := safe.Quote(safe.Clip(d.misplacedKey))
+		return fmt.Errorf(`the call has %s but no "arguments"; put the tool's arguments under that key`, key)
+	}
+	return nil
+}
+
+// decodeMember ignores the keys that it does not know, such as an ID. Its errors
+// complete the sentence "the call is …".
+func (d *decoder) decodeMember(m jsonx.Item) error {
+	key, _ := jsonx.Bytes(m.Key)
+	isObject := m.Value[0] == '{'
+	switch {
+	case isOneOf(key, toolKeys):
+		return d.setTool(m.Value)
+	case isOneOf(key, argumentKeys):
+		return d.setArguments(m.Value)
+	case isOneOf(key, wrapperKeys) && isObject && !d.hasWrapper:
+		d.hasWrapper = true
+		return jsonx.Envelope(m.Value, d.decodeMember)
+	}
+	isMisspelled := textfile.Closest(argumentKeys, string(key)) != ""
+	if isObject || isMisspelled || isOneOf(key, misplacedKeys) {
+		d.misplacedKey = string(key)
+	}
+	return nil
+}
+
+func (d *decoder) setTool(value []byte) error {
+	tool, isString := jsonx.String(value)
+	if !isString {
+		return errors.New("wrong: the tool's name must be a string")
+	}
+	if d.call.Tool != "" && d.call.Tool != tool {
+		return errors.New("ambiguous: it names two tools; keep one")
+	}
+	d.call.Tool = tool
+	return nil
+}
+
+// setArguments accepts JSON, or a string that contains JSON.
+func (d *decoder) setArguments(value []byte) error {
+	if d.hasArguments {
+		return errors.New("ambiguous: it has arguments twice; keep one")
+	}
+	if contents, isString := jsonx.Bytes(value); isString {
+		value = contents
+	}
+	d.call.Arguments = bytes.Clone(value) // The reader reuses its buffer.
+	d.hasArguments = true
+	return nil
+}
+
+func isOneOf(key []byte, keys []string) bool {
+	return textfile.KeyIndex(keys, key) >= 0
+}

@@ -1,0 +1,136 @@
+package floor
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/call/shell"
+)
+
+// The files that the floor asks about changing. All are folded.
+var (
+	// startupNames match in any directory.
+	startupNames = strings.Fields(".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv " +
+		".zprofile .zlogin .zlogout .kshrc .mkshrc .shrc .cshrc .tcshrc .login .xprofile bash.bashrc config.fish")
+	startupDirs = strings.Fields("/etc/profile /etc/profile.d /etc/bashrc /etc/fish /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile")
+	fishDir     = "/.config/fish/conf.d/"
+
+	// agentSettings has what holds each agent's settings, hooks and rules, by the name
+	// of the agent's folder. Its other files, such as plans, are ordinary.
+	agentSettings = map[string][]string{
+		".claude": {"settings*.json", "managed-settings*", "hooks", "rules"},
+		".codex":  {"config.toml", "requirements.toml", "managed_config.toml", "hooks.json", "hooks", "rules"},
+		".gemini": {"settings.json", "trustedfolders.json", "trusted_hooks.json", "hooks", "policies", "extensions"},
+	}
+	agentFiles = []string{".mcp.json", ".claude.json"}
+	// agentSystemDirs hold an administrator's settings, which overrule the user's hooks.
+	agentSystemDirs = []string{
+		"/etc/claude-code", "/etc/codex", "/etc/gemini-cli",
+		macSupportDir + "claudecode", macSupportDir + "geminicli",
+	}
+
+	diskDevice = regexp.MustCompile(`^/dev/(([shv]|xv)d[a-z]|nvme[0-9]|mmcblk|r?disk|loop[0-9]|md[0-9/]|dm-|mapper/|block/|root$)`)
+)
+
+const macSupportDir = "/library/application support/"
+
+// A change is a path that an action may write or remove.
+type change struct {
+	paths.Path
+	// isGuess says that it is written only if the destination of a copy is a folder.
+	isGuess bool
+	// makesFolder says that the action only creates a folder there.
+	makesFolder bool
+}
+
+// changes returns a condition that holds if the action changes a path that passes a test.
+func changes(test func(change) bool) func(subject) bool {
+	return func(s subject) bool { return slices.ContainsFunc(s.changes, test) }
+}
+
+// findChanges returns the paths that the action may change, apart from ordinary ones.
+func (s subject) findChanges() []change {
+	var found []change
+	cmd := s.action.Shell
+	add := func(p paths.Path, isGuess bool) {
+		if !isOrdinary(&p) {
+			found = append(found, change{p, isGuess, cmd != nil && cmd.Name == "mkdir"})
+		}
+	}
+	addOwnPath := func(p paths.Path) bool {
+		add(p, false)
+		return false
+	}
+	if cmd == nil {
+		if s.action.Effect != catalog.Reads {
+			s.anyPath(addOwnPath)
+		}
+		if len(found) > 0 && s.action.Effect == catalog.Runs && catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
+			return nil
+		}
+		return found
+	}
+	sure, maybe := cmd.Changed()
+	for _, p := range sure {
+		add(p, false)
+	}
+	for _, p := range maybe {
+		add(p, true)
+	}
+	// To a tool that is not known, "command" may be a verb, and the path what it changes.
+	if !s.call.Known && cmd.Kind == shell.Run && cmd.Usage.Entry == nil && !catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
+		s.anyPath(addOwnPath)
+	}
+	return found
+}
+
+// isOrdinary spots most paths that none of the tests below can match.
+func isOrdinary(p *paths.Path) bool {
+	path := p.Folded
+	return !strings.Contains(path, "/.") && !strings.HasPrefix(path, "/etc/") && !strings.HasPrefix(path, "/dev/") &&
+		!strings.HasSuffix(path, "/bash.bashrc") && !strings.HasSuffix(path, "/config.fish") && !strings.HasPrefix(path, macSupportDir)
+}
+
+func isDiskDevice(c change) bool { return c.Kind == paths.POSIX && diskDevice.MatchString(c.Folded) }
+
+// endsIn reports whether a change is surely to a file of one of the names.
+func (c change) endsIn(names []string) bool {
+	last := c.Folded[strings.LastIndexByte(c.Folded, '/')+1:]
+	return !c.isGuess && slices.ContainsFunc(names, func(name string) bool { return last == name || name[0] == '.' && c.SegmentMeets(last, name) })
+}
+
+func (c change) isIn(dir string) bool { return strings.HasPrefix(c.Folded+"/", dir+"/") }
+
+func isStartupFile(c change) bool {
+	return c.endsIn(startupNames) || slices.ContainsFunc(startupDirs, c.isIn) || strings.Contains(c.Folded+"/", fishDir)
+}
+
+func isInGitDir(c change) bool {
+	removesLock := c.Moved && strings.HasSuffix(c.Folded, ".lock")
+	return c.HasSegment(".git") && !removesLock
+}
+
+func isAgentSetting(c change) bool {
+	if c.endsIn(agentFiles) || slices.ContainsFunc(agentSystemDirs, c.isIn) {
+		return true
+	}
+	segments := strings.Split(c.Folded, "/")
+	for i, segment := range segments {
+		for folder, names := range agentSettings {
+			switch {
+			case !c.SegmentMeets(segment, folder):
+			case i == len(segments)-1:
+				// Replacing or removing the folder changes all that is in it.
+				if !c.makesFolder {
+					return true
+				}
+			case slices.ContainsFunc(names, func(name string) bool { return c.SegmentMeets(segments[i+1], name) }):
+				return true
+			}
+		}
+	}
+	return false
+}

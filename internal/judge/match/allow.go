@@ -1,0 +1,128 @@
+package match
+
+import (
+	"path"
+	"slices"
+
+	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/call/shell"
+)
+
+// allows reports whether every narrower of an allow certainly holds.
+func (r *Rule) allows(c *call.Call, a *call.Action, chosen choices) bool {
+	return r.allowsEffect(c, a) && r.allowsCommand(a) && r.allowsHosts(a) && r.allowsPaths(c, a) &&
+		r.allowsEscapes(c) && r.allowsValues(c, chosen)
+}
+
+func (r *Rule) allowsEffect(c *call.Call, a *call.Action) bool {
+	// An unknown tool may run its commands anywhere, such as on another machine.
+	return r.does == 0 || a.Effect <= r.does && (c.Known || !r.forEveryTool())
+}
+
+// allowsEscapes reports whether the rule names every argument with which the call asks
+// to leave its sandbox. An allow of a command or of an effect was meant for inside it.
+func (r *Rule) allowsEscapes(c *call.Call) bool {
+	if r.program == nil && r.does == 0 {
+		return true
+	}
+	for _, escape := range c.Escapes {
+		if !slices.ContainsFunc(r.where, func(cond condition) bool { return cond.key == call.FoldKey(escape) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Rule) allowsCommand(a *call.Action) bool {
+	if r.program == nil {
+		return true
+	}
+	cmd := a.Shell
+	if cmd == nil || cmd.Kind != shell.Run && cmd.Kind != shell.Wrapper {
+		return false
+	}
+	want := r.program.written
+	spelledAlike := !want.Prefix && want.Text == cmd.Words[0].Text
+	if !spelledAlike && (cmd.Bare == "" || !want.Matches(cmd.Bare)) {
+		return false
+	}
+	for _, assignment := range cmd.Line.Env {
+		if !slices.Contains(r.Spec.Env, assignment) {
+			return false
+		}
+	}
+	if len(r.Spec.ArgsAny) > 0 && !shell.Has(cmd.Args(), r.Spec.ArgsAny) {
+		return false
+	}
+	return r.allowsArgs(cmd.Args(), a) || r.allowsArgs(cmd.Essential, a)
+}
+
+func (r *Rule) allowsArgs(args []shell.Word, a *call.Action) bool {
+	if !shell.Begins(args, r.Spec.Args, r.Spec.Exact) {
+		return false
+	}
+	leftOut := len(args) - len(r.Spec.Args)
+	// A rule without args is about any use of its program, but not about what an option
+	// writes or runs.
+	if a.NeedsSpelling && (len(r.Spec.Args) == 0 && !r.Spec.Exact || leftOut > int(a.ArgsAfter)) {
+		return false
+	}
+	return a.Shell.MayLeaveOut(leftOut, r.does != 0)
+}
+
+func (r *Rule) allowsHosts(a *call.Action) bool {
+	if !r.hasHost() {
+		return true
+	}
+	for _, url := range a.URLs {
+		if !r.host.Matches(url.Host) {
+			return false
+		}
+	}
+	return len(a.URLs) > 0
+}
+
+func (r *Rule) allowsPaths(c *call.Call, a *call.Action) bool {
+	if !r.hasUnder() && r.name == "" {
+		return true
+	}
+	view := r.view().forAllow(a, r.program != nil)
+	switch {
+	case view != touchedPaths && r.program == nil && a.IsCommand():
+		return false // A path alone never allows a command that can touch any file.
+	case view == touchedPaths && (a.Reach == catalog.Service || len(a.URLs) > 0 && !r.hasHost()):
+		return false
+	case view == touchedPaths && a.Reach == catalog.NoFile:
+		return r.name == ""
+	case view == touchedPaths && r.name != "" && a.Folders:
+		return false // The files in the folder have other names.
+	}
+	list := allowedPaths(a, view)
+	for i := range list {
+		if r.hasUnder() && !r.under.Holds(&list[i], c.Frame) || r.name != "" && !r.allowsName(&list[i]) {
+			return false
+		}
+	}
+	return len(list) > 0
+}
+
+// allowedPaths returns the paths that an allow's directory and name must all hold.
+func allowedPaths(a *call.Action, view pathView) []paths.Path {
+	switch {
+	case view == ownPaths:
+		return a.Paths
+	case view == everyDir && a.IsCommand() && a.Effect != catalog.Runs:
+		return a.Dirs()
+	}
+	return a.Touched
+}
+
+func (r *Rule) allowsName(p *paths.Path) bool {
+	if p.Kind == paths.Unreadable || p.Clean == "" {
+		return false
+	}
+	matches, _ := path.Match(r.name, p.LastSegment()) // The pattern is valid.
+	return matches
+}

@@ -1,0 +1,126 @@
+package suggest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/rule"
+)
+
+// forEffect returns the rules for an action that only reads or edits, in a project.
+func (s suggester) forEffect(a *call.Action) []rule.Rule {
+	switch dir, ok := s.touchedDir(a); {
+	case ok:
+		return []rule.Rule{{Does: does(a.Effect), Under: s.written(dir)}}
+	case a.IsCommand() && a.Effect == catalog.Reads && (len(a.Touched) == 0 || slices.ContainsFunc(a.Touched, isUnreadable)):
+		return s.forReadingProgram(a)
+	case a.IsCommand():
+		return s.wholeCommand(a)
+	case a.Shell != nil || len(a.Paths) > 0:
+		return nil
+	case len(a.URLs) > 0:
+		return []rule.Rule{{Does: does(a.Effect)}}
+	default:
+		return []rule.Rule{{Exact: true}}
+	}
+}
+
+// touchedDir returns the one directory that is remembered for all that an action touches.
+// It reports false if there is none that is narrow enough.
+func (s suggester) touchedDir(a *call.Action) (dir paths.Path, ok bool) {
+	touched := a.Touched
+	if a.Reach == catalog.NoFile {
+		touched = []paths.Path{s.Frame.Root}
+	}
+	if a.Reach == catalog.Service || len(touched) == 0 || slices.ContainsFunc(touched, isUnreadable) {
+		return dir, false
+	}
+	dir = s.dirOf(touched[0], a.Folders)
+	for _, p := range touched[1:] {
+		// A directory that held both the project and a path outside it would hold its neighbours too.
+		if p.Kind != dir.Kind || p.In(s.Frame.Root) != touched[0].In(s.Frame.Root) {
+			return dir, false
+		}
+		dir = dir.Shared(s.dirOf(p, a.Folders))
+	}
+	return dir, !isUnreadable(dir) && !s.isTooWide(dir)
+}
+
+// dirOf returns the directory that is remembered for one touched path.
+func (s suggester) dirOf(p paths.Path, isFolder bool) paths.Path {
+	switch {
+	case p.In(s.Frame.Root) && !s.isTooWide(s.Frame.Root):
+		return s.Frame.Root
+	case isFolder || s.isTooWide(p.Parent()):
+		return p
+	default:
+		return p.Parent()
+	}
+}
+
+// forPaths returns rules that cover an action's paths, or none if a path is
+// unreadable or a rule would be too wide.
+func (s suggester) forPaths(list []paths.Path) []rule.Rule {
+	if slices.ContainsFunc(list, func(p paths.Path) bool { return isUnreadable(p) || p.Kind != list[0].Kind }) {
+		return nil
+	}
+	dirs := list
+	if s.purpose != Deny {
+		dirs = []paths.Path{s.sharedDir(list)}
+	}
+	var rules []rule.Rule
+	for _, dir := range dirs {
+		if isUnreadable(dir) || s.isTooWide(dir) {
+			return nil
+		}
+		rules = append(rules, rule.Rule{Under: s.written(dir)})
+	}
+	return rules
+}
+
+// sharedDir returns the directory that an allow remembers for some paths.
+func (s suggester) sharedDir(list []paths.Path) paths.Path {
+	root := s.Frame.Root
+	dir := list[0].Parent()
+	inRoot := true
+	for _, p := range list {
+		dir = dir.Shared(p.Parent())
+		inRoot = inRoot && p.In(root)
+	}
+	if inRoot && (root.In(dir) || s.purpose == Wider && !s.isTooWide(root)) {
+		dir = root
+	}
+	isOnePath := !slices.ContainsFunc(list, func(p paths.Path) bool { return p.Clean != list[0].Clean })
+	if isOnePath && s.isTooWide(dir) {
+		return list[0]
+	}
+	return dir
+}
+
+// isTooWide reports whether p is the top, home, or a directory above home.
+func (s suggester) isTooWide(p paths.Path) bool {
+	return p.Kind != paths.Relative && p.Depth() == 0 || s.Frame.Home.Near(p)
+}
+
+// written returns a directory as a rule has it. In a project it is relative to the root
+// if it can be, so that the rule holds in every worktree.
+func (s suggester) written(dir paths.Path) string {
+	text := dir.String()
+	if root := s.Frame.Root; s.Project != "" && dir.In(root) && !s.isTooWide(root) {
+		segments := strings.Split(dir.Clean, "/")
+		text = cmp.Or(strings.Join(segments[len(segments)-(dir.Depth()-root.Depth()):], "/"), ".")
+		if strings.HasPrefix(text, "~") || strings.Contains(text, ":") || strings.HasPrefix(text, " ") {
+			text = "./" + text // It must not be read as home or as a drive.
+		}
+	}
+	if strings.TrimSpace(text) != text {
+		text += "/" // A rule's directory may not end in a space.
+	}
+	return text
+}
+
+func isUnreadable(p paths.Path) bool { return p.Kind == paths.Unreadable }

@@ -1,0 +1,178 @@
+// Package suggest works out what "always" remembers of a call: the rule that a careful
+// person would have written.
+package suggest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/shell"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
+)
+
+// Purpose says which rules are wanted.
+type Purpose uint8
+
+// The purposes.
+const (
+	Allow Purpose = iota // what "always" remembers
+	Deny                 // what "always deny" remembers: no more than the human saw
+	Wider                // a wider allow: any use of the program, or the whole root
+)
+
+// A suggester makes the rules for the actions of one call.
+type suggester struct {
+	*call.Call
+	purpose  Purpose
+	onceOnly bool
+}
+
+// For returns valid rules that cover the asking actions of a call. It returns none if
+// one of them has no narrow rule.
+func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []*match.Rule {
+	if purpose == Deny && slices.ContainsFunc(asking, func(a *call.Action) bool { return !isIncidental(a) }) {
+		asking = slices.DeleteFunc(slices.Clone(asking), isIncidental)
+	}
+	var kept ruleSet
+	// A rule for a command may cover the actions of its options, so those come second.
+	for _, derived := range []bool{false, true} {
+		for _, a := range asking {
+			s := suggester{c.Of(a), purpose, onceOnly}
+			if derived != (a.Origin != nil) || derived && kept.covers(s.Call, a) {
+				continue
+			}
+			if !kept.add(s.rulesFor(a)) {
+				return nil
+			}
+		}
+	}
+	return kept.rules
+}
+
+// isIncidental reports whether an action is unlikely to be why a line is refused.
+func isIncidental(a *call.Action) bool {
+	return a.Shell != nil && (a.Shell.Kind == shell.Redirect || isUtility(a.Shell))
+}
+
+// A ruleSet holds each rule once.
+type ruleSet struct {
+	rules []*match.Rule
+	seen  map[string]bool // the identities of the rules, once there are two
+}
+
+// add reports false if there are no rules to add, or if one is invalid.
+func (set *ruleSet) add(rules []rule.Rule) bool {
+	for i := range rules {
+		compiled, problem := match.Compile(rule.Grant{Rule: rules[i]})
+		if problem != nil {
+			return false
+		}
+		set.addIfNew(compiled)
+	}
+	return len(rules) > 0
+}
+
+func (set *ruleSet) addIfNew(r *match.Rule) {
+	if len(set.rules) == 0 {
+		set.rules = append(set.rules, r)
+		return
+	}
+	if set.seen == nil {
+		set.seen = map[string]bool{identityOf(set.rules[0]): true}
+	}
+	if identity := identityOf(r); !set.seen[identity] {
+		set.seen[identity] = true
+		set.rules = append(set.rules, r)
+	}
+}
+
+func identityOf(r *match.Rule) string { return string(r.Spec.AppendIdentity(nil)) }
+
+// covers reports whether one of the latest rules fires on an action. Looking at all of
+// them would take too long for a huge line, and a miss only costs one more rule.
+func (set *ruleSet) covers(c *call.Call, a *call.Action) bool {
+	const latest = 64
+	return slices.ContainsFunc(set.rules[max(0, len(set.rules)-latest):], func(r *match.Rule) bool { return r.Fires(c, a) })
+}
+
+// rulesFor returns the rules for one action, or none if no rule is narrow enough.
+func (s suggester) rulesFor(a *call.Action) []rule.Rule {
+	host, hasOneHost := onlyHost(a)
+	if !hasOneHost || strings.Contains(s.Tool, "*") {
+		return nil
+	}
+	rules := s.narrowers(a)
+	if len(rules) == 0 && a.Origin != nil {
+		rules = s.wholeCommand(a.Origin)
+	}
+	var complete []rule.Rule
+	for _, where := range s.pinnedValues() {
+		for _, r := range rules {
+			r.Tool, r.Decision, r.Host, r.Where, r.Project = s.toolOf(r, a), rule.Allow, host, where, s.Project
+			if s.purpose == Deny {
+				r.Decision = rule.Deny
+			}
+			complete = append(complete, r)
+		}
+	}
+	return complete
+}
+
+// narrowers returns rules that have only what depends on the action's command or paths.
+func (s suggester) narrowers(a *call.Action) []rule.Rule {
+	byEffect := s.Project != "" && a.Effect != catalog.Runs
+	switch {
+	case a.IsCommand() && (!byEffect || s.onceOnly || s.purpose == Deny):
+		return s.forCommand(a)
+	case a.Shell != nil && a.Shell.Deletes:
+		return nil // It is remembered with the whole command that deletes.
+	case byEffect && s.purpose != Deny:
+		return s.forEffect(a)
+	case len(a.Paths) > 0:
+		rules := s.forPaths(a.Paths)
+		for i := range rules {
+			if byEffect {
+				rules[i].Does = does(a.Effect)
+			}
+		}
+		return rules
+	default:
+		return []rule.Rule{{Exact: len(a.URLs) == 0}}
+	}
+}
+
+// toolOf returns "*" for a rule that should bind every kind of agent.
+func (s suggester) toolOf(r rule.Rule, a *call.Action) string {
+	deniesAnywhere := s.purpose == Deny && (r.Command != "" || len(a.URLs) > 0 && a.Effect == catalog.Reads)
+	if s.Project != "" && s.Known && (r.Does != "" || deniesAnywhere) {
+		return "*"
+	}
+	return s.Tool
+}
+
+// onlyHost returns the host of an action's URLs, which is empty if it has none. It
+// reports false if they have several, or an unreadable one.
+func onlyHost(a *call.Action) (host string, ok bool) {
+	for _, u := range a.URLs {
+		if u.Host == "" || host != "" && u.Host != host {
+			return "", false
+		}
+		host = u.Host
+	}
+	return host, true
+}
+
+// does returns an effect as a rule writes it.
+func does(effect catalog.Effect) string {
+	switch effect {
+	case catalog.Reads:
+		return rule.Read
+	case catalog.Edits:
+		return rule.Edit
+	default:
+		return rule.Run
+	}
+}

@@ -1,0 +1,46 @@
+// Package present holds what the terminal prompt and the page both tell the human about a
+// question, so that the two agree.
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/safe"
+)
+
+// Reason says why a call needs an answer, in escaped text that starts in lower case.
+func Reason(v grantbook.Verdict) string {
+	text := "no rule or grant covers " + cmp.Or(v.Part, "this call")
+	if v.Rule != nil {
+		text = fmt.Sprintf(`the %s "%s" asks`, v.Source, v.Rule)
+		if v.Source == grantbook.SourceFloor {
+			text = "the danger floor asks"
+		}
+		if v.Part != "" {
+			text += " about " + v.Part
+		}
+		if v.Rule.Note != "" {
+			text += ": " + v.Rule.Note
+		}
+	}
+	// The floor's hints tell the model what to do next, and are no help to a person.
+	if v.Hint != "" && v.Source != grantbook.SourceFloor {
+		text += " (" + v.Hint + ")"
+	}
+	return safe.Text(text)
+}
+
+// InEveryProject returns the rules without their project, or nil if none has one.
+func InEveryProject(rules []grantbook.Rule) []grantbook.Rule {
+	if !slices.ContainsFunc(rules, func(r grantbook.Rule) bool { return r.Project != "" }) {
+		return nil
+	}
+	cleared := slices.Clone(rules)
+	for i := range cleared {
+		cleared[i].Project = ""
+	}
+	return cleared
+}

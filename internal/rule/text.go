@@ -1,0 +1,160 @@
+package rule
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/grantbook/grantbook/internal/safe"
+)
+
+// String describes the rule on one line of escaped text. It shows every field
+// except the note.
+func (r Rule) String() string {
+	words := phrase{safe.Word(r.Decision)}
+	if r.Does == "" {
+		words.addTool(&r)
+	} else {
+		words.addEffect(&r)
+	}
+	words.add("with any of", r.ArgsAny...)
+	words.add("accepting", r.Env...)
+	words.addIfSet("on host", r.Host)
+	words.addName(&r)
+	label := "where"
+	for _, key := range slices.Sorted(maps.Keys(r.Where)) {
+		words = append(words, label, safe.Word(key), "is", safe.Word(r.Where[key]))
+		label = "and"
+	}
+	if r.Exact && r.Command == "" && (r.Does != "" || len(r.Where) > 0) {
+		words = append(words, comma, "with no path, URL or command")
+	}
+	words.addPlace(&r)
+	if r.Severity == Danger {
+		words = append(words, "(danger)")
+	}
+	if !r.Expires.IsZero() {
+		words.add("until", r.Expires.Format(time.RFC3339))
+	}
+	return strings.ReplaceAll(strings.Join(words, " "), " "+comma, ",")
+}
+
+// comma is a word that stands for a comma after the word before it. No escaped value has it.
+const comma = "\x00"
+
+// addTool describes a rule without "does" by its tool: "Bash running git log".
+func (p *phrase) addTool(r *Rule) {
+	switch {
+	case r.Command != "" && r.Tool == "*" && r.Project != "" && r.Decision != Allow:
+		// This is what "always deny" keeps in a project, and it reads like its allow.
+		p.addCommandAlone(r)
+	case r.Command != "":
+		*p = append(*p, safe.Word(r.Tool), "running")
+		p.addCommand(r)
+	case r.Exact && len(r.Where) == 0:
+		*p = append(*p, "every call of", safe.Word(r.Tool), comma, "whatever its arguments", comma, "that has no path, URL or command")
+	default:
+		*p = append(*p, safe.Word(r.Tool))
+	}
+}
+
+// addEffect describes a rule by what it does: "reading", "reading with sed", "go test".
+func (p *phrase) addEffect(r *Rule) {
+	// An allow covers its effect and the lesser ones, and a deny the greater ones.
+	verbs := map[string]string{Read: "reading, editing or running", Edit: "editing or running", Run: "running"}
+	if r.Decision == Allow {
+		verbs = map[string]string{Read: "reading", Edit: "editing", Run: "anything"}
+	}
+	verb := cmp.Or(verbs[r.Does], safe.Word(r.Does))
+	switch {
+	case r.Command == "":
+		*p = append(*p, verb)
+	case r.Does == Run:
+		p.addCommandAlone(r)
+	default:
+		*p = append(*p, verb, "with")
+		p.addCommand(r)
+	}
+	if r.Tool != "*" {
+		p.add("through", r.Tool)
+	}
+}
+
+// openingWords are the words with which a description of something else can start.
+var openingWords = []string{"reading", "editing", "running", "anything", "exactly", "any", "every"}
+
+// addCommandAlone describes a command that no tool or verb introduces: "go test",
+// "any go command".
+func (p *phrase) addCommandAlone(r *Rule) {
+	switch {
+	case r.Exact:
+		p.addCommand(r)
+	case len(r.Args) == 0:
+		*p = append(*p, "any", safe.Word(r.Command), "command")
+	case slices.Contains(openingWords, r.Command):
+		// A rule that runs a program called "reading" must not look like one for reading.
+		p.add(safe.Quote(r.Command), r.Args...)
+	default:
+		p.addCommand(r)
+	}
+}
+
+func (p *phrase) addCommand(r *Rule) {
+	if r.Exact {
+		*p = append(*p, "exactly")
+	}
+	*p = append(*p, safe.Word(r.Command))
+	for _, arg := range r.Args {
+		*p = append(*p, safe.Word(arg))
+	}
+}
+
+// addName describes the rule's pattern: "reading files named *.md", "Read on files named *.md".
+func (p *phrase) addName(r *Rule) {
+	followsVerb := r.Does != "" && r.Does != Run && r.Tool == "*" && r.Command == "" && r.Host == ""
+	if followsVerb {
+		p.addIfSet("files named", r.Name)
+	} else {
+		p.addIfSet("on files named", r.Name)
+	}
+}
+
+// addPlace describes the rule's directory and project.
+func (p *phrase) addPlace(r *Rule) {
+	project := "this project (" + safe.Word(r.Project) + ")"
+	switch {
+	case r.Project == "" && r.Under == "." && r.Does != "":
+		*p = append(*p, "in every project")
+	case r.Project == "":
+		p.addIfSet("under", r.Under)
+	case r.Under == ".":
+		*p = append(*p, "in", project)
+	case r.Under == "" && r.Command != "":
+		*p = append(*p, "in any folder", comma, "for", project)
+	default:
+		p.addIfSet("under", r.Under)
+		*p = append(*p, comma, "for", project)
+	}
+}
+
+// A phrase is the words of a description so far.
+type phrase []string
+
+// add appends a label and its escaped values, unless there are no values.
+func (p *phrase) add(label string, values ...string) {
+	if len(values) == 0 {
+		return
+	}
+	*p = append(*p, label)
+	for _, value := range values {
+		*p = append(*p, safe.Word(value))
+	}
+}
+
+func (p *phrase) addIfSet(label, value string) {
+	if value != "" {
+		p.add(label, value)
+	}
+}
