@@ -3,8 +3,16 @@ package grantbook
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os/user"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
+	"github.com/grantbook/grantbook/internal/paging"
+	"github.com/grantbook/grantbook/internal/rule/format"
 	"github.com/grantbook/grantbook/internal/state"
 )
 
@@ -60,3 +68,204 @@ func Open(ctx context.Context, j Journal) (*Book, error) {
 	}
 	return b, nil
 }
+
+// journalSync keeps a Book in step with its Journal. A change reaches the actor
+// only by being read back from the journal, so every process applies the same
+// changes in the same order. The I/O happens on the callers' goroutines and on one
+// follower, and never on the actor.
+type journalSync struct {
+	book    *Book
+	journal Journal
+	running context.Context // ends when the book closes
+	stop    context.CancelFunc
+
+	// writing is held from checking a change until it has been read back.
+	writing *semaphore.Weighted
+	// reading is held from reading records until the actor has them, which keeps
+	// them in order. Only its holder changes the fields below.
+	reading  *semaphore.Weighted
+	lastRead atomic.Uint64 // the number of the last record that the actor has
+	damage   error         // set for good by a record that cannot be decoded
+}
+
+// newJournalSync returns a journalSync whose follower passes the values of ctx to the journal.
+func newJournalSync(ctx context.Context, b *Book, j Journal) *journalSync {
+	s := &journalSync{book: b, journal: j, writing: semaphore.NewWeighted(1), reading: semaphore.NewWeighted(1)}
+	s.running, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	return s
+}
+
+// readToEnd reads the records that are new, a page at a time, and calls apply for
+// each. It returns the number of the last one that it applied, and when the read
+// that reached the end began.
+func (s *journalSync) readToEnd(ctx context.Context, apply func(state.Change)) (last uint64, asOf time.Time, err error) {
+	last = s.lastRead.Load()
+	for more := true; more && s.damage == nil; {
+		pageCtx, page := paging.Offer(ctx)
+		asOf = time.Now()
+		records, err := s.journal.Read(pageCtx, last)
+		if err != nil {
+			return last, asOf, fmt.Errorf("the book cannot be read: %w", err)
+		}
+		for _, data := range records {
+			record, err := format.DecodeRecord(data)
+			if err != nil {
+				s.damage = fmt.Errorf("the book cannot be read: record %d %w", last+1, err)
+				break
+			}
+			apply(state.Change(record))
+			last++
+		}
+		more = page.More
+	}
+	return last, asOf, s.damage
+}
+
+// catchUp brings the actor to the end of the journal, or tells it why that failed.
+func (s *journalSync) catchUp(ctx context.Context) error {
+	ctx, cancel := s.untilClosed(ctx)
+	defer cancel()
+	if err := s.reading.Acquire(ctx, 1); err != nil {
+		return s.closedOr(err)
+	}
+	defer s.reading.Release(1)
+
+	reading, err := s.readAndReplay(ctx)
+	if err == nil && len(reading.Changes) > 0 && time.Since(reading.AsOf) > heartbeat {
+		// The changes were so large that the book may no longer count as current.
+		_, err = s.readAndReplay(ctx)
+	}
+	return err
+}
+
+func (s *journalSync) readAndReplay(ctx context.Context) (state.Reading, error) {
+	var reading state.Reading
+	last, asOf, fault := s.readToEnd(ctx, func(c state.Change) { reading.Changes = append(reading.Changes, c) })
+	if s.damage != nil {
+		// Nothing past the damage is ever read again, so the actor must hear of it now.
+		ctx = s.running
+	}
+	if isContextError(fault) {
+		// The journal's own timeout must not pass for that of a later caller.
+		fault = errors.New(fault.Error())
+	}
+	reading.AsOf, reading.Fault = asOf, fault
+	// If the caller has given up, this sends nothing. That says nothing about the
+	// journal, and the next reader gets the same records.
+	done := make(chan struct{}, 1)
+	if _, err := roundTrip(ctx, s.book, replayRequest{reading, done}, done); err != nil {
+		return reading, s.closedOr(err)
+	}
+	s.lastRead.Store(last)
+	return reading, fault
+}
+
+// save makes a change by appending it to the journal and reading it back.
+func (s *journalSync) save(ctx context.Context, c state.Change) error {
+	ctx, cancel := s.untilClosed(ctx)
+	defer cancel()
+	if err := s.writing.Acquire(ctx, 1); err != nil {
+		return s.closedOr(err)
+	}
+	defer s.writing.Release(1)
+
+	if err := s.catchUp(ctx); err != nil {
+		return err
+	}
+	if err := s.book.checkChange(ctx, c); err != nil {
+		return s.closedOr(err)
+	}
+	if len(c.Add) == 0 && len(c.Revoke) == 0 {
+		return nil
+	}
+	record, err := format.EncodeRecord(format.Record(c), time.Now(), userName())
+	if err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return s.closedOr(err)
+	}
+	err = s.journal.Append(ctx, record)
+	if isContextError(err) {
+		return fmt.Errorf("%w: %s", ErrUnknownOutcome, err.Error())
+	}
+	if err != nil {
+		return err
+	}
+	// The record is durable, so the caller's context no longer has a say.
+	if err := s.catchUp(s.running); err != nil {
+		return fmt.Errorf("%w: it was written, but not read back: %s", ErrUnknownOutcome, err.Error())
+	}
+	return nil
+}
+
+// heartbeat is how often the follower reads a journal that reports no change. Each
+// read confirms the grants for state.MaxUnconfirmed.
+const heartbeat = time.Second
+
+// After a failure the follower pauses, twice as long each time.
+const (
+	shortestPause = 10 * time.Millisecond
+	longestPause  = 500 * time.Millisecond
+)
+
+// follow keeps the book up with other processes until it closes.
+func (s *journalSync) follow() {
+	pause, readAt := shortestPause, time.Now()
+	var readErr error
+	for s.running.Err() == nil {
+		if readErr == nil && s.waitForChange(readAt.Add(heartbeat)) == nil {
+			pause = shortestPause
+		} else {
+			select {
+			case <-time.After(pause):
+				pause = min(2*pause, longestPause)
+			case <-s.running.Done():
+				return
+			}
+		}
+		readAt = time.Now()
+		readErr = s.catchUp(s.running)
+	}
+}
+
+// waitForChange returns nil when the journal may have changed, or at the deadline.
+func (s *journalSync) waitForChange(deadline time.Time) error {
+	ctx, cancel := context.WithDeadline(s.running, deadline)
+	defer cancel()
+	if err := s.journal.Wait(ctx, s.lastRead.Load()); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// untilClosed returns a context that also ends when the book closes.
+func (s *journalSync) untilClosed(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	detach := context.AfterFunc(s.running, cancel)
+	return ctx, func() {
+		detach()
+		cancel()
+	}
+}
+
+// closedOr returns ErrClosed if the book has closed, since that is then why a
+// context from untilClosed has ended. Otherwise it returns err.
+func (s *journalSync) closedOr(err error) error {
+	if s.running.Err() != nil {
+		return ErrClosed
+	}
+	return err
+}
+
+func isContextError(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
+// userName returns the name of this process's user, for the records that it writes.
+var userName = sync.OnceValue(func() string {
+	if u, err := user.Current(); err == nil {
+		return u.Username
+	}
+	return ""
+})

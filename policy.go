@@ -1,6 +1,7 @@
 package grantbook
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"log/slog"
@@ -174,3 +175,66 @@ func (p *Policy) Close() error {
 	}
 	return nil
 }
+
+// Evaluate is Decide without the human, so it may return Ask, with what
+// "always" would remember. It is not reported or logged.
+func (p *Policy) Evaluate(ctx context.Context, c Call) (Verdict, error) {
+	verdicts, err := p.inspect(ctx, c, func(parsed *judge.ParsedCall, results []judge.ActionResult) []Verdict {
+		return []Verdict{verdictWithSuggestion(parsed, results)}
+	})
+	if err != nil {
+		return Verdict{}, err
+	}
+	return verdicts[0], nil
+}
+
+// Explain is Evaluate action by action: it returns a verdict, with its Part, for
+// each command, redirect or listed path. The call's verdict is the strongest.
+func (p *Policy) Explain(ctx context.Context, c Call) ([]Verdict, error) {
+	return p.inspect(ctx, c, verdictsByAction)
+}
+
+// inspect judges every action of a call without asking, and returns what describe
+// makes of the results. A malformed call gets one verdict that says so.
+func (p *Policy) inspect(ctx context.Context, c Call, describe func(*judge.ParsedCall, []judge.ActionResult) []Verdict) ([]Verdict, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	r := p.book.decideRequests.Get().(*decideRequest)
+	defer p.book.decideRequests.Put(r)
+	if err := p.static.Parse(&r.call, c.Tool, c.Arguments); err != nil {
+		return []Verdict{malformed(c.Tool, err)}, nil
+	}
+	if _, err := p.consultBook(ctx, r); err != nil {
+		return nil, err
+	}
+	return describe(&r.call, r.results), nil
+}
+
+// Guard puts a policy in front of any tool provider. A refusal is a
+// [*DeniedError]. The provider gets a copy of the arguments made before they
+// were judged, and is not called once ctx has ended.
+func Guard[T any](p *Policy, next func(context.Context, Call) (T, error)) func(context.Context, Call) (T, error) {
+	return func(ctx context.Context, c Call) (T, error) {
+		var none T
+		c.Arguments = bytes.Clone(c.Arguments)
+		v, err := p.Decide(ctx, c)
+		switch {
+		case err != nil:
+			return none, err
+		case !v.Allowed():
+			return none, &DeniedError{Verdict: v}
+		case ctx.Err() != nil:
+			return none, ctx.Err()
+		}
+		return next(ctx, c)
+	}
+}
+
+// DeniedError is how [Guard] reports a refusal.
+type DeniedError struct {
+	Verdict Verdict
+}
+
+// Error returns the verdict's sentence.
+func (e *DeniedError) Error() string { return e.Verdict.String() }
