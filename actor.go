@@ -127,8 +127,6 @@ func (b *Book) run(s *state.State) {
 // rule adds none, and is a [*RuleError]. Any error but [ErrUnknownOutcome]
 // means that nothing changed. A rule that has already expired is checked, but
 // makes no grant.
-//
-// On a journal it first reads to the end, even with no rules to add.
 func (b *Book) Add(ctx context.Context, rules ...Rule) ([]Grant, error) {
 	grants := make([]Grant, len(rules))
 	for i, r := range rules {
@@ -166,8 +164,13 @@ func (b *Book) change(ctx context.Context, c state.Change) error {
 	return b.applyChange(ctx, c)
 }
 
-// catchUp reads the book's journal to its end, if it has one.
-func (b *Book) catchUp(ctx context.Context) error {
+// Sync reads the book's journal to its end, so that a decision that starts
+// afterwards sees every change that any process had finished before the call. It
+// waits for no writer, in this process or another. For a book in memory it does nothing.
+//
+// A book follows its journal by itself, a moment late. Sync is for a caller who
+// cannot allow that moment.
+func (b *Book) Sync(ctx context.Context) error {
 	if b.journal == nil {
 		return nil
 	}

@@ -233,7 +233,7 @@ func (p *Policy) resolve(ctx context.Context, c Call, a Answer, t *trail) (Verdi
 
 // consultJournal is consultBook once the journal has been read to its end.
 func (p *Policy) consultJournal(ctx context.Context, r *decideRequest) (judge.CallResult, error) {
-	if err := p.book.catchUp(ctx); err != nil {
+	if err := p.book.Sync(ctx); err != nil {
 		return judge.CallResult{}, err
 	}
 	return p.consultBook(ctx, r)

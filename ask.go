@@ -21,7 +21,7 @@ func (p *Policy) takeTurn(ctx context.Context, w *state.Waiter, v *Verdict, t *t
 	}()
 	for hasTurn {
 		// Another process may have settled the question, and then nobody should be asked.
-		if err := p.book.catchUp(ctx); err != nil {
+		if err := p.book.Sync(ctx); err != nil {
 			return err
 		}
 		var outcome answerOutcome

@@ -81,6 +81,33 @@ func TestBooksOnOneJournal(t *testing.T) {
 	})
 }
 
+func TestSync(t *testing.T) {
+	Check(t, testBook(t).Sync(t.Context()))
+	journalled(t, "reads to the end while an Add waits", func(d *desk, j *MemoryJournal) {
+		id := d.add(under(Allow, "/a"))[0].ID
+		synced := make(chan struct{})
+		defer close(synced)
+		j.OnAppend = func() error { <-synced; return nil }
+		go func() { _, _ = d.book.Add(d.Context(), under(Allow, "/b")) }()
+		synctest.Wait()
+		j.Set(func() {
+			j.Deaf = true
+			j.Records = append(j.Records, []byte(`{"v":2,"revoke":["`+id+`"]}`))
+		})
+		start := time.Now()
+		Check(d, d.book.Sync(d.Context()))
+		Same(d, "the wait", time.Since(start), 0)
+		Same(d, "the grants", d.dirs(), nil)
+	})
+	journalled(t, "says why it cannot", func(d *desk, j *MemoryJournal) {
+		errDisk := errors.New("the disk is gone")
+		j.Set(func() { j.ReadErr = errDisk })
+		WantErr(d, d.book.Sync(d.Context()), errDisk)
+		Check(d, d.book.Close())
+		WantErr(d, d.book.Sync(d.Context()), ErrClosed)
+	})
+}
+
 func TestAJournalThatFails(t *testing.T) {
 	errDisk := errors.New("the disk is full")
 	journalled(t, "to append", func(d *desk, j *MemoryJournal) {
@@ -142,7 +169,7 @@ func TestABookThatCannotConfirmItsJournalStopsDecidingAfterFiveSeconds(t *testin
 		"with callers that time out": func(d *desk) {
 			for range 10 {
 				ctx, cancel := context.WithTimeout(d.Context(), 700*time.Millisecond)
-				_, _ = d.book.Add(ctx)
+				_ = d.book.Sync(ctx)
 				cancel()
 			}
 		},

@@ -14,7 +14,7 @@ import (
 )
 
 // Decision is what a rule or a verdict says. The zero value allows nothing.
-type Decision string
+type Decision = rule.Decision
 
 // The decisions. Of the rules that fire, Deny beats Ask, and Ask beats Allow.
 const (
@@ -24,13 +24,13 @@ const (
 )
 
 // Severity marks a rule as dangerous, or is empty.
-type Severity string
+type Severity = rule.Severity
 
 // Danger on an Ask rule means that no allow grant settles the question.
 const Danger Severity = "danger"
 
 // Effect is how much an action does. The effects are ordered.
-type Effect string
+type Effect = rule.Effect
 
 // The effects, from the least to the greatest.
 const (
@@ -123,30 +123,19 @@ func (g *Grant) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// The internal packages work on mirrors of Rule and Grant. The functions below
-// convert in each direction, and are the only ones in this package that list the
-// fields. TestEveryFieldOfARuleIsHandled fails if one is missing.
+// The internal packages work on mirrors of Rule and Grant. The two structs for a
+// rule have the same fields, so the compiler refuses the conversions below if a
+// field is added to only one.
 
 // spec returns the rule's mirror. It shares the rule's lists, which match.Compile
 // copies.
-func (r *Rule) spec() rule.Rule {
-	return rule.Rule{
-		Tool: r.Tool, Decision: string(r.Decision),
-		Under: r.Under, Name: r.Name, Host: r.Host, Command: r.Command,
-		Args: r.Args, ArgsAny: r.ArgsAny, Env: r.Env, Exact: r.Exact,
-		Where: r.Where, Does: string(r.Does), Project: r.Project,
-		Note: r.Note, Severity: string(r.Severity), Expires: r.Expires,
-	}
-}
+func (r *Rule) spec() rule.Rule { return rule.Rule(*r) }
 
 // copyFrom sets r to a copy that shares no list with the mirror.
 func (r *Rule) copyFrom(s *rule.Rule) {
-	r.Tool, r.Decision = s.Tool, Decision(s.Decision)
-	r.Under, r.Name, r.Host, r.Command = s.Under, s.Name, s.Host, s.Command
+	*r = Rule(*s)
 	r.Args, r.ArgsAny, r.Env = rule.CloneWords(s.Args), rule.CloneWords(s.ArgsAny), rule.CloneWords(s.Env)
-	r.Exact = s.Exact
-	r.Where, r.Does, r.Project = rule.ClonePairs(s.Where), Effect(s.Does), s.Project
-	r.Note, r.Severity, r.Expires = s.Note, Severity(s.Severity), s.Expires
+	r.Where = rule.ClonePairs(s.Where)
 }
 
 func (g *Grant) spec() rule.Grant {

@@ -84,7 +84,7 @@ func newBaseline(s store, rules []grantbook.Rule) *baseline {
 }
 
 func (b *baseline) grant(r grantbook.Rule) {
-	g, problem := match.Compile(rule.Grant{Rule: rule.Rule{Tool: r.Tool, Decision: string(r.Decision), Under: r.Under}})
+	g, problem := match.Compile(rule.Grant{Rule: rule.Rule{Tool: r.Tool, Decision: r.Decision, Under: r.Under}})
 	if problem != nil {
 		panic(problem)
 	}

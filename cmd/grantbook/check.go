@@ -69,9 +69,8 @@ func (cmd *checkCommand) run(ctx context.Context, c console, operands []string) 
 		if err != nil {
 			return badInput{err}
 		}
-		// Add with no rules reads the journal to its end, so the verdict reflects
-		// any change that another process has just made.
-		if _, err := book.Add(ctx); err != nil {
+		// The verdict reflects any change that another process has just made.
+		if err := book.Sync(ctx); err != nil {
 			return err
 		}
 		if err := cmd.printVerdict(ctx, c.out, policy, call); err != nil {

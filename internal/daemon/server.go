@@ -102,10 +102,10 @@ func (s *Server) judge(ctx context.Context, request hooksocket.Request) (reply a
 	if err != nil {
 		return agent.Refusal(err)
 	}
-	// Add with no rules reads the journal to its end, so that a call made after
+	// Sync reads the journal to its end, so that a call made after
 	// "grantbook revoke" has returned cannot pass by that grant. If the journal cannot be
 	// read, the book stops deciding by grants, and the policy's own rules still hold.
-	_, _ = s.config.Book.Add(ctx)
+	_ = s.config.Book.Sync(ctx)
 
 	reply, err = s.gate.Judge(ctx, payload)
 	switch {

@@ -42,7 +42,7 @@ func bashCalls(lines ...string) (calls []generate.Call) {
 }
 
 // suggestedWith returns the allows with a given "does" that are suggested for many calls.
-func suggestedWith(t *testing.T, does string, settings rule.Settings, calls []generate.Call) (rules []rule.Rule) {
+func suggestedWith(t *testing.T, does rule.Effect, settings rule.Settings, calls []generate.Call) (rules []rule.Rule) {
 	for _, c := range calls {
 		parsed := generate.Parse(t, settings, c)
 		for _, purpose := range []suggest.Purpose{suggest.Allow, suggest.Wider} {
@@ -58,9 +58,10 @@ func TestASuggestionWithDoesNeverCoversAGreaterEffect(t *testing.T) {
 		calls = append(calls, g.Call())
 	}
 	for _, tc := range []struct {
-		project, does string
-		effect        catalog.Effect
-		greater       []generate.Call
+		project string
+		does    rule.Effect
+		effect  catalog.Effect
+		greater []generate.Call
 	}{
 		{"", rule.Read, catalog.Reads, slices.Concat(editingCalls, runningCalls)},
 		{"app", rule.Read, catalog.Reads, slices.Concat(editingCalls, runningCalls)},

@@ -11,7 +11,7 @@ import (
 )
 
 func TestThePrecedenceOfTheFloorStaticRulesAndGrants(t *testing.T) {
-	blanket := func(decision, severity string) []rule.Rule {
+	blanket := func(decision rule.Decision, severity rule.Severity) []rule.Rule {
 		return []rule.Rule{{Tool: "*", Decision: decision, Severity: severity}}
 	}
 	allow, deny, ask, danger := blanket(rule.Allow, ""), blanket(rule.Deny, ""), blanket(rule.Ask, ""), blanket(rule.Ask, rule.Danger)

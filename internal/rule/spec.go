@@ -10,6 +10,16 @@ import (
 	"time"
 )
 
+// The public package has aliases of these types, and documents them.
+type (
+	// Decision is what a rule or a verdict says.
+	Decision string
+	// Severity marks a rule as dangerous, or is empty.
+	Severity string
+	// Effect is how much an action does.
+	Effect string
+)
+
 // The values of Rule.Decision and Rule.Severity.
 const (
 	Allow  = "allow"
@@ -29,7 +39,7 @@ const (
 // needs an entry in [Fields].
 type Rule struct {
 	Tool     string            `json:"tool"`
-	Decision string            `json:"decision"`
+	Decision Decision          `json:"decision"`
 	Under    string            `json:"under,omitempty"`
 	Name     string            `json:"name,omitempty"`
 	Host     string            `json:"host,omitempty"`
@@ -39,10 +49,10 @@ type Rule struct {
 	Env      []string          `json:"env,omitempty"`
 	Exact    bool              `json:"exact,omitempty"`
 	Where    map[string]string `json:"where,omitempty"`
-	Does     string            `json:"does,omitempty"`
+	Does     Effect            `json:"does,omitempty"`
 	Project  string            `json:"project,omitempty"`
 	Note     string            `json:"note,omitempty"`
-	Severity string            `json:"severity,omitempty"`
+	Severity Severity          `json:"severity,omitempty"`
 	Expires  time.Time         `json:"expires,omitzero"`
 }
 
@@ -77,7 +87,7 @@ type Field struct {
 // Fields lists every key, in the order in which an error message names them.
 var Fields = []*Field{
 	{Key: "tool", Text: func(g *Grant) *string { return &g.Tool }},
-	{Key: "decision", Text: func(g *Grant) *string { return &g.Decision }},
+	{Key: "decision", Text: func(g *Grant) *string { return (*string)(&g.Decision) }},
 	{Key: "under", Narrows: true, Text: func(g *Grant) *string { return &g.Under }},
 	{Key: "host", Narrows: true, Text: func(g *Grant) *string { return &g.Host }},
 	{Key: "command", Narrows: true, Text: func(g *Grant) *string { return &g.Command }},
@@ -87,10 +97,10 @@ var Fields = []*Field{
 	{Key: "exact", Narrows: true, Flag: func(g *Grant) *bool { return &g.Exact }},
 	{Key: "name", Narrows: true, Since: 2, Text: func(g *Grant) *string { return &g.Name }},
 	{Key: "where", Narrows: true, Since: 2, Pairs: func(g *Grant) *map[string]string { return &g.Where }},
-	{Key: "does", Narrows: true, Since: 2, Text: func(g *Grant) *string { return &g.Does }},
+	{Key: "does", Narrows: true, Since: 2, Text: func(g *Grant) *string { return (*string)(&g.Does) }},
 	{Key: "project", Narrows: true, Since: 2, Text: func(g *Grant) *string { return &g.Project }},
 	{Key: "note", Text: func(g *Grant) *string { return &g.Note }},
-	{Key: "severity", Text: func(g *Grant) *string { return &g.Severity }},
+	{Key: "severity", Text: func(g *Grant) *string { return (*string)(&g.Severity) }},
 	{Key: "expires", Time: func(g *Grant) *time.Time { return &g.Expires }},
 	{Key: "id", GrantOnly: true, Text: func(g *Grant) *string { return &g.ID }},
 	{Key: "agent", GrantOnly: true, Text: func(g *Grant) *string { return &g.Agent }},

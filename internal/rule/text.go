@@ -13,7 +13,7 @@ import (
 // String describes the rule on one line of escaped text. It shows every field
 // except the note.
 func (r Rule) String() string {
-	words := phrase{safe.Word(r.Decision)}
+	words := phrase{safe.Word(string(r.Decision))}
 	if r.Does == "" {
 		words.addTool(&r)
 	} else {
@@ -67,7 +67,7 @@ func (p *phrase) addEffect(r *Rule) {
 	if r.Decision == Allow {
 		verbs = map[string]string{Read: "reading", Edit: "editing", Run: "anything"}
 	}
-	verb := cmp.Or(verbs[r.Does], safe.Word(r.Does))
+	verb := cmp.Or(verbs[string(r.Does)], safe.Word(string(r.Does)))
 	switch {
 	case r.Command == "":
 		*p = append(*p, verb)

@@ -97,7 +97,7 @@ func CheckToolPattern(field, pattern string) *rule.Problem {
 }
 
 func (r *Rule) compileStrength() *rule.Problem {
-	decision, severity := r.Spec.Decision, r.Spec.Severity
+	decision, severity := string(r.Spec.Decision), string(r.Spec.Severity)
 	switch {
 	case severity != "" && severity != rule.Danger:
 		return rule.Invalid("severity", severity, `is not known; write "danger", or leave it out`)
@@ -180,7 +180,7 @@ func (r *Rule) compileDoes() *rule.Problem {
 	case rule.Run:
 		r.does = catalog.Runs
 	default:
-		return rule.Invalid("does", r.Spec.Does, `is not known; write "read", "edit" or "run"`)
+		return rule.Invalid("does", string(r.Spec.Does), `is not known; write "read", "edit" or "run"`)
 	}
 	return nil
 }

@@ -166,7 +166,7 @@ func onlyHost(a *call.Action) (host string, ok bool) {
 }
 
 // does returns an effect as a rule writes it.
-func does(effect catalog.Effect) string {
+func does(effect catalog.Effect) rule.Effect {
 	switch effect {
 	case catalog.Reads:
 		return rule.Read

@@ -65,9 +65,9 @@ func decode(data []byte, keys []string) (r *match.Rule, offset int, problem *rul
 			return nil, m.Offset, problem
 		}
 	}
-	g.Decision = strings.ToLower(g.Decision)
-	g.Severity = strings.ToLower(g.Severity)
-	g.Does = strings.ToLower(g.Does)
+	g.Decision = lower(g.Decision)
+	g.Severity = lower(g.Severity)
+	g.Does = lower(g.Does)
 	r, problem = match.Compile(g)
 	if problem == nil {
 		problem = checkEmptyLists(&g)
@@ -77,6 +77,8 @@ func decode(data []byte, keys []string) (r *match.Rule, offset int, problem *rul
 	}
 	return r, 0, nil
 }
+
+func lower[T ~string](word T) T { return T(strings.ToLower(string(word))) }
 
 func decodeField(g *rule.Grant, f *rule.Field, value []byte) (problem *rule.Problem) {
 	isNull := jsonx.Absent(value)

@@ -13,8 +13,8 @@ func (g Generator) Rule() rule.Rule {
 	for {
 		r := rule.Rule{
 			Tool:     g.Pick("*|*|*|*|*|fs|fs*|f*|fs_read|sh|none|Bash|Bash|sql|apply_patch|Read"),
-			Decision: g.Pick("allow|allow|allow|deny|ask"),
-			Does:     g.Pick("|||||read|edit|run"),
+			Decision: rule.Decision(g.Pick("allow|allow|allow|deny|ask")),
+			Does:     rule.Effect(g.Pick("|||||read|edit|run")),
 			Project:  g.Pick("|||||app|app|lib"),
 			Exact:    g.oneIn(8),
 		}
