@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/grantbook/grantbook/internal/paging"
 	"github.com/grantbook/grantbook/internal/rule/format"
 	"github.com/grantbook/grantbook/internal/state"
 )
@@ -28,9 +27,10 @@ type Journal interface {
 	// context's; any other error means that it did not and never will.
 	Append(ctx context.Context, record []byte) error
 
-	// Read returns all the records after the numbered one, including every one
-	// that was acknowledged before the call. It fails if it cannot be sure of
-	// that, and for a gap, damage, or a log that is no longer the one it read.
+	// Read returns the records after the numbered one, or only the first of them,
+	// so a caller reads until it gets none. None means that no later record was
+	// acknowledged before the call. Read fails if it cannot be sure of that, and
+	// for a gap, damage, or a log that is no longer the one it read.
 	Read(ctx context.Context, after uint64) ([][]byte, error)
 
 	// Wait returns nil when there may be records after the numbered one. A
@@ -60,12 +60,6 @@ func Open(ctx context.Context, j Journal) (*Book, error) {
 	s.Replay(state.Reading{AsOf: asOf}, time.Now())
 	go b.run(s)
 	go b.journal.follow()
-	if time.Since(asOf) > heartbeat {
-		// Loading took so long that the book may not count as current.
-		if err := b.journal.catchUp(ctx); err != nil {
-			return nil, errors.Join(err, b.Close())
-		}
-	}
 	return b, nil
 }
 
@@ -95,17 +89,19 @@ func newJournalSync(ctx context.Context, b *Book, j Journal) *journalSync {
 	return s
 }
 
-// readToEnd reads the records that are new, a page at a time, and calls apply for
-// each. It returns the number of the last one that it applied, and when the read
-// that reached the end began.
+// readToEnd reads until the journal has no new record, and calls apply for each.
+// It returns the number of the last one that it applied, and when the read that
+// found none began.
 func (s *journalSync) readToEnd(ctx context.Context, apply func(state.Change)) (last uint64, asOf time.Time, err error) {
 	last = s.lastRead.Load()
-	for more := true; more && s.damage == nil; {
-		pageCtx, page := paging.Offer(ctx)
+	for s.damage == nil {
 		asOf = time.Now()
-		records, err := s.journal.Read(pageCtx, last)
+		records, err := s.journal.Read(ctx, last)
 		if err != nil {
 			return last, asOf, fmt.Errorf("the book cannot be read: %w", err)
+		}
+		if len(records) == 0 {
+			break
 		}
 		for _, data := range records {
 			record, err := format.DecodeRecord(data)
@@ -116,7 +112,6 @@ func (s *journalSync) readToEnd(ctx context.Context, apply func(state.Change)) (
 			apply(state.Change(record))
 			last++
 		}
-		more = page.More
 	}
 	return last, asOf, s.damage
 }
@@ -132,7 +127,7 @@ func (s *journalSync) catchUp(ctx context.Context) error {
 
 	reading, err := s.readAndReplay(ctx)
 	if err == nil && len(reading.Changes) > 0 && time.Since(reading.AsOf) > heartbeat {
-		// The changes were so large that the book may no longer count as current.
+		// The actor took so long over the changes that the book may no longer count as current.
 		_, err = s.readAndReplay(ctx)
 	}
 	return err

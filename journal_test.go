@@ -8,7 +8,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/grantbook/grantbook/internal/paging"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -51,7 +50,7 @@ func TestBooksOnOneJournal(t *testing.T) {
 		j.Set(func() { j.Deaf = true })
 		other := openBook(d, j)
 		Check(d, other.Revoke(d.Context(), Must(other.Add(d.Context(), under(Allow, "/a")))[0].ID))
-		d.add()
+		Check(d, d.book.Sync(d.Context()))
 		d.want("waiting", f)
 		d.asked().say(DenyOnce)
 		d.asked().say(DenyOnce)
@@ -229,16 +228,12 @@ func TestDuringAFault(t *testing.T) {
 	})
 }
 
-// pagedJournal returns one record at a time to a book that offers to take pages.
+// pagedJournal returns one record at a time.
 type pagedJournal struct{ *MemoryJournal }
 
 func (j pagedJournal) Read(ctx context.Context, after uint64) ([][]byte, error) {
 	records, err := j.MemoryJournal.Read(ctx, after)
-	if len(records) > 1 {
-		paging.From(ctx).More = true
-		records = records[:1]
-	}
-	return records, err
+	return records[:min(len(records), 1)], err
 }
 
 func TestABookReadsEveryPageBeforeItDecides(t *testing.T) {
@@ -251,7 +246,7 @@ func TestABookReadsEveryPageBeforeItDecides(t *testing.T) {
 		q := paged.asked()
 		j.Set(func() { j.Deaf = true })
 		Check(d, d.book.Revoke(d.Context(), d.add(under(Allow, "/c"))[0].ID))
-		paged.add()
+		Check(d, paged.book.Sync(d.Context()))
 		Check(d, q.ctx.Err())
 		q.say(DenyOnce)
 		paged.want("deny by answer", f)

@@ -30,7 +30,7 @@ func (f *File) Append(ctx context.Context, record []byte) error {
 }
 
 func (f *File) appendLocked(ctx context.Context, file *lockedFile, record []byte) error {
-	idx, err := f.updateIndex(ctx, file)
+	idx, err := f.updateIndex(ctx, file.File, wholeFile)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (f *File) confirmAppend(ctx context.Context, file *lockedFile, count uint64
 	if !os.SameFile(written, atPath) {
 		return errReplaced
 	}
-	idx, err := f.updateIndex(ctx, file)
+	idx, err := f.updateIndex(ctx, file.File, wholeFile)
 	if err != nil {
 		return err
 	}

@@ -82,15 +82,23 @@ type writableFile interface {
 
 // commit writes text at end, in place of any torn record between end and size.
 // If the write or the sync fails, it removes the text again.
+//
+// The newline that ends the text is written only after the sync. So a line that has
+// its newline is never taken back, and can be read without the lock. The newline
+// needs no sync of its own, because the line counts without it once the lock is free.
 func commit(file writableFile, end, size int64, text []byte) error {
 	if size > end {
 		if err := file.Truncate(end); err != nil {
 			return err
 		}
 	}
-	n, err := file.WriteAt(text, end)
+	line, newline := text[:len(text)-1], text[len(text)-1:]
+	n, err := file.WriteAt(line, end)
 	if err == nil {
 		err = file.Sync()
+	}
+	if err == nil {
+		_, err = file.WriteAt(newline, end+int64(n))
 	}
 	if err == nil {
 		return nil
@@ -101,7 +109,7 @@ func commit(file writableFile, end, size int64, text []byte) error {
 	}
 	// Readers accept a line that lacks only its newline. They ignore a shorter
 	// one as torn, so that one does no harm if it stays.
-	if undoErr != nil && n >= len(text)-1 {
+	if undoErr != nil && n == len(line) {
 		return fmt.Errorf("%w: %w", grantbook.ErrUnknownOutcome, err)
 	}
 	return fmt.Errorf("nothing was saved: %w", err)

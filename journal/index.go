@@ -9,13 +9,23 @@ import (
 	"os"
 	"sort"
 	"time"
-
-	"github.com/grantbook/grantbook/internal/paging"
 )
 
 // checkpointSpacing is the least distance between two checkpoints. Every scan and
 // every read starts at a checkpoint, so it trades their cost against memory.
 const checkpointSpacing = 4 << 10
+
+// pageBytes is about how much of the file one Read returns, so that opening a book
+// does not hold its whole history in memory.
+const pageBytes = 1 << 20
+
+// An extent says how much of the file a scan can believe.
+type extent int
+
+const (
+	wholeFile     extent = iota // The scan holds the lock.
+	finishedLines               // A writer holds the lock, and may yet take back a line that has no newline.
+)
 
 var errReplaced = errors.New("it no longer holds the records that were read from it; it was replaced, edited or cut short")
 
@@ -29,6 +39,8 @@ type index struct {
 	end position
 	// needsNewline is set if the last complete line has no line ending.
 	needsNewline bool
+	// unfinished is set if the scan left out a record that a writer was still syncing.
+	unfinished bool
 
 	// info describes the file when it was last looked at. It is nil if the file
 	// could not be found.
@@ -57,7 +69,7 @@ func (idx *index) looksUnchanged(info fs.FileInfo) bool {
 
 // isCurrent reports whether info proves that the index still describes the file.
 func (idx *index) isCurrent(info fs.FileInfo) bool {
-	if idx.failed || info == nil || !idx.looksUnchanged(info) {
+	if idx.failed || idx.unfinished || info == nil || !idx.looksUnchanged(info) {
 		return false
 	}
 	// A writer may replace a torn record with one of the same size within one
@@ -70,22 +82,22 @@ func (idx *index) isCurrent(info fs.FileInfo) bool {
 // update returns the index of the file that info describes. If the file has only
 // grown, the cost does not depend on what came before. Otherwise it checks the
 // whole file.
-func (idx *index) update(ctx context.Context, file io.ReaderAt, info fs.FileInfo) (*index, error) {
+func (idx *index) update(ctx context.Context, file io.ReaderAt, info fs.FileInfo, extent extent) (*index, error) {
 	canResume := !idx.failed && len(idx.checkpoints) > 0 && os.SameFile(idx.info, info) &&
 		(info.Size() > idx.info.Size() || idx.looksUnchanged(info))
 	if canResume {
-		next, err := idx.scan(ctx, file, info, idx.checkpoints)
+		next, err := idx.scan(ctx, file, info, extent, idx.checkpoints)
 		if err == nil {
 			return next, nil
 		}
 		// The lines may have moved. The full scan finds them, or names the real fault.
 	}
-	return idx.scan(ctx, file, info, nil)
+	return idx.scan(ctx, file, info, extent, nil)
 }
 
 // scan indexes the file from the last of the checkpoints, or from its start if
 // there are none. It fails unless the file still has the records that idx knows.
-func (idx *index) scan(ctx context.Context, file io.ReaderAt, info fs.FileInfo, checkpoints []position) (*index, error) {
+func (idx *index) scan(ctx context.Context, file io.ReaderAt, info fs.FileInfo, extent extent, checkpoints []position) (*index, error) {
 	// Take the time first: it must not be later than any byte that is read.
 	scannedAt := time.Now()
 	var checkpoint position
@@ -96,11 +108,19 @@ func (idx *index) scan(ctx context.Context, file io.ReaderAt, info fs.FileInfo, 
 	for ctx.Err() == nil {
 		before := s.position
 		_, err := s.next()
-		if errors.Is(err, io.EOF) {
+		isNew := before.offset >= idx.end.offset
+		unfinished := err == nil && extent == finishedLines && isNew && s.needsNewline
+		if unfinished {
+			s.position, s.needsNewline = before, false
+		}
+		if unfinished || errors.Is(err, io.EOF) {
 			if s.count < idx.end.count || s.offset == 0 && idx.end.offset > 0 {
 				return nil, errReplaced
 			}
-			return &index{checkpoints: checkpoints, end: s.position, needsNewline: s.needsNewline, info: info, scannedAt: scannedAt}, nil
+			return &index{
+				checkpoints: checkpoints, end: s.position, needsNewline: s.needsNewline, unfinished: unfinished,
+				info: info, scannedAt: scannedAt,
+			}, nil
 		}
 		if err != nil {
 			return nil, err
@@ -118,18 +138,16 @@ func (idx *index) scan(ctx context.Context, file io.ReaderAt, info fs.FileInfo, 
 	return nil, ctx.Err()
 }
 
-// span returns the part of the file to read for the records after the numbered
+// page returns the part of the file to read for the records after the numbered
 // one, of which there must be some. A page stops at a checkpoint, because the
 // checksum there proves that its records are the ones that were scanned.
-func (idx *index) span(after uint64, onePage bool) (start, stop position) {
+func (idx *index) page(after uint64) (start, stop position) {
 	points := idx.checkpoints
 	next := sort.Search(len(points), func(i int) bool { return points[i].count > after })
 	start = points[next-1]
-	if onePage {
-		for _, point := range points[next:] {
-			if point.offset-start.offset >= paging.PageBytes {
-				return start, point
-			}
+	for _, point := range points[next:] {
+		if point.offset-start.offset >= pageBytes {
+			return start, point
 		}
 	}
 	return start, idx.end

@@ -12,7 +12,6 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/grantbook/grantbook/internal/paging"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -107,7 +106,7 @@ func TestAPageIsNeverFromAnotherJournal(t *testing.T) {
 	Check(t, os.WriteFile(f.path, encodeJournal(slices.Concat(records[1:2], records[1:])...), 0o600))
 	Check(t, os.Chtimes(f.path, time.Time{}, modified))
 
-	ctx, _ := paging.Offer(t.Context())
+	ctx := t.Context()
 	_, err := f.Read(ctx, 0)
 	WantErr(t, err, errReplaced)
 	_, err = f.Read(ctx, uint64(len(records)))

@@ -22,7 +22,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/paging"
 )
 
 // Options configures [Open].
@@ -46,8 +45,7 @@ type File struct {
 	watcher      watcher
 	pollInterval time.Duration
 
-	// The order of locking is appending, then the file lock, then scanning. A Read
-	// of a file that has not changed takes none of them.
+	// The order of locking is appending, then the file lock, then scanning.
 	appending *semaphore.Weighted
 	scanning  *semaphore.Weighted
 }
@@ -112,7 +110,7 @@ func (f *File) wrapError(err error) error {
 	return fmt.Errorf("journal %s: %w", f.path, err)
 }
 
-// Read returns the records after the numbered one.
+// Read returns the records after the numbered one, or about the first MiB of them.
 func (f *File) Read(ctx context.Context, after uint64) ([][]byte, error) {
 	records, err := f.read(ctx, after)
 	return records, f.wrapError(err)
@@ -136,8 +134,7 @@ func (f *File) read(ctx context.Context, after uint64) ([][]byte, error) {
 		return nil, err
 	}
 	defer closeQuietly(file)
-	page := paging.From(ctx)
-	start, stop := idx.span(after, page != nil)
+	start, stop := idx.page(after)
 	records, err := readRecords(ctx, file, start, stop, after)
 	if err != nil {
 		if ctx.Err() == nil {
@@ -145,18 +142,14 @@ func (f *File) read(ctx context.Context, after uint64) ([][]byte, error) {
 		}
 		return nil, err
 	}
-	if page != nil {
-		page.More = stop.count < idx.end.count
-	}
 	return records, nil
 }
 
 // currentIndex returns an index with every record that was acknowledged before
 // the call.
 //
-// A writer changes the file before it syncs, so an unchanged file has nothing new,
-// whoever holds the lock. A changed file is scanned only under the lock, because
-// until then its writer may fail to sync and remove the record again.
+// Once the file is open, this waits for no writer. An unchanged file has nothing
+// new, whoever holds the lock, and a changed one can be scanned without it; see commit.
 func (f *File) currentIndex(ctx context.Context) (*index, error) {
 	idx := f.index.Load()
 	info, err := statRegular(f.path)
@@ -167,16 +160,40 @@ func (f *File) currentIndex(ctx context.Context) (*index, error) {
 	if idx.isCurrent(info) {
 		return idx, nil
 	}
-	file, err := f.lock(ctx, os.O_RDONLY)
+	file, err := tryLock(f.path, os.O_RDONLY)
+	if file == nil && err == nil {
+		if next, ok := f.indexWithoutLock(ctx); ok {
+			return next, nil
+		}
+		file, err = f.lock(ctx, os.O_RDONLY)
+	}
 	if err != nil {
 		return nil, err
 	}
 	defer file.release()
-	return f.updateIndex(ctx, file)
+	return f.updateIndex(ctx, file.File, wholeFile)
+}
+
+// indexWithoutLock is updateIndex while a writer holds the lock. If it reports false,
+// only a scan under the lock can tell what the file holds.
+func (f *File) indexWithoutLock(ctx context.Context) (*index, bool) {
+	// The first scan must be whole, because a crash can take the newline from an
+	// acknowledged record.
+	if f.index.Load().scannedAt.IsZero() {
+		return nil, false
+	}
+	file, err := os.Open(f.path)
+	if err != nil {
+		return nil, false
+	}
+	defer closeQuietly(file)
+	// This can also fail because the writer replaces a torn record during the scan.
+	idx, err := f.updateIndex(ctx, file, finishedLines)
+	return idx, err == nil
 }
 
 // updateIndex brings f.index up to date with the file, and returns it.
-func (f *File) updateIndex(ctx context.Context, file *lockedFile) (*index, error) {
+func (f *File) updateIndex(ctx context.Context, file *os.File, extent extent) (*index, error) {
 	if err := f.scanning.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
@@ -189,7 +206,7 @@ func (f *File) updateIndex(ctx context.Context, file *lockedFile) (*index, error
 	if idx.isCurrent(info) {
 		return idx, nil
 	}
-	next, err := idx.update(ctx, file, info)
+	next, err := idx.update(ctx, file, info, extent)
 	if err == nil {
 		f.index.Store(next)
 		return next, nil

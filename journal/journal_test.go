@@ -188,10 +188,11 @@ func TestAFailedWriteIsTakenBack(t *testing.T) {
 		left    string
 		unknown bool
 	}{
-		"a full disk":         {failingDisk{room: 6}, "old\n", false},
-		"full, and stuck":     {failingDisk{room: 6, truncateErr: syscall.EIO}, "old\nre", false},
-		"a failed sync":       {failingDisk{room: 99, syncErr: full}, "old\n", false},
-		"unsynced, and stuck": {failingDisk{room: 99, syncErr: full, truncateErr: syscall.EIO}, "old\nrecord\n", true},
+		"a full disk":             {failingDisk{room: 6}, "old\n", false},
+		"full, and stuck":         {failingDisk{room: 6, truncateErr: syscall.EIO}, "old\nre", false},
+		"a failed sync":           {failingDisk{room: 99, syncErr: full}, "old\n", false},
+		"unsynced, and stuck":     {failingDisk{room: 99, syncErr: full, truncateErr: syscall.EIO}, "old\nrecord", true},
+		"no room for the newline": {failingDisk{room: 10}, "old\n", false},
 	} {
 		tc.disk.data = []byte("old\n")
 		err := (&File{path: "book"}).wrapError(commit(&tc.disk, 4, 4, []byte("record\n")))

@@ -3,10 +3,12 @@
 package journal
 
 import (
+	"bytes"
 	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -14,6 +16,7 @@ import (
 
 	"github.com/grantbook/grantbook"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/journaltest"
 )
 
 func TestALockOnAFileThatWasReplacedIsNotUsed(t *testing.T) {
@@ -68,31 +71,91 @@ func TestAnAppendThatWaitsForTheLockDoesNotBlockRead(t *testing.T) {
 	})
 }
 
-func TestReadFailsWhileAChangeIsSyncedAndStillLocked(t *testing.T) {
-	next := encodeJournal("1", "2")
+func TestReadDoesNotWaitForAWriterAndTakesOnlyWhatIsSynced(t *testing.T) {
+	next := encodeJournal("1", "2", "3")
+	syncing := next[:len(next)-1]
 	for name, before := range map[string][]byte{
 		"after a complete record":          encodeJournal("1"),
-		"over a torn record of equal size": encodeJournal("1", "23456")[:len(next)],
+		"after one without its newline":    bytes.TrimSpace(encodeJournal("1")),
+		"over a torn record of equal size": encodeJournal("1", strings.Repeat("2", 99))[:len(syncing)],
 	} {
-		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				// The file system's clock does not tick during this test.
-				path, now := fileWith(t, before), time.Now()
-				Check(t, os.Chtimes(path, now, now))
-				f, lock := Must(Open(path, nil)), newLock(path)
-				Check(t, lock.Lock())
-				Check(t, os.WriteFile(path, next, 0o600))
-				Check(t, os.Chtimes(path, now, now))
+		for outcome, tc := range map[string]struct {
+			left []byte
+			want string
+		}{
+			"the writer finishes":      {next, "1 2 3"},
+			"the writer is killed":     {syncing, "1 2 3"},
+			"the writer takes it back": {encodeJournal("1", "2"), "1 2"},
+		} {
+			t.Run(name+", "+outcome, func(t *testing.T) {
+				synctest.Test(t, func(t *testing.T) {
+					// The file system's clock does not tick during this test.
+					path, start := fileWith(t, before), time.Now()
+					Check(t, os.Chtimes(path, start, start))
+					f, lock := Must(Open(path, nil)), newLock(path)
+					save := func(content []byte) {
+						Check(t, os.WriteFile(path, content, 0o600))
+						Check(t, os.Chtimes(path, start, start))
+					}
+					Check(t, lock.Lock())
+					save(syncing)
+					Same(t, "under the lock", readAll(t, f), "1 2")
+					Same(t, "the wait", time.Since(start), 0)
 
-				appended := appendInBackground(t, f, "3")
-				_, err := f.Read(t.Context(), 1)
-				WantFailure(t, err, "held its lock for 5s")
-				Check(t, lock.Close())
-				Check(t, <-appended)
-				Same(t, "afterwards", readAll(t, f), "1 2 3")
+					time.Sleep(time.Minute)
+					Same(t, "a minute later", readAll(t, f), "1 2")
+					save(tc.left)
+					Check(t, lock.Close())
+					Same(t, "afterwards", readAll(t, f), tc.want)
+					Check(t, f.Append(t.Context(), []byte("4")))
+					Same(t, "after an Append", readAll(t, f), tc.want+" 4")
+				})
 			})
-		})
+		}
 	}
+}
+
+func TestOpenWaitsForTheLock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := fileWith(t, bytes.TrimSpace(encodeJournal("1")))
+		lock := newLock(path)
+		Check(t, lock.Lock())
+		defer closeQuietly(lock)
+		_, err := Open(path, nil)
+		WantFailure(t, err, "held its lock for 5s")
+	})
+}
+
+// unwatched is a File that tells its book of no change, and so starts no watcher.
+type unwatched struct{ *File }
+
+func (unwatched) Wait(ctx context.Context, _ uint64) error {
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+func TestSyncSeesARevokeWhileTheLockIsHeldAndAnAddWaitsForIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path, ctx := tempPath(t), t.Context()
+		here := journaltest.OpenBook(t, unwatched{Must(Open(path, nil))})
+		there := journaltest.OpenBook(t, unwatched{Must(Open(path, nil))})
+		Check(t, there.Revoke(ctx, Must(here.Add(ctx, journaltest.Rule("a")))[0].ID))
+		lock, start := newLock(path), time.Now()
+		Check(t, lock.Lock())
+		wantCurrent := func() {
+			Check(t, here.Sync(ctx))
+			Same(t, "the wait", time.Since(start), 0)
+			Same(t, "grants", len(Must(here.List(ctx))), 0)
+		}
+		wantCurrent()
+
+		added := make(chan []grantbook.Grant)
+		go func() { added <- Must(here.Add(ctx, journaltest.Rule("b"))) }()
+		synctest.Wait()
+		wantCurrent()
+		Check(t, lock.Close())
+		Same(t, "grants added afterwards", len(<-added), 1)
+	})
 }
 
 func TestCloseEndsAWaitForTheLock(t *testing.T) {

@@ -74,8 +74,6 @@ type Field struct {
 	Narrows bool
 	// GrantOnly says that a static rule cannot have the key.
 	GrantOnly bool
-	// Since is the first version of journal records that can hold the key, if that is not 1.
-	Since int
 
 	Text  func(*Grant) *string
 	Words func(*Grant) *[]string
@@ -95,16 +93,16 @@ var Fields = []*Field{
 	{Key: "args-any", Narrows: true, Words: func(g *Grant) *[]string { return &g.ArgsAny }},
 	{Key: "env", Words: func(g *Grant) *[]string { return &g.Env }},
 	{Key: "exact", Narrows: true, Flag: func(g *Grant) *bool { return &g.Exact }},
-	{Key: "name", Narrows: true, Since: 2, Text: func(g *Grant) *string { return &g.Name }},
-	{Key: "where", Narrows: true, Since: 2, Pairs: func(g *Grant) *map[string]string { return &g.Where }},
-	{Key: "does", Narrows: true, Since: 2, Text: func(g *Grant) *string { return (*string)(&g.Does) }},
-	{Key: "project", Narrows: true, Since: 2, Text: func(g *Grant) *string { return &g.Project }},
+	{Key: "name", Narrows: true, Text: func(g *Grant) *string { return &g.Name }},
+	{Key: "where", Narrows: true, Pairs: func(g *Grant) *map[string]string { return &g.Where }},
+	{Key: "does", Narrows: true, Text: func(g *Grant) *string { return (*string)(&g.Does) }},
+	{Key: "project", Narrows: true, Text: func(g *Grant) *string { return &g.Project }},
 	{Key: "note", Text: func(g *Grant) *string { return &g.Note }},
 	{Key: "severity", Text: func(g *Grant) *string { return (*string)(&g.Severity) }},
 	{Key: "expires", Time: func(g *Grant) *time.Time { return &g.Expires }},
 	{Key: "id", GrantOnly: true, Text: func(g *Grant) *string { return &g.ID }},
 	{Key: "agent", GrantOnly: true, Text: func(g *Grant) *string { return &g.Agent }},
-	{Key: "by", GrantOnly: true, Since: 2, Text: func(g *Grant) *string { return &g.By }},
+	{Key: "by", GrantOnly: true, Text: func(g *Grant) *string { return &g.By }},
 	{Key: "added", GrantOnly: true, Time: func(g *Grant) *time.Time { return &g.Added }},
 }
 

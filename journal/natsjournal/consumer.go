@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/grantbook/grantbook/internal/paging"
 )
 
 const (
@@ -88,7 +86,7 @@ func (s *Stream) pull(ctx context.Context, c *consumer, b *batch) error {
 
 	const maxRecords = 4096
 	count := min(b.last-b.next+1, maxRecords)
-	body := fmt.Appendf(nil, `{"batch":%d,"max_bytes":%d,"expires":%d}`, count, paging.PageBytes, consumerTimeout)
+	body := fmt.Appendf(nil, `{"batch":%d,"max_bytes":%d,"expires":%d}`, count, pageBytes, consumerTimeout)
 	subject := s.apiSubject("CONSUMER.MSG.NEXT") + "." + c.name
 
 	_, err = request(ctx, nc, subject, consumerTimeout, func(ctx context.Context) (struct{}, error) {

@@ -13,7 +13,6 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/paging"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/natstest"
 )
@@ -45,18 +44,28 @@ func startRestricted(t *testing.T, without string) *restricted {
 func appendPages(t *testing.T, s *Stream) int {
 	const count = 200
 	for range count {
-		Check(t, s.Append(t.Context(), make([]byte, paging.PageBytes/50)))
+		Check(t, s.Append(t.Context(), make([]byte, pageBytes/50)))
 	}
 	return count
 }
 
 func readPages(t *testing.T, s *Stream) (records, pages int) {
-	for more := true; more; pages++ {
-		ctx, page := paging.Offer(t.Context())
-		records += len(Must(s.Read(ctx, uint64(records))))
-		more = page.More
+	for ; ; pages++ {
+		page := Must(s.Read(t.Context(), uint64(records)))
+		if len(page) == 0 {
+			return records, pages
+		}
+		records += len(page)
 	}
-	return records, pages
+}
+
+func TestAReadThatFindsNothingIsOneRequest(t *testing.T) {
+	s := open(t, natstest.Start(t, nil).ClientURL())
+	Check(t, s.Append(t.Context(), []byte("1")))
+	Must(s.Read(t.Context(), 0))
+	before := s.js.Conn().Stats().OutMsgs
+	Same(t, "records", len(Must(s.Read(t.Context(), 1))), 0)
+	Same(t, "requests", s.js.Conn().Stats().OutMsgs-before, 1)
 }
 
 func TestTheDocumentedPermissionsAreEnough(t *testing.T) {

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/grantbook/grantbook/internal/paging"
 )
 
 var (
@@ -16,8 +14,12 @@ var (
 	errNoQuorum = errors.New("cut off from the majority of its replicas")
 )
 
-// Read returns the records after the numbered one, up to the head that the
-// stream's leader reports.
+// pageBytes is about how much one Read returns, so that opening a book does not hold
+// its whole history in memory.
+const pageBytes = 1 << 20
+
+// Read returns the records after the numbered one, or about the first MiB of them.
+// It asks the stream's leader where they end. If there are none, that is its only request.
 func (s *Stream) Read(ctx context.Context, after uint64) ([][]byte, error) {
 	if err := s.checkUsable(ctx); err != nil {
 		return nil, err
@@ -64,21 +66,8 @@ func (s *Stream) read(ctx context.Context, after uint64, last recordID) (head re
 			return head, nil, errReplaced
 		}
 	}
-	page := paging.From(ctx)
-	for next := after + 1; next <= head.number; {
-		b, err := s.readBatch(ctx, next, head.number)
-		if err != nil {
-			return head, nil, err
-		}
-		records, next = append(records, b.records...), b.next
-		if page != nil {
-			break
-		}
-	}
-	if page != nil {
-		page.More = after+uint64(len(records)) < head.number
-	}
-	return head, records, nil
+	records, err = s.readPage(ctx, after+1, head.number)
+	return head, records, err
 }
 
 // batch collects consecutive records, up to the size of about one page.
@@ -94,23 +83,23 @@ func (b *batch) add(record []byte) {
 	b.size += len(record)
 }
 
-// readBatch reads at least the record first, and at most up to last.
-func (s *Stream) readBatch(ctx context.Context, first, last uint64) (*batch, error) {
+// readPage reads the records from first to last, or as many as fill a page.
+func (s *Stream) readPage(ctx context.Context, first, last uint64) ([][]byte, error) {
 	b := &batch{next: first, last: last}
-	if last-first+1 > fewRecords {
+	if last >= first+fewRecords {
 		s.consume(ctx, b)
 	}
 	if len(b.records) > 0 {
-		return b, nil
+		return b.records, nil
 	}
-	for b.size < paging.PageBytes && b.next <= last {
+	for b.size < pageBytes && b.next <= last {
 		msg, err := s.getRecord(ctx, b.next)
 		if err != nil {
 			return nil, err
 		}
 		b.add(msg.Data)
 	}
-	return b, nil
+	return b.records, nil
 }
 
 // fetchHead asks the server for the stream's last record. It fails if the answer

@@ -23,8 +23,8 @@ func specsOf(r format.Record) (grants []rule.Grant) {
 
 func TestARecordIsWrittenBackAsItWasRead(t *testing.T) {
 	for _, text := range []string{
-		`{"v":1,"at":"2030-01-02T12:00:00Z","by":"dev","add":[{"id":"a","tool":"b","decision":"deny","under":"/c","agent":"d"}]}`,
-		`{"v":1,"at":"2030-01-02T12:00:00Z","by":"dev","revoke":["a","b"]}`,
+		`{"v":2,"at":"2030-01-02T12:00:00Z","by":"dev","add":[{"id":"a","tool":"b","decision":"deny","under":"/c","agent":"d"}]}`,
+		`{"v":2,"at":"2030-01-02T12:00:00Z","by":"dev","revoke":["a","b"]}`,
 	} {
 		Same(t, "the record", string(Must(format.EncodeRecord(Must(format.DecodeRecord([]byte(text))), noon, "dev"))), text)
 	}

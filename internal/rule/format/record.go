@@ -12,8 +12,8 @@ import (
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
-// latestVersion is the latest version of records. Every later release must read every
-// earlier version, and testdata keeps a sample of each.
+// latestVersion is the version of the records that are written. Every release must read
+// every earlier version, and testdata keeps a sample of each.
 const latestVersion = 2
 
 var recordKeys = []string{"v", "add", "revoke", "at", "by"}
@@ -27,16 +27,8 @@ type Record struct {
 // EncodeRecord writes a record, with the time and the user that wrote it.
 func EncodeRecord(r Record, at time.Time, user string) ([]byte, error) {
 	grants := make([]rule.Grant, len(r.Add))
-	// A record has the lowest version that can hold it. So an older release reads all
-	// that it can, and says "upgrade" and not "damaged" about the rest.
-	version := 1
 	for i, grant := range r.Add {
 		grants[i] = inUTC(grant.Spec)
-		for _, field := range rule.Fields {
-			if field.Since > version && field.IsSet(&grant.Spec) {
-				version = field.Since
-			}
-		}
 	}
 	return safe.Marshal(struct {
 		Version int          `json:"v"`
@@ -44,7 +36,7 @@ func EncodeRecord(r Record, at time.Time, user string) ([]byte, error) {
 		By      string       `json:"by,omitempty"`
 		Add     []rule.Grant `json:"add,omitempty"`
 		Revoke  []string     `json:"revoke,omitempty"`
-	}{version, at.UTC().Truncate(time.Millisecond), user, grants, r.Revoke})
+	}{latestVersion, at.UTC().Truncate(time.Millisecond), user, grants, r.Revoke})
 }
 
 // DecodeRecord reads a record. An error completes a sentence about the record.

@@ -5,14 +5,13 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/rule/format"
 	. "github.com/grantbook/grantbook/internal/testutil"
-	"github.com/grantbook/grantbook/internal/testutil/generate"
 	"github.com/grantbook/grantbook/internal/testutil/journaltest"
 	"github.com/grantbook/grantbook/journal"
 )
@@ -65,7 +64,7 @@ func TestThePolicyOfFormat2OpensWhole(t *testing.T) {
 	})
 }
 
-func TestTheSampleRecordsAreStillWrittenByteForByte(t *testing.T) {
+func TestTheSampleRecordsAreWrittenAgainAsVersion2(t *testing.T) {
 	for _, name := range []string{"format1/journal.jsonl", "format2/journal.jsonl"} {
 		_, lines, _ := bytes.Cut(sample(name), []byte("\n")) // The first line is the header.
 		for line := range bytes.Lines(lines) {
@@ -77,28 +76,7 @@ func TestTheSampleRecordsAreStillWrittenByteForByte(t *testing.T) {
 			Check(t, json.Unmarshal(line, &entry))
 			Check(t, json.Unmarshal(entry.Record, &stamp))
 			written := Must(format.EncodeRecord(Must(format.DecodeRecord(entry.Record)), stamp.At, stamp.By))
-			Same(t, name, string(written), string(entry.Record))
+			Same(t, name, string(written), strings.Replace(string(entry.Record), `{"v":1,`, `{"v":2,`, 1))
 		}
-	}
-}
-
-func TestOnlyARecordWithANewKeyIsVersion2(t *testing.T) {
-	old := rule.Rule{Tool: "a", Decision: rule.Allow, Under: "/b", Command: "c"}
-	for name, tc := range map[string]struct {
-		change func(*rule.Rule)
-		want   int
-	}{
-		"no new key":     {func(*rule.Rule) {}, 1},
-		"an empty where": {func(r *rule.Rule) { r.Where = map[string]string{} }, 1},
-		"name":           {func(r *rule.Rule) { r.Name = "d" }, 2},
-		"where":          {func(r *rule.Rule) { r.Where = map[string]string{"d": ""} }, 2},
-		"does":           {func(r *rule.Rule) { r.Does = rule.Run }, 2},
-		"project":        {func(r *rule.Rule) { r.Project = "d" }, 2},
-	} {
-		changed := old
-		tc.change(&changed)
-		var record struct{ V int }
-		Check(t, json.Unmarshal(Must(format.EncodeRecord(format.Record{Add: generate.Compile(old, changed, old)}, noon, "")), &record))
-		Same(t, name, record.V, tc.want)
 	}
 }

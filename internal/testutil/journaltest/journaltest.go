@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/paging"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -27,7 +26,7 @@ type Journal interface {
 func Run(t *testing.T, newLog func(t *testing.T) (open func() Journal)) {
 	for name, test := range map[string]func(*testing.T, func() Journal){
 		"records come back as they went in":    testRoundTrip,
-		"an offer of paging is taken up":       testPaging,
+		"a long log comes in pages":            testPaging,
 		"writers agree on one order":           testOneOrder,
 		"Wait hears another handle":            testWait,
 		"an ended context or handle is obeyed": testCancelAndClose,
@@ -56,14 +55,27 @@ func OpenBook(t testing.TB, j grantbook.Journal) *grantbook.Book {
 // Rule returns a rule that allows every call of a tool.
 func Rule(tool string) grantbook.Rule { return grantbook.Rule{Tool: tool, Decision: grantbook.Allow} }
 
+// pageBytes is about how much of a log our journals return from one Read.
+const pageBytes = 1 << 20
+
+// read returns all the records after the numbered one, and checks the size of each page.
 func read(t *testing.T, j Journal, after uint64) (texts []string) {
 	t.Helper()
-	records, err := j.Read(t.Context(), after)
-	Check(t, err)
-	for _, record := range records {
-		texts = append(texts, string(record))
+	for {
+		records, err := j.Read(t.Context(), after+uint64(len(texts)))
+		Check(t, err)
+		if len(records) == 0 {
+			return texts
+		}
+		size := 0
+		for _, record := range records {
+			texts = append(texts, string(record))
+			size += len(record)
+		}
+		if size > 2*pageBytes {
+			t.Fatalf("a page has %d bytes", size)
+		}
 	}
-	return texts
 }
 
 func testRoundTrip(t *testing.T, open func() Journal) {
@@ -82,7 +94,7 @@ func testRoundTrip(t *testing.T, open func() Journal) {
 
 func testPaging(t *testing.T, open func() Journal) {
 	// The sizes vary widely, so that a page cannot be measured in records.
-	const large = paging.PageBytes * 2 / 3
+	const large = pageBytes * 2 / 3
 	var want []string
 	writer := open()
 	for i, size := range slices.Concat(slices.Repeat([]int{1}, 40), slices.Repeat([]int{large}, 6), slices.Repeat([]int{50_000}, 40)) {
@@ -91,25 +103,9 @@ func testPaging(t *testing.T, open func() Journal) {
 	}
 	reader := open()
 	for _, after := range []int{0, 3, 42, len(want) - 1, len(want)} {
-		var got []string
-		for more := true; more; {
-			ctx, page := paging.Offer(t.Context())
-			records, err := reader.Read(ctx, uint64(after+len(got)))
-			Check(t, err)
-			size := 0
-			for _, record := range records {
-				got = append(got, string(record))
-				size += len(record)
-			}
-			if size > 2*paging.PageBytes || page.More && size == 0 {
-				t.Fatalf("a page has %d bytes, and More is %v", size, page.More)
-			}
-			more = page.More
-			Same(t, "More", more, after+len(got) < len(want))
-		}
+		got := read(t, reader, uint64(after))
 		Same(t, fmt.Sprint("the pages after record ", after, " are right"), slices.Equal(got, want[after:]), true)
 	}
-	Same(t, "a Read without the offer returns everything", slices.Equal(read(t, reader, 0), want), true)
 }
 
 func testOneOrder(t *testing.T, open func() Journal) {
