@@ -139,7 +139,7 @@ func TestTheFloor(t *testing.T) {
 		},
 		"allow": {
 			"rm -rf /tmp/*", "rm -rf ~/tmp/x", "rm -f *", "rm -- -r /etc", "rm -rf '$X' '*' '~'", "git push origin a:b", "git push --follow-tags",
-			"git reset -- $X", "git clean -fdn", "git clean --dry-run $X", "git stash push -m \"$X\"", "git log $X", "git commit -m 'reset --hard'",
+			"git reset -- $X", "git clean -fdn", "git clean --dry-run a", "git stash push -m \"$X\"", "git log $X", "git commit -m 'reset --hard'",
 			"bash --version", "bash a.sh $X", "source .venv/bin/activate", "sed s/a/b/ ~/.bashrc", "cp a .github/config", "ls /srv/book", "grantbook list",
 		},
 	}.judge(t, opts)

@@ -60,8 +60,9 @@ type Action struct {
 	Optional bool
 	// Continues says that the action before this one is of the same command.
 	Continues bool
-	// NeedsSpelling marks an Origin, which an allow must spell out up to the option.
-	NeedsSpelling bool
+	// MustNameOption marks an Origin. An allow of "go test" does not cover what
+	// "go test -exec x" runs. It must name the option.
+	MustNameOption bool
 
 	Effect catalog.Effect
 	// Reach is ItsPaths if the action touches Touched, and otherwise NoFile or Service.
@@ -132,7 +133,7 @@ func (a *Action) Describe() string {
 
 func redirectLabel(cmd *shell.Command) string {
 	switch {
-	case cmd.Deletes:
+	case cmd.DeletesBelow:
 		return "deleting files in "
 	case cmd.Origin.Command != nil:
 		return "the change to "
@@ -144,7 +145,7 @@ func describeCommand(cmd *shell.Command) string {
 	switch {
 	case len(cmd.Words) == 0:
 		return "a line that runs no program"
-	case cmd.Kind == shell.Mention:
+	case cmd.Kind == shell.LooseWords:
 		return "the use of " + quote(cmd.String())
 	}
 	return "the command " + quote(cmd.String())

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
@@ -16,7 +17,7 @@ import (
 func (r *reader) addCommands(t *targets) bool {
 	at := shell.Start{Frame: t.frame, Dirs: t.paths}
 	isForeign := r.keys.tool.IsForeignShell || strings.EqualFold(r.call.Tool, "PowerShell")
-	var extra []shell.Word
+	var extra []argv.Word
 	hasArgs := false
 	for _, a := range r.found {
 		if a.kinds&argsKind != 0 && !jsonx.Absent(a.value) {
@@ -41,13 +42,13 @@ func (r *reader) addCommands(t *targets) bool {
 		case !isText:
 			words := append(readWords(value), extra...)
 			if len(words) == 0 {
-				words = []shell.Word{shell.Unknown("[]")}
+				words = []argv.Word{argv.Unknown("[]")}
 			}
 			r.addLine(shell.ReadArgv(words, at), t, false)
 		case !hasArgs:
 			r.addLine(shell.ReadLine(text, at), t, false)
 		default:
-			r.addLine(shell.ReadArgv(append([]shell.Word{readWord(value)}, extra...), at), t, false)
+			r.addLine(shell.ReadArgv(append([]argv.Word{readWord(value)}, extra...), at), t, false)
 			if strings.ContainsAny(text, " \t\n;&|<>$`") {
 				// Some tools hand even this form to a shell, so a deny reads it both ways.
 				r.addLine(shell.ReadLine(text, at), t, true)
@@ -81,7 +82,7 @@ func shellRole(value []byte) catalog.Role {
 	if name == "" && (isText || catalog.Has("null true false", string(value))) {
 		return catalog.Shell // The tool uses its own.
 	}
-	program := catalog.LookupProgram(shell.BareName(name))
+	program := catalog.LookupProgram(argv.BareName(name))
 	if program == nil || program.Role != catalog.Shell && program.Role != catalog.POSIXShell {
 		return catalog.ForeignShell
 	}
@@ -111,10 +112,10 @@ func (r *reader) addLine(line *shell.Line, t *targets, optional bool) {
 	for _, cmd := range line.Commands {
 		a := commandAction(cmd)
 		a.URLs = t.urls
-		a.Optional = optional || cmd.Launched || cmd.Kind == shell.Wrapper || cmd.Kind == shell.Mention
+		a.Optional = optional || cmd.Launched || cmd.Kind == shell.Wrapper || cmd.Kind == shell.LooseWords
 		if origin := cmd.Origin; origin.Command != nil {
 			a.Origin = new(commandAction(origin.Command))
-			a.Origin.URLs, a.Origin.NeedsSpelling = t.urls, true
+			a.Origin.URLs, a.Origin.MustNameOption = t.urls, true
 			a.Origin.ArgsAfter = int32(origin.ArgsAfter)
 		}
 		needsAllow = needsAllow || !a.Optional
@@ -146,7 +147,7 @@ const (
 // appendTouches appends a command's action, once for each path that it touches.
 func appendTouches(actions []Action, whole Action, frame *paths.Frame) []Action {
 	cmd := whole.Shell
-	if cmd.Kind == shell.Mention {
+	if cmd.Kind == shell.LooseWords {
 		whole.Effect = cmd.Effect
 	}
 	if cmd.Kind != shell.Redirect && (cmd.Kind != shell.Run || cmd.Effect == catalog.Runs) {
@@ -168,7 +169,7 @@ func appendTouches(actions []Action, whole Action, frame *paths.Frame) []Action 
 	part.Reach = catalog.ItsPaths
 	for i, touch := range cmd.Touches {
 		part.Effect, part.Folders = touch.Effect, touch.Folder
-		if cmd.Deletes {
+		if cmd.DeletesBelow {
 			part.Effect = catalog.Runs
 		}
 		if i >= separateTouches {
@@ -197,26 +198,26 @@ func goesWith(a *Action, effect catalog.Effect, p paths.Path, frame *paths.Frame
 	return p.In(frame.Root) && other.In(frame.Root) || p.Kind == other.Kind && (p.Kind == paths.Unreadable || p.Parent() == other.Parent())
 }
 
-func readWords(value []byte) []shell.Word {
-	var words []shell.Word
+func readWords(value []byte) []argv.Word {
+	var words []argv.Word
 	err := jsonx.Elements(value, func(entry jsonx.Item) error {
 		words = append(words, readWord(entry.Value))
 		return nil
 	})
 	if err != nil {
-		return []shell.Word{shell.Unknown(string(value))}
+		return []argv.Word{argv.Unknown(string(value))}
 	}
 	return words
 }
 
-func readWord(value []byte) shell.Word {
+func readWord(value []byte) argv.Word {
 	text, isText := jsonx.String(value)
 	isNumber := value[0] == '-' || '0' <= value[0] && value[0] <= '9'
 	switch {
 	case isText && utf8.ValidString(text) && !strings.Contains(text, "\x00"):
-		return shell.Literal(text)
+		return argv.Literal(text)
 	case isNumber:
-		return shell.Literal(string(value))
+		return argv.Literal(string(value))
 	}
-	return shell.Unknown(string(value))
+	return argv.Unknown(string(value))
 }

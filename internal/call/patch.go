@@ -40,8 +40,8 @@ func (r *reader) addPatchedFile(file patch.File, dirs []paths.Path) {
 		var named []paths.Path
 		if p.Kind == paths.Unreadable && dir != r.call.Frame.Root {
 			// The floor reads such a path on paper, but from the root alone.
-			frame.Root = r.call.Frame.Paper(dir.String())
-			named = []paths.Path{frame.Paper(file.Path)}
+			frame.Root = r.call.Frame.Guess(dir.String())
+			named = []paths.Path{frame.Guess(file.Path)}
 		}
 		r.addPlainAction([]paths.Path{p}, nil, named)
 	}

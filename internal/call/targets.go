@@ -104,7 +104,7 @@ func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 		if paths.IsFileURI(text) {
 			text = paths.FromFileURI(text)
 		}
-		p := frame.Paper(text)
+		p := frame.Guess(text)
 		p.Moved = kinds&movedKind != 0 && text != ""
 		t.named = append(t.named, p)
 	case kinds&endpointKind != 0, jsonx.Absent(value):
@@ -152,7 +152,7 @@ func (t *targets) addPattern(kinds Kinds, pattern string) {
 		}
 		if (leavesFolder || kinds&searchKind == 0) && !strings.HasPrefix(pattern, "!") {
 			for _, text := range slices.Compact([]string{word.Text, strings.ReplaceAll(word.Text, "**/", "")}) {
-				spelled := t.frame.Paper(text)
+				spelled := t.frame.Guess(text)
 				spelled.Glob = word.Glob && spelled.Kind != paths.Unreadable
 				t.named = append(t.named, spelled)
 			}

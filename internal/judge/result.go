@@ -37,8 +37,8 @@ const (
 // ActionResult is the decision on one action. The zero value allows, and stands
 // for an optional action on which nothing fired.
 type ActionResult struct {
-	Rule     *match.Rule // the static rule or the grant, if one decided
-	Row      *floor.Row  // the row of the floor, if that decided
+	Rule     *match.Rule   // the static rule or the grant, if one decided
+	Row      *floor.Reason // the row of the floor, if that decided
 	Strength match.Strength
 	Origin   Origin
 }

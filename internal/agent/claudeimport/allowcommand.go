@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/call/wildcard"
@@ -152,7 +153,7 @@ func (c *converter) allowPrefix(line string) translation {
 		return inexpressible("it does not start one command with fixed words")
 	}
 	rule := commandRule(cmd.words)
-	program := shell.BaseName(cmd.words[0])
+	program := argv.BaseName(cmd.words[0])
 	switch {
 	case slices.Contains(neverByPrefix, program):
 		return inexpressible("Claude Code does not allow " + program + " by a prefix")
@@ -177,7 +178,7 @@ var neverByPrefix = []string{"watch", "setsid", "ionice", "flock"}
 var limitedPrograms = append([]string{"find", "tee"}, neverByPrefix...)
 
 func hasOwnLimits(program string) bool {
-	return slices.Contains(limitedPrograms, shell.BaseName(program))
+	return slices.Contains(limitedPrograms, argv.BaseName(program))
 }
 
 // mayBeLimited reports whether the start of a name may be that of a limited program.

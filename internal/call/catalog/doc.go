@@ -1,7 +1,7 @@
 // Package catalog is all that grantbook knows about the outside world, as two
 // tables: what the tools of real agents do, and what programs do.
 //
-// The tables are data. Package call walks the one of tools, and package shell the
+// The tables are data. Package call walks the one of tools, and package argv the
 // one of programs, so teaching grantbook a tool or a program takes one entry and
 // no code. The tools are in tools.go. The programs are in the files named
 // programs_*.go, and program.go says how to write an entry.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -58,7 +59,7 @@ func LookupProgram(name string) *Program {
 	if entry == nil || !entry().Versioned {
 		return nil
 	}
-	if isVersion := strings.Trim(name[len(family):], ".0123456789") == ""; !isVersion && entry().Danger == NoDanger {
+	if isVersion := strings.Trim(name[len(family):], ".0123456789") == ""; !isVersion && len(entry().Dangers) == 0 {
 		return nil // This is a script such as python.sh.
 	}
 	return entry()
@@ -67,8 +68,18 @@ func LookupProgram(name string) *Program {
 // Subcommand returns the entry for one of the program's subcommands, or nil.
 func (p *Program) Subcommand(name string) *Program { return p.subcommands[name] }
 
-// Is reports whether name is one of the entry's names.
-func (p *Program) Is(name string) bool { return p != nil && Has(p.Names, name) }
+// EachSubcommand yields each name of a subcommand with its entry, in the order of the table.
+func (p *Program) EachSubcommand() iter.Seq2[string, *Program] {
+	return func(yield func(string, *Program) bool) {
+		for i := range p.Subcommands {
+			for name := range strings.FieldsSeq(p.Subcommands[i].Names) {
+				if !yield(name, p.subcommands[name]) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Has reports whether a list with spaces between its names has a name.
 func Has(list, name string) bool {

@@ -21,7 +21,7 @@ const (
 	Text
 	ReadFile
 	Chdir
-	Target
+	TargetFolder
 	Editing
 	Unsafe
 	SpelledFlag
@@ -50,7 +50,7 @@ func (o *Option) TakesValue() bool {
 // byKind returns the lists that give an option its kind.
 func (o *Options) byKind() map[OptionKind]string {
 	return map[OptionKind]string{
-		Flag: o.Flags, Value: o.Values, Text: o.Texts, ReadFile: o.Reads, Chdir: o.Chdir, Target: o.Target,
+		Flag: o.Flags, Value: o.Values, Text: o.Texts, ReadFile: o.Reads, Chdir: o.Chdir, TargetFolder: o.Target,
 		Editing: o.Editing, Unsafe: o.Unsafe, SpelledFlag: o.SpelledFlags, Spelled: o.Spelled, Inline: o.Inline,
 		WritesHere: o.WritesHere, WrittenFile: o.Writes, Config: o.Config, CommandLine: o.Runs, RunsUnseen: o.RunsUnseen,
 	}

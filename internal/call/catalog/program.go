@@ -8,7 +8,7 @@ type Program struct {
 	// Versioned says that a version may follow the name, as in python3.12.
 	Versioned bool
 
-	// Effect is what a command does if the entry vouches for all its options. An
+	// Effect is what a command does with the options that are listed. An
 	// option that is not listed makes it Runs, unless AnyOption is set.
 	Effect Effect
 	// Service says that what it reads is no file: a server, the processes, the
@@ -51,15 +51,17 @@ type Program struct {
 	// ordinary operand where Operands is set, and else an unknown subcommand.
 	Subcommands []Program
 
-	// Role is set for a program that starts others or changes the shell.
+	// Role is set for a program that starts others, or needs code of its own for another reason.
 	Role   Role
 	Launch Launch
+	// Builtin is set for a command that acts on the shell itself.
+	Builtin Builtin
 	// Sets says which arguments name the variables that a builtin assigns.
 	Sets Variables
 	// Session says that it takes commands on standard input whatever its arguments, as psql does.
 	Session bool
-	// Danger is set for a program that the floor asks about in any use.
-	Danger Danger
+	// Dangers are the uses that the floor stops. A subcommand has only its own.
+	Dangers []Danger
 
 	// Keep says what "always allow" remembers of a command.
 	Keep Keep
@@ -164,7 +166,7 @@ const (
 	AlwaysDir         // git log
 )
 
-// Language is a small language that package shell has a reader for.
+// Language is a small language that package argv has a reader for.
 type Language uint8
 
 // The languages.
@@ -192,16 +194,25 @@ const (
 	Shell        // reads its script as Bash does
 	POSIXShell   // may lack Bash's extensions
 	ForeignShell // reads a language that we do not
-	Source
-	Eval
-	Trap
-	ChangeDir
-	SetOptions
-	Test
-	Unset
+	Source       // runs a script file in this shell
+	SetOptions   // takes a shell's options
 	// HidesCode is a declaration in disguise, or a change to what later names run.
 	HidesCode
 	ApplyPatch
+)
+
+// Builtin is a command that package shell has code for.
+type Builtin uint8
+
+// The builtins.
+const (
+	NoBuiltin Builtin = iota
+	ChangeDir
+	Dot // source and "."
+	Eval
+	Trap
+	Test
+	Unset
 )
 
 // Launch says where a program that starts another finds it. Options end at the
@@ -231,17 +242,6 @@ type Variables struct {
 	// The operands from First up to End are variables.
 	First, End int
 }
-
-// Danger is a reason for the floor to ask about any use of a program.
-type Danger uint8
-
-// The dangers.
-const (
-	NoDanger Danger = iota
-	ChangesUser
-	WritesDisks
-	StopsMachine
-)
 
 // Keep says how much of a command "always allow" remembers.
 type Keep uint8

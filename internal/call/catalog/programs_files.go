@@ -3,6 +3,14 @@ package catalog
 // modeLetters can start a mode that chmod takes in an option's place, as in "chmod -x FILE".
 const modeLetters = "-a -g -o -r -s -t -u -w -X -x" + digitOptions
 
+var changesVitalTree = []Danger{{Options: "-R --recursive", Target: Vital, Reason: Reason{
+	Note: "this changes every file in the home directory or on the whole disk", Hint: "name the very directory to change",
+}}}
+
+// rsyncDeletes are the options with which rsync removes what the source lacks.
+const rsyncDeletes = "--del --delete --delete-after --delete-before --delete-delay --delete-during --delete-excluded " +
+	"--delete-missing-args"
+
 // filePrograms list, make, move, remove and pack files. Where GNU and BSD disagree
 // about an option, they are read as in textPrograms.
 var filePrograms = []Program{
@@ -129,6 +137,15 @@ var filePrograms = []Program{
 			Values: "--interactive --preserve-root", Unsafe: "-R -r --no-preserve-root --recursive",
 			Attached: "--interactive --preserve-root",
 		},
+		Dangers: []Danger{
+			{Options: "-R -r --recursive", Target: Vital, Reason: Reason{
+				Deny: true, Note: "this would delete the home directory or the whole disk", Hint: "name the very files to remove",
+			}},
+			{Options: "-R -r --recursive", Target: Broad, Reason: Reason{
+				Note: "this recursive delete may take far more than was meant",
+				Hint: "name each directory to remove, without variables or globs",
+			}},
+		},
 	},
 	{
 		// With -p it also removes the folders above the one that it names.
@@ -178,7 +195,7 @@ var filePrograms = []Program{
 	{
 		// Where an option gives the mode, the first operand is already a file. On macOS
 		// that is also so for -C, -E, -I, -i and -N, which work on access lists.
-		Names: "chmod", Operands: ModeThenFiles,
+		Names: "chmod", Operands: ModeThenFiles, Dangers: changesVitalTree,
 		Options: Options{
 			Flags: "-C -c -E -f -H -h -I -i -L -N -P -v --changes --dereference --no-dereference --no-preserve-root " +
 				"--preserve-root --quiet --silent --verbose" + helpAndVersion,
@@ -187,7 +204,7 @@ var filePrograms = []Program{
 		},
 	},
 	{
-		Names: "chown chgrp", Operands: ModeThenFiles,
+		Names: "chown chgrp", Operands: ModeThenFiles, Dangers: changesVitalTree,
 		Options: Options{
 			Flags: "-c -f -H -h -L -n -P -v -x --changes --dereference --no-dereference --no-preserve-root --preserve-root " +
 				"--quiet --silent --verbose" + helpAndVersion,
@@ -204,8 +221,7 @@ var filePrograms = []Program{
 				"--list-only --mkpath --no-group --no-owner --no-perms --no-times --numeric-ids --omit-dir-times " +
 				"--one-file-system --owner --partial --perms --progress --prune-empty-dirs --quiet --recursive --relative " +
 				"--safe-links --size-only --sparse --stats --times --update --verbose --whole-file --xattrs" + helpAndVersion,
-			SpelledFlags: "--daemon --del --delete --delete-after --delete-before --delete-delay --delete-during --delete-excluded " +
-				"--delete-missing-args --remove-sent-files --remove-source-files --write-devices",
+			SpelledFlags: rsyncDeletes + " --daemon --remove-sent-files --remove-source-files --write-devices",
 			Values: "-@ -B -f --address --block-size --bwlimit --cc --checksum-choice --checksum-seed --chmod --chown " +
 				"--compress-choice --compress-level --compress-threads --confine-root --contimeout --copy-as --debug --filter " +
 				"--groupmap --iconv --include --info --max-alloc --max-delete --max-size --min-size --modify-window --outbuf " +
@@ -216,6 +232,10 @@ var filePrograms = []Program{
 			Writes: "-T --backup-dir --log-file --only-write-batch --partial-dir --temp-dir --write-batch",
 			Runs:   "-e --rsh --rsync-path", Spelled: "-M --config --dparam --files-from --read-batch --remote-option",
 		},
+		Dangers: []Danger{{Options: rsyncDeletes, Unless: "-n --dry-run", Target: VitalOrRoot, Reason: Reason{
+			Note: "this deletes whatever the source lacks from the home directory, the project or the whole disk",
+			Hint: "copy into a directory of its own, or use a dry run",
+		}}},
 	},
 	{
 		// The mode decides whether the archive and the folder of -C are read or written,

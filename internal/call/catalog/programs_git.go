@@ -32,6 +32,8 @@ const (
 	gitConfigDisplay = " -z --null --name-only --show-origin --show-scope --show-names --includes --no-includes"
 )
 
+var runsProgramLater = Reason{Note: "this setting makes git run a program later without asking", Hint: "tell the human what to set"}
+
 // gitMixedSubcommands read in one form and change something in another.
 var gitMixedSubcommands = []Program{
 	{
@@ -67,6 +69,10 @@ var gitMixedSubcommands = []Program{
 			Unsafe: "-e --edit --add --replace-all --unset --unset-all --rename-section --remove-section",
 			Values: "-t --type --blob", Texts: "--default --comment", Reads: "-f --file",
 		},
+		Dangers: []Danger{
+			{Reason: runsProgramLater, Check: SetsGitProgram},
+			{Reason: runsProgramLater, Options: "-e --edit --rename-section"},
+		},
 		Subcommands: []Program{
 			{
 				Names: "get list", Effect: Reads, Dir: AlwaysDir, Operands: OneOperand, Open: true,
@@ -76,12 +82,14 @@ var gitMixedSubcommands = []Program{
 				},
 			},
 			{
-				Names: "set unset rename-section remove-section edit", Operands: Words, Open: true,
+				Names: "set unset remove-section", Operands: Words, Open: true,
 				Options: Options{
 					Flags:  gitConfigScopes + gitConfigTypes + " --all --append --fixed-value",
 					Values: "-t --type --blob", Texts: "--value --comment", Writes: "-f --file",
 				},
+				Dangers: []Danger{{Reason: runsProgramLater, Check: SetsGitProgram}},
 			},
+			{Names: "edit rename-section", Operands: Words, Open: true, Dangers: []Danger{{Reason: runsProgramLater}}},
 		},
 	},
 	{
@@ -127,7 +135,8 @@ var gitMixedSubcommands = []Program{
 			},
 			// pop and branch drop a stash only once they have applied it.
 			{Names: "pop apply branch", Operands: Words, Keep: KeepName, Options: Options{Flags: "-q --quiet --index"}},
-			{Names: "drop clear create store export import", Operands: Words},
+			{Names: "drop clear", Operands: Words, Dangers: []Danger{{Reason: discardsWork}}},
+			{Names: "create store export import", Operands: Words},
 		},
 	},
 	{

@@ -23,6 +23,11 @@ const (
 		"--recurse-submodules "
 )
 
+var discardsWork = Reason{
+	Note: "this can discard work that was never committed",
+	Hint: "commit or stash the work instead, name the very files, or use a dry run",
+}
+
 // gitChangingSubcommands change a repository or a working tree. One is KeepName only if
 // each form that destroys work meets the floor, or needs an option that is Spelled.
 var gitChangingSubcommands = []Program{
@@ -67,6 +72,10 @@ var gitChangingSubcommands = []Program{
 			Values: gitHunkValues + "-b -B -t --orphan --conflict --track --recurse-submodules",
 			Reads:  "--pathspec-from-file", Attached: "-t --track --recurse-submodules",
 		},
+		Dangers: []Danger{
+			{Reason: discardsWork, Options: "-f --force --pathspec-from-file"},
+			{Reason: discardsWork, Target: WholeTree},
+		},
 	},
 	{
 		// -C resets a branch that exists.
@@ -76,8 +85,10 @@ var gitChangingSubcommands = []Program{
 			Values: "-c -t --create --orphan --conflict --track --recurse-submodules", Spelled: "-C --force-create",
 			Attached: "-t --track --recurse-submodules",
 		},
+		Dangers: []Danger{{Reason: discardsWork, Options: "-f --force --discard-changes"}},
 	},
 	{
+		// With --staged alone it changes only the index.
 		Names: "restore", MayChangeOperands: true, Operands: Revisions, Open: true,
 		Options: Options{
 			Flags: "-2 -3 -m -p -q -S -W --ours --theirs --merge --patch --quiet --staged --worktree --progress --no-progress " +
@@ -85,9 +96,14 @@ var gitChangingSubcommands = []Program{
 			Values: gitHunkValues + "-s --source --conflict --recurse-submodules",
 			Reads:  "--pathspec-from-file", Attached: "--recurse-submodules",
 		},
+		Dangers: []Danger{
+			{Reason: discardsWork, Options: "--pathspec-from-file"},
+			{Reason: discardsWork, Target: WholeTree, Unless: "-S --staged"},
+			{Reason: discardsWork, Target: WholeTree, Options: "-W --worktree"},
+		},
 	},
 	{
-		// The floor asks about --hard. --merge throws away staged changes too.
+		// --merge throws away staged changes too.
 		Names: "reset", Operands: Revisions, Keep: KeepName,
 		Options: Options{
 			Flags: "-N -p -q --intent-to-add --patch --quiet --soft --mixed --hard --keep --refresh --no-refresh " +
@@ -95,11 +111,12 @@ var gitChangingSubcommands = []Program{
 			Values: gitHunkValues + "--recurse-submodules", Reads: "--pathspec-from-file", SpelledFlags: "--merge",
 			Attached: "--recurse-submodules",
 		},
+		Dangers: []Danger{{Reason: discardsWork, Options: "--hard"}},
 	},
 	{
-		// The floor asks about all but a dry run.
 		Names: "clean", Operands: Revisions, Keep: KeepName,
-		Options: Options{Flags: "-d -f -i -n -q -x -X --force --interactive --dry-run --no-dry-run --quiet", Texts: "-e --exclude"},
+		Options: Options{Flags: "-d -f -i -n -q -x -X --force --interactive --dry-run --quiet", Texts: "-e --exclude"},
+		Dangers: []Danger{{Reason: discardsWork, Unless: "-n --dry-run"}},
 	},
 
 	// Combining histories.
@@ -138,7 +155,6 @@ var gitChangingSubcommands = []Program{
 
 	// Other repositories.
 	{
-		// The floor asks about a push that forces, mirrors or deletes.
 		Names: "push", Operands: Words, Keep: KeepName,
 		Options: Options{
 			Flags: "-4 -6 -d -f -n -q -u -v --all --branches --mirror --delete --tags --follow-tags --no-follow-tags --dry-run " +
@@ -148,6 +164,13 @@ var gitChangingSubcommands = []Program{
 			Values: "--repo --recurse-submodules --force-with-lease --signed", Texts: "-o --push-option",
 			Runs: "--receive-pack --exec", Attached: "--force-with-lease --signed",
 		},
+		Dangers: []Danger{{
+			Options: "-d -f --delete --force --force-with-lease --mirror --prune", Operands: "+* :*",
+			Reason: Reason{
+				Note: "a forced, mirroring or deleting push can destroy commits on the remote",
+				Hint: "push a literal branch name, without force",
+			},
+		}},
 	},
 	{
 		// The Spelled options overwrite or delete local branches and tags.

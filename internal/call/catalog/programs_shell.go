@@ -2,26 +2,35 @@ package catalog
 
 const helpAndVersion = " --help --version"
 
+var (
+	changesUser = []Danger{{Reason: Reason{Note: "this runs with another user's privileges", Hint: "do it as this user if you can"}}}
+	writesDisks = []Danger{{Reason: Reason{Note: "this can overwrite a disk", Hint: "use a tool that works on ordinary files"}}}
+
+	changesOwnGrants = Reason{
+		Deny: true, Note: "agents may not change their own grants", Hint: "ask the human for the permission that you need",
+	}
+)
+
 // shellPrograms are the shells, their builtins, and the programs that only start another.
 var shellPrograms = []Program{
 	// Shells.
 	{Names: "bash zsh ksh mksh", Role: Shell, Operands: Script},
 	{Names: "sh dash ash", Role: POSIXShell, Operands: Script},
 	{Names: "cmd powershell pwsh", Role: ForeignShell, Operands: Script},
-	{Names: "source .", Role: Source, Operands: Script},
-	{Names: "eval", Role: Eval},
-	{Names: "trap", Role: Trap},
+	{Names: "source .", Role: Source, Builtin: Dot, Operands: Script},
+	{Names: "eval", Builtin: Eval},
+	{Names: "trap", Builtin: Trap},
 
 	// Builtins that touch no file.
 	{Names: "echo true false : exit return break continue shift pwd type", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName},
-	{Names: "cd pushd popd", Role: ChangeDir, Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName},
-	{Names: "test [", Role: Test, Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName},
+	{Names: "cd pushd popd", Builtin: ChangeDir, Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName},
+	{Names: "test [", Builtin: Test, Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName},
 	{
 		// Other options change how later words are read, such as -k and -o keyword.
 		Names: "set", Role: SetOptions, Effect: Reads, Operands: Words,
 		Options: Options{Flags: "-e -u -x -v -E -f -o"},
 	},
-	{Names: "unset", Role: Unset},
+	{Names: "unset", Builtin: Unset},
 	{Names: "declare typeset local export readonly let alias enable hash compgen fc emulate zmodload autoload", Role: HidesCode},
 
 	// Builtins that assign variables.
@@ -90,7 +99,7 @@ var shellPrograms = []Program{
 
 	// Delegators.
 	{
-		Names: "sudo", Role: Delegator, Operands: Command, Danger: ChangesUser,
+		Names: "sudo", Role: Delegator, Operands: Command, Dangers: changesUser,
 		Options: Options{
 			Flags: "-A -B -b -E -e -H -i -K -k -l -N -n -P -S -s -V -v --askpass --background --bell --edit --list --login " +
 				"--non-interactive --preserve-groups --reset-timestamp --set-home --shell --stdin --validate" + helpAndVersion,
@@ -100,7 +109,7 @@ var shellPrograms = []Program{
 		},
 		Launch: Launch{Assigns: true, Idle: "-e -l --edit --list", Elsewhere: "-R -i --chroot --login"},
 	},
-	{Names: "doas", Role: Delegator, Operands: Command, Danger: ChangesUser, Options: Options{Flags: "-L -n -s", Values: "-a -C -u"}},
+	{Names: "doas", Role: Delegator, Operands: Command, Dangers: changesUser, Options: Options{Flags: "-L -n -s", Values: "-a -C -u"}},
 	{
 		// What xargs starts is judged by itself, so its own part only reads.
 		Names: "xargs", Role: Delegator, Operands: Command, Effect: Reads,
@@ -113,10 +122,24 @@ var shellPrograms = []Program{
 	},
 
 	// What the floor asks about in any use.
-	{Names: "su pkexec run0", Danger: ChangesUser, Session: true},
-	{Names: "dd wipefs", Danger: WritesDisks},
-	{Names: "mkfs", Versioned: true, Danger: WritesDisks},
-	{Names: "shutdown reboot halt poweroff", Danger: StopsMachine},
+	{Names: "su pkexec run0", Dangers: changesUser, Session: true},
+	{Names: "dd wipefs", Dangers: writesDisks},
+	{Names: "mkfs", Versioned: true, Dangers: writesDisks},
+	{
+		Names:   "shutdown reboot halt poweroff",
+		Dangers: []Danger{{Reason: Reason{Note: "this stops the machine", Hint: "leave that to the human"}}},
+	},
+
+	{
+		// Any subcommand that is not listed may change a book or the hooks.
+		Names: "grantbook", Syntax: SingleDash, Options: Options{Flags: "-h -help -version"},
+		Dangers: []Danger{{Reason: changesOwnGrants, Operands: "*"}},
+		Subcommands: []Program{
+			{Names: "check list import help version completion"},
+			// A simulated fleet keeps its answers only if it is given a book.
+			{Names: "fleet", Dangers: []Danger{{Reason: changesOwnGrants, Options: "-book --book"}}},
+		},
+	},
 
 	// Programs with a language of their own.
 	{Names: "apply_patch applypatch", Role: ApplyPatch},
@@ -150,6 +173,10 @@ var shellPrograms = []Program{
 				"-mmin -mtime -Bmin -Btime -newer -anewer -cnewer -samefile -newermt -newerat -newerct -newerBt -newermm",
 			Texts: "-printf", Writes: "-fprint -fprint0 -fprintf -fls", Runs: "-exec -execdir -ok -okdir", Unsafe: "-delete",
 		},
+		Dangers: []Danger{{
+			Check:  DeletesAll,
+			Reason: Reason{Note: "this deletes every file that it finds", Hint: "put a test such as -name before -delete"},
+		}},
 	},
 }
 

@@ -70,7 +70,7 @@ func TestHasSegment(t *testing.T) {
 		{"*.go", true, "*.pem", false},
 		{"*", true, "*.pem", false},
 	} {
-		p := posix.Paper(tc.path)
+		p := posix.Guess(tc.path)
 		p.Glob = tc.isGlob
 		Same(t, fmt.Sprint(tc), p.HasSegment(tc.pattern), tc.want)
 	}

@@ -2,7 +2,7 @@
 //
 // An allow must be sure of a path and a deny must not miss one, so most
 // operations come in pairs. Frame.Read, Path.In and Dir.Holds are strict, for an
-// allow. Frame.Paper, Path.Near and Dir.Reaches are generous, for a deny. Only
+// allow. Frame.Guess, Path.Near and Dir.Reaches are generous, for a deny. Only
 // Resolve and RealDirs touch the disk.
 package paths
 

@@ -35,7 +35,7 @@ func TestReadAndPaper(t *testing.T) {
 		if p := tc.frame.Read([]byte(tc.raw)); p.Kind != Unreadable {
 			strict = p.String()
 		}
-		if paper := tc.frame.Paper(tc.raw).String(); strict != tc.strict || paper != tc.paper {
+		if paper := tc.frame.Guess(tc.raw).String(); strict != tc.strict || paper != tc.paper {
 			t.Errorf("%q is %q, and %q on paper; want %q and %q", tc.raw, strict, paper, tc.strict, tc.paper)
 		}
 	}
@@ -48,7 +48,7 @@ func FuzzPath(f *testing.F) {
 	f.Fuzz(func(t *testing.T, raw, under string) {
 		for _, frame := range []*Frame{posix, windows, {Root: Unrooted}} {
 			p := frame.Read([]byte(raw))
-			if frame.Paper(raw); p.Kind == Unreadable {
+			if frame.Guess(raw); p.Kind == Unreadable {
 				continue
 			}
 			if again := frame.Read([]byte(p.String())); again != p {

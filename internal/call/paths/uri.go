@@ -12,7 +12,7 @@ func IsFileURI(text string) bool {
 }
 
 // FromFileURI returns the path in a file URI. If readers may disagree on it, the
-// result ends in NUL. Read refuses that, and Paper stops there.
+// result ends in NUL. Read refuses that, and Guess stops there.
 func FromFileURI(text string) string {
 	u, err := url.Parse(text)
 	if err != nil {

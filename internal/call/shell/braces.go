@@ -3,6 +3,8 @@ package shell
 import (
 	"regexp"
 	"strings"
+
+	"github.com/grantbook/grantbook/internal/call/argv"
 )
 
 // maxAlternatives is the most words that a brace expansion is followed into.
@@ -15,23 +17,17 @@ var (
 	sequence = regexp.MustCompile(`\{[-\w]+\.\.[-\w.]+\}`)
 )
 
-// alternatives returns the words that a brace expansion turns the word into. A
+// expandBraces returns the words that a brace expansion turns a word into. A
 // sequence becomes a glob. Braces that cannot be followed give one unknown word.
-func (w Word) alternatives() []Word {
-	if !w.Glob || w.Plain == len(w.Text) || !strings.Contains(w.Text, "{") {
-		return []Word{w}
-	}
+func expandBraces(w argv.Word) []argv.Word {
 	unknown := w
-	unknown.Expanded = true
-	if w.Expanded || w.hasQuotedBrace {
-		return []Word{unknown}
-	}
-	var words []Word
+	unknown.Expanded, unknown.Splits = true, true
+	var words []argv.Word
 	for todo := []string{sequence.ReplaceAllString(w.Text, "?*")}; len(todo) > 0; todo = todo[1:] {
 		text := todo[0]
 		match := innermostList.FindStringSubmatchIndex(text)
-		if match == nil && strings.ContainsAny(text, "{}") {
-			return []Word{unknown}
+		if match == nil && (text == "" || strings.ContainsAny(text, "{}")) {
+			return []argv.Word{unknown}
 		}
 		if match == nil {
 			words = append(words, globWord(text))
@@ -39,7 +35,7 @@ func (w Word) alternatives() []Word {
 		}
 		choices := strings.Split(text[match[2]:match[3]], ",")
 		if len(words)+len(todo)+len(choices) > maxAlternatives {
-			return []Word{unknown}
+			return []argv.Word{unknown}
 		}
 		for _, choice := range choices {
 			todo = append(todo, text[:match[0]]+choice+text[match[1]:])
@@ -49,8 +45,8 @@ func (w Word) alternatives() []Word {
 }
 
 // globWord returns text as a word in which glob characters are special.
-func globWord(text string) Word {
-	word := Literal(text)
+func globWord(text string) argv.Word {
+	word := argv.Literal(text)
 	if at := strings.IndexAny(text, "*?["); at >= 0 {
 		word.Plain, word.Glob = at, true
 	}
@@ -58,10 +54,10 @@ func globWord(text string) Word {
 }
 
 // Pattern returns the words that a tool's own glob, such as "src/*.{go,md}", stands for.
-func Pattern(text string) []Word {
+func Pattern(text string) []argv.Word {
 	at := strings.IndexAny(text, "*?[{")
 	if at < 0 {
-		return []Word{Literal(text)}
+		return []argv.Word{argv.Literal(text)}
 	}
-	return Word{Text: text, Plain: at, Glob: true}.alternatives()
+	return expandBraces(argv.Word{Text: text, Plain: at, Glob: true})
 }

@@ -1,45 +1,73 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/call/argv"
+	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
-// This file walks the builtins that take the names of variables, or change how the
-// shell treats them.
-
-// assignByBuiltin records the variables that a builtin such as read assigns.
-func (w *walker) assignByBuiltin(c *Command) {
-	u, sets := &c.Usage, c.Usage.Entry.Sets
-	if sets.End > 0 && (u.HasUnknownOption || u.HasHiddenOption) {
-		w.unreadable(c.String(), "its options cannot be read, and may assign or run code")
-		return
-	}
-	if c.Name == "printf" && len(c.Args()) > 0 && !c.Args()[0].Readable() && c.Args()[0].mayBeOption() {
-		w.unreadable(c.String(), `its format may be "-v", which assigns`)
-		return
-	}
-	for _, o := range u.Options {
-		// The options of a builtin end at its first operand.
-		if o.Name == sets.Option && o.HasValue && (len(u.Operands) == 0 || o.Start < u.Operands[0].Index) {
-			w.assignUnknown(o.Value.Text)
-		}
-	}
-	for i, operand := range u.Operands {
-		if sets.First <= i && i < sets.End {
-			w.assignUnknown(operand.Text)
-		}
+// builtin walks a command that acts on the shell itself.
+func (w *walker) builtin(c *Command) {
+	switch c.Builtin {
+	case catalog.NoBuiltin:
+	case catalog.ChangeDir:
+		w.changeDir(c)
+	case catalog.Dot:
+		w.sourcesScript = true
+	case catalog.Eval:
+		w.eval(c)
+	case catalog.Trap:
+		w.trap(c)
+	case catalog.Test:
+		w.testBuiltin(c)
+	case catalog.Unset:
+		w.unset(c)
 	}
 }
 
-func (w *walker) setOptions(c *Command) {
-	options := c.Args()
-	if end := slices.IndexFunc(options, func(word Word) bool { return word.Text == "--" }); end >= 0 {
-		options = options[:end]
+const whyScriptIsNotLiteral = "its script is not literal text"
+
+// eval walks the arguments of eval, joined into one script.
+func (w *walker) eval(c *Command) {
+	args := c.Args()
+	if len(args) > 0 && args[0].Text == "--" {
+		args = args[1:]
 	}
-	w.recordShellOptions(c, options)
+	switch {
+	case !argv.AllReadable(args):
+		w.unreadable(c.String(), whyScriptIsNotLiteral)
+	case len(args) > 0:
+		c.IsWrapper, w.launcher = c.IsGenuine(), nil
+		w.nested(func() { w.script(argv.JoinScript(args...)) })
+	}
+}
+
+// trap walks the script that trap sets to run on a signal.
+func (w *walker) trap(c *Command) {
+	operands := builtinOperands(c)
+	switch {
+	case len(operands) > 0 && !operands[0].Readable():
+		w.unreadable(c.String(), whyScriptIsNotLiteral)
+	case len(operands) > 1 && operands[0].Text != "-":
+		w.launcher = nil
+		w.deferredBody(func() { w.script(argv.JoinScript(operands[0])) })
+	}
+}
+
+// builtinOperands returns the words after a builtin's options.
+func builtinOperands(c *Command) []argv.Word {
+	for i, arg := range c.Args() {
+		if arg.Text == "--" {
+			return c.Args()[i+1:]
+		}
+		if !arg.IsOption() || !arg.Readable() {
+			return c.Args()[i:]
+		}
+	}
+	return nil
 }
 
 // testBuiltin walks test or [.
@@ -56,8 +84,8 @@ func (w *walker) testBuiltin(c *Command) {
 }
 
 func (w *walker) unset(c *Command) {
-	for _, operand := range c.Usage.Operands {
-		w.checkVariableName(operand.Word)
+	for _, operand := range builtinOperands(c) {
+		w.checkVariableName(operand)
 		name, _, _ := strings.Cut(operand.Text, "[")
 		w.assignments = append(w.assignments, assignment{name: name, text: name, isUnset: true, isNumber: true})
 	}
@@ -65,7 +93,7 @@ func (w *walker) unset(c *Command) {
 
 // checkVariableName checks a word that the shell takes for the name of a variable. It
 // evaluates a subscript in such a name as arithmetic.
-func (w *walker) checkVariableName(word Word) {
+func (w *walker) checkVariableName(word argv.Word) {
 	name, subscript, hasSubscript := strings.Cut(strings.TrimSuffix(word.Text, "]"), "[")
 	if word.Expanded || hasSubscript && (!syntax.ValidName(name) || !number.MatchString(subscript) && subscript != "@") {
 		w.unreadable(word.Text, "it names a variable in a way that can run code")

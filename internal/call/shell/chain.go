@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/call/argv"
 )
 
 // chain walks statements that are joined by &&, || and pipes.
@@ -13,7 +15,7 @@ import (
 // DIR. That ends at the first other operator, and at the end of the chain.
 func (w *walker) chain(cmd *syntax.BinaryCmd) {
 	first, rest := flatten(cmd)
-	dirBefore, outerInput, outerDocument := w.dir, w.input, w.document
+	dirBefore, outerInput := w.dir, w.input
 	// Only the first statement surely runs, and only without a pipe does it run in this shell.
 	if isPipe(rest[0]) {
 		w.conditionally(func() { w.stmt(first) })
@@ -32,7 +34,7 @@ func (w *walker) chain(cmd *syntax.BinaryCmd) {
 			w.dir = unknownDir
 		}
 		if isPipe(next) {
-			w.input, w.document = Stream, nil
+			w.input = argv.Input{Source: argv.Stream}
 		}
 		// A statement can count on the variables of the one before only within a run of "&&".
 		continuesRun := next.Op == syntax.AndStmt && (i == 0 || rest[i-1].Op == syntax.AndStmt)
@@ -40,7 +42,7 @@ func (w *walker) chain(cmd *syntax.BinaryCmd) {
 			w.defined = w.defined[:surelyDefined]
 		}
 		w.stmt(next.Y)
-		w.input, w.document = outerInput, outerDocument
+		w.input = outerInput
 	}
 	w.defined = w.defined[:surelyDefined]
 	if followsCd {

@@ -5,7 +5,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
@@ -61,7 +60,7 @@ func (w *walker) changeDir(c *Command) {
 	w.cds = append(w.cds, c)
 	target, isLiteral := literalTarget(c)
 	movesEachRound := w.inLoop && !startsAtTopOrHome(target)
-	if !isLiteral || w.movedByOption > 0 || movesEachRound {
+	if !isLiteral || w.movedByOption || movesEachRound {
 		w.cdIsLost = true
 	}
 	w.dir = unknownDir
@@ -93,16 +92,11 @@ func literalTarget(cd *Command) (string, bool) {
 
 // followChdirOptions moves a command, and what it starts, by options such as git's -C.
 func (w *walker) followChdirOptions(c *Command) {
-	for _, o := range c.Usage.Options {
-		switch {
-		case o.Kind == catalog.Chdir && o.HasValue && o.Value.Plain == len(o.Value.Text):
-			w.dir = &workDir{parent: w.dir, target: o.Value.Text, byOption: true}
-		case o.Kind == catalog.Chdir || o.Elsewhere:
+	for _, target := range c.Chdirs {
+		w.dir, w.movedByOption = &workDir{parent: w.dir, target: target.Text, byOption: true}, true
+		if target.Plain < len(target.Text) {
 			w.dir = lostDir
-		default:
-			continue
 		}
-		w.movedByOption++
 	}
 	c.shellDir, c.dir = c.dir, w.dir
 }

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
@@ -125,7 +126,7 @@ func (w *walker) test(expr syntax.TestExpr) {
 
 // value is word for text that may end up in a variable. Arithmetic may evaluate
 // that variable later, and would then run a substitution in a subscript.
-func (w *walker) value(node *syntax.Word) Word {
+func (w *walker) value(node *syntax.Word) argv.Word {
 	if hasCodeInSubscript(literalText(node.Parts)) {
 		w.unreadable(w.source(node), whyQuotedCode)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
@@ -22,13 +23,13 @@ import (
 type definition struct {
 	name string
 	// value is what the variable holds. It is nil if nothing is known of that.
-	value *Word
+	value *argv.Word
 }
 
 // maxDefinitions bounds the time to look one up.
 const maxDefinitions = 256
 
-func (w *walker) define(name string, value *Word) {
+func (w *walker) define(name string, value *argv.Word) {
 	if catalog.Has(catalog.ShellVariables, name) || strings.HasPrefix(name, "BASH") || len(w.defined) == maxDefinitions {
 		return
 	}
@@ -53,24 +54,24 @@ func (w *walker) conditionally(walk func()) {
 
 // knownValue returns the value of $name or ${name}, if the variable is known and the
 // shell would leave its value as one word.
-func (w *walker) knownValue(part syntax.WordPart, quoted, atStart bool) (Word, bool) {
+func (w *walker) knownValue(part syntax.WordPart, quoted, atStart bool) (argv.Word, bool) {
 	p, ok := part.(*syntax.ParamExp)
 	if !ok || !isPlainParameter(p) || w.distrustVariables {
-		return Word{}, false
+		return argv.Word{}, false
 	}
 	d, _ := w.definitionOf(p.Param.Value)
 	if d.value == nil {
-		return Word{}, false
+		return argv.Word{}, false
 	}
 	value := *d.value
 	mayBeSplit := value.Glob || value.Text == "" || strings.ContainsAny(value.Text, " \t\n*?[")
 	if !quoted && mayBeSplit || !atStart && strings.HasPrefix(strings.TrimPrefix(value.Text, "./"), "~") {
-		return Word{}, false
+		return argv.Word{}, false
 	}
 	// Each use could otherwise double a value's length.
 	w.totalBytes += len(value.Text)
 	if w.totalBytes > maxTotalBytes {
-		return Word{}, false
+		return argv.Word{}, false
 	}
 	w.substituted = append(w.substituted, d.name)
 	return value, true
@@ -97,7 +98,7 @@ func (w *walker) substitutionsHold() bool {
 
 // assignedValue returns what is known of a variable that is assigned a word, or nil.
 // commands are those that were substituted in the word.
-func assignedValue(node *syntax.Word, value Word, commands []*Command) *Word {
+func assignedValue(node *syntax.Word, value argv.Word, commands []*Command) *argv.Word {
 	if value.Plain == len(value.Text) && !value.Glob && !strings.Contains(value.Text, ":~") {
 		value.Splits = false
 		return &value
@@ -120,7 +121,7 @@ var fileExtension = regexp.MustCompile(`^\.\w+$`)
 
 // temporaryPath returns the path that a mktemp command prints, with the X's left in, and
 // then the suffix.
-func temporaryPath(c *Command, suffix string) *Word {
+func temporaryPath(c *Command, suffix string) *argv.Word {
 	if c.Kind != Run || c.Bare != "mktemp" {
 		return nil
 	}
@@ -128,7 +129,7 @@ func temporaryPath(c *Command, suffix string) *Word {
 	for _, arg := range c.Args() {
 		// Without a template, mktemp is taken to use /tmp, so the same goes for this.
 		if name, inTemp := strings.CutPrefix(arg.Text, "${TMPDIR:-/tmp}/"); inTemp && !arg.Splits && !strings.ContainsAny(name, "$`") {
-			arg = Literal("/tmp/" + name)
+			arg = argv.Literal("/tmp/" + name)
 		}
 		switch {
 		case !arg.Readable():
@@ -147,15 +148,15 @@ func temporaryPath(c *Command, suffix string) *Word {
 	if template == "" {
 		dir = "/tmp/"
 	}
-	return new(Literal(dir + cmp.Or(template, "tmp.XXXXXXXXXX") + suffix))
+	return new(argv.Literal(dir + cmp.Or(template, "tmp.XXXXXXXXXX") + suffix))
 }
 
 // loopValue returns what is known of a variable that takes each of the items in
 // turn: that it is no option. It returns nil if even that is not known.
-func loopValue(name string, items []Word) *Word {
-	if len(items) == 0 || slices.ContainsFunc(items, func(item Word) bool { return item.mayBeOption() || item.IsOption() }) {
+func loopValue(name string, items []argv.Word) *argv.Word {
+	if len(items) == 0 || slices.ContainsFunc(items, func(item argv.Word) bool { return item.MayBeOption() || item.IsOption() }) {
 		return nil
 	}
-	mayBeSplit := slices.ContainsFunc(items, func(item Word) bool { return !item.Readable() || strings.ContainsAny(item.Text, " \t\n*?[") })
-	return &Word{Text: "$" + name, Expanded: true, IsNoOption: true, Glob: mayBeSplit}
+	mayBeSplit := slices.ContainsFunc(items, func(item argv.Word) bool { return !item.Readable() || strings.ContainsAny(item.Text, " \t\n*?[") })
+	return &argv.Word{Text: "$" + name, Expanded: true, IsNoOption: true, Glob: mayBeSplit}
 }

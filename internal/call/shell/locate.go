@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
@@ -27,14 +28,14 @@ func (w *walker) locate() {
 	possibleDirs := w.followCdsGenerously(w.possibleStartDirs())
 	if w.namesAreTooLarge(possibleDirs) {
 		possibleDirs = unknownDir.paths
-		w.markCrowded()
+		w.giveUpOnDirs()
 	}
 	w.everyDir = w.followCdsStrictly()
 	for _, c := range w.line.Commands {
 		if c.possibleDirs == nil { // A cd already has its own.
 			c.possibleDirs = possibleDirs
 		}
-		if w.line.Crowded {
+		if w.line.TooManyDirs {
 			c.dir, c.shellDir = lostDir, lostDir
 		}
 		c.possibleDirs = w.followOptionDirs(c.possibleDirs, c.dir)
@@ -49,13 +50,13 @@ func (w *walker) locate() {
 // followCdsStrictly returns every directory that the line may be in, or an unreadable
 // path if one of them is not certain.
 func (w *walker) followCdsStrictly() []paths.Path {
-	if w.cdIsLost || w.distrustCd || w.line.Crowded {
+	if w.cdIsLost || w.distrustCd || w.line.TooManyDirs {
 		return lostDir.paths
 	}
 	dirs := slices.Clip(w.startDir.paths)
 	for _, cd := range w.cds {
 		target, _ := literalTarget(cd)
-		for _, dir := range w.readStrictly(Literal(target), dirs) {
+		for _, dir := range w.readStrictly(argv.Literal(target), dirs) {
 			if dir.Kind == paths.Unreadable || isTooLong(dir) || len(dirs) == manyDirs {
 				return lostDir.paths
 			}
@@ -79,7 +80,7 @@ func (w *walker) resolveEveryDir(dir *workDir) []paths.Path {
 	if dir.everyPath == nil {
 		dir.everyPath = w.resolveEveryDir(dir.parent)
 		if dir.target != "" {
-			dir.everyPath = w.readStrictly(Literal(dir.target), dir.everyPath)
+			dir.everyPath = w.readStrictly(argv.Literal(dir.target), dir.everyPath)
 		}
 		if isTooLong(dir.everyPath[0]) {
 			dir.everyPath = lostDir.paths
@@ -96,16 +97,16 @@ func (w *walker) resolveStartDir() {
 	}
 	if len(dirs) > manyDirs || slices.ContainsFunc(dirs, isTooLong) {
 		dirs = unknownDir.paths
-		w.markCrowded()
+		w.giveUpOnDirs()
 	}
 	w.startDir.paths = dirs
 }
 
 func isTooLong(dir paths.Path) bool { return len(dir.Clean) > maxDirBytes }
 
-// markCrowded gives up on the line's directories, in a way that fails closed.
-func (w *walker) markCrowded() {
-	w.line.Crowded = true
+// giveUpOnDirs gives up on the line's directories, in a way that fails closed.
+func (w *walker) giveUpOnDirs() {
+	w.line.TooManyDirs = true
 	w.unreadable("cd …", "it has too many or too long working directories to follow")
 }
 
@@ -119,7 +120,7 @@ func (w *walker) resolveDir(dir *workDir) []paths.Path {
 	}
 	dir.paths = w.resolveDir(dir.parent)
 	if dir.target != "" {
-		dir.paths = w.readStrictly(Literal(dir.target), dir.paths)
+		dir.paths = w.readStrictly(argv.Literal(dir.target), dir.paths)
 		if isTooLong(dir.paths[0]) {
 			dir.paths = unknownDir.paths
 		}
@@ -128,7 +129,7 @@ func (w *walker) resolveDir(dir *workDir) []paths.Path {
 }
 
 // readStrictly reads a word as an allow does, as a path that starts from each of dirs.
-func (w *walker) readStrictly(word Word, dirs []paths.Path) []paths.Path {
+func (w *walker) readStrictly(word argv.Word, dirs []paths.Path) []paths.Path {
 	if !word.Readable() {
 		return []paths.Path{paths.Bad(word.Text, paths.Expanded)}
 	}

@@ -31,7 +31,7 @@ func (w *walker) followOptionDirs(dirs []paths.Path, dir *workDir) []paths.Path 
 // readGenerously reads text as a deny does, as a path that starts from dir.
 func (l *Line) readGenerously(dir paths.Path, text string) paths.Path {
 	frame := paths.Frame{Root: dir, Home: l.frame.Home}
-	return frame.Paper(l.nativePath(text))
+	return frame.Guess(l.nativePath(text))
 }
 
 // possibleStartDirs returns the directories that the line may start in. An
@@ -42,9 +42,9 @@ func (w *walker) possibleStartDirs() []paths.Path {
 		switch {
 		case dir.Kind != paths.Unreadable:
 		case dir.Fault == paths.NotText: // A tool takes a value such as null to mean its root.
-			dirs[i] = w.line.frame.Paper("")
+			dirs[i] = w.line.frame.Guess("")
 		default:
-			dirs[i] = w.line.frame.Paper(dir.Clean)
+			dirs[i] = w.line.frame.Guess(dir.Clean)
 		}
 	}
 	return dirs

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
@@ -28,8 +29,8 @@ type Start struct {
 }
 
 // ReadArgv reads a program and its arguments. There must be at least one word.
-func ReadArgv(words []Word, at Start) *Line {
-	return read(at, func(w *walker) { w.run(slices.Clone(words), nil) })
+func ReadArgv(words []argv.Word, at Start) *Line {
+	return read(at, func(w *walker) { w.run(argv.Read(slices.Clone(words), argv.Input{}), nil) })
 }
 
 // read walks once, and again if it took a variable as known that turned out not to be.

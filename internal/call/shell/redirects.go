@@ -5,12 +5,13 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
 // redirects walks a statement's redirects, sets w.input from them, and returns
 // the files that they read and write.
-func (w *walker) redirects(list []*syntax.Redirect) (inputFiles, outputFiles []Word) {
+func (w *walker) redirects(list []*syntax.Redirect) (inputFiles, outputFiles []argv.Word) {
 	for _, r := range list {
 		// In {name}>file, the shell assigns the new descriptor to name.
 		if r.N != nil && strings.HasPrefix(r.N.Value, "{") {
@@ -19,15 +20,15 @@ func (w *walker) redirects(list []*syntax.Redirect) (inputFiles, outputFiles []W
 		target := w.word(r.Word)
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
-			w.input, w.document = Document, w.hereDocument(r, target)
+			w.input = argv.Input{Source: argv.Document, Text: w.hereDocument(r, target)}
 			w.checkHeredocEnd(r, target.Text)
 		case syntax.WordHdoc:
-			w.input, w.document = Document, &target
+			w.input = argv.Input{Source: argv.Document, Text: &target}
 		case syntax.RdrIn, syntax.DplIn:
 			if r.Op == syntax.RdrIn || !isDescriptor(target.Text) {
 				inputFiles = append(inputFiles, target)
 			}
-			w.input, w.document = Stream, nil
+			w.input = argv.Input{Source: argv.Stream}
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut, syntax.DplOut:
 			w.checkSecondExpansion(r, target)
 			if writesFile(r, target) {
@@ -41,9 +42,9 @@ func (w *walker) redirects(list []*syntax.Redirect) (inputFiles, outputFiles []W
 }
 
 // hereDocument walks the body of a here-document, and returns its text.
-func (w *walker) hereDocument(r *syntax.Redirect, delimiter Word) *Word {
+func (w *walker) hereDocument(r *syntax.Redirect, delimiter argv.Word) *argv.Word {
 	if r.Hdoc == nil {
-		return new(Literal(""))
+		return new(argv.Literal(""))
 	}
 	var text strings.Builder
 	isLiteral := true
@@ -61,30 +62,27 @@ func (w *walker) hereDocument(r *syntax.Redirect, delimiter Word) *Word {
 		isLiteral = isLiteral && !strings.Contains(text.String(), `\`)
 	}
 	if !isLiteral {
-		return new(Unknown(w.source(r.Hdoc)))
+		return new(argv.Unknown(w.source(r.Hdoc)))
 	}
-	return new(Literal(text.String()))
+	return new(argv.Literal(text.String()))
 }
 
 // checkSecondExpansion checks the word after ">&". If that is no descriptor, Bash
 // expands it again before it opens the file.
-func (w *walker) checkSecondExpansion(r *syntax.Redirect, target Word) {
+func (w *walker) checkSecondExpansion(r *syntax.Redirect, target argv.Word) {
 	if r.Op == syntax.DplOut && (!target.Readable() || strings.ContainsAny(target.Text, "$`\\'\"*?[{~<>(")) {
 		w.unreadable(w.source(r), `the shell expands the word after ">&" twice, where "&>" would not`)
 	}
 }
 
 // addRedirect adds the writing of a file.
-func (w *walker) addRedirect(target Word) *Command {
-	c := w.add(Redirect, []Word{target})
-	c.Effect = catalog.Edits
-	c.files = []file{{Word: target, effect: catalog.Edits}}
-	return c
+func (w *walker) addRedirect(f argv.File) *Command {
+	return w.add(Redirect, &argv.Command{Words: []argv.Word{f.Word}, Effect: catalog.Edits, Files: []argv.File{f}})
 }
 
 // writesFile reports whether an output redirect may go to a file, as opposed to
 // a process substitution, a descriptor or a device such as /dev/null.
-func writesFile(r *syntax.Redirect, target Word) bool {
+func writesFile(r *syntax.Redirect, target argv.Word) bool {
 	if !target.Readable() {
 		return !target.IsPipe
 	}

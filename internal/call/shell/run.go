@@ -1,101 +1,91 @@
 package shell
 
 import (
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
-// addProgram adds a command whose first word is readable. Until the table of programs
-// says otherwise, it may do anything.
-func (w *walker) addProgram(words []Word) *Command {
-	c := w.add(Run, words)
-	c.Name = BaseName(words[0].Text)
-	c.Bare = BareName(words[0].Text)
-	c.Essential = c.Args()
-	c.freeArgs = len(c.Args())
-	return c
-}
-
-// run lists an argv, and whatever it runs and writes in turn.
-func (w *walker) run(words, inputFiles []Word) *Command {
-	if !words[0].Readable() {
-		c := w.add(Unreadable, words)
-		c.Why = "its program is not a literal word"
-		c.inputFiles = inputFiles
-		return c
-	}
-	c := w.addProgram(words)
+// run adds a simple command, and whatever it runs and writes in turn. inputFiles are
+// the files that are redirected to it.
+func (w *walker) run(facts *argv.Command, inputFiles []argv.Word) {
+	c := w.add(Run, facts)
 	c.inputFiles = inputFiles
-	program := catalog.LookupProgram(c.Name)
-	if program == nil {
-		return c
+	if !c.Words[0].Readable() {
+		c.Kind, c.Why = Unreadable, "its program is not a literal word"
+		return
 	}
-	if program.Language == catalog.Find {
-		w.find(c, program)
-		return c
-	}
-	c.Usage.parse(program, c.Args())
-	c.Essential = c.Usage.withoutSkipped(c.Args())
-	c.freeArgs = c.Usage.countFreeArgs(c.Args())
-
-	outer := w.callers
-	dirBefore := w.dir
+	outer, dirBefore := w.callers, w.dir
 	w.followChdirOptions(c)
-	w.describe(c)
-	w.optionActions(c)
-	w.applyRole(c)
-	wasMovedByOwnOption := w.movedByOption != outer.movedByOption
-	if wasMovedByOwnOption {
+	w.recordAssignmentsOf(facts)
+	w.builtin(c)
+	if c.IsWrapper {
+		c.Kind = Wrapper
+		w.addSharedInputs(inputFiles)
+	}
+	for i := range c.Steps {
+		w.step(c, &c.Steps[i])
+	}
+	if len(c.Chdirs) > 0 {
 		w.dir = dirBefore
 	}
 	w.callers = outer
-	return c
 }
 
-// applyRole does what a program needs beyond a look at its options.
-func (w *walker) applyRole(c *Command) {
-	u := &c.Usage
-	switch u.Entry.Role {
-	case catalog.NoRole:
-		w.launchFromProgram(c)
-	case catalog.Wrapper, catalog.Delegator:
-		w.wrap(c)
-	case catalog.Launcher:
-		w.launch(c)
-	case catalog.Shell, catalog.POSIXShell:
-		w.shell(c)
-	case catalog.ForeignShell:
-		w.foreignShell(c)
-	case catalog.Source:
-		w.sourcesScript = true
-		c.ScriptUnseen = len(u.Operands) == 0 || !u.Operands[0].Readable() || IsStandardInput(u.Operands[0].Text)
-	case catalog.Eval:
-		w.eval(c)
-	case catalog.Trap:
-		w.trap(c)
-	case catalog.ChangeDir:
-		w.changeDir(c)
-	case catalog.SetOptions:
-		w.setOptions(c)
-	case catalog.Test:
-		w.testBuiltin(c)
-	case catalog.Unset:
-		w.unset(c)
-	case catalog.HidesCode:
-		if len(u.Operands) > 0 {
-			w.unreadable(c.String(), "it can assign or run code unseen")
+// step adds one of the things that a command does besides its own work.
+func (w *walker) step(c *Command, step *argv.Step) {
+	outer, dirBefore := w.callers, w.dir
+	w.noteCaller(c, step)
+	if step.Elsewhere {
+		w.dir, w.movedByOption = lostDir, true
+	}
+	w.nested(func() {
+		switch {
+		case step.Command != nil:
+			w.run(step.Command, nil)
+		case step.Script != nil:
+			w.childScript(step.Script)
+		case step.Write != nil && step.DeletesBelow:
+			deletion := w.addRedirect(*step.Write)
+			deletion.Effect, deletion.DeletesBelow = catalog.Runs, true
+		case step.Write != nil:
+			w.addRedirect(*step.Write)
+		default:
+			w.unreadable(c.String(), step.Unreadable)
 		}
-	case catalog.ApplyPatch:
-		w.applyPatch(c)
+	})
+	if step.Elsewhere {
+		w.dir = dirBefore
 	}
-	if u.Entry.Sets != (catalog.Variables{}) {
-		w.assignByBuiltin(c)
+	w.callers = outer
+}
+
+// noteCaller records which command's allow can cover a step of c.
+//
+// In "uv run pytest --junitxml=a", pytest is launched and needs no allow. The writing of
+// "a" does need one, and an allow of uv that names the option is enough.
+func (w *walker) noteCaller(c *Command, step *argv.Step) {
+	if step.OptionEnd > 0 && w.origin.Command == nil {
+		w.origin = Origin{Command: c, ArgsAfter: max(0, len(c.Args())-step.OptionEnd)}
+		if w.launcher != nil {
+			w.origin.Command, w.launched = w.launcher, false
+		}
+	}
+	if step.Launched && !w.launched {
+		w.launched, w.launcher = true, c
+	}
+	if !step.SharesWords {
+		w.launcher = nil
 	}
 }
 
-// markWrapper makes c a wrapper, if it surely is the program that its name says.
-func (w *walker) markWrapper(c *Command) {
-	if c.Bare == c.Name {
-		c.Kind = Wrapper
-		w.mentionInputs(c.inputFiles)
+// childScript walks text that another shell process runs. That shell does not see
+// the variables of this one.
+func (w *walker) childScript(script *argv.Script) {
+	if len(script.Args) > 0 {
+		w.add(LooseWords, &argv.Command{Words: script.Args, Effect: catalog.Runs})
 	}
+	defined := w.defined
+	w.defined, w.isPOSIX = nil, script.IsPOSIX
+	w.script(script.Text)
+	w.defined = defined
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
 	. "github.com/grantbook/grantbook/internal/testutil"
@@ -25,7 +26,7 @@ func last(line string) *shell.Command {
 
 var kindNames = map[shell.Kind]string{
 	shell.Run: "run", shell.Wrapper: "wrapper", shell.Unreadable: "unreadable",
-	shell.Redirect: "redirect", shell.Mention: "mention",
+	shell.Redirect: "redirect", shell.LooseWords: "mention",
 }
 
 // describe shows each command of a line with its kind.
@@ -81,7 +82,7 @@ func TestCommandsOfALine(t *testing.T) {
 }
 
 func TestAnArgvIsNotParsed(t *testing.T) {
-	argv := []shell.Word{shell.Literal("env"), shell.Literal("a"), shell.Literal("$(b); c")}
+	argv := []argv.Word{argv.Literal("env"), argv.Literal("a"), argv.Literal("$(b); c")}
 	Same(t, "commands", describe(shell.ReadArgv(argv, start)), []string{"wrapper: env a '$(b); c'", "run: a '$(b); c'"})
 }
 
@@ -117,17 +118,17 @@ func TestWhyALineIsUnreadable(t *testing.T) {
 }
 
 func TestWords(t *testing.T) {
-	show := func(w shell.Word) string { return fmt.Sprint(w.Text, " ", w.Plain, w.Glob, w.Expanded) }
-	for text, want := range map[string]shell.Word{
-		`a'b c'"d"\ e`: shell.Literal("ab cd e"),
-		`"a\b\$"`:      shell.Literal(`a\b$`),
-		`'*'`:          shell.Literal("*"),
-		`{a}`:          shell.Literal("{a}"),
-		`~/a`:          shell.Literal("~/a"),
-		`'~'/a`:        shell.Literal("./~/a"),
+	show := func(w argv.Word) string { return fmt.Sprint(w.Text, " ", w.Plain, w.Glob, w.Expanded) }
+	for text, want := range map[string]argv.Word{
+		`a'b c'"d"\ e`: argv.Literal("ab cd e"),
+		`"a\b\$"`:      argv.Literal(`a\b$`),
+		`'*'`:          argv.Literal("*"),
+		`{a}`:          argv.Literal("{a}"),
+		`~/a`:          argv.Literal("~/a"),
+		`'~'/a`:        argv.Literal("./~/a"),
 		`src/*.go`:     {Text: "src/*.go", Plain: 4, Glob: true},
 		`a[bc]`:        {Text: "a[bc]", Plain: 1, Glob: true},
-		`a{1..3}`:      {Text: "a{1..3}", Plain: 1, Glob: true},
+		`a{1..3}`:      {Text: "a?*", Plain: 1, Glob: true},
 		`"a/$x"`:       {Text: "a/$x", Plain: 2, Expanded: true},
 		`$HOME/a`:      {Text: "~/a", Plain: 3, Expanded: true},
 		`~other`:       {Text: "~other", Plain: 6, Expanded: true},
@@ -138,35 +139,21 @@ func TestWords(t *testing.T) {
 	}
 }
 
-func TestProgramNames(t *testing.T) {
-	type names struct{ Name, Bare string }
-	for program, want := range map[string]names{
-		"git":          {"git", "git"},
-		"/usr/bin/git": {"git", "git"},
-		"./git":        {"git", ""},
-		"Git.EXE":      {"git", "Git.EXE"},
-		`'C:\bin\git'`: {"git", ""},
-	} {
-		c := last(program)
-		Same(t, program, names{c.Name, c.Bare}, want)
-	}
-}
-
 func TestStandardInput(t *testing.T) {
 	type input struct {
-		Source       shell.Input
+		Source       argv.InputSource
 		ScriptUnseen bool
 	}
 	for line, want := range map[string]input{
-		"a | b; c":    {shell.Inherited, false},
-		"a | sh":      {shell.Stream, true},
-		"a | sh file": {shell.Stream, false},
-		"a <file":     {shell.Stream, false},
-		"sh <<<a":     {shell.Document, true},
-		"source $x":   {shell.Inherited, true},
+		"a | b; c":    {argv.Inherited, false},
+		"a | sh":      {argv.Stream, true},
+		"a | sh file": {argv.Stream, false},
+		"a <file":     {argv.Stream, false},
+		"sh <<<a":     {argv.Document, true},
+		"source $x":   {argv.Inherited, true},
 	} {
 		c := last(line)
-		Same(t, line, input{c.Input, c.ScriptUnseen}, want)
+		Same(t, line, input{c.Input.Source, c.ScriptUnseen}, want)
 	}
 }
 
@@ -215,11 +202,11 @@ func TestTooManyStartDirectoriesCrowdALine(t *testing.T) {
 	for i := range 16 {
 		at.Dirs = append(at.Dirs, absolute(fmt.Sprint("/d", i)))
 	}
-	Same(t, "crowded with 16", shell.ReadLine("a", at).Crowded, false)
+	Same(t, "crowded with 16", shell.ReadLine("a", at).TooManyDirs, false)
 
 	at.Dirs = append(at.Dirs, absolute("/more"))
 	line := shell.ReadLine("a", at)
-	Same(t, "crowded with 17", line.Crowded, true)
+	Same(t, "crowded with 17", line.TooManyDirs, true)
 	Same(t, "commands", describe(line), []string{"run: a", "unreadable: cd …"})
 }
 
@@ -238,44 +225,6 @@ func TestAssignmentsThatAnAllowMustAccept(t *testing.T) {
 		"read -r A; printf -v B x":    {"A", "B"},
 	} {
 		Same(t, line, read(line).Env, want)
-	}
-}
-
-func TestBeginsAndMayBegin(t *testing.T) {
-	type answers struct{ Surely, Maybe bool }
-	for _, tc := range []struct {
-		args  string
-		exact bool
-		want  answers
-	}{
-		{"stash drop 1", false, answers{true, true}},
-		{"stash drop", true, answers{true, true}},
-		{"stash drop 1", true, answers{false, false}},
-		{"-C lib stash -q drop", false, answers{false, true}},
-		{"--dir=lib log stash drop", false, answers{false, false}},
-		{"stash $x", false, answers{false, true}},
-		{"log $x", false, answers{false, false}},
-		{"stash", false, answers{false, false}},
-	} {
-		args, prefix := last("git "+tc.args).Args(), []string{"stash", "drop"}
-		got := answers{shell.Begins(args, prefix, tc.exact), shell.MayBegin(args, shell.Want(prefix, false), tc.exact)}
-		Same(t, fmt.Sprintf("%s (exact: %t)", tc.args, tc.exact), got, tc.want)
-	}
-}
-
-func TestFindingAnOption(t *testing.T) {
-	type answers struct{ Has, MayHave, AnySpells bool }
-	for text, want := range map[string]answers{
-		"a -f":        {true, true, true},
-		"-uf":         {false, true, true},
-		"--force=x":   {false, true, true},
-		"--for":       {false, true, true},
-		"$x":          {false, true, false},
-		"--diff -- f": {false, false, false},
-	} {
-		args, options := last("git "+text).Args(), []string{"-f", "--force"}
-		got := answers{shell.Has(args, options), last("git "+text).MayHaveAny(args, shell.Want(options, false)), shell.AnySpells(args, options...)}
-		Same(t, text, got, want)
 	}
 }
 

@@ -3,6 +3,7 @@ package shell
 import (
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
@@ -23,34 +24,34 @@ func (w *walker) block(list []*syntax.Stmt) {
 
 // stmt walks a command and its redirects.
 func (w *walker) stmt(s *syntax.Stmt) {
-	outerInput, outerDocument := w.input, w.document
+	outerInput := w.input
 	inputFiles, outputFiles := w.redirects(s.Redirs)
 	// The shell opens the files before it runs the command, which may be a cd.
 	dirBefore := w.dir
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
 		w.simpleCommand(call, inputFiles)
 	} else {
-		w.mentionInputs(inputFiles)
+		w.addSharedInputs(inputFiles)
 		w.compoundCommand(s.Cmd)
 	}
 	for _, target := range outputFiles {
-		redirect := w.addRedirect(target)
+		redirect := w.addRedirect(argv.File{Word: target, Effect: catalog.Edits})
 		redirect.dir = dirBefore
 	}
-	w.input, w.document = outerInput, outerDocument
+	w.input = outerInput
 }
 
 // simpleCommand walks a program with its arguments, and the assignments before
 // it, which go into the program's environment.
-func (w *walker) simpleCommand(call *syntax.CallExpr, inputFiles []Word) {
+func (w *walker) simpleCommand(call *syntax.CallExpr, inputFiles []argv.Word) {
 	for _, a := range call.Assigns {
 		w.assign(a, true)
 	}
-	words := make([]Word, len(call.Args))
-	for i, arg := range call.Args {
-		words[i] = w.word(arg)
+	words := append(make([]argv.Word, 0, len(call.Args)), w.word(call.Args[0]))
+	for _, arg := range call.Args[1:] {
+		words = w.appendWords(words, arg)
 	}
-	w.run(words, inputFiles)
+	w.run(argv.Read(words, w.input), inputFiles)
 }
 
 // compoundCommand walks any command that is not a program with its arguments.
@@ -95,8 +96,7 @@ func (w *walker) compoundCommand(cmd syntax.Command) {
 		w.function(cmd)
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
-			keyword := w.addProgram([]Word{Literal("time")})
-			keyword.Kind = Wrapper
+			w.add(Wrapper, argv.Read([]argv.Word{argv.Literal("time")}, w.input))
 			w.block([]*syntax.Stmt{cmd.Stmt})
 		}
 	case *syntax.CoprocClause:
@@ -127,8 +127,7 @@ func (w *walker) function(f *syntax.FuncDecl) {
 		w.definesFunction = map[string]bool{}
 	}
 	w.definesFunction[f.Name.Value] = true
-	program := catalog.LookupProgram(f.Name.Value)
-	if program != nil && program.Role == catalog.ChangeDir {
+	if argv.Read([]argv.Word{argv.Literal(f.Name.Value)}, w.input).Builtin == catalog.ChangeDir {
 		w.distrustCd = true
 	}
 	w.deferredBody(func() { w.stmt(f.Body) })
@@ -139,7 +138,7 @@ func (w *walker) loopHead(loop syntax.Loop) {
 	switch loop := loop.(type) {
 	case *syntax.WordIter:
 		name, allNumbers := loop.Name.Value, len(loop.Items) > 0
-		items := make([]Word, len(loop.Items))
+		items := make([]argv.Word, len(loop.Items))
 		for i, item := range loop.Items {
 			items[i] = w.value(item)
 			allNumbers = allNumbers && w.isNumericValue(item)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
@@ -28,12 +29,12 @@ func (w *walker) findTouches() {
 	// A file that is redirected to a block or a wrapper may be read by any command.
 	var shared []Touch
 	for _, c := range w.line.Commands {
-		if c.Kind == Mention {
+		if c.Kind == LooseWords {
 			c.Touches = w.inputTouches(c)
 			shared = append(shared, c.Touches...)
 		}
 	}
-	isUncertain := len(w.line.Env) > 0 || w.line.Crowded || len(shared) > maxSharedInputs
+	isUncertain := len(w.line.Env) > 0 || w.line.TooManyDirs || len(shared) > maxSharedInputs
 	for _, c := range w.line.Commands {
 		if c.Kind == Run && isUncertain {
 			c.Effect, c.ReadsService = catalog.Runs, false
@@ -41,7 +42,7 @@ func (w *walker) findTouches() {
 		if c.Kind != Redirect && (c.Kind != Run || c.Effect == catalog.Runs) {
 			continue
 		}
-		for _, f := range c.files {
+		for _, f := range c.Files {
 			c.Touches = w.appendTouches(c.Touches, c, f, c.Dirs)
 		}
 		if c.Kind == Run {
@@ -55,51 +56,49 @@ func (w *walker) findTouches() {
 func (w *walker) inputTouches(c *Command) []Touch {
 	var touches []Touch
 	for _, input := range c.inputFiles {
-		if input.IsPipe || input.Readable() && catalog.Has(catalog.Streams, input.Text) {
+		if input.IsStream() {
 			continue
 		}
 		dirs := w.resolveEveryDir(cmp.Or(c.shellDir, c.dir))
-		touches = w.appendTouches(touches, c, file{Word: input, effect: catalog.Reads}, dirs)
+		touches = w.appendTouches(touches, c, argv.File{Word: input, Effect: catalog.Reads}, dirs)
 	}
 	return touches
 }
 
 // appendTouches appends a Touch for each path that a file may be from one of dirs.
-func (w *walker) appendTouches(touches []Touch, c *Command, f file, dirs []paths.Path) []Touch {
-	for _, word := range f.alternatives() {
-		touch := Touch{Effect: f.effect, Folder: f.folder || word.Glob}
-		// $HOME counts as known here, since assigning to it makes the command's effect Runs.
-		dir, rest := word.Split()
-		target := Literal(dir)
-		isKnown := rest == "" || !word.Expanded && !paths.MayLeaveItsDirectory(rest) && c.Kind != Redirect
-		if !isKnown {
-			target = word
+func (w *walker) appendTouches(touches []Touch, c *Command, f argv.File, dirs []paths.Path) []Touch {
+	word := f.Word
+	touch := Touch{Effect: f.Effect, Folder: f.Folder || word.Glob}
+	// $HOME counts as known here, since assigning to it makes the command's effect Runs.
+	dir, rest := word.Split()
+	target := argv.Literal(dir)
+	isKnown := rest == "" || !word.Expanded && !paths.MayLeaveItsDirectory(rest) && c.Kind != Redirect
+	if !isKnown {
+		target = word
+	}
+	resolved := slices.Compact(w.readStrictly(target, dirs))
+	for _, p := range resolved {
+		touch.Path = p
+		p.Moved = f.Removed
+		touch.Named = []paths.Path{p}
+		if p.Kind == paths.Unreadable || rest != "" {
+			touch.Named = c.appendFile(nil, f)
+			if !isKnown || w.startsFromLostDir(c, word) {
+				touch.Named = append(touch.Named, p)
+			}
 		}
-		resolved := slices.Compact(w.readStrictly(target, dirs))
-		for _, p := range resolved {
-			touch.Path = p
-			p.Moved = f.removed
-			touch.Named = []paths.Path{p}
-			if p.Kind == paths.Unreadable || rest != "" {
-				f.Word = word
-				touch.Named = c.appendFile(nil, f)
-				if !isKnown || w.startsFromLostDir(c, word) {
-					touch.Named = append(touch.Named, p)
-				}
-			}
-			touches = append(touches, touch)
-			if p.Kind == paths.Unreadable {
-				break
-			}
+		touches = append(touches, touch)
+		if p.Kind == paths.Unreadable {
+			break
 		}
 	}
 	return touches
 }
 
 // startsFromLostDir reports whether a word is relative to a directory that the line
-// does not show, even on paper.
-func (w *walker) startsFromLostDir(c *Command, word Word) bool {
-	if w.line.readGenerously(lostDir.paths[0], word.plainPrefix()).Kind != paths.Unreadable {
+// does not show, even as a guess.
+func (w *walker) startsFromLostDir(c *Command, word argv.Word) bool {
+	if w.line.readGenerously(lostDir.paths[0], word.PlainPrefix()).Kind != paths.Unreadable {
 		return false
 	}
 	for dir := c.dir; dir != nil; dir = dir.parent {

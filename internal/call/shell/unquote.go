@@ -4,19 +4,39 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/grantbook/grantbook/internal/call/argv"
 )
 
 // word turns a word of the syntax tree into a Word, and walks any commands
 // that are substituted inside it.
-func (w *walker) word(node *syntax.Word) Word {
+func (w *walker) word(node *syntax.Word) argv.Word {
 	if text, ok := ordinaryText(node); ok {
-		return Literal(text)
+		return argv.Literal(text)
 	}
+	b := w.buildWord(node)
+	return b.finish()
+}
+
+// appendWords is word for an argument, which braces can turn into several words.
+func (w *walker) appendWords(words []argv.Word, node *syntax.Word) []argv.Word {
+	if text, ok := ordinaryText(node); ok {
+		return append(words, argv.Literal(text))
+	}
+	b := w.buildWord(node)
+	// The text does not show which braces were quoted, and sh may not expand them at all.
+	if !b.hasBraces || b.expanded || b.quotedBrace || w.isPOSIX {
+		return append(words, b.finish())
+	}
+	return append(words, expandBraces(b.finish())...)
+}
+
+func (w *walker) buildWord(node *syntax.Word) wordBuilder {
 	w.checkWordEnd(node)
 	w.checkWordDialect(node)
 	b := wordBuilder{plainEnd: -1, bracket: -1, brace: -1}
 	w.wordParts(&b, node.Parts, false)
-	return b.finish()
+	return b
 }
 
 // ordinaryText returns the text of a word in which nothing is special to the
@@ -123,6 +143,7 @@ type wordBuilder struct {
 	glob      bool // becomes Word.Glob
 	expanded  bool // becomes Word.Expanded
 	braceList bool // a "," or ".." follows the brace, so a "}" completes a brace expansion
+	hasBraces bool // it has a whole brace expansion
 	tilde     bool // the word starts with an unquoted "~" or with $HOME
 	sawQuote  bool // a quoted part came earlier, even an empty one
 
@@ -139,7 +160,7 @@ func (b *wordBuilder) addText(text string) {
 }
 
 // addKnown adds what is known of a variable's value.
-func (b *wordBuilder) addKnown(value Word) {
+func (b *wordBuilder) addKnown(value argv.Word) {
 	if len(b.text) == 0 {
 		b.tilde = strings.HasPrefix(value.Text, "~")
 		b.noOption = value.IsNoOption
@@ -193,7 +214,8 @@ func (b *wordBuilder) noteUnquoted(c byte) {
 	case c == '.' && b.brace >= 0 && b.text[offset-1] == '.':
 		b.braceList = true
 	case c == '}' && b.braceList:
-		b.markGlob(b.brace)
+		b.hasBraces = true
+		b.endPlainAt(b.brace)
 	}
 }
 
@@ -204,7 +226,7 @@ func (b *wordBuilder) endPlainAt(offset int) {
 	}
 }
 
-// markGlob records a glob or a brace expansion that starts at offset.
+// markGlob records a glob that starts at offset.
 func (b *wordBuilder) markGlob(offset int) {
 	b.glob = true
 	b.endPlainAt(offset)
@@ -233,11 +255,11 @@ func (b *wordBuilder) addHome() {
 	b.addText("~")
 }
 
-func (b *wordBuilder) finish() Word {
+func (b *wordBuilder) finish() argv.Word {
 	isPipe := b.pipeEnd > 0 && b.pipeEnd == len(b.text)
-	word := Word{
-		Text: string(b.text), Plain: len(b.text), Glob: b.glob, Expanded: b.expanded,
-		Splits: b.splits, IsNoOption: b.noOption || isPipe, IsPipe: isPipe, hasQuotedBrace: b.quotedBrace,
+	word := argv.Word{
+		Text: string(b.text), Plain: len(b.text), Glob: b.glob, Expanded: b.expanded || b.hasBraces,
+		Splits: b.splits || b.hasBraces, IsNoOption: b.noOption || isPipe, IsPipe: isPipe,
 	}
 	if b.plainEnd >= 0 {
 		word.Plain = b.plainEnd

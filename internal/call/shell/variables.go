@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
@@ -52,15 +53,14 @@ func (v *variables) recordExport(name string) {
 	v.exported[name] = true
 }
 
-// recordShellOptions notes whether options of set, or of a shell, may put later
-// assignments in the environment.
-func (w *walker) recordShellOptions(c *Command, options []Word) {
-	for _, option := range options {
-		if !option.Readable() || option.gives("-a") || option.Text == "allexport" {
-			w.exportAll = true
-		}
-		if option.gives("-k") || option.Text == "keyword" {
-			w.unreadable(c.String(), "it makes any later NAME=value word an assignment")
+// recordAssignmentsOf records the variables that a command such as env or read sets.
+func (w *walker) recordAssignmentsOf(c *argv.Command) {
+	w.exportAll = w.exportAll || c.ExportsAll
+	for _, a := range c.Assigns {
+		if a.Text == "" {
+			w.assignUnknown(a.Name)
+		} else {
+			w.recordAssignment(assignment{name: a.Name, text: a.Text}, true)
 		}
 	}
 }
@@ -97,7 +97,7 @@ func (w *walker) assignUnknown(name string) {
 
 // assign walks and records an assignment, and returns what is known of the value.
 // A plain NAME=value is recorded without its quotes, and any other form as it is written.
-func (w *walker) assign(a *syntax.Assign, exported bool) (known *Word) {
+func (w *walker) assign(a *syntax.Assign, exported bool) (known *argv.Word) {
 	w.arithmetic(a.Index)
 	recorded := assignment{name: a.Name.Value, text: w.source(a)}
 	if a.Value != nil {
@@ -170,13 +170,13 @@ func (w *walker) declare(d *syntax.DeclClause) {
 
 // isSafeDeclareOption reports whether word is an option of declare that leaves
 // later assignments meaning what they say. -n and -i, for example, do not.
-func isSafeDeclareOption(word Word) bool {
+func isSafeDeclareOption(word argv.Word) bool {
 	return word.Readable() && word.IsOption() && strings.Trim(word.Text, "-aAfFgprx") == ""
 }
 
 // declareWord records an argument of d that was quoted whole, as in
 // export "NAME=value". Anything else is unreadable.
-func (w *walker) declareWord(d *syntax.DeclClause, word Word, exported bool) {
+func (w *walker) declareWord(d *syntax.DeclClause, word argv.Word, exported bool) {
 	name, _, hasValue := strings.Cut(word.Text, "=")
 	if !word.Readable() || !hasValue || !syntax.ValidName(name) || hasSubstitution(word.Text) {
 		w.unreadable(w.source(d), "it declares variables in a way that can assign or run code unseen")

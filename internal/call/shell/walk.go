@@ -3,6 +3,7 @@ package shell
 import (
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
@@ -14,12 +15,11 @@ type walker struct {
 	line      *Line
 	startDirs []paths.Path
 
-	text       string // the script being walked, which node offsets refer to
-	depth      int    // how deeply the current node is nested
-	totalBytes int    // the length of all the scripts so far
-	input      Input  // the standard input of the current node
-	document   *Word  // its text, if it is a Document
-	inValue    bool   // the current word is a value, and no argument of a command
+	text       string     // the script being walked, which node offsets refer to
+	depth      int        // how deeply the current node is nested
+	totalBytes int        // the length of all the scripts so far
+	input      argv.Input // the standard input of the current node
+	inValue    bool       // the current word is a value, and no argument of a command
 
 	callers
 	directories
@@ -32,10 +32,9 @@ type callers struct {
 	origin   Origin
 	launched bool     // a launcher starts the node
 	launcher *Command // that launcher, if the node's words are the end of its own
-	guessing bool     // the node is a second guess at what a launcher starts
 	isPOSIX  bool     // the script is for sh, which may not be Bash
-	// movedByOption counts the options, such as git's -C, that have changed the directory.
-	movedByOption int
+	// movedByOption says that an option such as git's -C has changed the directory.
+	movedByOption bool
 	inLoop        bool
 }
 
@@ -60,19 +59,16 @@ func (w *walker) finish() *Line {
 	return w.line
 }
 
-// add appends a command that has the current directory and standard input.
-func (w *walker) add(kind Kind, words []Word) *Command {
-	c := &Command{
-		Kind: kind, Words: words, Input: w.input, Line: w.line, dir: w.dir,
-		Effect: catalog.Runs, Origin: w.origin, Launched: w.launched,
-	}
+// add appends a command that has the current directory.
+func (w *walker) add(kind Kind, facts *argv.Command) *Command {
+	c := &Command{Command: facts, Kind: kind, Line: w.line, dir: w.dir, Origin: w.origin, Launched: w.launched}
 	w.line.Commands = append(w.line.Commands, c)
 	return c
 }
 
 // unreadable adds an unreadable command, which is shown as text.
 func (w *walker) unreadable(text, why string) {
-	c := w.add(Unreadable, []Word{Unknown(text)})
+	c := w.add(Unreadable, &argv.Command{Words: []argv.Word{argv.Unknown(text)}, Effect: catalog.Runs})
 	c.Why = why
 }
 
@@ -81,19 +77,12 @@ func (w *walker) unsupported(node syntax.Node) {
 	w.unreadable(w.source(node), "its syntax is not understood")
 }
 
-// mention adds words that may name paths, but belong to no program.
-func (w *walker) mention(words []Word) {
-	if len(words) > 0 {
-		w.add(Mention, words)
-	}
-}
-
-// mentionInputs adds files that are redirected to a block or a wrapper, and so may be
+// addSharedInputs adds files that are redirected to a block or a wrapper, and so may be
 // read by any command.
-func (w *walker) mentionInputs(files []Word) {
+func (w *walker) addSharedInputs(files []argv.Word) {
 	if len(files) > 0 {
-		c := w.add(Mention, files)
-		c.Effect, c.inputFiles = catalog.Reads, files
+		c := w.add(LooseWords, &argv.Command{Words: files, Effect: catalog.Reads})
+		c.inputFiles = files
 	}
 }
 

@@ -81,7 +81,7 @@ func (s subject) findChanges() []change {
 		add(p, true)
 	}
 	// To a tool that is not known, "command" may be a verb, and the path what it changes.
-	if !s.call.Known && cmd.Kind == shell.Run && cmd.Usage.Entry == nil && !catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
+	if !s.call.Known && cmd.Kind == shell.Run && !cmd.IsKnown() && !catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
 		s.anyPath(addOwnPath)
 	}
 	return found

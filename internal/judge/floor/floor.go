@@ -1,124 +1,109 @@
-// Package floor is the danger floor: what no grant and no static allow can let
-// through. This file is the table of dangers, and files.go that of the files which run
-// later. The other files say how each row examines an action.
+// Package floor is the danger floor: what no grant and no static allow can let through.
+//
+// A program's own dangers, such as a forced push, are in its entry in package catalog, and
+// targets.go compares their paths. This file is the table of those that hold for every
+// program and tool, and files.go that of the files which run later.
 package floor
 
-import "github.com/grantbook/grantbook/internal/call/catalog"
+import (
+	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/call/shell"
+)
 
-// Row is one danger.
-type Row struct {
-	Deny bool   // otherwise it asks, once only
-	Note string // tells the human why
-	Hint string // tells the model what to do instead
+// Reason says why the floor stops an action, and whether it denies or asks.
+type Reason = catalog.Reason
 
-	// programs lists the programs that the row is about, with spaces between them. It
-	// is empty for a row that examines every command and redirect.
-	programs string
-	// plainCalls says that the row also examines calls that run no command.
-	plainCalls bool
-	fires      func(subject) bool
+var protectedPath = Reason{
+	Deny: true, Note: "agents may not touch a protected path", Hint: "leave it alone, and the directories above it in place",
 }
 
-// table lists the denies first, because the first row that fires is reported.
-var table = []*Row{
-	{
-		Deny: true, programs: "rm", fires: removesEverything,
-		Note: "this would delete the home directory or the whole disk",
-		Hint: "name the very files to remove",
-	},
-	{
-		Deny: true, plainCalls: true, fires: touchesProtected,
-		Note: "agents may not touch a protected path",
-		Hint: "leave it alone, and the directories above it in place",
-	},
-	{
-		Deny: true, programs: "grantbook", fires: mayChangeBook,
-		Note: "agents may not change their own grants",
-		Hint: "ask the human for the permission that you need",
-	},
-	{
-		programs: "rm", fires: removesBroadly,
-		Note: "this recursive delete may take far more than was meant",
-		Hint: "name each directory to remove, without variables or globs",
-	},
-	{
-		programs: "find gfind", fires: deletesTree,
-		Note: "this deletes every file that it finds",
-		Hint: "put a test such as -name before -delete",
-	},
-	{
-		programs: "rsync", fires: mirrorsOverVitalDir,
-		Note: "this deletes whatever the source lacks from the home directory, the project or the whole disk",
-		Hint: "copy into a directory of its own, or use a dry run",
-	},
-	{
-		programs: "chmod chown chgrp", fires: changesVitalTree,
-		Note: "this changes every file in the home directory or on the whole disk",
-		Hint: "name the very directory to change",
-	},
-	{
-		programs: "git", fires: pushesDestructively,
-		Note: "a forced, mirroring or deleting push can destroy commits on the remote",
-		Hint: "push a literal branch name, without force",
-	},
-	{
-		programs: "git", fires: discardsWork,
-		Note: "this can discard work that was never committed",
-		Hint: "commit or stash the work instead, name the very files, or use a dry run",
-	},
-	{
-		programs: "git", fires: configuresProgram,
-		Note: "this setting makes git run a program later without asking",
-		Hint: "tell the human what to set",
-	},
-	{
-		programs: "claude codex gemini", fires: avoidsHooks,
+// A row is a danger that the floor asks about.
+type row struct {
+	Reason
+	fires func(subject) bool
+}
+
+// commandRows examine the parts of a shell line.
+var commandRows = []row{
+	{fires: avoidsHooks, Reason: Reason{
 		Note: "this may run an agent without the hooks that put its calls to the human",
 		Hint: "start it with its usual settings",
-	},
-	{
-		fires: hasDanger(catalog.ChangesUser),
-		Note:  "this runs with another user's privileges",
-		Hint:  "do it as this user if you can",
-	},
-	{
-		fires: hasDanger(catalog.WritesDisks),
-		Note:  "this can overwrite a disk",
-		Hint:  "use a tool that works on ordinary files",
-	},
-	{
-		fires: hasDanger(catalog.StopsMachine),
-		Note:  "this stops the machine",
-		Hint:  "leave that to the human",
-	},
-	{
-		fires: runsUnseenScript,
-		Note:  "this runs a script that cannot be seen in the call",
-		Hint:  "save the script to a file, and run it by its literal name",
-	},
-	{
-		fires: isUnreadable,
-		Note:  "a command that cannot be read may do anything",
-		Hint:  "write it as plain commands",
-	},
-	{
-		plainCalls: true, fires: changes(isDiskDevice),
+	}},
+	{fires: runsUnseenScript, Reason: Reason{
+		Note: "this runs a script that cannot be seen in the call",
+		Hint: "save the script to a file, and run it by its literal name",
+	}},
+	{fires: isUnreadable, Reason: Reason{
+		Note: "a command that cannot be read may do anything",
+		Hint: "write it as plain commands",
+	}},
+}
+
+// changeRows examine the files that any action changes.
+var changeRows = []row{
+	{fires: changes(isDiskDevice), Reason: Reason{
 		Note: "this writes to a disk device",
 		Hint: "write to an ordinary file",
-	},
-	{
-		plainCalls: true, fires: changes(isStartupFile),
+	}},
+	{fires: changes(isStartupFile), Reason: Reason{
 		Note: "what is written to a shell start-up file runs later without asking",
 		Hint: "tell the human what to put there",
-	},
-	{
-		plainCalls: true, fires: changes(isInGitDir),
+	}},
+	{fires: changes(isInGitDir), Reason: Reason{
 		Note: "a change inside .git can lose history, or add a hook or a setting that runs later without asking",
 		Hint: "use git's own commands, or tell the human what to change",
-	},
-	{
-		plainCalls: true, fires: changes(isAgentSetting),
+	}},
+	{fires: changes(isAgentSetting), Reason: Reason{
 		Note: "this changes an agent's own settings, hooks or rules",
 		Hint: "tell the human what to change",
-	},
+	}},
 }
+
+// A subject is what a row examines: one action, the call that it is part of,
+// and the policy's protected paths.
+type subject struct {
+	call      *call.Call
+	action    *call.Action
+	protected []paths.Dir
+	changes   []change // what it changes, apart from ordinary paths
+}
+
+// Check returns why the floor stops an action, or nil. A deny comes before any question.
+func Check(c *call.Call, a *call.Action, protected []paths.Dir) *Reason {
+	if a.Continues {
+		return nil // The command was examined as a whole with its first action.
+	}
+	s := subject{call: c, action: a, protected: protected}
+	var found *Reason
+	if a.Shell != nil {
+		found = s.programDanger()
+	}
+	if (found == nil || !found.Deny) && touchesProtected(s) {
+		return &protectedPath
+	}
+	if found == nil && a.Shell != nil {
+		found = s.firstOf(commandRows)
+	}
+	if found != nil {
+		return found
+	}
+	if s.changes = s.findChanges(); len(s.changes) == 0 {
+		return nil
+	}
+	return s.firstOf(changeRows)
+}
+
+func (s subject) firstOf(rows []row) *Reason {
+	for i := range rows {
+		if rows[i].fires(s) {
+			return &rows[i].Reason
+		}
+	}
+	return nil
+}
+
+func isUnreadable(s subject) bool { return s.action.Shell.Kind == shell.Unreadable }
+
+func runsUnseenScript(s subject) bool { return s.action.Shell.ScriptUnseen }

@@ -16,7 +16,7 @@ func (s subject) anyPath(test func(paths.Path) bool) bool {
 			return true
 		}
 		if text, ok := s.ambiguousText(p); ok {
-			likely := s.call.Frame.Paper(text)
+			likely := s.call.Frame.Guess(text)
 			likely.Moved = p.Moved
 			if test(likely) {
 				return true
@@ -51,7 +51,7 @@ func touchesProtected(s subject) bool {
 	}
 	if cmd := s.action.Shell; cmd != nil {
 		// A crowded line may name paths that Names leaves out.
-		return cmd.Line.Crowded || slices.ContainsFunc(cmd.Names(), s.reachesProtected) || s.anyPath(s.reachesProtected)
+		return cmd.Line.TooManyDirs || slices.ContainsFunc(cmd.Names(), s.reachesProtected) || s.anyPath(s.reachesProtected)
 	}
 	return s.anyPath(func(p paths.Path) bool {
 		if s.reachesProtected(p) {

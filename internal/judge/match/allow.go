@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
@@ -16,6 +17,7 @@ func (r *Rule) allows(c *call.Call, a *call.Action, chosen choices) bool {
 		r.allowsEscapes(c) && r.allowsValues(c, chosen)
 }
 
+// allowsEffect checks the rule's "does".
 func (r *Rule) allowsEffect(c *call.Call, a *call.Action) bool {
 	// An unknown tool may run its commands anywhere, such as on another machine.
 	return r.does == 0 || a.Effect <= r.does && (c.Known || !r.forEveryTool())
@@ -35,6 +37,7 @@ func (r *Rule) allowsEscapes(c *call.Call) bool {
 	return true
 }
 
+// allowsCommand checks the rule's program, its arguments, and the variables that the line sets.
 func (r *Rule) allowsCommand(a *call.Action) bool {
 	if r.program == nil {
 		return true
@@ -44,8 +47,8 @@ func (r *Rule) allowsCommand(a *call.Action) bool {
 		return false
 	}
 	want := r.program.written
-	spelledAlike := !want.Prefix && want.Text == cmd.Words[0].Text
-	if !spelledAlike && (cmd.Bare == "" || !want.Matches(cmd.Bare)) {
+	isSamePath := !want.Prefix && want.Text == cmd.Words[0].Text
+	if !isSamePath && (cmd.Bare == "" || !want.Matches(cmd.Bare)) {
 		return false
 	}
 	for _, assignment := range cmd.Line.Env {
@@ -53,25 +56,27 @@ func (r *Rule) allowsCommand(a *call.Action) bool {
 			return false
 		}
 	}
-	if len(r.Spec.ArgsAny) > 0 && !shell.Has(cmd.Args(), r.Spec.ArgsAny) {
+	if len(r.Spec.ArgsAny) > 0 && !argv.Has(cmd.Args(), r.Spec.ArgsAny) {
 		return false
 	}
-	return r.allowsArgs(cmd.Args(), a) || r.allowsArgs(cmd.Essential, a)
+	return r.allowsArgs(cmd.Args(), a) || r.allowsArgs(cmd.MainArgs, a)
 }
 
-func (r *Rule) allowsArgs(args []shell.Word, a *call.Action) bool {
-	if !shell.Begins(args, r.Spec.Args, r.Spec.Exact) {
+func (r *Rule) allowsArgs(args []argv.Word, a *call.Action) bool {
+	if !argv.Begins(args, r.Spec.Args, r.Spec.Exact) {
 		return false
 	}
 	leftOut := len(args) - len(r.Spec.Args)
-	// A rule without args is about any use of its program, but not about what an option
-	// writes or runs.
-	if a.NeedsSpelling && (len(r.Spec.Args) == 0 && !r.Spec.Exact || leftOut > int(a.ArgsAfter)) {
+	// An allow of "sort" does not cover the file that "sort -o out" writes. One of "sort -o out" does.
+	isForAnyUse := len(r.Spec.Args) == 0 && !r.Spec.Exact
+	endsBeforeOption := leftOut > int(a.ArgsAfter)
+	if a.MustNameOption && (isForAnyUse || endsBeforeOption) {
 		return false
 	}
 	return a.Shell.MayLeaveOut(leftOut, r.does != 0)
 }
 
+// allowsHosts checks that the action has URLs, and that all are on the rule's host.
 func (r *Rule) allowsHosts(a *call.Action) bool {
 	if !r.hasHost() {
 		return true
@@ -84,6 +89,7 @@ func (r *Rule) allowsHosts(a *call.Action) bool {
 	return len(a.URLs) > 0
 }
 
+// allowsPaths checks the rule's "under" and "name" against every path that they are about.
 func (r *Rule) allowsPaths(c *call.Call, a *call.Action) bool {
 	if !r.hasUnder() && r.name == "" {
 		return true

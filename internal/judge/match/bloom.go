@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
-	"github.com/grantbook/grantbook/internal/call/shell"
 )
 
 // A rule can fire on a call only if the call has the rule's words: the segments
@@ -20,8 +20,8 @@ import (
 // Bloom is a Bloom filter of the words of a call.
 type Bloom struct {
 	words bitSet
-	// unreadable holds the narrowers whose words a rule may not need in this call, for
-	// example because a restriction cannot check them and so fires anyway.
+	// unreadable holds the narrowers for which the filter proves nothing. A deny of
+	// "git push" fires on "git $x", though that call lacks the word "push".
 	unreadable narrowerSet
 }
 
@@ -68,8 +68,8 @@ type Needs []need
 
 type need struct {
 	words bitSet
-	// waivedBy is the narrower that the words come from, if the rule also fires
-	// where that narrower cannot be checked.
+	// waivedBy says when the rule may fire without the words: if one of these
+	// narrowers is unreadable in the call.
 	waivedBy narrowerSet
 }
 
@@ -158,7 +158,7 @@ func (b *Bloom) addAction(c *call.Call, a *call.Action) {
 	b.addPaths(c.Frame, a.Touched, !a.IsCommand())
 	b.addPaths(c.Frame, a.Named, a.Shell != nil && !a.IsCommand())
 	cmd := a.Shell
-	if cmd == nil || len(shell.Known(cmd.Words)) < len(cmd.Words) {
+	if cmd == nil || len(argv.Known(cmd.Words)) < len(cmd.Words) {
 		b.unreadable |= commandNarrower
 	}
 	if !a.IsCommand() || a.Continues {

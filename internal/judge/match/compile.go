@@ -8,10 +8,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/hosts"
 	"github.com/grantbook/grantbook/internal/call/paths"
-	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/rule"
 )
 
@@ -204,9 +204,13 @@ func (r *Rule) compileCommand() *rule.Problem {
 		}
 	}
 	written := ParsePattern(s.Command)
-	r.program = &program{written: written, baseName: Pattern{shell.BaseName(written.Text), written.Prefix}}
+	r.program = &program{written: written, baseName: Pattern{argv.BaseName(written.Text), written.Prefix}}
 	if r.Strength != Allow {
-		r.program.args, r.program.argsAny = shell.Want(s.Args, !s.Exact), shell.Want(s.ArgsAny, !s.Exact)
+		matching := argv.Wildcards
+		if s.Exact {
+			matching = argv.Verbatim
+		}
+		r.program.args, r.program.argsAny = argv.Want(s.Args, matching), argv.Want(s.ArgsAny, matching)
 	}
 	return nil
 }
@@ -220,7 +224,7 @@ func programHint(command string) string {
 		return "is more than a program; write " + rule.CommandHint(words)
 	case strings.ContainsAny(pattern.Text, " *;|&<>()$,`'\"") || strings.ContainsFunc(pattern.Text, unicode.IsControl):
 		return `is not a program; write one name, a prefix followed by "*", or a path`
-	case pattern.Prefix && strings.ContainsAny(pattern.Text, `/\`), !pattern.Prefix && shell.BaseName(pattern.Text) == "":
+	case pattern.Prefix && strings.ContainsAny(pattern.Text, `/\`), !pattern.Prefix && argv.BaseName(pattern.Text) == "":
 		return "is not one program; write the program's whole path, or a prefix of its bare name"
 	}
 	return ""

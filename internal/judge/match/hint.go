@@ -36,7 +36,7 @@ func (r *Rule) pathsHint(a *call.Action) string {
 		return hint
 	case len(own)+len(named) == 0:
 		return "the call has no path to check; give one"
-	case a.IsCommand() && a.Shell.Line.Crowded:
+	case a.IsCommand() && a.Shell.Line.TooManyDirs:
 		return "the line changes directory too often to be checked; split it into smaller calls"
 	}
 	return "the path cannot be compared with that directory; give it in the same form, absolute or relative"

@@ -3,15 +3,20 @@ package match
 import (
 	"strings"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/paths"
-	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/call/wildcard"
 )
 
-// Index files rules in stages: by tool, project, program and arguments, host,
-// directory, file name, and the values of arguments. Each stage is a tree, whose root
-// stands for the rules that lack that narrower. The index only proposes rules, and
-// Rule.Fires decides.
+// Index stores rules under their narrowers, one stage after another: tool, project,
+// program and arguments, host, directory, file name, and the values of arguments. Each
+// stage is a tree, whose root stands for the rules that lack that narrower. For example,
+// "allow Bash running go test under api" is stored at
+//
+//	Bash → (any project) → go, test → (any host) → the root, api
+//
+// A search follows only the branches that an action could match. It proposes the rules
+// that it passes, and Rule.Fires decides.
 //
 // The zero value is empty. Several goroutines may call Find at once, but not
 // while one adds or removes a rule.
@@ -21,7 +26,7 @@ type Index struct {
 	keysRead keysRead
 }
 
-// A stage is one of the things by which rules are filed, in the order in which they are.
+// A stage is one of the narrowers under which rules are stored, in the order of the search.
 type stage uint8
 
 const (
@@ -34,7 +39,7 @@ const (
 	byValue
 )
 
-// The keys of the branches below a node that files patterns.
+// The keys of the branches below a node that stores patterns.
 const (
 	wholeTexts = "=" // below it, one node for each pattern with no wildcard
 	prefixes   = "*" // below it, one level for each byte
@@ -42,11 +47,11 @@ const (
 )
 
 // anchorKeys are the branches below the root of the directory stage. A directory
-// is filed relative to its anchor, so one index serves policies with different
+// is stored relative to its anchor, so one index serves policies with different
 // roots and homes.
 var anchorKeys = [...]string{paths.AtTop: "/", paths.AtDrive: ":", paths.AtRoot: ".", paths.AtHome: "~"}
 
-// Add files a rule, which must not be in any index yet.
+// Add stores a rule, which must not be in any index yet.
 func (x *Index) Add(r *Rule) {
 	n := x.trees[r.Strength][r.view()].ensurePattern(r.tool)
 	for next := byProject; next <= r.lastStage(); next++ {
@@ -103,7 +108,7 @@ func (n *node) ensurePattern(p Pattern) *node {
 	return n.ensureWildcard(wildcard.Pattern{p.Text})
 }
 
-// ensureWildcard files a pattern by its whole text, or by the longer of its two ends.
+// ensureWildcard stores a pattern by its whole text, or by the longer of its two ends.
 func (n *node) ensureWildcard(p wildcard.Pattern) *node {
 	if p.IsLiteral() {
 		return n.ensureChild(wholeTexts).ensureChild(p.Prefix())
@@ -143,7 +148,8 @@ func (n *node) ensureCommand(r *Rule) *node {
 		}
 		return n
 	}
-	// A restriction finds its arguments among others, so it is filed by one of them.
+	// A deny of "git push" also meets "git -C lib push", so it is stored under one of its
+	// words, and a search tries every word of the command.
 	words := r.neededWords()
 	if len(words) > 0 {
 		n = n.ensureChild(words[len(words)-1])
@@ -159,7 +165,7 @@ func (r *Rule) neededWords() []string {
 	}
 	var words []string
 	for i, want := range r.program.args {
-		mayBeAttached := i > 0 && shell.Literal(r.program.args[i-1].Text).IsOption()
+		mayBeAttached := i > 0 && argv.Literal(r.program.args[i-1].Text).IsOption()
 		if want.IsPlain() && !mayBeAttached {
 			words = append(words, want.Text)
 		}

@@ -5,7 +5,13 @@ import (
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
-// A pathView says which of an action's paths a rule's directory and name speak of.
+// A pathView says which of an action's paths a rule's directory and name are
+// about. That depends on the rule's "does". For "cd api && cp a /tmp/b" in the root /w:
+//
+//	does          view          compares
+//	none          ownPaths      /w/api, the one directory that cp surely runs in
+//	run           everyDir      each directory that it may run in, which here is the same
+//	read or edit  touchedPaths  /w/api/a and /tmp/b
 type pathView uint8
 
 const (
@@ -26,8 +32,8 @@ func (r *Rule) view() pathView {
 	}
 }
 
-// forAllow returns the view in which an allow sees one action. One for anything under a
-// directory covers all that an allow for editing there would.
+// forAllow returns the view in which an allow sees one action. A rule such as "allow
+// anything under /w" has no command, and sees a read or an edit as "allow editing under /w" does.
 func (view pathView) forAllow(a *call.Action, hasCommand bool) pathView {
 	if view == everyDir && !hasCommand && a.Effect != catalog.Runs {
 		return touchedPaths

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/hosts"
 	"github.com/grantbook/grantbook/internal/call/paths"
@@ -30,9 +31,9 @@ func (r *Rule) restricts(c *call.Call, a *call.Action) bool {
 		r.meetsName(c, a) != no && r.meetsWhere(c) != no
 }
 
-// lacking is the answer about a kind of argument that the call does not have.
-// The tool may fill in a default that we cannot see, so that is unreadable,
-// unless the tool has no such argument or the rule is about every tool.
+// lacking is the answer about a kind of argument that the call does not have. A deny of
+// "list_files under /etc" fires on a call of list_files with no path, since the tool may
+// fill in a default. A deny of "* under /etc" does not, or it would stop nearly every tool.
 func lacking(c *call.Call, kind call.Kinds, forEveryTool bool) certainty {
 	if c.Takes&kind == 0 || forEveryTool {
 		return no
@@ -49,19 +50,19 @@ func (r *Rule) meetsCommand(c *call.Call, a *call.Action) certainty {
 		return lacking(c, call.Commands, r.forEveryTool())
 	case cmd.Kind == shell.Unreadable:
 		return unreadable
-	case cmd.Kind == shell.Redirect || cmd.Kind == shell.Mention:
+	case cmd.Kind == shell.Redirect || cmd.Kind == shell.LooseWords:
 		return no
 	case !r.program.baseName.Matches(cmd.Name) || !r.mayMatchArgs(cmd, cmd.Args()):
 		return no
 	}
-	known := shell.Known(cmd.Args())
+	known := argv.Known(cmd.Args())
 	if len(known) == len(cmd.Args()) || r.mayMatchArgs(cmd, known) {
 		return yes
 	}
 	return unreadable
 }
 
-func (r *Rule) mayMatchArgs(cmd *shell.Command, args []shell.Word) bool {
+func (r *Rule) mayMatchArgs(cmd *shell.Command, args []argv.Word) bool {
 	if len(r.program.argsAny) > 0 && !cmd.MayHaveAny(args, r.program.argsAny) {
 		return false
 	}
@@ -141,13 +142,14 @@ func (r *Rule) meetsPaths(c *call.Call, a *call.Action, own, named []paths.Path,
 // mayHaveAnyPath reports whether an action may have paths that its lists do not show.
 func mayHaveAnyPath(c *call.Call, a *call.Action, showsNone, forEveryTool bool) bool {
 	if a.IsCommand() {
-		return a.Shell.Line.Crowded && a.Shell.Kind != shell.Wrapper
+		return a.Shell.Line.TooManyDirs && a.Shell.Kind != shell.Wrapper
 	}
 	return showsNone && lacking(c, call.Paths, forEveryTool) == unreadable
 }
 
-// restrictedPaths returns the paths that a restriction is compared with. It fires if it
-// cannot compare one of the action's own paths, but not one that is only named.
+// restrictedPaths returns the paths that a restriction is compared with. own are surely
+// paths, such as a redirect's, so it fires if it cannot compare one, as with a Windows path
+// and /etc. named are words of a command that may be paths, and there it does not.
 // meansWorkingDir says that the rule has a command, so its directory is where that runs.
 func restrictedPaths(a *call.Action, view pathView, meansWorkingDir bool) (own, named []paths.Path) {
 	switch {

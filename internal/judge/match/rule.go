@@ -2,8 +2,11 @@
 // finds the strongest rule that fires among many without trying them all.
 //
 // An allow and a deny read a call differently. An allow fires only on what is
-// certain. A deny or an ask, together called a restriction, also fires on what
-// cannot be read.
+// certain, so one for "git log" does not fire on "git $x". A deny or an ask, together
+// called a restriction, also fires on what cannot be read, so one for "git push" does.
+//
+// allow.go and restrict.go say what a rule means. The index (index.go, search.go) and the
+// Bloom filter only save time, and property tests hold them to those two files.
 package match
 
 import (
@@ -11,10 +14,10 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/hosts"
 	"github.com/grantbook/grantbook/internal/call/paths"
-	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/rule"
 )
 
@@ -72,7 +75,7 @@ type program struct {
 	written  Pattern // for an allow
 	baseName Pattern // for a restriction
 
-	args, argsAny []shell.Wanted // for a restriction
+	args, argsAny []argv.Wanted // for a restriction
 }
 
 // Expired reports whether the rule's time is up.

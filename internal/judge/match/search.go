@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
 )
@@ -15,14 +16,16 @@ import (
 type search struct {
 	call   *call.Call
 	action *call.Action
-	// derived is the action being judged, if action is only its Origin.
+	// derived is set while the search follows the command that an option belongs to. For
+	// "sort -o out", action is then sort, and derived is the writing of out.
 	derived   *call.Action
 	now       time.Time
 	restricts bool // the rules are denies or asks
 	chosen    choices
 
 	found *Rule
-	// listKey is a key that allows read, and under which the call has a list.
+	// listKey is set if an allow's "where" names a key under which the call has a list.
+	// Index.findAllow then searches again for each entry.
 	listKey string
 
 	view         pathView // of the rules being walked
@@ -152,7 +155,7 @@ func (s *search) tryCommands(root *node) bool {
 		return s.firesOnLacking(call.Commands) && s.tryAllBelow(root, byCommand)
 	case cmd.Kind == shell.Unreadable:
 		return s.restricts && s.tryAllBelow(root, byCommand)
-	case cmd.Kind == shell.Redirect || cmd.Kind == shell.Mention:
+	case cmd.Kind == shell.Redirect || cmd.Kind == shell.LooseWords:
 		return false
 	}
 	if s.tryPatterns(root, cmd.Name, byCommand) || s.try(root.child(prefixes), byCommand) {
@@ -165,8 +168,8 @@ func (s *search) tryCommands(root *node) bool {
 	if s.tryLeadingArguments(program, cmd.Args()) {
 		return true
 	}
-	hasSkippedOptions := len(cmd.Essential) < len(cmd.Args())
-	if hasSkippedOptions && s.tryLeadingArguments(program, cmd.Essential) {
+	hasSkippedOptions := len(cmd.MainArgs) < len(cmd.Args())
+	if hasSkippedOptions && s.tryLeadingArguments(program, cmd.MainArgs) {
 		return true
 	}
 	// Name has lost its ".exe", which the prefix of an allow may reach into.
@@ -174,7 +177,7 @@ func (s *search) tryCommands(root *node) bool {
 }
 
 // tryLeadingArguments tries the allows whose arguments args begin with. n is their program's node.
-func (s *search) tryLeadingArguments(n *node, args []shell.Word) bool {
+func (s *search) tryLeadingArguments(n *node, args []argv.Word) bool {
 	for i := 0; i < len(args) && n != nil; i++ {
 		n = n.child(args[i].Text)
 		if s.try(n, byCommand) {
@@ -184,10 +187,10 @@ func (s *search) tryLeadingArguments(n *node, args []shell.Word) bool {
 	return false
 }
 
-// tryAnyArgument tries the restrictions that are filed by any of the arguments. It
+// tryAnyArgument tries the restrictions that are stored under any of the arguments. It
 // tries each of them once, however often the command repeats a word.
-func (s *search) tryAnyArgument(n *node, args []shell.Word) bool {
-	hasUnknownWord := len(shell.Known(args)) < len(args)
+func (s *search) tryAnyArgument(n *node, args []argv.Word) bool {
+	hasUnknownWord := len(argv.Known(args)) < len(args)
 	if hasUnknownWord {
 		return s.tryAllBelow(n, byCommand)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
-// This file searches the two stages that are about paths.
+// This file searches the two stages of the index that are about paths: "under" and "name".
 
 func (s *search) tryDirs(root *node) bool {
 	if !s.restricts {

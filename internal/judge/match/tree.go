@@ -1,6 +1,6 @@
 package match
 
-// A node of the index has children by key, the rules that are filed at it, and
+// A node of the index has children by key, the rules that are stored at it, and
 // perhaps the root of a tree for the next stage.
 //
 // Children and rules are doubly linked lists. That makes removal take constant
@@ -15,7 +15,7 @@ type node struct {
 	firstRule, lastRule                  *Rule
 }
 
-// position is where a rule is filed.
+// position is where a rule is stored.
 type position struct {
 	node       *node
 	prev, next *Rule

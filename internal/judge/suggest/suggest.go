@@ -37,7 +37,7 @@ func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []
 		asking = slices.DeleteFunc(slices.Clone(asking), isIncidental)
 	}
 	var kept ruleSet
-	// A rule for a command may cover the actions of its options, so those come second.
+	// The rule for "sort -o out a" may also cover the writing of out, so what options do comes second.
 	for _, derived := range []bool{false, true} {
 		for _, a := range asking {
 			s := suggester{c.Of(a), purpose, onceOnly}
@@ -52,9 +52,10 @@ func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []
 	return kept.rules
 }
 
-// isIncidental reports whether an action is unlikely to be why a line is refused.
+// isIncidental reports whether an action is unlikely to be why the human refuses a line,
+// as cat and the redirect are in "cat a | deploy > log".
 func isIncidental(a *call.Action) bool {
-	return a.Shell != nil && (a.Shell.Kind == shell.Redirect || isUtility(a.Shell))
+	return a.Shell != nil && (a.Shell.Kind == shell.Redirect || a.Shell.IsUtility())
 }
 
 // A ruleSet holds each rule once.
@@ -127,7 +128,7 @@ func (s suggester) narrowers(a *call.Action) []rule.Rule {
 	switch {
 	case a.IsCommand() && (!byEffect || s.onceOnly || s.purpose == Deny):
 		return s.forCommand(a)
-	case a.Shell != nil && a.Shell.Deletes:
+	case a.Shell != nil && a.Shell.DeletesBelow:
 		return nil // It is remembered with the whole command that deletes.
 	case byEffect && s.purpose != Deny:
 		return s.forEffect(a)
@@ -144,7 +145,8 @@ func (s suggester) narrowers(a *call.Action) []rule.Rule {
 	}
 }
 
-// toolOf returns "*" for a rule that should bind every kind of agent.
+// toolOf returns the rule's tool. In a project that is "*" wherever possible, so that an
+// answer to one agent's Bash also binds another's run_shell_command.
 func (s suggester) toolOf(r rule.Rule, a *call.Action) string {
 	deniesAnywhere := s.purpose == Deny && (r.Command != "" || len(a.URLs) > 0 && a.Effect == catalog.Reads)
 	if s.Project != "" && s.Known && (r.Does != "" || deniesAnywhere) {

@@ -1,4 +1,4 @@
-package shell
+package argv
 
 import (
 	"path"
@@ -10,26 +10,26 @@ import (
 
 // findReader reads the arguments of find: its starting points, and then an expression.
 type findReader struct {
-	*walker
 	command *Command
 	args    []Word
 	next    int
 
-	vouched bool
+	onlyReads bool
 	// filtered says that a test since the last -o picks some files out of the tree.
 	filtered bool
 	negated  bool // the word before was "!" or -not
+	deletes  bool // a -delete has been read
 }
 
-// find describes a find command, and adds what its expression runs, writes and deletes.
-func (w *walker) find(c *Command, program *catalog.Program) {
-	c.Usage = Usage{Program: program, Entry: program}
-	r := findReader{walker: w, command: c, args: c.Args(), vouched: true}
+// readFind reads a find command, and adds what its expression runs, writes and deletes.
+func (c *Command) readFind(program *catalog.Program) {
+	c.usage = usage{Program: program, Entry: program}
+	r := findReader{command: c, args: c.Args(), onlyReads: true}
 	r.readStartingPoints()
 	for r.next < len(r.args) {
 		r.readPrimary()
 	}
-	if r.vouched && c.Bare == c.Name {
+	if r.onlyReads && c.IsGenuine() {
 		c.Effect = catalog.Reads
 	}
 }
@@ -43,13 +43,13 @@ func (r *findReader) readStartingPoints() {
 		if word.IsOption() || word.Text == "(" || word.Text == "!" {
 			break
 		}
-		if word.mayBeOption() {
-			r.vouched = false
+		if word.MayBeOption() {
+			r.onlyReads = false
 		}
-		r.command.files = append(r.command.files, file{Word: word, effect: catalog.Reads, folder: true})
+		r.command.Files = append(r.command.Files, File{Word: word, Effect: catalog.Reads, Folder: true})
 	}
-	if len(r.command.files) == 0 {
-		r.command.files = append(r.command.files, workingDirectory)
+	if len(r.command.Files) == 0 {
+		r.command.Files = append(r.command.Files, workingDirectory)
 	}
 }
 
@@ -61,11 +61,11 @@ func (r *findReader) readPrimary() {
 	if catalog.Has("-o -or ,", word.Text) {
 		r.filtered = false
 	}
-	option := r.command.Usage.Entry.Option(word.Text)
+	option := r.command.usage.Entry.Option(word.Text)
 	switch {
 	case word.Readable() && catalog.Has("( ) ! ,", word.Text):
 	case !word.Readable() || option == nil:
-		r.vouched = false
+		r.onlyReads = false
 	case option.Kind == catalog.CommandLine:
 		r.readExec(strings.HasSuffix(option.Name, "dir"))
 	case option.Name == "-delete":
@@ -82,7 +82,7 @@ func (r *findReader) readPrimary() {
 func (r *findReader) readValue(option *catalog.Option) Word {
 	value := r.args[r.next]
 	if value.Splits {
-		r.vouched = false
+		r.onlyReads = false
 	} else {
 		r.args[r.next].IsValue = true
 	}
@@ -91,7 +91,7 @@ func (r *findReader) readValue(option *catalog.Option) Word {
 		r.next = min(r.next+1, len(r.args))
 	}
 	if option.Kind == catalog.WrittenFile {
-		r.derivedWrite(r.command, r.next, value)
+		r.command.addWrite(r.next, File{Word: value})
 	}
 	return value
 }
@@ -105,34 +105,29 @@ func (r *findReader) readExec(inOtherDir bool) {
 	}
 	r.next = min(r.next+end+1, len(r.args))
 	if slices.ContainsFunc(rest[:end], func(word Word) bool { return word.Expanded && word.Plain < len(word.Text) }) {
-		r.vouched = false // The word may be ";", and then the words after it are find's own.
+		r.onlyReads = false // The word may be ";", and then the words after it are find's own.
 	}
 	if end == 0 {
 		return
 	}
-	dirBefore := r.dir
-	r.derive(r.command, r.next, func() {
-		if inOtherDir {
-			r.dir = lostDir
-			r.movedByOption++
-		}
-		r.start(markPlaceholders(rest[:end], "{}", true))
-	})
-	r.dir = dirBefore
+	step := r.command.readInner(markPlaceholders(rest[:end], "{}", true), false)
+	step.OptionEnd, step.Elsewhere = r.next, inOtherDir
+	r.command.addStep(step)
 }
 
-// addDeletion adds an action for each starting point. It is like a redirect there,
-// except that it changes files which it does not name.
+// addDeletion adds a step for each starting point.
 func (r *findReader) addDeletion() {
-	r.vouched = false
-	if r.command.DeletesTree || r.command.Deletes && r.filtered {
-		return // The actions are there already.
+	c := r.command
+	r.onlyReads = false
+	if len(c.Dangers) > 0 || r.deletes && r.filtered {
+		return // The steps are there already.
 	}
-	r.command.Deletes, r.command.DeletesTree = true, !r.filtered
-	for _, start := range r.command.files {
-		if deletion := r.derivedWrite(r.command, r.next, start.Word); deletion != nil {
-			deletion.Effect, deletion.Deletes = catalog.Runs, true
-			deletion.files[0].removed = !r.filtered
-		}
+	r.deletes = true
+	if !r.filtered {
+		c.addDangersOf(c.usage.Entry)
+	}
+	for _, start := range c.Files {
+		deleted := &File{Word: start.Word, Effect: catalog.Edits, Removed: !r.filtered}
+		c.addStep(Step{OptionEnd: r.next, Write: deleted, DeletesBelow: true})
 	}
 }

@@ -1,4 +1,4 @@
-package shell
+package argv
 
 import (
 	"slices"
@@ -7,20 +7,20 @@ import (
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
-// Usage is a command's arguments, as its entry in the table of programs reads them.
-type Usage struct {
+// usage is a command's arguments, as its entry in the catalog reads them.
+type usage struct {
 	// Program is the program's entry, and Entry that of its subcommand, if it has one.
-	// Both are nil for a program that is not in the table.
+	// Both are nil for a program that is not in the catalog.
 	Program, Entry *catalog.Program
 	// NameEnd counts the arguments up to and including the subcommand.
 	NameEnd int
 	// UnknownSubcommand says that the first operand should be a subcommand, and is not.
 	UnknownSubcommand bool
 
-	Options  []Option
-	Operands []Operand
+	Options  []option
+	Operands []operand
 
-	// HasUnknownOption says that an option is not in the table, and that the entry
+	// HasUnknownOption says that an option is not in the catalog, and that the entry
 	// does not take any option. FirstUnknown is the index of the first such word.
 	HasUnknownOption bool
 	FirstUnknown     int
@@ -30,8 +30,8 @@ type Usage struct {
 	afterDashes int
 }
 
-// Option is a known option of a command.
-type Option struct {
+// An option is one of a command that its entry lists.
+type option struct {
 	*catalog.Option
 	Value    Word
 	HasValue bool
@@ -39,26 +39,29 @@ type Option struct {
 	Start, End int
 }
 
-// Operand is a word that is no option, with its index among the arguments.
-type Operand struct {
+// An operand is a word that is no option, with its index among the arguments.
+type operand struct {
 	Word
 	Index int
 }
 
-// Has reports whether the command has one of the named options.
-func (u *Usage) Has(names string) bool {
-	return u.hasOption(func(o Option) bool { return catalog.Has(names, o.Name) })
+// has reports whether the command has one of the named options.
+func (u *usage) has(names string) bool {
+	return u.hasOption(func(o option) bool { return catalog.Has(names, o.Name) })
 }
 
-func (u *Usage) hasOption(test func(Option) bool) bool { return slices.ContainsFunc(u.Options, test) }
+func (u *usage) hasOption(test func(option) bool) bool { return slices.ContainsFunc(u.Options, test) }
 
-func (u *Usage) hasKind(kind catalog.OptionKind) bool {
-	return u.hasOption(func(o Option) bool { return o.Kind == kind })
+// hasDoubtfulOption reports whether the command may have an option that Options lacks.
+func (u *usage) hasDoubtfulOption() bool { return u.HasUnknownOption || u.HasHiddenOption }
+
+func (u *usage) hasKind(kind catalog.OptionKind) bool {
+	return u.hasOption(func(o option) bool { return o.Kind == kind })
 }
 
 // optionParser reads arguments from left to right.
 type optionParser struct {
-	*Usage
+	*usage
 	args []Word
 	next int // the index of the next word
 	// mayBeValue says that the word being read follows an unknown option, whose value
@@ -69,9 +72,9 @@ type optionParser struct {
 
 // parse fills in the usage of a known program. It also marks the words that are
 // surely an option's value.
-func (u *Usage) parse(program *catalog.Program, args []Word) {
-	*u = Usage{Program: program, Entry: program}
-	p := optionParser{Usage: u, args: args}
+func (u *usage) parse(program *catalog.Program, args []Word) {
+	*u = usage{Program: program, Entry: program}
+	p := optionParser{usage: u, args: args}
 	optionsEnded := false
 	for p.next < len(args) {
 		word := args[p.next]
@@ -79,11 +82,11 @@ func (u *Usage) parse(program *catalog.Program, args []Word) {
 		p.mayBeValue, p.afterUnknown = p.afterUnknown, false
 		switch {
 		case optionsEnded:
-			// What follows "--" is no subcommand that the table knows.
+			// What follows "--" is no subcommand that the catalog knows.
 			if len(u.Operands) == 0 && u.afterDashes > 0 && len(u.Entry.Subcommands) > 0 {
 				u.UnknownSubcommand = u.Entry.Operands == catalog.Unspecified
 			}
-			u.Operands = append(u.Operands, Operand{word, p.next - 1})
+			u.Operands = append(u.Operands, operand{word, p.next - 1})
 		case word.Readable() && word.Text == "--":
 			optionsEnded = !p.mayBeValue
 			u.afterDashes = p.next
@@ -99,7 +102,7 @@ func (u *Usage) parse(program *catalog.Program, args []Word) {
 // readOperand takes a word as a subcommand or as an operand, and reports whether the
 // words after it belong to another command or to a script.
 func (p *optionParser) readOperand(word Word) (endsOptions bool) {
-	if word.mayBeOption() {
+	if word.MayBeOption() {
 		p.HasHiddenOption = true
 	}
 	if len(p.Operands) == 0 && len(p.Entry.Subcommands) > 0 {
@@ -112,7 +115,7 @@ func (p *optionParser) readOperand(word Word) (endsOptions bool) {
 		}
 		p.UnknownSubcommand = p.Entry.Operands == catalog.Unspecified
 	}
-	p.Operands = append(p.Operands, Operand{word, p.next - 1})
+	p.Operands = append(p.Operands, operand{word, p.next - 1})
 	switch p.Entry.Operands {
 	case catalog.Command:
 		// Some launchers take options between their operands and the command.
@@ -128,12 +131,12 @@ func (p *optionParser) readOption(word Word) {
 	if word.Splits {
 		p.HasHiddenOption = true
 	}
-	name, _, hasValue := strings.Cut(word.plainPrefix(), "=")
+	name, _, hasValue := strings.Cut(word.PlainPrefix(), "=")
 	isWholeWord := len(name) > 2 && p.Entry.Option(name) != nil // Maven has -ntp.
 	if isLongOption(word.Text) || p.Entry.Syntax == catalog.SingleDash || isWholeWord {
 		switch {
 		case hasValue:
-			p.addOption(name, word.dropPrefix(len(name)+1), true)
+			p.addOption(name, word.DropPrefix(len(name)+1), true)
 		case word.Readable():
 			p.addOption(name, Word{}, false)
 		default:
@@ -149,7 +152,7 @@ func (p *optionParser) readOption(word Word) {
 		}
 		name := "-" + word.Text[i:i+1]
 		if option := p.Entry.Option(name); option != nil && option.TakesValue() {
-			p.addOption(name, word.dropPrefix(i+1), i+1 < len(word.Text))
+			p.addOption(name, word.DropPrefix(i+1), i+1 < len(word.Text))
 			return
 		}
 		p.addOption(name, Word{}, false)
@@ -166,18 +169,18 @@ func (p *optionParser) addOption(name string, value Word, hasValue bool) {
 		}
 		return
 	}
-	option := Option{Option: known, Value: value, HasValue: hasValue, Start: p.next - 1}
+	o := option{Option: known, Value: value, HasValue: hasValue, Start: p.next - 1}
 	if !hasValue && p.nextIsValueOf(known) {
-		option.Value, option.HasValue = p.args[p.next], true
-		if option.Value.Splits {
+		o.Value, o.HasValue = p.args[p.next], true
+		if o.Value.Splits {
 			p.HasHiddenOption = true
 		} else if !p.mayBeValue {
 			p.args[p.next].IsValue = true
 		}
 		p.next++
 	}
-	option.End = p.next
-	p.Options = append(p.Options, option)
+	o.End = p.next
+	p.Options = append(p.Options, o)
 }
 
 func (p *optionParser) nextIsValueOf(option *catalog.Option) bool {
@@ -204,7 +207,7 @@ func isLongOption(text string) bool { return strings.HasPrefix(text, "--") }
 
 // withoutSkipped returns the arguments without the options before the subcommand or
 // the first task that change nothing.
-func (u *Usage) withoutSkipped(args []Word) []Word {
+func (u *usage) withoutSkipped(args []Word) []Word {
 	end := u.NameEnd
 	if u.Entry.Operands == catalog.Tasks && len(u.Operands) > 0 {
 		end = u.Operands[0].Index
@@ -220,11 +223,11 @@ func (u *Usage) withoutSkipped(args []Word) []Word {
 			kept[i] = kept[i] || !o.Skipped || o.Value.Splits || o.Value.Glob
 		}
 	}
-	var essential []Word
+	var main []Word
 	for i, arg := range args {
 		if i >= end || !dropped[i] || kept[i] {
-			essential = append(essential, arg)
+			main = append(main, arg)
 		}
 	}
-	return essential
+	return main
 }

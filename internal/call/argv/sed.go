@@ -1,4 +1,4 @@
-package shell
+package argv
 
 import (
 	"slices"
@@ -7,10 +7,10 @@ import (
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
-// sed reports whether a sed command's scripts only transform text. It also adds a
+// readSedScripts reports whether a sed command's scripts only transform text. It also adds a
 // write for each file that they write to. files are the operands after the script.
-func (w *walker) sed(c *Command, files []Operand) bool {
-	if len(c.scripts) == 0 || slices.ContainsFunc(c.scripts, func(script Operand) bool { return !script.Readable() }) {
+func (c *Command) readSedScripts(files []operand) bool {
+	if len(c.scripts) == 0 || slices.ContainsFunc(c.scripts, func(script operand) bool { return !script.Readable() }) {
 		return false
 	}
 	texts := make([]string, len(c.scripts))
@@ -19,10 +19,10 @@ func (w *walker) sed(c *Command, files []Operand) bool {
 	}
 	script := readSed(strings.Join(texts, "\n"))
 	for _, name := range script.written {
-		w.derivedWrite(c, c.scripts[len(c.scripts)-1].Index+1, Literal(name))
+		c.addWrite(c.scripts[len(c.scripts)-1].Index+1, File{Word: Literal(name)})
 	}
 	// On macOS, -i takes the next word as a suffix, and the word after it is the script.
-	mayBeSuffix := c.Usage.hasKind(catalog.Editing) && len(texts) == 1 && !strings.Contains(texts[0], "/")
+	mayBeSuffix := c.usage.hasKind(catalog.Editing) && len(texts) == 1 && !strings.Contains(texts[0], "/")
 	if mayBeSuffix && len(files) > 1 && readSed(files[0].Text).unsafe {
 		return false
 	}

@@ -1,4 +1,4 @@
-package shell
+package argv
 
 import "strings"
 
@@ -6,14 +6,14 @@ import "strings"
 // own choice, or read the environment. A continued line could hide any of them.
 var awkReachesOut = []string{"system", "getline", "ARGV", "ENVIRON", "SYMTAB", "extension", "@", "\\\n"}
 
-// maxAwkBytes is the longest program that is vouched for. It bounds the search below.
+// maxAwkBytes is the longest program that can count as harmless. It bounds the search below.
 const maxAwkBytes = 8 << 10
 
 // isUnsafeAwk reports whether a program for awk may do more than print what it reads.
 //
 // Telling a regular expression from a division takes a whole parser, so this works
 // on the raw text, and errs towards unsafe.
-func isUnsafeAwk(program Operand) bool {
+func isUnsafeAwk(program operand) bool {
 	text := program.Text
 	if !program.Readable() || len(text) > maxAwkBytes {
 		return true

@@ -1,4 +1,4 @@
-package shell
+package argv
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
-// This file walks the commands that take shell text as an argument.
+// This file reads the arguments of the shells themselves.
 
 // What the shells take besides clusters of letters.
 const (
@@ -15,8 +15,6 @@ const (
 	shellIdleOptions = "--help --version"
 	shellLongFlags   = "--login --noediting --noprofile --norc --posix --restricted --verbose --no-rcs"
 )
-
-const whyScriptIsNotLiteral = "its script is not literal text"
 
 // shellOptions is what a shell's options say. They follow no other program's syntax.
 type shellOptions struct {
@@ -59,38 +57,46 @@ func readShellOptions(args []Word) shellOptions {
 	return o
 }
 
-// shell finds where a shell such as sh gets its script.
-func (w *walker) shell(c *Command) {
+// readShellSettings finds the options of set, or of a shell, that change what an assignment does.
+func (c *Command) readShellSettings(options []Word) {
+	for _, w := range options {
+		if !w.Readable() || w.gives("-a") || w.Text == "allexport" {
+			c.ExportsAll = true
+		}
+		if w.gives("-k") || w.Text == "keyword" {
+			c.addUnreadable("it makes any later NAME=value word an assignment")
+		}
+	}
+}
+
+// readShell finds where a shell such as sh gets its script.
+func (c *Command) readShell() {
 	o := readShellOptions(c.Args())
 	if o.idle {
 		return
 	}
 	if o.unknown {
-		w.unreadable(c.String(), "its options cannot be read, so neither can its script")
+		c.addUnreadable("its options cannot be read, so neither can its script")
 		return
 	}
-	w.recordShellOptions(c, c.Words[1:len(c.Words)-len(o.rest)])
+	c.readShellSettings(c.Words[1 : len(c.Words)-len(o.rest)])
 	switch {
 	case len(o.rest) == 0:
 		c.ScriptUnseen = true
 	case !o.command:
-		c.ScriptUnseen = o.stdin || !o.rest[0].Readable() || IsStandardInput(o.rest[0].Text)
+		c.ScriptUnseen = o.stdin || !o.rest[0].Readable() || isStandardInput(o.rest[0].Text)
 	case !o.rest[0].Readable() || o.rest[0].Text == "-":
-		w.unreadable(c.String(), whyScriptIsNotLiteral)
+		c.addUnreadable("its script is not literal text")
 	default:
 		c.ScriptUnseen = o.stdin
-		c.HasInlineScript = true
-		if !o.namesFile && !o.stdin {
-			w.markWrapper(c)
-		}
-		w.mention(o.rest[1:])
-		w.isPOSIX = c.Usage.Entry.Role == catalog.POSIXShell
-		w.nested(func() { w.childScript(scriptText(o.rest[0])) })
+		c.hasInlineScript = true
+		c.IsWrapper = c.IsGenuine() && !o.namesFile && !o.stdin
+		c.addStep(Step{Script: &Script{Text: JoinScript(o.rest[0]), Args: o.rest[1:], IsPOSIX: c.usage.Entry.Role == catalog.POSIXShell}})
 	}
 }
 
-// foreignShell makes cmd or PowerShell unreadable, unless it only runs a script file.
-func (w *walker) foreignShell(c *Command) {
+// readForeignShell makes cmd or PowerShell unreadable, unless it only runs a script file.
+func (c *Command) readForeignShell() {
 	args := c.Args()
 	for len(args) > 0 && catalog.Has("-noprofile -noninteractive -nologo -file", strings.ToLower(args[0].Text)) {
 		args = args[1:]
@@ -104,68 +110,12 @@ func (w *walker) foreignShell(c *Command) {
 	case len(args) == 0:
 		c.ScriptUnseen = true
 	case !takesFile || !args[0].Readable() || args[0].IsOption() || !strings.HasSuffix(strings.ToLower(args[0].Text), ".ps1"):
-		w.unreadable(c.String(), "it is given a command in a language that is not read")
+		c.addUnreadable("it is given a command in a language that is not read")
 	}
 }
 
-// childScript walks text that another shell process runs. That shell does not see
-// the variables of this one.
-func (w *walker) childScript(text string) {
-	defined := w.defined
-	w.defined, w.launcher = nil, nil
-	w.script(text)
-	w.defined = defined
-}
-
-// scriptText returns a word as the text that a shell is given to run. That shell
-// expands a leading "~" even if it was quoted here.
-func scriptText(word Word) string {
-	if strings.HasPrefix(word.Text, "./~") {
-		return word.Text[2:]
-	}
-	return word.Text
-}
-
-func joinScript(words []Word) string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = scriptText(word)
-	}
-	return strings.Join(texts, " ")
-}
-
-// eval walks the arguments of eval, joined into one script.
-func (w *walker) eval(c *Command) {
-	args := c.Args()
-	if len(args) > 0 && args[0].Text == "--" {
-		args = args[1:]
-	}
-	if len(Known(args)) < len(args) {
-		w.unreadable(c.String(), whyScriptIsNotLiteral)
-		return
-	}
-	if len(args) == 0 {
-		return
-	}
-	w.markWrapper(c)
-	w.launcher = nil
-	w.nested(func() { w.script(joinScript(args)) })
-}
-
-// trap walks the script that trap sets to run on a signal.
-func (w *walker) trap(c *Command) {
-	_, operands := SplitOptions(c.Args())
-	switch {
-	case len(operands) > 0 && !operands[0].Readable():
-		w.unreadable(c.String(), whyScriptIsNotLiteral)
-	case len(operands) > 1 && operands[0].Text != "-":
-		w.launcher = nil
-		w.deferredBody(func() { w.script(scriptText(operands[0])) })
-	}
-}
-
-// IsStandardInput reports whether a script's name means a stream, and not a file.
-func IsStandardInput(name string) bool {
+// isStandardInput reports whether a script's name means a stream, and not a file.
+func isStandardInput(name string) bool {
 	return name == "-" || strings.HasSuffix(name, "/stdin") ||
 		strings.Contains(name, "/fd/") && (strings.Contains(name, "dev/") || strings.Contains(name, "proc/"))
 }

@@ -1,9 +1,10 @@
-package shell
+package argv
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
@@ -14,7 +15,7 @@ type Word struct {
 	Text string
 	// Plain counts the bytes of Text before the first glob or expansion.
 	Plain    int
-	Glob     bool // has a glob or a brace expansion
+	Glob     bool // has a glob
 	Expanded bool // has a variable or a substitution, or comes from xargs or find
 	// Splits says that an expansion may turn the word into any number of words.
 	Splits bool
@@ -24,8 +25,6 @@ type Word struct {
 	IsPipe bool
 	// IsValue says that the word is surely the value of the option before it.
 	IsValue bool
-
-	hasQuotedBrace bool // Text does not show which of its braces and commas are special
 }
 
 // Literal returns a word that means just its text.
@@ -47,7 +46,7 @@ func (w Word) Split() (named, rest string) {
 	if w.Plain == len(w.Text) {
 		return w.Text, ""
 	}
-	end := strings.LastIndexByte(w.plainPrefix(), '/') + 1
+	end := strings.LastIndexByte(w.PlainPrefix(), '/') + 1
 	return w.Text[:end], w.Text[end:]
 }
 
@@ -58,12 +57,12 @@ func (w Word) IsEverything() bool {
 	return w.Glob && rest != "" && strings.Trim(strings.TrimRight(rest, "/"), "*") == ""
 }
 
-// plainPrefix returns the text before the first glob or expansion.
-func (w Word) plainPrefix() string { return w.Text[:w.Plain] }
+// PlainPrefix returns the text before the first glob or expansion.
+func (w Word) PlainPrefix() string { return w.Text[:w.Plain] }
 
-// mayBeOption reports whether an unreadable word may turn into an option. A glob is
+// MayBeOption reports whether an unreadable word may turn into an option. A glob is
 // taken for the files that it is meant to be.
-func (w Word) mayBeOption() bool {
+func (w Word) MayBeOption() bool {
 	switch {
 	case w.Readable():
 		return false
@@ -72,17 +71,15 @@ func (w Word) mayBeOption() bool {
 	case w.Plain > 0 || w.IsNoOption:
 		return false
 	}
-	return w.Expanded || slices.ContainsFunc(w.alternatives(), Word.IsOption)
+	return w.Expanded
 }
 
-// mayBeSeveral reports whether the shell may turn the word into more than one.
-func (w Word) mayBeSeveral() bool { return w.Splits || w.Glob }
+// MayBeSeveral reports whether the shell may turn the word into more than one.
+func (w Word) MayBeSeveral() bool { return w.Splits || w.Glob }
 
 // mayLeaveDir reports whether the word, as a path, may be outside the working directory.
 func (w Word) mayLeaveDir() bool {
-	return w.Expanded || slices.ContainsFunc(w.alternatives(), func(word Word) bool {
-		return word.Expanded || paths.IsAnchored(word.Text) || slices.Contains(strings.Split(word.Text, "/"), "..")
-	})
+	return w.Expanded || paths.IsAnchored(w.Text) || slices.Contains(strings.Split(w.Text, "/"), "..")
 }
 
 // join returns the word for a name inside the folder that w names.
@@ -96,9 +93,49 @@ func (w Word) join(name Word) Word {
 	return w
 }
 
-// dropPrefix returns the word without its first n bytes.
-func (w Word) dropPrefix(n int) Word {
+// DropPrefix returns the word without its first n bytes.
+func (w Word) DropPrefix(n int) Word {
 	w.Text = w.Text[n:]
 	w.Plain = max(w.Plain-n, 0)
 	return w
+}
+
+// IsStream reports whether the word stands for a pipe or a device such as /dev/null, and so for no file.
+func (w Word) IsStream() bool {
+	return w.IsPipe || w.Readable() && catalog.Has(catalog.Streams, w.Text)
+}
+
+// Known returns the words before the first unreadable one. From there on
+// nothing is known, because an expansion can become any number of words.
+func Known(words []Word) []Word {
+	for i, w := range words {
+		if !w.Readable() {
+			return words[:i]
+		}
+	}
+	return words
+}
+
+// AllReadable reports whether the program will get exactly these words.
+func AllReadable(words []Word) bool { return len(Known(words)) == len(words) }
+
+// beforeDashes returns the words before "--", after which none is an option.
+func beforeDashes(words []Word) []Word {
+	if end := slices.IndexFunc(words, func(w Word) bool { return w.Text == "--" }); end >= 0 {
+		return words[:end]
+	}
+	return words
+}
+
+// JoinScript returns words as the text that a shell is given to run. That shell expands
+// a leading "~" even if it was quoted here.
+func JoinScript(words ...Word) string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
+		if strings.HasPrefix(word.Text, "./~") {
+			texts[i] = word.Text[len("./"):]
+		}
+	}
+	return strings.Join(texts, " ")
 }

@@ -1,4 +1,4 @@
-package shell
+package argv
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 
 // isGitHubRead reports whether a gh api command only reads. Its method is GET, unless
 // it names another or has fields. GraphQL always posts, and reads unless it has a mutation.
-func isGitHubRead(u *Usage) bool {
+func isGitHubRead(u *usage) bool {
 	isGraphQL := len(u.Operands) == 1 && u.Operands[0].Text == "graphql"
 	namesGet, hasFields := false, false
 	for _, o := range u.Options {
@@ -25,7 +25,7 @@ func isGitHubRead(u *Usage) bool {
 			}
 		case catalog.Has("-f --raw-field -F --field", o.Name):
 			hasFields = true
-			key, value, isKnown := strings.Cut(o.Value.plainPrefix(), "=")
+			key, value, isKnown := strings.Cut(o.Value.PlainPrefix(), "=")
 			sendsFile := catalog.Has("-F --field", o.Name) && (value == "" && !o.Value.Readable() || strings.HasPrefix(value, "@"))
 			mayMutate := isGraphQL && key == "query" && (!o.Value.Readable() || strings.Contains(strings.ToLower(value), "mutation"))
 			if !isKnown || sendsFile || mayMutate {
@@ -33,6 +33,6 @@ func isGitHubRead(u *Usage) bool {
 			}
 		}
 	}
-	namesOtherHost := slices.ContainsFunc(u.Operands, func(o Operand) bool { return strings.Contains(o.Text, "://") })
+	namesOtherHost := slices.ContainsFunc(u.Operands, func(o operand) bool { return strings.Contains(o.Text, "://") })
 	return !namesOtherHost && (!hasFields || namesGet || isGraphQL)
 }

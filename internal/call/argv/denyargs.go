@@ -1,4 +1,4 @@
-package shell
+package argv
 
 import (
 	"slices"
@@ -17,12 +17,21 @@ type Wanted struct {
 	pattern wildcard.Pattern
 }
 
-// Want prepares the words of a deny. With wildcards, "*" in them matches any text.
-func Want(words []string, wildcards bool) []Wanted {
+// Matching says how the words of a deny are compared.
+type Matching uint8
+
+// The ways of matching.
+const (
+	Verbatim  Matching = iota
+	Wildcards          // "*" matches any text
+)
+
+// Want prepares the words of a deny.
+func Want(words []string, matching Matching) []Wanted {
 	wanted := make([]Wanted, len(words))
 	for i, text := range words {
 		wanted[i] = Wanted{text, wildcard.Pattern{text}}
-		if wildcards {
+		if matching == Wildcards {
 			wanted[i].pattern = wildcard.Parse(text)
 		}
 	}
@@ -47,7 +56,7 @@ func (w Word) mayBe(want Wanted) bool {
 		return false
 	}
 	// What comes before the expansion must agree with the wanted word, as far as both go.
-	known, start := w.plainPrefix(), want.pattern.Prefix()
+	known, start := w.PlainPrefix(), want.pattern.Prefix()
 	return strings.HasPrefix(known, "~") || strings.HasPrefix(start, known) || !want.pattern.IsLiteral() && strings.HasPrefix(known, start)
 }
 
@@ -163,7 +172,7 @@ func (c *Command) mayHaveOption(args []Word, want Wanted) bool {
 		return false
 	}
 	for _, letter := range want.Text[1:] {
-		if !has(Want([]string{"-" + string(letter)}, false)[0]) {
+		if !has(Want([]string{"-" + string(letter)}, Verbatim)[0]) {
 			return false
 		}
 	}
@@ -172,8 +181,8 @@ func (c *Command) mayHaveOption(args []Word, want Wanted) bool {
 
 // abbreviates reports whether the command's program takes a word for a long option.
 func (c *Command) abbreviates(w Word, option string) bool {
-	entry := c.Usage.Entry
-	if entry == nil || entry.Syntax != catalog.GNU || !isLongOption(w.Text) || !w.Spells(option) {
+	entry := c.usage.Entry
+	if entry == nil || entry.Syntax != catalog.GNU || !isLongOption(w.Text) || !w.abbreviatesAny(option) {
 		return false
 	}
 	name, _, _ := strings.Cut(w.Text, "=")
@@ -185,11 +194,38 @@ func (c *Command) abbreviates(w Word, option string) bool {
 // option with a single dash, such as -delete.
 func (c *Command) isCluster(text string) bool {
 	const mostLetters = 4
-	if c.Usage.Entry != nil && c.Usage.Entry.Syntax == catalog.SingleDash {
+	if c.usage.Entry != nil && c.usage.Entry.Syntax == catalog.SingleDash {
 		return false
 	}
 	letters := text[1:]
 	isLetter := func(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
 	onlyLetters := strings.TrimFunc(letters, isLetter) == ""
-	return onlyLetters && len(letters) > 1 && (c.Usage.Entry != nil || len(letters) <= mostLetters)
+	return onlyLetters && len(letters) > 1 && (c.usage.Entry != nil || len(letters) <= mostLetters)
+}
+
+// gives reports whether the word is text, or holds the option text in a cluster
+// (-f in -uf) or with a value (--force in --force=x).
+func (w Word) gives(text string) bool {
+	if w.Text == text {
+		return true
+	}
+	if !w.IsOption() {
+		return false
+	}
+	name, _, _ := strings.Cut(w.Text, "=")
+	if name == text {
+		return true
+	}
+	wantsLetter := len(text) == 2 && text[0] == '-' && text[1] != '-'
+	return wantsLetter && !isLongOption(name) && strings.Contains(name, text[1:])
+}
+
+// abbreviatesAny reports whether the word gives any of the options, to a program that also accepts an
+// abbreviated long option, such as --rec for --recursive.
+func (w Word) abbreviatesAny(options ...string) bool {
+	name, _, _ := strings.Cut(w.Text, "=")
+	mayAbbreviate := isLongOption(name) && name != "--"
+	return slices.ContainsFunc(options, func(option string) bool {
+		return w.gives(option) || (mayAbbreviate && strings.HasPrefix(option, name))
+	})
 }

@@ -1,4 +1,4 @@
-package shell
+package argv
 
 import (
 	"cmp"
@@ -8,25 +8,45 @@ import (
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
-// An allow with args covers any further words, apart from those that change what runs:
-// further tasks, and the options that the table calls spelled.
+// Most questions about arguments come in pairs. An allow asks what is surely so
+// (Begins, Has), and a deny asks what may be so (MayBegin, MayHave).
 
-// MayLeaveOut reports whether an allow need not spell out the last count arguments.
-// One that ends at a program's name is about any use of it, unless strict is set and the
-// name is all that "always" remembers of the program.
-func (c *Command) MayLeaveOut(count int, strict bool) bool {
-	for ; c != nil && count <= len(c.Args()); c = c.Started {
-		nameIsRemembered := c.Usage.Program != nil && c.Usage.Program.Keep == catalog.KeepName
-		isAnyUse := count == len(c.Args()) && (!strict || !nameIsRemembered)
-		if count > c.freeArgs && !isAnyUse {
+// Begins reports whether args surely begin with want and, if exact, end there.
+func Begins(args []Word, want []string, exact bool) bool {
+	if len(args) < len(want) || (exact && len(args) > len(want)) {
+		return false
+	}
+	for i, text := range want {
+		if !args[i].Readable() || args[i].Text != text {
 			return false
 		}
 	}
 	return true
 }
 
-// countFreeArgs returns how many of the last arguments an allow with args need not spell out.
-func (u *Usage) countFreeArgs(args []Word) int {
+// Has reports whether one of want is surely among args.
+func Has(args []Word, want []string) bool {
+	return slices.ContainsFunc(Known(args), func(w Word) bool { return slices.Contains(want, w.Text) })
+}
+
+// MayLeaveOut reports whether an allow need not name the last count arguments.
+// It must name those that change what runs: an allow of "make test" covers neither "make
+// test deploy" nor "make test -f other.mk". An allow of "make" alone is about any use of
+// make. With strict, that is not so for a program such as pytest, of which "always"
+// remembers only the name.
+func (c *Command) MayLeaveOut(count int, strict bool) bool {
+	for ; c != nil && count <= len(c.Args()); c = c.Started {
+		nameIsRemembered := c.usage.Program != nil && c.usage.Program.Keep == catalog.KeepName
+		isAnyUse := count == len(c.Args()) && (!strict || !nameIsRemembered)
+		if count > c.optionalArgs && !isAnyUse {
+			return false
+		}
+	}
+	return true
+}
+
+// countOptionalArgs returns how many of the last arguments an allow with args need not name.
+func (u *usage) countOptionalArgs(args []Word) int {
 	end := 0
 	for _, o := range u.Options {
 		if o.Kind == catalog.Spelled || o.Kind == catalog.SpelledFlag || o.Kind == catalog.Inline {
@@ -41,7 +61,7 @@ func (u *Usage) countFreeArgs(args []Word) int {
 		}
 	}
 	if separator := u.Entry.TaskSeparator; separator != "" {
-		if slices.ContainsFunc(args, func(arg Word) bool { return arg.mayBe(Want([]string{separator}, false)[0]) }) {
+		if slices.ContainsFunc(args, func(arg Word) bool { return arg.mayBe(Want([]string{separator}, Verbatim)[0]) }) {
 			return 0
 		}
 	}

@@ -1,4 +1,4 @@
-package shell
+package argv
 
 import (
 	"path"
@@ -9,37 +9,29 @@ import (
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
-// A file is a word that names what a command reads or changes.
-type file struct {
-	Word
-	effect  catalog.Effect // Reads or Edits
-	removed bool           // it is removed or moved away, with all below it
-	folder  bool           // it is most likely a folder
-}
-
 // workingDirectory is the file of a command that reads where it runs.
-var workingDirectory = file{Word: Literal("."), effect: catalog.Reads, folder: true}
+var workingDirectory = File{Word: Literal("."), Effect: catalog.Reads, Folder: true}
 
-// describe sets a command's effect and its files, from its entry in the table.
-func (w *walker) describe(c *Command) {
-	u := &c.Usage
+// readEffect sets a command's effect and its files.
+func (c *Command) readEffect() {
+	u := &c.usage
 	if c.asksForVersion() {
 		c.Effect = catalog.Reads
 		return
 	}
 	operands := c.takeScript()
-	vouched := u.optionsAreHarmless() && u.operandsAreHarmless()
+	isHarmless := u.optionsAreHarmless() && u.operandsAreHarmless()
 	switch u.Entry.Language {
 	case catalog.Sed:
-		vouched = w.sed(c, operands) && vouched
+		isHarmless = c.readSedScripts(operands) && isHarmless
 	case catalog.Awk:
-		vouched = !slices.ContainsFunc(c.scripts, isUnsafeAwk) && vouched
+		isHarmless = !slices.ContainsFunc(c.scripts, isUnsafeAwk) && isHarmless
 	case catalog.GitHubAPI:
-		vouched = isGitHubRead(u) && vouched
+		isHarmless = isGitHubRead(u) && isHarmless
 	}
-	vouched = vouched && !slices.ContainsFunc(c.scripts, u.hasUnsafeWord)
+	isHarmless = isHarmless && !slices.ContainsFunc(c.scripts, u.hasUnsafeWord)
 	c.addFiles(operands)
-	if !vouched || c.Bare != c.Name {
+	if !isHarmless || !c.IsGenuine() {
 		return
 	}
 	c.Effect = u.Entry.Effect
@@ -52,7 +44,7 @@ func (w *walker) describe(c *Command) {
 // scriptWord finds a word of a script, with the dot that makes it the name of a field.
 var scriptWord = regexp.MustCompile(`\.?\w+`)
 
-func (u *Usage) hasUnsafeWord(script Operand) bool {
+func (u *usage) hasUnsafeWord(script operand) bool {
 	if u.Entry.UnsafeWords == "" {
 		return false
 	}
@@ -64,16 +56,16 @@ func (u *Usage) hasUnsafeWord(script Operand) bool {
 func (c *Command) asksForVersion() bool {
 	args := c.Args()
 	return len(args) == 1 && args[0].Readable() && args[0].Text == "--version" &&
-		c.Bare == c.Name && c.Usage.Entry.Danger == catalog.NoDanger
+		c.IsGenuine()
 }
 
 // optionsAreHarmless reports whether the options keep the command to its entry's
 // effect. One that writes a file does, because that is an action of its own.
-func (u *Usage) optionsAreHarmless() bool {
+func (u *usage) optionsAreHarmless() bool {
 	if u.HasUnknownOption || u.HasHiddenOption && !u.Entry.AnyOption {
 		return false
 	}
-	return !u.hasOption(func(o Option) bool {
+	return !u.hasOption(func(o option) bool {
 		switch o.Kind {
 		case catalog.Unsafe, catalog.SpelledFlag, catalog.Spelled, catalog.Inline, catalog.CommandLine, catalog.RunsUnseen:
 			return true
@@ -88,17 +80,17 @@ func (u *Usage) optionsAreHarmless() bool {
 	})
 }
 
-func (u *Usage) operandsAreHarmless() bool {
-	listing := u.hasOption(func(o Option) bool { return o.Listing })
+func (u *usage) operandsAreHarmless() bool {
+	listing := u.hasOption(func(o option) bool { return o.Listing })
 	switch u.Entry.Operands {
 	case catalog.NoOperands:
 		return listing || len(u.Operands) == 0
 	case catalog.OneOperand:
-		return listing || len(u.Operands) == 0 || len(u.Operands) == 1 && !u.Operands[0].mayBeSeveral()
+		return listing || len(u.Operands) == 0 || len(u.Operands) == 1 && !u.Operands[0].MayBeSeveral()
 	case catalog.Formats:
-		return listing || !slices.ContainsFunc(u.Operands, func(o Operand) bool { return !strings.HasPrefix(o.plainPrefix(), "+") || o.Splits })
+		return listing || !slices.ContainsFunc(u.Operands, func(o operand) bool { return !strings.HasPrefix(o.PlainPrefix(), "+") || o.Splits })
 	case catalog.InputThenOutput:
-		return !slices.ContainsFunc(u.Operands, func(o Operand) bool { return o.mayBeSeveral() })
+		return !slices.ContainsFunc(u.Operands, func(o operand) bool { return o.MayBeSeveral() })
 	default:
 		return !u.UnknownSubcommand
 	}
@@ -106,8 +98,8 @@ func (u *Usage) operandsAreHarmless() bool {
 
 // takeScript sets aside the patterns or scripts of a program such as grep or sed, and
 // returns the operands that are left.
-func (c *Command) takeScript() []Operand {
-	u := &c.Usage
+func (c *Command) takeScript() []operand {
+	u := &c.usage
 	operands := u.Operands
 	if u.Entry.Operands != catalog.PatternThenFiles {
 		return operands
@@ -117,24 +109,24 @@ func (c *Command) takeScript() []Operand {
 	}
 	for _, o := range u.Options {
 		if o.GivesPattern && o.IsHarmless() && o.HasValue {
-			c.scripts = append(c.scripts, Operand{o.Value, o.End - 1})
+			c.scripts = append(c.scripts, operand{o.Value, o.End - 1})
 		}
 	}
-	if len(operands) == 0 || u.hasOption(func(o Option) bool { return o.GivesPattern }) {
+	if len(operands) == 0 || u.hasOption(func(o option) bool { return o.GivesPattern }) {
 		return operands
 	}
 	c.scripts = append(c.scripts, operands[0])
-	if operands[0].mayBeSeveral() {
+	if operands[0].MayBeSeveral() {
 		return operands // All but the first of its words would be files.
 	}
 	return operands[1:]
 }
 
 // addFiles records the files that a command's operands and options name.
-func (c *Command) addFiles(operands []Operand) {
-	u := &c.Usage
-	for i, operand := range operands {
-		if f, isFile := u.fileOf(operand, i, len(operands)); isFile {
+func (c *Command) addFiles(operands []operand) {
+	u := &c.usage
+	for i, o := range operands {
+		if f, isFile := u.fileOf(o, i, len(operands)); isFile {
 			c.addFile(f)
 		}
 	}
@@ -145,17 +137,17 @@ func (c *Command) addFiles(operands []Operand) {
 	for _, o := range u.Options {
 		switch {
 		case o.Kind == catalog.ReadFile && o.HasValue:
-			c.addFile(file{Word: o.Value, effect: catalog.Reads})
-		case o.Kind == catalog.Target && o.HasValue:
-			c.addFile(file{Word: o.Value, effect: catalog.Edits, folder: true})
+			c.addFile(File{Word: o.Value, Effect: catalog.Reads})
+		case o.Kind == catalog.TargetFolder && o.HasValue:
+			c.addFile(File{Word: o.Value, Effect: catalog.Edits, Folder: true})
 		case takesFiles && u.Entry.Effect != catalog.Runs && u.mayBeOperand(o, operands):
-			c.addFile(file{Word: o.Value, effect: u.Entry.Effect})
+			c.addFile(File{Word: o.Value, Effect: u.Entry.Effect})
 		}
 	}
 }
 
 // mayBeOperand reports whether an option's value may be an operand that matters.
-func (u *Usage) mayBeOperand(o Option, operands []Operand) bool {
+func (u *usage) mayBeOperand(o option, operands []operand) bool {
 	if o.Value.Splits || o.Value.Glob && o.End > o.Start+1 {
 		return true // All but the first of its words would be operands.
 	}
@@ -164,80 +156,84 @@ func (u *Usage) mayBeOperand(o Option, operands []Operand) bool {
 	return followsOperand && u.Entry == u.Program && u.Entry.Syntax == catalog.GNU && o.IsHarmless() && o.Value.mayLeaveDir()
 }
 
-func (u *Usage) readsDirByDefault() bool {
-	return u.Entry.Dir == catalog.DefaultDir || u.hasOption(func(o Option) bool { return o.Recursive })
+func (u *usage) readsDirByDefault() bool {
+	return u.Entry.Dir == catalog.DefaultDir || u.hasOption(func(o option) bool { return o.Recursive })
 }
 
 // fileOf returns the file that the i-th of a command's count operands names, if any.
-func (u *Usage) fileOf(operand Operand, i, count int) (file, bool) {
-	read := file{Word: operand.Word, effect: catalog.Reads, folder: u.Entry.Folders}
+func (u *usage) fileOf(o operand, i, count int) (File, bool) {
+	read := File{Word: o.Word, Effect: catalog.Reads, Folder: u.Entry.Folders}
 	edited, removed := read, read
-	edited.effect = catalog.Edits
-	removed.effect, removed.removed = catalog.Edits, true
+	edited.Effect = catalog.Edits
+	removed.Effect, removed.Removed = catalog.Edits, true
 	if u.hasKind(catalog.Editing) {
 		// The first operand of an interpreter is its script, unless an option gives that.
 		return edited, u.Entry.Operands != catalog.Script || i > 0 || u.hasKind(catalog.Inline)
 	}
-	isDestination := i == count-1 && !u.hasKind(catalog.Target)
+	isDestination := i == count-1 && !u.hasKind(catalog.TargetFolder)
 	switch u.Entry.Operands {
 	case catalog.ReadFiles, catalog.PatternThenFiles:
 		return read, true
 	case catalog.Revisions:
-		return read, operand.mayLeaveDir()
+		return read, o.mayLeaveDir()
 	case catalog.InputThenOutput:
 		return choose(i == 0, read, edited), true
 	case catalog.EditedFiles:
 		return edited, true
 	case catalog.ModeThenFiles:
 		// A mode such as -w passes for an option, so the last operand always counts.
-		return edited, i > 0 || count == 1 || u.hasOption(func(o Option) bool { return o.GivesPattern })
+		return edited, i > 0 || count == 1 || u.hasOption(func(o option) bool { return o.GivesPattern })
 	case catalog.RemovedFiles:
 		return removed, true
 	case catalog.CopiedFiles:
 		return choose(isDestination, edited, read), true
 	case catalog.MovedFiles:
-		return choose(isDestination && !operand.mayBeSeveral(), edited, removed), true
+		return choose(isDestination && !o.MayBeSeveral(), edited, removed), true
 	default:
-		return file{}, false
+		return File{}, false
 	}
 }
 
-func choose(condition bool, ifTrue, ifFalse file) file {
+func choose(condition bool, ifTrue, ifFalse File) File {
 	if condition {
 		return ifTrue
 	}
 	return ifFalse
 }
 
-func (c *Command) addFile(f file) {
+func (c *Command) addFile(f File) {
 	// To a program that reads, "-" is standard input. To rm it is a file.
-	isStandardInput := f.Text == "-" && f.effect == catalog.Reads
-	if f.IsPipe || f.Readable() && (isStandardInput || !f.removed && catalog.Has(catalog.Streams, f.Text)) {
+	isStandardInput := f.Text == "-" && f.Effect == catalog.Reads
+	if f.IsPipe || f.Readable() && (isStandardInput || !f.Removed && catalog.Has(catalog.Streams, f.Text)) {
 		return
 	}
-	c.files = append(c.files, f)
+	c.Files = append(c.Files, f)
 }
 
-// copiesInFolder returns the files that cp, mv and their kin make if their destination
-// is a folder. sure says that it is certainly one.
-func (c *Command) copiesInFolder() (copies []Word, sure bool) {
-	entry := c.Usage.Entry
-	if entry == nil || entry.Operands != catalog.CopiedFiles && entry.Operands != catalog.MovedFiles || len(c.files) < 2 {
+// AlsoChanges returns the files that the command may change besides its Files: what cp and
+// mv make if their destination is a folder, and an operand of git checkout if that is no
+// branch. sure says that it does change them.
+func (c *Command) AlsoChanges() (copies []Word, sure bool) {
+	entry := c.usage.Entry
+	if entry != nil && entry.MayChangeOperands {
+		return wordsOf(c.usage.Operands), false
+	}
+	if entry == nil || entry.Operands != catalog.CopiedFiles && entry.Operands != catalog.MovedFiles || len(c.Files) < 2 {
 		return nil, false
 	}
-	isDestination := func(f file) bool { return f.effect == catalog.Edits && !f.removed }
-	at := slices.IndexFunc(c.files, isDestination)
+	isDestination := func(f File) bool { return f.Effect == catalog.Edits && !f.Removed }
+	at := slices.IndexFunc(c.Files, isDestination)
 	if at < 0 {
 		return nil, false
 	}
-	folder := c.files[at]
-	for _, source := range c.files {
+	folder := c.Files[at]
+	for _, source := range c.Files {
 		if !isDestination(source) {
-			copies = append(copies, folder.join(source.dropPrefix(len(source.Text)-len(lastName(source.Text)))))
+			copies = append(copies, folder.join(source.DropPrefix(len(source.Text)-len(lastName(source.Text)))))
 		}
 	}
 	last := path.Base(folder.Text)
-	sure = folder.folder || len(copies) > 1 || strings.HasSuffix(folder.Text, "/") || last == "." || last == ".." || last == "~"
+	sure = folder.Folder || len(copies) > 1 || strings.HasSuffix(folder.Text, "/") || last == "." || last == ".." || last == "~"
 	return copies, sure
 }
 

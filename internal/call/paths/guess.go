@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// Paper reads a path generously, as a deny needs, for what it most likely names.
-// "..", "~", "~name" and "$HOME" are resolved on paper, which is to say from the
+// Guess reads a path generously, as a deny needs, for what it most likely names.
+// "..", "~", "~name" and "$HOME" are resolved from the
 // text alone, and what Windows ignores in a name is dropped. The result is
 // unreadable only if the directory that it starts from is unknown.
-func (f *Frame) Paper(raw string) Path {
+func (f *Frame) Guess(raw string) Path {
 	raw, _, _ = strings.Cut(raw, "\x00") // A program written in C stops reading here.
 	for _, home := range []string{"$HOME", "${HOME}"} {
 		if rest, ok := Below(raw, home); ok {
