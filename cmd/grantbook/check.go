@@ -3,77 +3,94 @@ package main
 import (
 	"cmp"
 	"context"
-	"flag"
-	"io"
 	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/jsonx/callsfile"
+	"github.com/grantbook/grantbook/internal/present/report"
+	"github.com/grantbook/grantbook/internal/store"
 )
 
-// checkCommand is "grantbook check".
-type checkCommand struct {
-	policyFile string
-	grantsFile string
-	root       string
-	project    string
-	bookFlags  *bookFlags
-	asJSON     bool
+type checkFlags struct {
+	policyFile, grantsFile string
+	root, project          string
+	book                   store.Location
+	asJSON                 bool
 }
 
-func setupCheck(flags *flag.FlagSet) runFunc {
-	cmd := &checkCommand{bookFlags: declareBookFlags(flags)}
-	flags.StringVar(&cmd.policyFile, "policy", "", "a policy `FILE`; the default is the danger floor alone")
-	flags.StringVar(&cmd.grantsFile, "grants", "", "a grants `FILE`, used together with any --book")
-	flags.StringVar(&cmd.root, "root", "", "the `DIR` that relative paths start from, in place of the policy's")
-	flags.StringVar(&cmd.project, "project", "", "the project's `NAME`, in place of the policy's")
-	flags.BoolVar(&cmd.asJSON, "json", false, "print one line of JSON a call")
-	return cmd.run
-}
-
-func (cmd *checkCommand) run(ctx context.Context, c console, operands []string) error {
-	callsFile := stdinPath
-	if len(operands) > 0 {
-		callsFile = operands[0]
+func newCheck(c console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [CALLS]",
+		Short: "Judge the calls in a file or on standard input, and say why; never ask",
+		Args:  operands(1, ""),
 	}
-	if err := checkStdinUsedOnce(cmd.policyFile, cmd.grantsFile, callsFile); err != nil {
+	f, flags := &checkFlags{}, cmd.Flags()
+	bookFlags(cmd, &f.book)
+	flags.StringVar(&f.policyFile, "policy", "", "a policy `FILE`; the default is the danger floor alone")
+	flags.StringVar(&f.grantsFile, "grants", "", "a grants `FILE`, used together with any --book")
+	folderFlag(cmd, &f.root, "root", "the `DIR` that relative paths start from, in place of the policy's")
+	flags.StringVar(&f.project, "project", "", "the project's `NAME`, in place of the policy's")
+	flags.BoolVar(&f.asJSON, "json", false, "print one line of JSON a call")
+	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		if len(files) == 0 {
+			return f.run(cmd.Context(), c, stdinPath)
+		}
+		return f.run(cmd.Context(), c, files[0])
+	}
+	return cmd
+}
+
+func (f *checkFlags) run(ctx context.Context, c console, callsFile string) (err error) {
+	if err := checkStdinUsedOnce(f.policyFile, f.grantsFile, callsFile); err != nil {
 		return err
 	}
-	opts, err := loadPolicy(c, cmd.policyFile)
+	opts, err := loadPolicy(c, f.policyFile)
 	if err != nil {
 		return err
 	}
-	if err := cmd.overridePolicy(opts); err != nil {
+	if err := f.overridePolicy(opts); err != nil {
 		return err
 	}
-	if err := protectFiles(opts, cmd.policyFile, cmd.grantsFile, cmd.bookFlags.location); err != nil {
+	if err := store.Protect(opts, append(f.book.Files(), f.policyFile, f.grantsFile)...); err != nil {
 		return err
 	}
-	book, closeBook, err := cmd.openBookWithGrants(ctx, c)
+	var grants []grantbook.Grant
+	if f.grantsFile != "" {
+		if grants, err = loadFile(c, f.grantsFile, grantbook.ReadGrants); err != nil {
+			return err
+		}
+	}
+	book, closeBook, err := f.book.Open(ctx, store.ReadOnly)
 	if err != nil {
 		return err
 	}
 	defer closeBook()
+	if _, err := book.Import(ctx, grants...); err != nil {
+		return err
+	}
 	policy, err := grantbook.NewPolicy(book, opts)
 	if err != nil {
-		return badInput{err}
+		return exit.BadInput(err)
 	}
 
 	in, err := c.openInput(callsFile)
 	if err != nil {
 		return err
 	}
-	defer closeQuietly(in)
+	defer func() { _ = in.Close() }() // It is only read.
 	for call, err := range callsfile.Read(in, in.Name()) {
 		if err != nil {
-			return badInput{err}
+			return exit.BadInput(err)
 		}
 		// The verdict reflects any change that another process has just made.
 		if err := book.Sync(ctx); err != nil {
 			return err
 		}
-		if err := cmd.printVerdict(ctx, c.out, policy, call); err != nil {
+		if err := f.printVerdict(ctx, c, policy, call); err != nil {
 			return err
 		}
 	}
@@ -82,12 +99,12 @@ func (cmd *checkCommand) run(ctx context.Context, c console, operands []string) 
 
 // overridePolicy applies --root and --project. A root that the policy gives to
 // particular tools stays, because it says where their server measures paths from.
-func (cmd *checkCommand) overridePolicy(opts *grantbook.PolicyOptions) error {
-	opts.Project = cmp.Or(cmd.project, opts.Project)
-	if cmd.root == "" {
+func (f *checkFlags) overridePolicy(opts *grantbook.PolicyOptions) error {
+	opts.Project = cmp.Or(f.project, opts.Project)
+	if f.root == "" {
 		return nil
 	}
-	root := cmd.root
+	root := f.root
 	// A shell leaves the "~" of --root=~/shop alone, and the policy knows what it means.
 	if root != "~" && !strings.HasPrefix(root, "~/") {
 		var err error
@@ -103,67 +120,17 @@ func (cmd *checkCommand) overridePolicy(opts *grantbook.PolicyOptions) error {
 	return nil
 }
 
-// openBookWithGrants returns a book that has the grants of both --book and
-// --grants, and a function that closes it. Nothing is written to --book.
-func (cmd *checkCommand) openBookWithGrants(ctx context.Context, c console) (*grantbook.Book, func(), error) {
-	var grants []grantbook.Grant
-	if cmd.grantsFile != "" {
-		var err error
-		grants, err = loadFile(c, cmd.grantsFile, grantbook.ReadGrants)
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	if !cmd.bookFlags.given() {
-		book, err := grantbook.New(&grantbook.Options{Grants: grants})
-		if err != nil {
-			return nil, nil, err
-		}
-		return book, func() { closeQuietly(book) }, nil
-	}
-	book, closeBook, err := cmd.bookFlags.openBook(ctx, readOnly)
-	if err != nil {
-		return nil, nil, err
-	}
-	if _, err := book.Import(ctx, grants...); err != nil {
-		closeBook()
-		return nil, nil, err
-	}
-	return book, closeBook, nil
-}
-
-// verdictJSON is one line of the output of "check --json".
-type verdictJSON struct {
-	Decision  grantbook.Decision `json:"decision"`
-	Source    grantbook.Source   `json:"source"`
-	Rule      *grantbook.Rule    `json:"rule"`
-	Suggested []grantbook.Rule   `json:"suggested"`
-	OnceOnly  bool               `json:"once_only"`
-	Message   string             `json:"message"`
-}
-
-func (cmd *checkCommand) printVerdict(ctx context.Context, out io.Writer, policy *grantbook.Policy, call grantbook.Call) error {
+func (f *checkFlags) printVerdict(ctx context.Context, c console, policy *grantbook.Policy, call grantbook.Call) error {
 	v, err := policy.Evaluate(ctx, call)
 	if err != nil {
 		return err
 	}
-	if cmd.asJSON {
-		suggested := v.Suggested
-		if suggested == nil {
-			suggested = []grantbook.Rule{} // Print [] instead of null.
-		}
-		return writeJSON(out, verdictJSON{
-			Decision:  v.Decision,
-			Source:    v.Source,
-			Rule:      v.Rule,
-			Suggested: suggested,
-			OnceOnly:  v.OnceOnly,
-			Message:   v.String(),
-		})
+	if f.asJSON {
+		return c.printJSON(report.NewVerdictJSON(v))
 	}
 	actions, err := policy.Explain(ctx, call)
 	if err != nil {
 		return err
 	}
-	return write(out, explain(call, v, actions))
+	return c.print(report.Verdict(call, v, actions))
 }

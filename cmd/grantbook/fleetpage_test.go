@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/simulation"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/servertest"
 )
@@ -34,7 +35,7 @@ func TestTheFleetIsAnsweredOnThePage(t *testing.T) {
 	page.Answer(t, page.WaitFor(t, 17)[0], grantbook.AlwaysAllow, "")
 	Same(t, "status", <-status, 0)
 
-	var report fleetResult
+	var report simulation.Result
 	Check(t, json.Unmarshal([]byte(out.String()), &report))
 	Same(t, "allowed, denied and prompts", []int{report.Allowed, report.Denied, report.Prompts}, []int{19, 1, 2})
 	Same(t, "prompts with private books", report.PrivatePrompts, nil)

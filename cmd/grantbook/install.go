@@ -1,145 +1,127 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"flag"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
+	"io"
 	"runtime"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/agent/claudeimport"
 	"github.com/grantbook/grantbook/internal/agent/install"
+	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/home"
-	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/present/report"
 )
 
-// installCommand is "grantbook install".
-type installCommand struct {
-	dir  *dirFlag
-	undo bool
-}
-
-func setupInstall(flags *flag.FlagSet) runFunc {
-	cmd := &installCommand{dir: declareDirFlag(flags)}
-	flags.BoolVar(&cmd.undo, "undo", false, "take the hook out again")
-	return cmd.run
-}
-
-func (cmd *installCommand) run(_ context.Context, c console, operands []string) error {
-	if len(operands) == 0 {
-		return badInputf("name the agent: claude, codex or gemini")
-	}
-	kind, err := agent.ParseKind(operands[0])
-	if err != nil {
-		return badInput{err}
-	}
-	path, err := install.Path(kind)
-	if err != nil {
+func newInstall(c console) *cobra.Command {
+	cmd := &cobra.Command{Use: "install", Short: "Add the hook to an agent's user settings"}
+	takeAgent(cmd)
+	var dirName string
+	dirFlag(cmd, &dirName)
+	undo := cmd.Flags().Bool("undo", false, "take the hook out again")
+	cmd.RunE = func(_ *cobra.Command, names []string) error {
+		kind, err := agent.ParseKind(names[0])
+		if err != nil {
+			return exit.BadInput(err)
+		}
+		path, err := install.Path(kind)
+		if err != nil {
+			return err
+		}
+		if *undo {
+			err = removeHook(c, kind, path)
+		} else {
+			err = addHook(c, kind, path, dirName)
+		}
+		if _, isFormat := errors.AsType[*install.FormatError](err); isFormat {
+			return exit.BadInput(err)
+		}
 		return err
 	}
-	if cmd.undo {
-		err = uninstall(c, kind, path)
-	} else {
-		err = cmd.install(c, kind, path)
-	}
-	if _, isFormat := errors.AsType[*install.FormatError](err); isFormat {
-		return badInput{err}
-	}
-	return err
+	return cmd
 }
 
-func uninstall(c console, kind agent.Kind, path string) error {
+func removeHook(c console, kind agent.Kind, path string) error {
 	removed, err := install.Uninstall(path, kind)
 	if err != nil {
 		return err
 	}
-	if !removed {
-		return write(c.out, fmt.Sprintf("%s has no hook of grantbook.\n", safe.Text(path)))
-	}
-	report := fmt.Sprintf("Removed the hook from %s.\n", safe.Text(path))
-	if kind == agent.Gemini {
-		report += "If you switched off Gemini CLI's own prompts, switch them on again.\n"
-	}
-	return write(c.out, report)
+	return c.print(report.Uninstalled(path, kind, removed))
 }
 
-func (cmd *installCommand) install(c console, kind agent.Kind, path string) error {
+func addHook(c console, kind agent.Kind, path, dirName string) error {
 	if runtime.GOOS == "windows" && !install.RunsOnWindows(kind) {
 		return fmt.Errorf("on Windows, %s has no POSIX shell to run the hook's line; use both programs under WSL", install.Name(kind))
 	}
-	hook, err := cmd.hook(kind)
+	program, err := install.OwnPath()
 	if err != nil {
 		return err
+	}
+	dir, err := home.Find(dirName)
+	if err != nil {
+		return err
+	}
+	// A hook on a folder that serve refuses would never find a server.
+	if err := dir.Check(); err != nil {
+		return err
+	}
+	hook := install.Hook{Kind: kind, Program: program}
+	if dirName != "" {
+		hook.Dir = string(dir)
 	}
 	outcome, err := install.Install(path, hook)
 	if err != nil {
 		return err
 	}
-	var warnings strings.Builder
+	err = c.print(report.Installed(path, hook, outcome, dir))
 	for _, warning := range outcome.Warnings {
-		fmt.Fprintf(&warnings, "grantbook: warning: %s: %s\n", safe.Text(path), warning)
+		c.warn(path + ": " + warning)
 	}
-	if strings.Contains(hook.Program, "go-build") {
-		warnings.WriteString("grantbook: warning: Go may delete the program that \"go run\" built, and every call is then blocked; " +
-			"use \"go install\", and install the hook again\n")
+	if strings.Contains(program, "go-build") {
+		c.warn(`Go may delete the program that "go run" built, and every call is then blocked; use "go install", and install the hook again`)
 	}
-	return errors.Join(write(c.out, installReport(path, hook, outcome)), write(c.err, warnings.String()))
+	return err
 }
 
-func (cmd *installCommand) hook(kind agent.Kind) (install.Hook, error) {
-	program, err := ownPath()
-	if err != nil {
-		return install.Hook{}, err
+func newImport(c console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Print the permissions in a settings file of Claude Code as a grants file",
+		Args:  operands(1, "name a settings file of Claude Code, such as ~/.claude/settings.json"),
 	}
-	hook := install.Hook{Kind: kind, Program: program}
-	if !cmd.dir.given() {
-		return hook, nil
+	var source claudeimport.Source
+	folderFlag(cmd, &source.ProjectDir, "project", "confine the grants to the repository that holds `DIR`, with all its worktrees")
+	cmd.RunE = func(_ *cobra.Command, files []string) error {
+		settings, err := loadFile(c, files[0], claudeimport.Read)
+		if err != nil {
+			return err
+		}
+		if files[0] != stdinPath {
+			source.Path = files[0]
+		}
+		opts, err := source.Options()
+		if err != nil {
+			return exit.BadInputf("--project: %w", err)
+		}
+		result := claudeimport.Convert(settings.Entries, opts)
+		if err := report.WriteGrantsFile(c.out, result.Grants); err != nil {
+			return err
+		}
+		remarks := report.Import(settings, &result)
+		if source.ProjectDir == "" && source.IsOfProject() && len(result.Grants) > 0 {
+			remarks += "These are one project's settings, but the grants hold in every project. To confine them, add --project DIR.\n"
+		}
+		if _, err := io.WriteString(c.err, remarks); err != nil {
+			return err
+		}
+		if lost := result.Count(claudeimport.Lost); lost > 0 {
+			return fmt.Errorf("%d of the denies and asks could not be carried over; rewrite them before you rely on these grants", lost)
+		}
+		return nil
 	}
-	hook.Dir, err = cmd.dir.path()
-	if err != nil {
-		return install.Hook{}, err
-	}
-	// A hook on a folder that serve refuses would never find a server.
-	return hook, home.Folder(hook.Dir).Check()
-}
-
-// ownPath returns the absolute path by which the user ran grantbook. That may be a link
-// which an upgrade points at the new version, so it outlasts the file that it leads to.
-func ownPath() (string, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return "", fmt.Errorf("cannot find the path of grantbook itself: %w", err)
-	}
-	typed, err := exec.LookPath(os.Args[0])
-	if err == nil && isSameFile(typed, program) {
-		return filepath.Abs(typed)
-	}
-	return program, nil
-}
-
-func isSameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-func installReport(path string, hook install.Hook, outcome install.Outcome) string {
-	headline := "Added the hook to %s:"
-	if !outcome.Changed {
-		headline = "The hook is already in %s:"
-	}
-	serve := "grantbook serve"
-	if hook.Dir != "" {
-		serve += " --dir " + install.Quote(hook.Dir)
-	}
-	var b strings.Builder
-	fmt.Fprintf(&b, headline+"\n\n    %s\n\n", safe.Text(path), safe.Text(hook.Line()))
-	b.WriteString(install.NextSteps(hook.Kind))
-	fmt.Fprintf(&b, "\nTo answer its questions, run:\n\n    %s\n\n", safe.Text(serve))
-	b.WriteString("The page shows when each agent was last heard from. Look there after the first call.\n")
-	return b.String()
+	return cmd
 }

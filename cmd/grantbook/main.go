@@ -3,132 +3,103 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"flag"
-	"fmt"
-	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
-	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/spf13/cobra"
+
+	"github.com/grantbook/grantbook/internal/exit"
 )
 
-// console holds the standard streams, so that tests can replace them.
-type console struct {
-	in       io.Reader
-	out, err io.Writer
-}
-
-// A command is a subcommand of grantbook.
-type command struct {
-	name string
-	// operands is shown in the usage line, and also says how many operands the
-	// command takes: none if it is empty, any number if it ends in "...", and
-	// otherwise at most one.
-	operands string
-	summary  string
-	// setup declares the command's flags, and returns the function to run once
-	// they have been parsed.
-	setup func(*flag.FlagSet) runFunc
-}
-
-type runFunc func(ctx context.Context, c console, operands []string) error
-
-var commands = []command{
-	{"serve", "", "Run the book for real agents, and the page on which you answer them", setupServe},
-	{"hook", "claude|codex|gemini", "Judge one call for an agent that runs this as its hook", setupHook},
-	{"fleet", "", "Simulate agents that share a book, and measure how fast one answer unblocks them", setupFleet},
-	{"check", "[CALLS]", "Judge the calls in a file or on standard input, and say why; never ask", setupCheck},
-	{"add", "[FILE]", `Add a grants file ("-" is standard input) or one rule to a book, and print the new IDs`, setupAdd},
-	{"list", "", "Show the grants in a book", setupList},
-	{"revoke", "ID...", "Remove grants from a book", setupRevoke},
-	{"install", "AGENT", "Add the hook to the user settings of claude, codex or gemini", setupInstall},
-	{"import", "FILE", "Print the permissions in a settings file of Claude Code as a grants file", setupImport},
-}
-
-// badInput marks an error in what the user typed or supplied. It gives exit status 2.
-type badInput struct{ error }
-
-func badInputf(format string, args ...any) error { return badInput{fmt.Errorf(format, args...)} }
-
-func isBadInput(err error) bool {
-	var target badInput
-	return errors.As(err, &target)
-}
-
 func main() {
+	cobra.MousetrapHelpText = "" // Otherwise cobra may end a hook on Windows with status 1.
 	os.Exit(run(context.Background(), os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
 }
 
 // run runs a command line, reports any error, and returns the exit status.
 func run(ctx context.Context, args []string, c console) int {
-	err := dispatch(ctx, args, c)
+	root := newRoot(c)
+	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read os.Args.
+	isWellFormed := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := refuseLooseFlags(cmd, args)
+		isWellFormed = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	// Help has status 0, after which an agent would run its call. Only "hook --help" is safe.
+	if err == nil && !isWellFormed && cmd.Name() == "hook" && len(args) > 2 {
+		err = errors.New("a hook that shows its help has judged no call")
+	}
 	if err == nil {
 		return 0
 	}
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
+	if !isWellFormed {
+		err = exit.BadInputf("%w; see %s --help", err, cmd.CommandPath())
 	}
-	message := safe.Text(redactCredentials(err.Error(), args))
-	_, _ = fmt.Fprintln(c.err, "grantbook:", message) // If this fails, there is nowhere left to report it.
-	if isBadInput(err) {
-		return 2
-	}
-	return 1
+	c.notify("grantbook: " + exit.Message(err, args))
+	return exit.Status(err)
 }
 
-func dispatch(ctx context.Context, args []string, c console) error {
-	if len(args) == 0 {
-		writeErr := write(c.err, usage())
-		return errors.Join(writeErr, badInputf("name a command"))
+func newRoot(c console) *cobra.Command {
+	root := &cobra.Command{
+		Use: "grantbook",
+		Long: "grantbook is one book of grants that many AI agents share.\n\n" +
+			"Exit status: 0 for success, 1 for a failure, 2 for bad usage or bad input.",
+		// run reports an error, on one line.
+		SilenceErrors: true, SilenceUsage: true, DisableSuggestions: true,
 	}
-	switch {
-	case asksForHelp(args[0]):
-		if len(args) > 1 && !asksForHelp(args[1]) {
-			return dispatch(ctx, []string{args[1], "--help"}, c)
+	root.SetOut(c.out)
+	root.SetErr(c.err)
+	showsVersion := root.Flags().Bool("version", false, "print the version")
+	printVersion := func(*cobra.Command, []string) error { return c.print("grantbook " + version() + "\n") }
+	root.RunE = func(cmd *cobra.Command, words []string) error {
+		if *showsVersion && len(words) == 0 {
+			return printVersion(cmd, words)
 		}
-		return write(c.out, usage())
-	case asksForVersion(args[0]):
-		return write(c.out, "grantbook "+version()+"\n")
+		return needSubcommand(cmd, words)
 	}
-	for _, cmd := range commands {
-		if cmd.name == args[0] {
-			return cmd.run(ctx, args[1:], c)
+	root.AddCommand(newServe(c), newHook(c), newInstall(c), newImport(c), newCheck(c), newAdd(c), newList(c), newRevoke(), newFleet(c))
+	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version", Args: operands(0, ""), RunE: printVersion})
+
+	// By themselves, cobra's own commands would end with status 0 after bad usage.
+	root.InitDefaultHelpFlag()
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.RunE = needSubcommand
+		case "help":
+			cmd.Args = func(help *cobra.Command, words []string) error {
+				_, rest, err := root.Find(words)
+				return cmp.Or(err, cobra.NoArgs(help, rest))
+			}
 		}
 	}
-	return badInputf("there is no command %q; see grantbook --help", args[0])
+	return root
 }
 
-func (cmd command) run(ctx context.Context, args []string, c console) error {
-	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	runCommand := cmd.setup(flags)
-	operands, err := parseFlags(flags, args)
-	if errors.Is(err, flag.ErrHelp) {
-		return write(c.out, cmd.usage(flags))
-	}
-	if err != nil {
-		return badInputf("%w; see grantbook %s --help", err, cmd.name)
-	}
-	if !cmd.acceptsOperands(len(operands)) {
-		last := operands[len(operands)-1]
-		return badInputf("%s does not take %q; see grantbook %s --help", cmd.name, last, cmd.name)
-	}
-	return runCommand(ctx, c, operands)
+func needSubcommand(cmd *cobra.Command, _ []string) error {
+	cmd.PrintErr(cmd.UsageString())
+	return exit.BadInputf("name a command")
 }
 
-func (cmd command) acceptsOperands(count int) bool {
-	switch {
-	case cmd.operands == "":
-		return count == 0
-	case strings.HasSuffix(cmd.operands, "..."):
-		return true
-	default:
-		return count <= 1
+// defaultVersion is reported by a build that the Go tools did not stamp with a version.
+const defaultVersion = "v0.2.0"
+
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
 	}
+	return defaultVersion
 }
 
 // cancelOnInterrupt returns a context that the first Ctrl-C cancels. A second

@@ -66,16 +66,6 @@ func TestHelpAndVersion(t *testing.T) {
 	WantText(t, invoke(t, 0, "", "--version"), "grantbook v")
 }
 
-func TestHelpOnHelpIsTheUsage(t *testing.T) {
-	spellings := []string{"help", "-h", "-help", "--help"}
-	for _, first := range spellings {
-		for _, second := range spellings {
-			Same(t, first+" "+second, invoke(t, 0, "", first, second), usage())
-		}
-		WantText(t, invoke(t, 0, "", first, "serve"), "Usage: grantbook serve")
-	}
-}
-
 func TestFleetCountsOneAndMany(t *testing.T) {
 	calls := file(t, "calls", `{"tool": "a"}`)
 	WantText(t, invoke(t, 0, "", "fleet", "--agents", "1", "--calls", calls), "1 agent made 1 call in")
@@ -91,8 +81,8 @@ func TestBadUseIsStatus2AndCreatesNothing(t *testing.T) {
 	}
 	for want, args := range map[string][]string{
 		"name a command":                  {},
-		`no command "lst"`:                {"lst"},
-		"not defined":                     {"list", "--all"},
+		`unknown command "lst"`:           {"lst"},
+		"unknown flag":                    {"list", "--all"},
 		"name the book":                   {"list"},
 		"does not take":                   {"check", "a", "b"},
 		"name the grants":                 {"revoke", "--book", book},

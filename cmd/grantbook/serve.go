@@ -1,160 +1,77 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"flag"
-	"net"
-	"path/filepath"
 
+	"github.com/spf13/cobra"
+
+	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/daemon"
-	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
+	"github.com/grantbook/grantbook/internal/daemon/hookclient"
+	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/home"
-	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/terminal"
 )
 
-// defaultListen is a free port on loopback. The link changes at each start in any case,
-// because its token does.
-const defaultListen = "127.0.0.1:0"
-
-// serveCommand is "grantbook serve".
-type serveCommand struct {
-	dir        *dirFlag
-	listen     string
-	book       string
-	credsFile  string
-	policyFile string
-	atTerminal bool
-	asJSON     bool
-}
-
-func setupServe(flags *flag.FlagSet) runFunc {
-	cmd := &serveCommand{dir: declareDirFlag(flags)}
-	flags.StringVar(&cmd.listen, "listen", defaultListen, "the page's `ADDR`, as HOST:PORT; the default is a free port on loopback")
-	flags.StringVar(&cmd.book, "book", "", "the `BOOK`, in place of the folder's: a journal file, or nats://HOST:PORT/NAME")
-	flags.StringVar(&cmd.credsFile, "creds", "", "a NATS credentials `FILE`")
-	flags.StringVar(&cmd.policyFile, "policy", "", "a policy `FILE`, in place of the folder's")
-	flags.BoolVar(&cmd.atTerminal, "terminal", false, "ask at this terminal too; the first answer wins")
-	flags.BoolVar(&cmd.asJSON, "json", false, "print one line of JSON with url, token and link")
-	return cmd.run
-}
-
-func (cmd *serveCommand) run(ctx context.Context, c console, _ []string) error {
-	host, port, err := net.SplitHostPort(cmd.listen)
-	if err == nil {
-		_, err = net.LookupPort("tcp", port)
+func newServe(c console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "serve",
+		Short:             "Run the book for real agents, and the page on which you answer them",
+		Args:              operands(0, ""),
+		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	if err != nil {
-		return badInputf("--listen: %w; write HOST:PORT, such as 127.0.0.1:7788", err)
-	}
-	ctx, stop := cancelOnInterrupt(ctx)
-	defer stop()
-	config := daemon.Config{Notify: c.notify}
-	if cmd.atTerminal {
-		config.OnAsk = terminal.New(c.in, c.err).Ask
-	}
-
-	// The folder is taken first, so that a second server changes nothing in it.
-	config.Dir, err = cmd.dir.create()
-	if err != nil {
-		return err
-	}
-	config.Hooks, err = hooksocket.Listen(ctx, config.Dir)
-	if err != nil {
-		return err
-	}
-	defer closeQuietly(config.Hooks)
-	config.Policy, err = cmd.readPolicy(c, config.Dir)
-	if err != nil {
-		return err
-	}
-	bookFlags := &bookFlags{location: cmp.Or(cmd.book, config.Dir.Book()), credsFile: cmd.credsFile}
-	book, closeBook, err := bookFlags.openBook(ctx, createIfMissing)
-	if err != nil {
-		return err
-	}
-	defer closeBook()
-	config.Book = book
-	// Either of these would let an agent write its own grants.
-	for _, file := range []string{bookFlags.location, cmd.credsFile} {
-		if file == "" || isURL(file) {
-			continue
+	var dirName string
+	config, flags := daemon.Config{Notify: c.notify}, cmd.Flags()
+	dirFlag(cmd, &dirName)
+	bookFlags(cmd, &config.Book)
+	flags.StringVar(&config.Listen, "listen", "127.0.0.1:0", "the page's `ADDR`, as HOST:PORT; port 0 is any free port")
+	flags.StringVar(&config.PolicyFile, "policy", "", "a policy `FILE`, in place of the folder's")
+	atTerminal := flags.Bool("terminal", false, "ask at this terminal too; the first answer wins")
+	asJSON := flags.Bool("json", false, "print one line of JSON with url, token and link")
+	config.Ready = func(link daemon.Link) error {
+		if *asJSON {
+			return c.printJSON(link)
 		}
-		path, err := filepath.Abs(file)
-		if err != nil {
+		return c.print("Answer your agents at " + link.Whole + "\n")
+	}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if config.Dir, err = home.Find(dirName); err != nil {
 			return err
 		}
-		config.Protected = append(config.Protected, path)
-	}
-	return cmd.serve(ctx, c, host, config)
-}
-
-// readPolicy returns a valid policy file. Only the folder's own is written if it is
-// missing, since a mistyped --policy must not quietly become the default.
-func (cmd *serveCommand) readPolicy(c console, dir home.Folder) (home.PolicyFile, error) {
-	if cmd.policyFile == "" {
-		wrote, err := dir.WriteDefaultPolicy()
-		if err != nil {
-			return home.PolicyFile{}, err
+		if *atTerminal {
+			config.OnAsk = terminal.New(c.in, c.err).Ask
 		}
-		if wrote {
-			c.notify("Wrote the default policy to " + dir.Policy())
+		ctx, stop := cancelOnInterrupt(cmd.Context())
+		defer stop()
+		return daemon.Serve(ctx, config)
+	}
+	return cmd
+}
+
+func newHook(c console) *cobra.Command {
+	cmd := &cobra.Command{Use: "hook", Short: "Judge one call for an agent that runs this as its hook"}
+	takeAgent(cmd)
+	var dirName string
+	hook := hookclient.Hook{Wait: hookclient.DefaultWait}
+	dirFlag(cmd, &dirName)
+	timeFlag(cmd, &hook.Wait, "wait", "deny a call that has waited this `TIME`, such as 30m; 8h by default, and 23h at most")
+	reply := func(ctx context.Context, agentName string) (err error) {
+		if hook.Kind, err = agent.ParseKind(agentName); err != nil {
+			return err
 		}
+		if hook.Dir, err = home.Find(dirName); err != nil {
+			return err
+		}
+		ctx, stop := cancelOnInterrupt(ctx)
+		defer stop()
+		return hook.Run(ctx, c.in, c.out)
 	}
-	path, err := filepath.Abs(cmp.Or(cmd.policyFile, dir.Policy()))
-	if err != nil {
-		return home.PolicyFile{}, err
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		// Every error has status 2, because an agent runs its call after status 1.
+		if err := reply(cmd.Context(), names[0]); err != nil {
+			return exit.BadInputf("%w; the call was not run, so tell the human", err)
+		}
+		return nil
 	}
-	file, err := home.ReadPolicyFile(path)
-	if err == nil {
-		_, err = file.Parse()
-	}
-	if err != nil {
-		return home.PolicyFile{}, badInput{err}
-	}
-	return file, nil
+	return cmd
 }
-
-// serve opens the page's port, prints the link, and serves until ctx ends.
-func (cmd *serveCommand) serve(ctx context.Context, c console, host string, config daemon.Config) error {
-	listener, err := net.Listen("tcp", cmd.listen)
-	if err != nil {
-		return err
-	}
-	defer closeQuietly(listener)
-	site, err := daemon.SiteOf(host, listener.Addr().(*net.TCPAddr))
-	if err != nil {
-		return err
-	}
-	config.Page, config.Hosts = listener, site.Hosts
-	s, err := daemon.New(config)
-	if err != nil {
-		return err
-	}
-	if !site.IsLoopback {
-		c.notify("Other machines can reach the page, and its token crosses the network unencrypted")
-	}
-	if cmd.book != "" || cmd.policyFile != "" {
-		c.notify("While no server runs, hooks use the book and the policy in " + string(config.Dir))
-	}
-	if err := cmd.printLink(c, site.URL, s.Token()); err != nil {
-		return err
-	}
-	return s.Run(ctx)
-}
-
-func (cmd *serveCommand) printLink(c console, pageURL, token string) error {
-	link := pageURL + "#token=" + token
-	if cmd.asJSON {
-		return writeJSON(c.out, struct {
-			URL   string `json:"url"`
-			Token string `json:"token"`
-			Link  string `json:"link"`
-		}{pageURL, token, link})
-	}
-	return write(c.out, "Answer your agents at "+link+"\n")
-}
-
-// notify prints a line for the human. If that fails, there is nowhere left to report it.
-func (c console) notify(line string) { _ = write(c.err, safe.Text(line)+"\n") }

@@ -12,86 +12,137 @@ import (
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
+	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/gate"
 	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/home"
+	"github.com/grantbook/grantbook/internal/store"
 	"github.com/grantbook/grantbook/web"
 )
 
-// Config is what a Server is made from. The caller opens and closes all of it.
+// Config is what a server is made from.
 type Config struct {
-	Dir  home.Folder
-	Book *grantbook.Book
-	// Policy is the policy file as it was read at the start. The server follows its path.
-	Policy home.PolicyFile
-	// Protected are paths that no call may touch, besides Dir and the policy file.
-	Protected []string
-	Hooks     *hooksocket.Listener
-	Page      net.Listener
-	// Hosts are the names under which the page is served, besides loopback.
-	Hosts []string
+	Dir home.Folder
+	// PolicyFile and Book, if set, are used in place of the folder's own.
+	PolicyFile string
+	Book       store.Location
+	// Listen is the page's address, as HOST:PORT.
+	Listen string
 	// OnAsk, if set, can answer questions too.
 	OnAsk func(context.Context, grantbook.Question) (grantbook.Answer, error)
-	// Notify shows the human a line of escaped text. It is called one at a time.
+	// Notify shows the human a line of text. It is called one at a time.
 	Notify func(line string)
+	// Ready is called once hooks and browsers can connect. An error stops the server.
+	Ready func(Link) error
 }
 
-// Server judges hooks' calls and serves the page.
-type Server struct {
-	config Config
+// Link leads the human to the page.
+type Link struct {
+	URL   string `json:"url"`
+	Token string `json:"token"`
+	Whole string `json:"link"`
+}
+
+// A server judges hooks' calls and serves the page.
+type server struct {
+	folder *home.Opened
 	page   *web.Handler
-	gate   *gate.Gate
 	status *status
 	log    history.Log
-	policy *policyWatcher
 }
 
-// New returns a Server, on which Run must be called.
-func New(config Config) (*Server, error) {
-	options, err := config.Policy.Parse()
-	if err != nil {
-		return nil, err
+// Serve takes the folder, and serves until ctx ends or the page's listener fails. Before
+// it returns, it denies the calls that are waiting.
+func Serve(ctx context.Context, config Config) error {
+	host, port, err := net.SplitHostPort(config.Listen)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
 	}
-	page, err := web.New(config.Book, &web.Options{Hosts: config.Hosts})
 	if err != nil {
-		return nil, err
+		return exit.BadInputf("--listen: %w; write HOST:PORT, such as 127.0.0.1:7788", err)
 	}
-	log := history.Log{Path: config.Dir.Log(), Limit: history.DefaultLimit}
-	s := &Server{config: config, page: page, log: log, status: newStatus(page.SetStatus, config.Notify, log)}
-	s.gate, err = gate.New(config.Book, options, gate.Options{
-		Protected:  append([]string{string(config.Dir), config.Policy.Path}, config.Protected...),
-		Inbox:      true,
-		OnAsk:      config.OnAsk,
-		OnDecision: s.record,
-	})
+	if err := config.Dir.Create(); err != nil {
+		return err
+	}
+	// The folder is taken first, so that a second server changes nothing in it.
+	hooks, err := hooksocket.Listen(ctx, config.Dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.policy, err = watchPolicy(config.Policy, s.gate.SetPolicy, s.status)
-	if err != nil {
-		return nil, fmt.Errorf("cannot watch %s for changes: %w", config.Policy.Path, err)
+	defer func() { _ = hooks.Close() }() // The next server replaces a socket that is left.
+	s := &server{log: history.Log{Path: config.Dir.Log(), Limit: history.DefaultLimit}}
+	if err := s.openFolder(ctx, config); err != nil {
+		return err
 	}
-	return s, nil
-}
+	defer s.folder.Close()
 
-// Token returns the secret that opens the page.
-func (s *Server) Token() string { return s.page.Token() }
+	listener, err := net.Listen("tcp", config.Listen)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = listener.Close() }() // ServePage may have closed it.
+	link, err := s.openPage(host, listener, config.Notify)
+	if err != nil {
+		return err
+	}
+	policy, err := watchPolicy(s.folder.Policy, s.folder.Gate.SetPolicy, s.status)
+	if err != nil {
+		return fmt.Errorf("cannot watch %s for changes: %w", s.folder.Policy.Path, err)
+	}
 
-// Run serves until ctx ends or the page's listener fails. Before it returns, it denies
-// the calls that are waiting.
-func (s *Server) Run(ctx context.Context) error {
-	ctx, stop := context.WithCancel(ctx)
 	var parts sync.WaitGroup
-	parts.Go(func() { s.config.Hooks.Serve(ctx, s.judge) })
-	parts.Go(func() { s.policy.run(ctx) })
-	err := ServePage(ctx, s.config.Page, s.page)
-	stop()
-	parts.Wait()
+	defer parts.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	parts.Go(func() { hooks.Serve(ctx, s.judge) })
+	parts.Go(func() { policy.run(ctx) })
+	if err := config.Ready(link); err != nil {
+		return err
+	}
+	return ServePage(ctx, listener, s.page)
+}
+
+func (s *server) openFolder(ctx context.Context, config Config) (err error) {
+	if config.PolicyFile == "" {
+		wrote, err := config.Dir.WriteDefaultPolicy()
+		if err != nil {
+			return err
+		}
+		if wrote {
+			config.Notify("Wrote the default policy to " + config.Dir.Policy())
+		}
+	}
+	s.folder, err = config.Dir.Open(ctx, home.Options{
+		PolicyFile: config.PolicyFile,
+		Book:       config.Book,
+		Writable:   true,
+		Gate:       gate.Options{Inbox: true, OnAsk: config.OnAsk, OnDecision: s.record},
+	})
+	usesOtherFiles := config.PolicyFile != "" || config.Book.Name != ""
+	if err == nil && usesOtherFiles {
+		config.Notify("While no server runs, hooks use the book and the policy in " + string(config.Dir))
+	}
 	return err
 }
 
+func (s *server) openPage(host string, listener net.Listener, notify func(string)) (Link, error) {
+	site, err := SiteOf(host, listener.Addr().(*net.TCPAddr))
+	if err != nil {
+		return Link{}, err
+	}
+	s.page, err = web.New(s.folder.Book, &web.Options{Hosts: site.Hosts})
+	if err != nil {
+		return Link{}, err
+	}
+	s.status = newStatus(s.page.SetStatus, notify, s.log)
+	if !site.IsLoopback {
+		notify("Other machines can reach the page, and its token crosses the network unencrypted")
+	}
+	return Link{URL: site.URL, Token: s.page.Token(), Whole: site.URL + "#token=" + s.page.Token()}, nil
+}
+
 // judge replies to one hook. A panic denies that call alone, and not all that wait.
-func (s *Server) judge(ctx context.Context, request hooksocket.Request) (reply agent.Reply) {
+func (s *server) judge(ctx context.Context, request hooksocket.Request) (reply agent.Reply) {
 	defer func() {
 		if panicked := recover(); panicked != nil {
 			reply = agent.Refusal(fmt.Errorf("the server failed with a panic: %v", panicked))
@@ -105,9 +156,9 @@ func (s *Server) judge(ctx context.Context, request hooksocket.Request) (reply a
 	// Sync reads the journal to its end, so that a call made after
 	// "grantbook revoke" has returned cannot pass by that grant. If the journal cannot be
 	// read, the book stops deciding by grants, and the policy's own rules still hold.
-	_ = s.config.Book.Sync(ctx)
+	_ = s.folder.Book.Sync(ctx)
 
-	reply, err = s.gate.Judge(ctx, payload)
+	reply, err = s.folder.Gate.Judge(ctx, payload)
 	switch {
 	case err == nil:
 		return reply
@@ -117,7 +168,7 @@ func (s *Server) judge(ctx context.Context, request hooksocket.Request) (reply a
 	return agent.Refusal(err)
 }
 
-func (s *Server) record(o grantbook.Outcome) {
+func (s *server) record(o grantbook.Outcome) {
 	s.page.Record(o)
 	if err := s.log.Record(o); err != nil {
 		s.status.setProblem(logProblem, "Decisions are not being logged: "+err.Error())

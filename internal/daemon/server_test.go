@@ -4,26 +4,23 @@ package daemon_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/daemon"
 	"github.com/grantbook/grantbook/internal/daemon/hookclient"
-	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
 	"github.com/grantbook/grantbook/internal/home"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/servertest"
 )
 
-// A fixture is a running server with a book in memory.
+// A fixture is a running server.
 type fixture struct {
 	*testing.T
 	dir     home.Folder
@@ -35,22 +32,7 @@ type fixture struct {
 // start runs a server on a folder that has a policy.
 func start(t *testing.T, dir home.Folder) *fixture {
 	f := &fixture{T: t, dir: dir, notices: make(chan string, 100)}
-	book := Must(grantbook.New(nil))
-	hooks := Must(hooksocket.Listen(t.Context(), dir))
-	listener := Must(net.Listen("tcp", "127.0.0.1:0"))
-	s := Must(daemon.New(daemon.Config{
-		Dir: dir, Book: book, Policy: Must(home.ReadPolicyFile(dir.Policy())), Hooks: hooks, Page: listener,
-		Notify: func(line string) { f.notices <- line },
-	}))
-	f.page = servertest.Page{URL: "http://" + listener.Addr().String() + "/", Token: s.Token()}
-	ctx, cancel := context.WithCancel(t.Context())
-	result := make(chan error, 1)
-	go func() { result <- s.Run(ctx) }()
-	f.stop = sync.OnceFunc(func() {
-		cancel()
-		Check(t, errors.Join(<-result, hooks.Close(), book.Close()))
-	})
-	t.Cleanup(f.stop)
+	f.page, f.stop = servertest.Start(t, dir, func(line string) { f.notices <- line })
 	return f
 }
 

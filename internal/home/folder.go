@@ -1,18 +1,49 @@
-// Package home is the one folder that holds everything for real agents: it names the
-// files in it, creates it, and supplies the default policy.
+// Package home is the one folder that holds everything for real agents: it finds the
+// folder, names the files in it, creates it, and is the one way to open it.
 package home
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // Folder is the absolute path of the folder.
 type Folder string
+
+// Default is the folder that is used when none is named.
+const Default = "~/.grantbook"
+
+// Find returns the folder that a user named, or the default for "". It need not exist.
+func Find(name string) (Folder, error) {
+	name = cmp.Or(name, Default)
+	// A shell leaves the "~" of --dir=~/agents alone.
+	if name == "~" || strings.HasPrefix(name, "~/") {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("cannot find %s: %w; give a whole path with --dir", name, err)
+		}
+		name = filepath.Join(home, name[1:])
+	}
+	path, err := filepath.Abs(name)
+	return Folder(path), err
+}
+
+// ServeCommand returns what the human types to start a server on the folder.
+func (f Folder) ServeCommand() string {
+	if usual, err := Find(""); err == nil && f == usual {
+		return "grantbook serve"
+	}
+	word, _ := syntax.Quote(string(f), syntax.LangBash) // It fails only on a NUL, which no path has.
+	return "grantbook serve --dir " + word
+}
 
 // Book returns the path of the book's journal.
 func (f Folder) Book() string { return filepath.Join(string(f), "book.jsonl") }

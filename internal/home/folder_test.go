@@ -37,7 +37,7 @@ func TestCreateLeavesSharedFoldersAlone(t *testing.T) {
 func TestTheDefaultPolicyIsWrittenOnce(t *testing.T) {
 	dir := home.Folder(t.TempDir())
 	Same(t, "whether it wrote", Must(dir.WriteDefaultPolicy()), true)
-	Same(t, "the file", Must(home.ReadPolicyFile(dir.Policy())).Text, home.DefaultPolicy().Text)
+	Same(t, "the file", Must(home.ReadPolicyFile(dir.Policy())).Text, Must(os.ReadFile("policy.jsonc")))
 	Check(t, os.WriteFile(dir.Policy(), []byte("\n{oops"), 0o600))
 	Same(t, "whether it wrote again", Must(dir.WriteDefaultPolicy()), false)
 	_, err := Must(home.ReadPolicyFile(dir.Policy())).Parse()
@@ -52,7 +52,7 @@ func TestAPipeIsNoPolicy(t *testing.T) {
 }
 
 func TestTheDefaultPolicy(t *testing.T) {
-	opts := Must(home.DefaultPolicy().Parse())
+	opts := Must(Must(home.ReadPolicyFile("policy.jsonc")).Parse())
 	for _, rule := range opts.Rules {
 		if rule.Decision == grantbook.Allow {
 			t.Errorf("%v would beat the human's never", rule)

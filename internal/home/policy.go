@@ -12,9 +12,6 @@ import (
 //go:embed policy.jsonc
 var defaultPolicy []byte
 
-// DefaultPolicy returns the policy that holds until the folder has one.
-func DefaultPolicy() PolicyFile { return PolicyFile{"the default policy", defaultPolicy} }
-
 // WriteDefaultPolicy gives the folder its policy file, unless it has one, and reports
 // whether it did. Only the holder of the folder's lock may call it.
 func (f Folder) WriteDefaultPolicy() (wrote bool, err error) {

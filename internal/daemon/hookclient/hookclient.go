@@ -31,8 +31,6 @@ type Hook struct {
 	Dir  home.Folder
 	// Wait is the time after which the call is denied. It is cut to MaxWait.
 	Wait time.Duration
-	// ServeCommand is what the human types to start a server on Dir.
-	ServeCommand string
 }
 
 // errWaitedTooLong is the cause with which the hook's own deadline ends its context.
@@ -101,7 +99,7 @@ func (h Hook) refusal(err error) agent.Reply {
 }
 
 func (h Hook) adviceToServe() string {
-	return "ask the human to run `" + h.ServeCommand + "`, and then try again"
+	return "ask the human to run `" + h.Dir.ServeCommand() + "`, and then try again"
 }
 
 // untilDone returns the result of work, or the context's cause as soon as that ends. The

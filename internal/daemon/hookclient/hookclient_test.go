@@ -23,7 +23,7 @@ import (
 )
 
 func newHook(t *testing.T, kind agent.Kind) hookclient.Hook {
-	return hookclient.Hook{Kind: kind, Dir: home.Folder(t.TempDir()), Wait: time.Hour, ServeCommand: "grantbook serve"}
+	return hookclient.Hook{Kind: kind, Dir: home.Folder(t.TempDir()), Wait: time.Hour}
 }
 
 func shellCall(event agent.Event, line string) io.Reader {
@@ -48,7 +48,7 @@ func TestWithNoServerACallThatWouldAskIsNotRunUnseen(t *testing.T) {
 		{agent.Codex, agent.PermissionRequest, `"behavior":"deny"`},
 		{agent.Gemini, agent.BeforeTool, `"decision":"deny"`},
 	} {
-		WantText(t, reply(t, newHook(t, tc.kind), shellCall(tc.event, "make")), tc.want, "`grantbook serve`")
+		WantText(t, reply(t, newHook(t, tc.kind), shellCall(tc.event, "make")), tc.want, "`grantbook serve --dir ")
 	}
 	Same(t, "beside Claude Code's prompt", reply(t, newHook(t, agent.Claude), shellCall(agent.PermissionRequest, "make")), "")
 }

@@ -44,6 +44,18 @@ func Read(r io.Reader, name string) iter.Seq2[grantbook.Call, error] {
 	}
 }
 
+// ReadAll returns every call.
+func ReadAll(r io.Reader) ([]grantbook.Call, error) {
+	var calls []grantbook.Call
+	for call, err := range Read(r, textfile.NameOf(r)) {
+		if err != nil {
+			return nil, err
+		}
+		calls = append(calls, call)
+	}
+	return calls, nil
+}
+
 func readCall(values *textfile.Reader) (grantbook.Call, error) {
 	v, err := values.Next()
 	if err != nil {

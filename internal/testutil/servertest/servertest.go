@@ -1,19 +1,46 @@
-// Package servertest plays the human at the page and the agents, for the tests of the server.
+// Package servertest runs a server in a test, and plays the human at its page and the agents.
 package servertest
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/daemon"
+	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/testutil"
 )
+
+// Start runs a server on a folder and on loopback, until stop is called or the test ends.
+func Start(t testing.TB, dir home.Folder, notify func(line string)) (page Page, stop func()) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	ready, ended := make(chan Page, 1), make(chan error, 1)
+	config := daemon.Config{Dir: dir, Listen: "127.0.0.1:0", Notify: notify, Ready: func(link daemon.Link) error {
+		ready <- Page{link.URL, link.Token}
+		return nil
+	}}
+	go func() { ended <- daemon.Serve(ctx, config) }()
+	stop = sync.OnceFunc(func() {
+		cancel()
+		testutil.Check(t, <-ended)
+	})
+	select {
+	case page = <-ready:
+		t.Cleanup(stop)
+	case err := <-ended:
+		t.Fatalf("the server did not start: %v", err)
+	}
+	return page, stop
+}
 
 // Page is a client of the page's API. "grantbook serve --json" prints one.
 type Page struct {

@@ -1,8 +1,9 @@
-package main
+package simulation
 
 import (
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -13,17 +14,9 @@ import (
 	"github.com/grantbook/grantbook/web"
 )
 
-// runOnPage runs a fleet whose questions the human answers on the page. The page is
+// OnPage runs a fleet whose questions the human answers on the page. The page is
 // served on a free port of loopback until the last agent has finished.
-func (cmd *fleetCommand) runOnPage(ctx context.Context, c console, cfg fleet.Config) (fleet.Report, error) {
-	if cfg.Book == nil {
-		book, err := grantbook.New(nil)
-		if err != nil {
-			return fleet.Report{}, err
-		}
-		defer closeQuietly(book)
-		cfg.Book = book
-	}
+func OnPage(ctx context.Context, cfg fleet.Config, linkOutput io.Writer) (fleet.Report, error) {
 	page, err := web.New(cfg.Book, nil)
 	if err != nil {
 		return fleet.Report{}, err
@@ -39,11 +32,7 @@ func (cmd *fleetCommand) runOnPage(ctx context.Context, c console, cfg fleet.Con
 	defer serving.Wait()
 	defer stopPage()
 
-	linkOutput := c.out
-	if cmd.asJSON {
-		linkOutput = c.err // Standard output holds only the report.
-	}
-	err = write(linkOutput, fmt.Sprintf("Answer the fleet at http://%s/#token=%s\n", listener.Addr(), page.Token()))
+	_, err = fmt.Fprintf(linkOutput, "Answer the fleet at http://%s/#token=%s\n", listener.Addr(), page.Token())
 	if err != nil {
 		return fleet.Report{}, err
 	}

@@ -1,4 +1,4 @@
-package main
+package store
 
 import (
 	"os"
@@ -7,9 +7,9 @@ import (
 	"github.com/grantbook/grantbook"
 )
 
-// protectFiles adds the files that the command uses to a policy's protected
+// Protect adds the files that the command uses to a policy's protected
 // paths, under each name by which a call could reach them.
-func protectFiles(opts *grantbook.PolicyOptions, locations ...string) error {
+func Protect(opts *grantbook.PolicyOptions, locations ...string) error {
 	for _, location := range locations {
 		if !isProtectable(location) {
 			continue
@@ -38,7 +38,7 @@ func protectFiles(opts *grantbook.PolicyOptions, locations ...string) error {
 // isProtectable reports whether a location is a regular file, or a path at which
 // one could be created. Pipes and devices, such as /dev/stdin, are not protected.
 func isProtectable(location string) bool {
-	if location == "" || location == stdinPath || isURL(location) {
+	if location == "" || location == "-" {
 		return false
 	}
 	info, err := os.Stat(location)

@@ -6,7 +6,35 @@ import (
 	"slices"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/exit"
+	"github.com/grantbook/grantbook/internal/safe"
 )
+
+// console holds the standard streams, so that tests can replace them.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// print writes text, which must be escaped already, to standard output.
+func (c console) print(text string) error {
+	_, err := io.WriteString(c.out, text)
+	return err
+}
+
+// printJSON writes v as one line of JSON that is safe to show on a terminal.
+func (c console) printJSON(v any) error {
+	line, err := safe.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return c.print(string(line) + "\n")
+}
+
+// notify prints a line for the human. If that fails, there is nowhere left to report it.
+func (c console) notify(line string) { _, _ = io.WriteString(c.err, safe.Text(line)+"\n") }
+
+func (c console) warn(line string) { c.notify("grantbook: warning: " + line) }
 
 // stdinPath is the file name that stands for standard input.
 const stdinPath = "-"
@@ -27,7 +55,7 @@ func (c console) openInput(path string) (input, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, badInput{err}
+		return nil, exit.BadInput(err)
 	}
 	return file, nil
 }
@@ -39,10 +67,10 @@ func loadFile[T any](c console, path string, parse func(io.Reader) (T, error)) (
 	if err != nil {
 		return zero, err
 	}
-	defer closeQuietly(in)
+	defer func() { _ = in.Close() }() // It is only read.
 	result, err := parse(in)
 	if err != nil {
-		return zero, badInput{err}
+		return zero, exit.BadInput(err)
 	}
 	return result, nil
 }
@@ -60,11 +88,7 @@ func loadPolicy(c console, path string) (*grantbook.PolicyOptions, error) {
 func checkStdinUsedOnce(paths ...string) error {
 	first := slices.Index(paths, stdinPath)
 	if first >= 0 && slices.Contains(paths[first+1:], stdinPath) {
-		return badInputf("only one input can be standard input; name a file for the others")
+		return exit.BadInputf("only one input can be standard input; name a file for the others")
 	}
 	return nil
 }
-
-// closeQuietly closes c and ignores the error. Use it where no data can be lost,
-// because c was only read or all its writes have been acknowledged.
-func closeQuietly(c io.Closer) { _ = c.Close() }

@@ -1,4 +1,4 @@
-package main
+package store
 
 import (
 	"context"
@@ -13,30 +13,31 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/journal/natsjournal"
 )
 
-// openNATSJournal returns a journal on a NATS server, and a function that closes
+// openNATS returns a journal on a NATS server, and a function that closes
 // it and the connection.
-func (b *bookFlags) openNATSJournal(ctx context.Context, mode openMode) (grantbook.Journal, func(), error) {
-	server, bookName, err := parseNATSURL(b.location)
+func (l Location) openNATS(ctx context.Context, mode Mode) (grantbook.Journal, func(), error) {
+	server, bookName, err := parseNATSURL(l.Name)
 	if err != nil {
 		return nil, nil, err
 	}
-	conn, err := connectNATS(server, b.credsFile)
+	conn, err := connectNATS(server, l.CredsFile)
 	if err != nil {
 		return nil, nil, err
 	}
-	j, err := natsjournal.Open(ctx, conn, bookName, &natsjournal.Options{MustExist: mode != createIfMissing})
+	j, err := natsjournal.Open(ctx, conn, bookName, &natsjournal.Options{MustExist: mode != Create})
 	if err != nil {
 		conn.Close()
 		if errors.Is(err, fs.ErrInvalid) {
-			return nil, nil, badInput{err}
+			return nil, nil, exit.BadInput(err)
 		}
 		return nil, nil, err
 	}
 	closeJournal := func() {
-		closeQuietly(j)
+		_ = j.Close()
 		conn.Close()
 	}
 	return j, closeJournal, nil
@@ -45,7 +46,7 @@ func (b *bookFlags) openNATSJournal(ctx context.Context, mode openMode) (grantbo
 // parseNATSURL splits a book's URL into the server's URL and the book's name.
 func parseNATSURL(location string) (server *url.URL, bookName string, err error) {
 	// The URL may hold a password, so the error does not repeat it.
-	errInvalid := badInputf("the book's URL is not valid; write nats://HOST:PORT/NAME")
+	errInvalid := exit.BadInputf("the book's URL is not valid; write nats://HOST:PORT/NAME")
 	server, err = url.Parse(location)
 	if err != nil {
 		return nil, "", errInvalid
@@ -71,9 +72,9 @@ func connectNATS(server *url.URL, credsFile string) (*nats.Conn, error) {
 		// Report an unreadable file as bad input, and not as a failure to connect.
 		file, err := os.Open(credsFile)
 		if err != nil {
-			return nil, badInput{err}
+			return nil, exit.BadInput(err)
 		}
-		closeQuietly(file)
+		_ = file.Close() // Nothing was read.
 		options = append(options, nats.UserCredentials(credsFile))
 	}
 	// The client splits a URL at commas, even in a password, so the credentials go apart from it.

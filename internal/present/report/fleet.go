@@ -1,7 +1,8 @@
-package main
+package report
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -9,10 +10,11 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/grantbook/grantbook/fleet"
+	"github.com/grantbook/grantbook/internal/simulation"
 )
 
-// summary returns the result as text for a person.
-func (r fleetResult) summary() string {
+// Fleet describes what a simulated fleet measured.
+func Fleet(r simulation.Result) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s made %s in %s: %s allowed, %s denied\n\n",
 		formatAmount(r.Agents, "agent"), formatAmount(r.Calls, "call"), formatDuration(r.Elapsed), formatCount(r.Allowed), formatCount(r.Denied))
@@ -76,4 +78,16 @@ func formatAmount(n int, noun string) string {
 // formatCount separates thousands with commas.
 func formatCount(n int) string {
 	return message.NewPrinter(language.English).Sprintf("%d", n)
+}
+
+// Progress returns a function that keeps a terminal's current line up to date, and clears
+// it at the end.
+func Progress(terminal io.Writer, label string) func(done, total int) {
+	return func(done, total int) {
+		line := ""
+		if done < total {
+			line = fmt.Sprintf("%s: %s of %s calls", label, formatCount(done), formatCount(total))
+		}
+		_, _ = fmt.Fprintf(terminal, "\r%-60s\r", line) // The run goes on even if this fails.
+	}
 }

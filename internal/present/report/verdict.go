@@ -1,4 +1,5 @@
-package main
+// Package report writes what the command prints. All text from outside is escaped.
+package report
 
 import (
 	"cmp"
@@ -9,8 +10,8 @@ import (
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
-// explain describes the verdict on a call, and then the verdict on each of its actions.
-func explain(call grantbook.Call, v grantbook.Verdict, actions []grantbook.Verdict) string {
+// Verdict describes the verdict on a call, and then the verdict on each of its actions.
+func Verdict(call grantbook.Call, v grantbook.Verdict, actions []grantbook.Verdict) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s %s\n", strings.ToUpper(decisionLabel(v)), safe.Word(safe.Clip(call.Tool)))
 	for _, a := range actions {
@@ -29,6 +30,22 @@ func explain(call grantbook.Call, v grantbook.Verdict, actions []grantbook.Verdi
 		}
 	}
 	return b.String()
+}
+
+// VerdictJSON is one line of the output of "check --json".
+type VerdictJSON struct {
+	Decision  grantbook.Decision `json:"decision"`
+	Source    grantbook.Source   `json:"source"`
+	Rule      *grantbook.Rule    `json:"rule"`
+	Suggested []grantbook.Rule   `json:"suggested"`
+	OnceOnly  bool               `json:"once_only"`
+	Message   string             `json:"message"`
+}
+
+// NewVerdictJSON returns the line for a verdict.
+func NewVerdictJSON(v grantbook.Verdict) VerdictJSON {
+	suggested := append([]grantbook.Rule{}, v.Suggested...) // None is [] and not null.
+	return VerdictJSON{v.Decision, v.Source, v.Rule, suggested, v.OnceOnly, v.String()}
 }
 
 func decisionLabel(v grantbook.Verdict) string {

@@ -1,0 +1,109 @@
+package home
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/exit"
+	"github.com/grantbook/grantbook/internal/gate"
+	"github.com/grantbook/grantbook/internal/store"
+)
+
+// Options say how a folder is opened. With none, nothing in it is created or changed.
+type Options struct {
+	// PolicyFile and Book, if set, are used in place of the folder's own.
+	PolicyFile string
+	Book       store.Location
+	// Writable creates the book if it is missing, and saves changes to it.
+	Writable bool
+	// Gate says how the human is asked and told. Open adds to its Protected.
+	Gate gate.Options
+}
+
+// Opened is a folder that is ready to judge calls.
+type Opened struct {
+	Policy PolicyFile
+	Book   *grantbook.Book
+	Gate   *gate.Gate
+	Close  func()
+}
+
+// Open reads the folder's policy and book. The server, a hook with no server and
+// "check --dir" all judge by the Gate that it returns, so they cannot disagree.
+func (f Folder) Open(ctx context.Context, opts Options) (*Opened, error) {
+	file, err := f.readPolicy(opts.PolicyFile)
+	if err != nil {
+		return nil, exit.BadInput(err)
+	}
+	policy, err := file.Parse()
+	if err != nil {
+		return nil, exit.BadInput(err)
+	}
+	// The folder's own files are named too, because they may be links that lead out of it.
+	protected := append(opts.Book.Files(), string(f), f.Book(), f.Policy(), file.Path)
+	for _, name := range protected {
+		path, err := filepath.Abs(name)
+		if err != nil {
+			return nil, err
+		}
+		opts.Gate.Protected = append(opts.Gate.Protected, path)
+	}
+	book, closeBook, err := f.openBook(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	g, err := gate.New(book, policy, opts.Gate)
+	if err != nil {
+		closeBook()
+		return nil, exit.BadInput(err)
+	}
+	return &Opened{Policy: file, Book: book, Gate: g, Close: closeBook}, nil
+}
+
+// readPolicy returns the named policy, or else the folder's. Only the folder's own may be
+// missing, since a mistyped name must not quietly become the default.
+func (f Folder) readPolicy(name string) (PolicyFile, error) {
+	if name == "" && !Exists(f.Policy()) {
+		return PolicyFile{f.Policy(), defaultPolicy}, nil
+	}
+	path, err := filepath.Abs(cmp.Or(name, f.Policy()))
+	if err != nil {
+		return PolicyFile{}, err
+	}
+	return ReadPolicyFile(path)
+}
+
+func (f Folder) openBook(ctx context.Context, opts Options) (*grantbook.Book, func(), error) {
+	location := opts.Book // With no name, it is an empty book in memory.
+	if location.Name == "" && (opts.Writable || Exists(f.Book())) {
+		location.Name = f.Book()
+	}
+	if opts.Writable {
+		return location.Open(ctx, store.Create)
+	}
+	return location.Open(ctx, store.ReadOnly)
+}
+
+// OpenBook opens only a book, for a command that manages grants. If the location has no
+// name, it is the book in the folder that Find gives for dirName.
+func OpenBook(ctx context.Context, dirName string, book store.Location, mode store.Mode) (*grantbook.Book, func(), error) {
+	if book.Name != "" {
+		return book.Open(ctx, mode)
+	}
+	dir, err := Find(dirName)
+	if err == nil && mode == store.Create {
+		err = dir.Create()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	book.Name = dir.Book()
+	// Someone who has never used the folder has more likely forgotten --book.
+	if mode != store.Create && dirName == "" && !Exists(book.Name) {
+		return nil, nil, exit.BadInputf("there is no %s yet, which grantbook add or serve creates; "+
+			"or name the book with --book FILE or --book nats://HOST:PORT/NAME", book.Name)
+	}
+	return book.Open(ctx, mode)
+}
