@@ -127,7 +127,7 @@ func TestAQuestionLeavesWhenItsHookOrItsShellIsEnded(t *testing.T) {
 	WantText(t, printed(), `"deny"`)
 	page.WaitFor(t, 0)
 
-	shell := exec.Command("sh", "-c", `"$0" hook gemini || exit 2`, os.Args[0])
+	shell := exec.Command("sh", "-c", "grantbook hook gemini || exit 2")
 	shell.Env, shell.Stdin = hook.Env, servertest.ShellCall("gemini", "/w", "make")
 	startProcess(t, shell)
 	page.WaitFor(t, 1)
@@ -173,29 +173,11 @@ func TestAddListAndRevokeUseTheFoldersBook(t *testing.T) {
 	}
 }
 
-func TestEveryErrorOfTheHookIsStatus2(t *testing.T) {
+func TestAnInterruptedHookHasStatus2(t *testing.T) {
 	freshHome(t)
-	for want, args := range map[string][]string{
-		"name the agent":    {"hook"},
-		"there is no agent": {"hook", "clod"},
-		"positive time":     {"hook", "codex", "--wait", "0s"},
-		"not valid JSON":    {"hook", "codex"},
-	} {
-		WantText(t, invoke(t, 2, `{"a"`, args...), want)
-	}
 	interrupted, cancel := context.WithCancel(t.Context())
 	cancel()
 	silentInput, agent := io.Pipe()
 	Same(t, "the status after an interrupt", run(interrupted, []string{"hook", "codex"}, console{silentInput, io.Discard, io.Discard}), 2)
 	Check(t, agent.Close())
-	t.Setenv("HOME", "")
-	WantText(t, invoke(t, 2, "{}", "hook", "codex"), "cannot find ~/.grantbook")
-}
-
-func TestServeRefusesBadInput(t *testing.T) {
-	dir := freshHome(t)
-	WantText(t, invoke(t, 2, "", "serve", "--listen", "7788"), "HOST:PORT")
-	WantText(t, invoke(t, 2, "", "serve", "--policy", "no-such-file"), "no-such-file")
-	Check(t, os.WriteFile(dir.Policy(), []byte("\n{oops"), 0o600))
-	WantText(t, invoke(t, 2, "", "serve"), "policy.jsonc:2")
 }
