@@ -197,7 +197,7 @@ func (p *Policy) resolve(ctx context.Context, c Call, a Answer, t *trail) (Verdi
 	}
 	r := p.book.decideRequests.Get().(*decideRequest)
 	defer p.book.decideRequests.Put(r)
-	if err := p.static.Parse(&r.call, c.Tool, c.Arguments); err != nil {
+	if err := p.static.Parse(&r.call, c.Tool, c.Arguments, c.Dir); err != nil {
 		return malformed(c.Tool, err), nil
 	}
 	result, err := p.consultBook(ctx, r)

@@ -60,9 +60,9 @@ func TestFilesLoadAsPeopleSaveThem(t *testing.T) {
 
 func TestAPolicyFileSetsEveryOption(t *testing.T) {
 	got := Must(ReadPolicy(strings.NewReader(`{"Roots": {"fs_": "~/w"}, "home": "/h", "protected": ["/p"], "floor": false,
-		"resolve_symlinks": true, "params": {"git_*": {"paths": ["repo"], "URLs": []}}, "rules": [{"tool": "*", "decision": "allow"}]}`)))
+		"resolve_symlinks": false, "params": {"git_*": {"paths": ["repo"], "URLs": []}}, "rules": [{"tool": "*", "decision": "allow"}]}`)))
 	Same(t, "options", got, &PolicyOptions{
-		Roots: map[string]string{"fs_": "~/w"}, Home: "/h", Protected: []string{"/p"}, NoFloor: true, ResolveSymlinks: true,
+		Roots: map[string]string{"fs_": "~/w"}, Home: "/h", Protected: []string{"/p"}, NoFloor: true, NoSymlinks: true,
 		Params: map[string]Params{"git_*": {Paths: []string{"repo"}, URLs: []string{}}}, Rules: []Rule{allowAll},
 	})
 	example := Must(os.Open("examples/policy.jsonc"))

@@ -53,7 +53,7 @@ func TestPromise14TheInboxIsCurrent(t *testing.T) {
 		}
 	})
 	bubble(t, "a call leaves when a grant makes it malformed", func(d *desk) {
-		f := fly(d.Context(), d.inboxPolicy(project()), Call{"deploy", []byte(`{"env": "a", "Env": "b"}`)})
+		f := fly(d.Context(), d.inboxPolicy(project()), Call{Tool: "deploy", Arguments: []byte(`{"env": "a", "Env": "b"}`)})
 		d.add(Rule{Tool: "deploy", Decision: Allow, Host: "example.org", Where: map[string]string{"env": "dev"}})
 		d.want("deny by malformed", f)
 	})

@@ -10,7 +10,7 @@ import (
 )
 
 func callOf(tool, key, value string) Call {
-	return Call{tool, Must(json.Marshal(map[string]string{key: value}))}
+	return Call{Tool: tool, Arguments: Must(json.Marshal(map[string]string{key: value}))}
 }
 
 func write(path string) Call { return callOf("write", "path", path) }

@@ -17,8 +17,8 @@ type PolicyOptions struct {
 	// Rules are the static rules. Grants have a say only where these would ask.
 	Rules []Rule
 
-	// Roots gives the directory that relative paths are measured from, by the
-	// longest key that is a prefix of the tool's name; "" is for every tool.
+	// Roots gives the directory that relative rules and paths are measured from, by
+	// the longest key that is a prefix of the tool's name; "" is for every tool.
 	// Without a root, a relative path cannot be compared with an absolute one.
 	Roots map[string]string
 	// Project names what the agent works on, whichever checkout Roots points to.
@@ -36,9 +36,9 @@ type PolicyOptions struct {
 
 	// NoFloor switches off the danger floor, Protected included.
 	NoFloor bool
-	// ResolveSymlinks judges a path that leads elsewhere on this machine both
-	// ways. It reads the disk, on the caller's goroutine.
-	ResolveSymlinks bool
+	// NoSymlinks is for paths that are not on this machine. Without it, symbolic links
+	// are followed, which reads the disk on the caller's goroutine.
+	NoSymlinks bool
 
 	// OnAsk puts a question to the human, on the goroutine of the call. It must
 	// return soon after its context ends, because no other question is asked
@@ -74,7 +74,7 @@ func (opts *PolicyOptions) settings() rule.Settings {
 	}
 	return rule.Settings{
 		Roots: opts.Roots, Project: opts.Project, Home: opts.Home, Protected: opts.Protected, Params: params,
-		NoFloor: opts.NoFloor, ResolveSymlinks: opts.ResolveSymlinks,
+		NoFloor: opts.NoFloor, NoSymlinks: opts.NoSymlinks,
 	}
 }
 
@@ -82,7 +82,7 @@ func (opts *PolicyOptions) settings() rule.Settings {
 func optionsFrom(s rule.Settings) *PolicyOptions {
 	opts := &PolicyOptions{
 		Roots: s.Roots, Project: s.Project, Home: s.Home, Protected: s.Protected,
-		NoFloor: s.NoFloor, ResolveSymlinks: s.ResolveSymlinks,
+		NoFloor: s.NoFloor, NoSymlinks: s.NoSymlinks,
 	}
 	if s.Params != nil {
 		opts.Params = make(map[string]Params, len(s.Params))

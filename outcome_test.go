@@ -46,7 +46,7 @@ func TestPromise17EveryDecisionIsReported(t *testing.T) {
 		cancel()
 		Must(p.Evaluate(d.Context(), write("/a/1")))
 		Must(p.Resolve(d.Context(), write("/a/1"), Answer{Action: DenyOnce, By: "reviewer"}))
-		Must(p.Decide(d.Context(), Call{"write", []byte("{")}))
+		Must(p.Decide(d.Context(), Call{Tool: "write", Arguments: []byte("{")}))
 		d.want(context.Canceled.Error(), fly(cancelled, p, write("/a/1")))
 		fly(d.Context(), p, write("/a/1"))
 		d.asked().answer(Answer{Action: AllowOnce, By: "lead"})

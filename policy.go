@@ -107,7 +107,7 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict, t *trail
 		return nil, err
 	}
 	r := p.book.decideRequests.Get().(*decideRequest)
-	if err := p.static.Parse(&r.call, c.Tool, c.Arguments); err != nil {
+	if err := p.static.Parse(&r.call, c.Tool, c.Arguments, c.Dir); err != nil {
 		v.setMalformed(c.Tool, err)
 		return nil, nil
 	}
@@ -202,7 +202,7 @@ func (p *Policy) inspect(ctx context.Context, c Call, describe func(*judge.Parse
 	}
 	r := p.book.decideRequests.Get().(*decideRequest)
 	defer p.book.decideRequests.Put(r)
-	if err := p.static.Parse(&r.call, c.Tool, c.Arguments); err != nil {
+	if err := p.static.Parse(&r.call, c.Tool, c.Arguments, c.Dir); err != nil {
 		return []Verdict{malformed(c.Tool, err)}, nil
 	}
 	if _, err := p.consultBook(ctx, r); err != nil {

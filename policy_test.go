@@ -26,7 +26,7 @@ func TestARefusalSaysWhatToDo(t *testing.T) {
 		`for the redirect to "$x"`:                                                       bash("ls > $x"),
 		`there is no human to ask; the line sets PATH=/x`:                                bash("PATH=/x ls"),
 		`there is no human to ask (this runs with another user's privileges)`:            bash("sudo ls"),
-		`as malformed: its arguments are ambiguous, because the key "path" occurs twice`: {"write", []byte(`{"path":"a","P\u0041TH":"b"}`)},
+		`as malformed: its arguments are ambiguous, because the key "path" occurs twice`: {Tool: "write", Arguments: []byte(`{"path":"a","P\u0041TH":"b"}`)},
 		`"a\x1b[2J" is denied for the path "/\u202e\n"`:                                  callOf("a\x1b[2J", "path", "/\u202e\n"),
 	} {
 		WantText(t, Must(p.Decide(t.Context(), c)).String(), want)
@@ -44,8 +44,8 @@ func TestWhatEachKindOfAlwaysKeeps(t *testing.T) {
 		{write("/a"), "under /a", "under /a", ""},
 		{write("~"), "", "", ""},
 		{write(`D:\p\a`), "under D:/p", "under D:/p/a", ""},
-		{Call{"copy", []byte(`{"from":"a/b/1","to":"a/c/2"}`)}, "under /w/app/a", "under /w/app/a/b/1; under /w/app/a/c/2", "under /w/app"},
-		{Call{"copy", []byte(`{"from":"/a/1","to":"/b/2"}`)}, "", "under /a/1; under /b/2", ""},
+		{Call{Tool: "copy", Arguments: []byte(`{"from":"a/b/1","to":"a/c/2"}`)}, "under /w/app/a", "under /w/app/a/b/1; under /w/app/a/c/2", "under /w/app"},
+		{Call{Tool: "copy", Arguments: []byte(`{"from":"/a/1","to":"/b/2"}`)}, "", "under /a/1; under /b/2", ""},
 		{
 			bash("cd a && M=1 git push up > log"),
 			"running cd accepting M=1; running git push accepting M=1; under /w/app/a",
@@ -124,7 +124,7 @@ func TestResolveSymlinks(t *testing.T) {
 		}
 	}
 	options := func(root string) *PolicyOptions {
-		return &PolicyOptions{Roots: map[string]string{"": top + root}, ResolveSymlinks: true, Rules: []Rule{
+		return &PolicyOptions{Roots: map[string]string{"": top + root}, Rules: []Rule{
 			{Tool: "*", Decision: Deny, Under: "deny"}, {Tool: "*", Decision: Allow, Under: "ok"}, running(Allow, "cat"),
 		}}
 	}

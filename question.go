@@ -23,7 +23,7 @@ type Question struct {
 
 	Agent   string
 	Project string
-	Root    string // the root for the call's tool, if it has one
+	Root    string // the root for the call's tool, by its real name, if it has one
 	Call    Call
 	Verdict Verdict   // why it is asked, with Suggested and OnceOnly
 	Parts   []Verdict // action by action, as from [Policy.Explain]
@@ -74,7 +74,7 @@ func questionOf(asked state.Question) Question {
 		Since:          w.Since,
 		Agent:          w.Agent,
 		Project:        w.Call.Project,
-		Call:           Call{w.Call.Tool, bytes.Clone(w.Call.Arguments())},
+		Call:           Call{Tool: w.Call.Tool, Arguments: bytes.Clone(w.Call.Arguments()), Dir: w.Call.Dir},
 		Verdict:        verdictOf(w.Call, judge.Strongest(asked.Results)),
 		Parts:          verdictsByAction(w.Call, asked.Results),
 		Calls:          asked.Calls,

@@ -16,6 +16,9 @@ import (
 type Call struct {
 	Tool      string
 	Arguments json.RawMessage // one JSON object; empty or null means {}
+	// Dir is where the call runs: its relative paths and shell lines start there. It is
+	// measured from the root, so empty means the root.
+	Dir string
 }
 
 // Source says what decided a call.

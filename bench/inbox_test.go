@@ -31,7 +31,7 @@ func timed(f func()) func() time.Duration {
 func BenchmarkInbox(b *testing.B) {
 	snapshotOf := func(agents int) func() time.Duration {
 		book, calls := m.Book(nil), m.AgentCalls(agents, 10)
-		policy := m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{Inbox: true}))
+		policy := m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{NoSymlinks: true, Inbox: true}))
 		all := m.Park(agents, m.Gate{
 			Wait: func(i int) bool {
 				v, _ := policy.Decide(b.Context(), calls[i])
@@ -61,7 +61,7 @@ func BenchmarkNewChild(b *testing.B) {
 	book := m.Book(nil)
 	defer func() { m.Check(book.Close()) }()
 	childrenOf := func(rules int) func() time.Duration {
-		parent := m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{Rules: m.Workload(m.Paths).Rules(rules)}))
+		parent := m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{NoSymlinks: true, Rules: m.Workload(m.Paths).Rules(rules)}))
 		return timed(func() {
 			for i := range 100 {
 				m.Must(parent.NewChild(&grantbook.ChildOptions{Roots: map[string]string{"": fmt.Sprint("/src/", i)}}))

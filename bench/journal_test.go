@@ -67,6 +67,7 @@ func follow(location string) {
 	ctx := context.Background()
 	asked := make(chan struct{}, 1)
 	policy := m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{
+		NoSymlinks: true,
 		OnAsk: func(ctx context.Context, _ grantbook.Question) (grantbook.Answer, error) {
 			asked <- struct{}{}
 			<-ctx.Done()

@@ -35,7 +35,7 @@ func roundAmong(b *testing.B, narrow func(r *grantbook.Rule, i int)) func() time
 	var calls []grantbook.Call
 	for n := range keyCalls {
 		i := n * 7919 % keyGrants
-		policies = append(policies, m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{Project: rules[i].Project})))
+		policies = append(policies, m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{NoSymlinks: true, Project: rules[i].Project})))
 		calls = append(calls, fileCall(i))
 	}
 	return func() time.Duration {

@@ -111,6 +111,7 @@ func neverOnRelativePaths(_ *testing.B, book *grantbook.Book, scale int) func() 
 // park makes agents wait on a human who says "never" once answer is closed.
 func park(book *grantbook.Book, agents int, answer <-chan struct{}, call func(i int) grantbook.Call) *sync.WaitGroup {
 	policy := m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{
+		NoSymlinks: true,
 		OnAsk: func(ctx context.Context, _ grantbook.Question) (grantbook.Answer, error) {
 			select {
 			case <-answer:
@@ -133,7 +134,7 @@ func largeAddWithManySubscribers(b *testing.B, book *grantbook.Book, scale int) 
 	var heard sync.WaitGroup
 	for range 100 * scale {
 		heard.Add(1)
-		m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{OnGrant: func(grantbook.Event) { heard.Done() }}))
+		m.Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{NoSymlinks: true, OnGrant: func(grantbook.Event) { heard.Done() }}))
 	}
 	rules := m.Workload(m.Paths).Rules(10_000)
 	return func() {

@@ -73,6 +73,7 @@ func (r *privateRun) runAgent(ctx context.Context, opts grantbook.PolicyOptions,
 	}
 	defer func() { err = errors.Join(err, book.Close()) }()
 	opts.OnAsk, opts.OnGrant, opts.OnDecision, opts.Logger = r.ask, nil, nil, nil
+	opts.NoSymlinks = true
 	policy, err := grantbook.NewPolicy(book, &opts)
 	for i := 0; i < len(calls) && err == nil; i++ {
 		_, err = policy.Decide(ctx, calls[i])

@@ -79,6 +79,7 @@ func (r *run) becomeIdle() {
 func (r *run) run(ctx context.Context) (err error) {
 	opts := *r.Policy
 	opts.OnAsk, opts.OnGrant = r.ask, nil
+	opts.NoSymlinks = true // A simulated agent's files are not on this machine.
 	r.parent, err = grantbook.NewPolicy(r.Book, &opts)
 	if err != nil {
 		return err
@@ -154,7 +155,7 @@ func (r *run) listen(a *agent) (err error) {
 			r.Policy.OnGrant(e)
 		}
 	}
-	a.listener, err = grantbook.NewPolicy(r.Book, &grantbook.PolicyOptions{OnGrant: onGrant, Logger: r.Policy.Logger})
+	a.listener, err = grantbook.NewPolicy(r.Book, &grantbook.PolicyOptions{NoSymlinks: true, OnGrant: onGrant, Logger: r.Policy.Logger})
 	return err
 }
 

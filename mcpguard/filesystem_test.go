@@ -36,7 +36,7 @@ func TestTwoHundredAgentsAndTheRealFilesystemServer(t *testing.T) {
 
 	var questions atomic.Int64
 	policy := newPolicy(t, &grantbook.PolicyOptions{
-		Roots: map[string]string{"fs_": root}, ResolveSymlinks: true,
+		Roots: map[string]string{"fs_": root},
 		Rules: []grantbook.Rule{{Tool: "fs_*", Decision: grantbook.Deny, Under: keys}},
 		OnAsk: func(context.Context, grantbook.Question) (grantbook.Answer, error) {
 			questions.Add(1)

@@ -43,7 +43,7 @@ var peers = []engine{
 
 var engines = append([]engine{
 	{ours, func(rules []grantbook.Rule) allows {
-		policy := m.Must(grantbook.NewPolicy(m.Book(rules), nil))
+		policy := m.Must(grantbook.NewPolicy(m.Book(rules), &grantbook.PolicyOptions{NoSymlinks: true}))
 		return func(c grantbook.Call) bool { return m.Must(policy.Decide(context.Background(), c)).Allowed() }
 	}},
 	{mutexDesign, func(rules []grantbook.Rule) allows { return newBaseline(&lockedIndex{}, rules).allows }},

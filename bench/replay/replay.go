@@ -99,7 +99,7 @@ func (r *replayer) policyFor(who caller) (*grantbook.Policy, error) {
 		return nil, errors.New(`the call has no "cwd"; add the agent's directory to it, or give -root DIR`)
 	}
 	opts := &grantbook.PolicyOptions{
-		Project: cmp.Or(who.Project, root), Roots: map[string]string{"": root}, Home: homeFor(root), OnAsk: r.answer,
+		Project: cmp.Or(who.Project, root), Roots: map[string]string{"": root}, Home: homeFor(root), NoSymlinks: true, OnAsk: r.answer,
 	}
 	bookName := ""
 	if r.noProject {

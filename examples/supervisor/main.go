@@ -67,10 +67,9 @@ func supervise(ctx context.Context, cfg config, in io.Reader, out io.Writer) (er
 	}
 	defer func() { err = errors.Join(err, book.Close()) }()
 	policy, err := grantbook.NewPolicy(book, &grantbook.PolicyOptions{
-		Project:         "notes",
-		Protected:       []string{cfg.book},
-		ResolveSymlinks: true,
-		OnAsk:           terminal.New(in, out).Ask,
+		Project:   "notes",
+		Protected: []string{cfg.book},
+		OnAsk:     terminal.New(in, out).Ask,
 	})
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func (r *reader) addInnerCall(object []byte) error {
 		}
 	}
 	inner := &Call{}
-	if err := r.scope.read(inner, tool, arguments, true); err != nil {
+	if err := r.scope.read(inner, tool, arguments, r.call.Dir, true); err != nil {
 		return fmt.Errorf("one of its calls is malformed: %w", err)
 	}
 	for _, action := range inner.Actions {

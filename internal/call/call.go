@@ -19,7 +19,8 @@ type Call struct {
 	Actions []Action
 	// Project is that of the policy.
 	Project string
-	// Frame holds the root and home that the call's paths were resolved against.
+	// Frame holds the root and home that rules are measured from. Where symbolic links
+	// are followed, it has their real names.
 	Frame *paths.Frame
 	// Escapes are the keys with which the call asks to leave its agent's sandbox.
 	Escapes []string
@@ -37,7 +38,11 @@ type Call struct {
 
 	// Pinned are the keys of the call whose values "always" remembers.
 	Pinned []string
-	values valueCache
+	// Dir is where the call runs, as its caller wrote it. Empty means the root.
+	Dir string
+	// givenFrame is Frame with the names that the policy was given.
+	givenFrame *paths.Frame
+	values     valueCache
 }
 
 // Action is one part of a call, which gets a verdict of its own. A command that reads

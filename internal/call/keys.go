@@ -27,6 +27,7 @@ const (
 	endpointKind
 	movedKind
 	baseKind
+	workDirKind
 	globKind
 	searchKind
 	filterKind
@@ -75,6 +76,7 @@ func newKeySet(tool *catalog.Tool, params rule.Params) *keySet {
 		s.takes |= Paths
 		add(Paths, tool.Paths)
 		add(baseKind, tool.Base)
+		choose(workDirKind, params.Paths, tool.WorkDirs)
 		add(globKind, tool.Globs)
 		add(searchKind, tool.Searches)
 		add(filterKind, tool.Filters)

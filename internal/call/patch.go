@@ -34,16 +34,9 @@ func (r *reader) addPatch(t *targets) {
 
 func (r *reader) addPatchedFile(file patch.File, dirs []paths.Path) {
 	for _, dir := range dirs[:min(len(dirs), maxActions)] {
-		frame := paths.Frame{Root: dir, Home: r.call.Frame.Home}
-		p := frame.Read([]byte(file.Path))
+		p := r.readText(&paths.Frame{Root: dir, Home: r.start.Home}, []byte(file.Path))
 		p.Moved = file.Removed
-		var named []paths.Path
-		if p.Kind == paths.Unreadable && dir != r.call.Frame.Root {
-			// The floor reads such a path on paper, but from the root alone.
-			frame.Root = r.call.Frame.Guess(dir.String())
-			named = []paths.Path{frame.Guess(file.Path)}
-		}
-		r.addPlainAction([]paths.Path{p}, nil, named)
+		r.addPlainAction([]paths.Path{p}, nil, nil)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/jsonx"
 )
@@ -20,10 +21,10 @@ const (
 
 var errTooManyActions = errors.New("it has more than 10,000 commands, redirects or paths; split it into smaller calls")
 
-// Read fills c from a tool's name and arguments. An error says, for the model
-// that sent it, why the call is malformed.
-func (s *Scope) Read(c *Call, tool string, arguments []byte) error {
-	return s.read(c, tool, arguments, false)
+// Read fills c from a tool's name, its arguments, and the directory that it runs in. An
+// error says, for the model that sent it, why the call is malformed.
+func (s *Scope) Read(c *Call, tool string, arguments []byte, dir string) error {
+	return s.read(c, tool, arguments, dir, false)
 }
 
 // A reader turns the arguments of one call into its actions.
@@ -31,6 +32,9 @@ type reader struct {
 	scope *Scope
 	call  *Call
 	keys  *keySet
+	// start is what the call's relative paths are measured from: its Dir, or else its root.
+	start *paths.Frame
+	links *resolver // nil unless symbolic links are followed
 	found []argument
 	// present holds the kinds of all the arguments that were found.
 	present Kinds
@@ -39,11 +43,11 @@ type reader struct {
 	endpointsAreNoPaths bool
 }
 
-func (s *Scope) read(c *Call, tool string, arguments []byte, inBatch bool) error {
+func (s *Scope) read(c *Call, tool string, arguments []byte, dir string, inBatch bool) error {
 	keys, known := s.keysFor(tool)
 	c.reset()
-	c.Tool, c.Project, c.Frame, c.Takes, c.Known = tool, s.project, s.frameFor(tool), keys.takes, known
-	c.values.arguments = arguments
+	c.Tool, c.Project, c.Frame, c.Takes, c.Known = tool, s.project, s.rootFor(tool).frame, keys.takes, known
+	c.Dir, c.givenFrame, c.values.arguments = dir, c.Frame, arguments
 	switch {
 	case tool == "":
 		return errors.New("it names no tool")
@@ -62,11 +66,12 @@ func (s *Scope) read(c *Call, tool string, arguments []byte, inBatch bool) error
 		r.found, c.values.found = collected.found, collected.found
 	}
 	r.noteArguments()
+	r.locate()
 	if err := r.addActions(); err != nil {
 		return err
 	}
-	if s.symlinks && len(c.Actions) <= maxActions {
-		c.followSymlinks()
+	if r.links != nil && len(c.Actions) <= maxActions {
+		r.links.follow(c)
 	}
 	if err := r.addBatch(inBatch); err != nil {
 		return err
@@ -94,6 +99,19 @@ func (c *Call) reset() {
 	clear(byKey)
 	*c = Call{values: valueCache{members: members, found: found, byKey: byKey}}
 	c.Actions = c.firstAction[:0]
+}
+
+// locate finds where the call runs, and the real names of its root and home.
+func (r *reader) locate() {
+	c := r.call
+	r.start = c.givenFrame
+	if c.Dir != "" {
+		r.start = &paths.Frame{Root: r.readText(c.givenFrame, []byte(c.Dir)), Home: c.givenFrame.Home}
+	}
+	if r.scope.symlinks {
+		r.links = newResolver(c.givenFrame, r.start.Root)
+		c.Frame = r.links.frame
+	}
 }
 
 // noteArguments records what the arguments say about the call as a whole.
@@ -132,6 +150,11 @@ func (r *reader) addActions() error {
 	if err := r.readTargets(targets); err != nil {
 		return err
 	}
+	// A tool that is known to be no shell does its own job, whatever else it is sent.
+	isShell := r.present&Commands != 0 && (tool.IsShell || tool == unknownTool)
+	if isShell || tool.IsPatch || tool.Reach == catalog.ItsRoot {
+		r.addCallDir(targets)
+	}
 	if tool.IsPatch {
 		r.addPatch(targets)
 		return nil
@@ -141,11 +164,27 @@ func (r *reader) addActions() error {
 	}
 	hasCommands := false
 	if r.present&Commands != 0 {
+		// The shell reader compares a line's paths with the frame, so both need real names.
+		targets.frame = r.call.Frame
+		if r.links != nil {
+			targets.paths = mapPaths(targets.paths, r.links.withoutAlias)
+		}
 		hasCommands = r.addCommands(targets)
 	}
-	// A tool that is known to be no shell does its own job, whatever else it is sent.
-	if hasCommands && (tool.IsShell || tool == unknownTool) {
+	if hasCommands && isShell {
 		return nil
 	}
 	return r.addPlainActions(targets)
+}
+
+// addCallDir adds the call's Dir to the directories that a command, a patch or a search
+// may work in, unless an argument that the tool obeys names another. Any other path
+// argument counts beside it, because the tool may ignore that one.
+func (r *reader) addCallDir(t *targets) {
+	namesItsOwn := slices.ContainsFunc(r.found, func(a argument) bool { return a.kinds&workDirKind != 0 && !jsonx.Absent(a.value) })
+	isTheDefault := r.start.Root == r.call.givenFrame.Root && len(t.paths) == 0
+	if r.call.Dir == "" || isTheDefault || namesItsOwn && len(t.paths) > 0 {
+		return
+	}
+	t.paths = append(t.paths, r.start.Root)
 }

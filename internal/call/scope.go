@@ -32,7 +32,9 @@ type Scope struct {
 
 type root struct {
 	prefix string
-	frame  paths.Frame
+	frame  *paths.Frame
+	// real is frame without its symbolic links, as they were when the Scope was made.
+	real *paths.Frame
 }
 
 // toolParams is the params of the tools that one pattern covers.
@@ -47,7 +49,8 @@ var defaultParams = &toolParams{isPrefix: true}
 
 // NewScope returns the Scope for a Setup, and shares no memory with it.
 func NewScope(setup Setup) *Scope {
-	s := &Scope{roots: sortRoots(setup.Roots, setup.Home), project: setup.Project, symlinks: setup.ResolveSymlinks}
+	s := &Scope{project: setup.Project, symlinks: setup.ResolveSymlinks}
+	s.setRoots(setup.Roots, setup.Home)
 	for pattern, params := range setup.Params {
 		name, isPrefix := strings.CutSuffix(pattern, "*")
 		s.params = append(s.params, &toolParams{Params: params.Clone(), name: name, isPrefix: isPrefix})
@@ -57,19 +60,27 @@ func NewScope(setup Setup) *Scope {
 	return s
 }
 
-func sortRoots(byPrefix map[string]paths.Path, home paths.Path) []root {
-	roots := make([]root, 0, len(byPrefix)+1)
+func (s *Scope) setRoots(byPrefix map[string]paths.Path, home paths.Path) {
+	s.roots = make([]root, 0, len(byPrefix)+1)
+	add := func(prefix string, dir paths.Path) {
+		frame := &paths.Frame{Root: dir, Home: home}
+		r := root{prefix: prefix, frame: frame, real: frame}
+		if s.symlinks {
+			r.real = frame.Real()
+		}
+		s.roots = append(s.roots, r)
+	}
 	// In reverse order, a prefix comes after every longer one that starts with it.
 	for _, prefix := range slices.Backward(slices.Sorted(maps.Keys(byPrefix))) {
-		roots = append(roots, root{prefix, paths.Frame{Root: byPrefix[prefix], Home: home}})
+		add(prefix, byPrefix[prefix])
 	}
-	return append(roots, root{"", paths.Frame{Root: paths.Unrooted, Home: home}})
+	add("", paths.Unrooted)
 }
 
 // WithRoots returns a Scope that differs from s only in its roots.
 func (s *Scope) WithRoots(roots map[string]paths.Path, home paths.Path) *Scope {
 	changed := *s
-	changed.roots = sortRoots(roots, home)
+	changed.setRoots(roots, home)
 	return &changed
 }
 
@@ -87,28 +98,41 @@ func (s *Scope) WithProject(project string) *Scope {
 // Project returns the project of the calls that s reads.
 func (s *Scope) Project() string { return s.project }
 
-// Roots returns the roots that s was given.
+// Roots returns the roots that s was given, by each of their names.
 func (s *Scope) Roots() []paths.Path {
 	var given []paths.Path
 	for _, r := range s.roots[:len(s.roots)-1] {
-		given = append(given, r.frame.Root)
+		given = append(given, r.frame.Root, r.real.Root)
 	}
-	return given
+	return slices.Compact(given)
 }
 
 // View returns a call that another Scope has read, with the root and project that s
 // would have given it. Its paths stay as they were read. If s has no root for the tool,
 // the call keeps its own.
 func (s *Scope) View(c *Call) *Call {
-	frame := s.frameFor(c.Tool)
+	frame := s.rootFor(c.Tool).real
 	if frame.Root == paths.Unrooted {
 		frame = c.Frame
 	}
 	if *frame == *c.Frame && s.project == c.Project {
 		return c
 	}
+	return c.seenFrom(frame, s.rootFor(c.Tool).frame, s.project)
+}
+
+// AsGiven returns the call with its root and home named as its policy was given them. That
+// is c itself unless a symbolic link leads to one of them.
+func (c *Call) AsGiven() *Call {
+	if *c.givenFrame == *c.Frame {
+		return c
+	}
+	return c.seenFrom(c.givenFrame, c.givenFrame, c.Project)
+}
+
+func (c *Call) seenFrom(frame, givenFrame *paths.Frame, project string) *Call {
 	return &Call{
-		Tool: c.Tool, Actions: c.Actions, Project: s.project, Frame: frame,
+		Tool: c.Tool, Actions: c.Actions, Project: project, Frame: frame, givenFrame: givenFrame,
 		Escapes: c.Escapes, Takes: c.Takes, Known: c.Known, Pinned: c.Pinned,
 		values: valueCache{arguments: c.values.arguments},
 	}
@@ -122,9 +146,9 @@ func (p *toolParams) specificity() int {
 	return 2*len(p.name) + 1
 }
 
-func (s *Scope) frameFor(tool string) *paths.Frame {
+func (s *Scope) rootFor(tool string) *root {
 	i := slices.IndexFunc(s.roots, func(r root) bool { return strings.HasPrefix(tool, r.prefix) })
-	return &s.roots[i].frame
+	return &s.roots[i]
 }
 
 // unknownTool is the entry of a tool that is not in the table.

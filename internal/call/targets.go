@@ -33,7 +33,7 @@ type span struct {
 const pathKinds = Paths | endpointKind | globKind | searchKind | filterKind | uriKind
 
 func (r *reader) readTargets(t *targets) error {
-	t.frame, t.paths = r.call.Frame, r.call.firstPath[:0]
+	t.frame, t.paths = r.start, r.call.firstPath[:0]
 	for _, a := range r.found {
 		if a.kinds&baseKind != 0 {
 			t.frame = r.frameAt(a.value)
@@ -43,7 +43,8 @@ func (r *reader) readTargets(t *targets) error {
 		if a.kinds&(URLs|socketKind|promptKind) != 0 {
 			t.addURLs(a)
 		}
-		if a.kinds&pathKinds == 0 {
+		leavesItToDir := a.kinds&workDirKind != 0 && r.call.Dir != "" && jsonx.Absent(a.value) && r.keys.tool.WorkDirs != ""
+		if a.kinds&pathKinds == 0 || leavesItToDir {
 			continue
 		}
 		start, isList := len(t.paths), a.value[0] == '['
@@ -67,7 +68,7 @@ func (r *reader) readTargets(t *targets) error {
 
 // frameAt returns the frame whose root is the path in a value.
 func (r *reader) frameAt(value []byte) *paths.Frame {
-	return &paths.Frame{Root: readPath(r.call.Frame, value), Home: r.call.Frame.Home}
+	return &paths.Frame{Root: r.readPath(r.start, value), Home: r.start.Home}
 }
 
 // noteList records that the paths from start on are entries of a key's list.
@@ -90,10 +91,10 @@ func sameList(a, b *key) bool {
 func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 	frame := t.frame
 	if kinds&baseKind != 0 {
-		frame = r.call.Frame
+		frame = r.start
 	}
 	if kinds&Paths != 0 || kinds&endpointKind != 0 && !r.endpointsAreNoPaths {
-		p := readPath(frame, value)
+		p := r.readPath(frame, value)
 		p.Moved = kinds&movedKind != 0
 		t.paths = append(t.paths, p)
 		return
@@ -109,15 +110,15 @@ func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 		t.named = append(t.named, p)
 	case kinds&endpointKind != 0, jsonx.Absent(value):
 	case !isText:
-		t.paths = append(t.paths, readPath(frame, value))
+		t.paths = append(t.paths, r.readPath(frame, value))
 	case kinds&uriKind != 0:
-		t.addURI(text, value)
+		r.addURI(t, text, value)
 	default:
 		t.addPattern(kinds, text)
 	}
 }
 
-func readPath(frame *paths.Frame, value []byte) paths.Path {
+func (r *reader) readPath(frame *paths.Frame, value []byte) paths.Path {
 	text, ok := jsonx.Bytes(value)
 	if !ok {
 		return paths.Bad(string(value), paths.NotText)
@@ -125,13 +126,28 @@ func readPath(frame *paths.Frame, value []byte) paths.Path {
 	if len(text) > len("file:/") && text[4] == ':' && paths.IsFileURI(string(text)) {
 		text = []byte(paths.FromFileURI(string(text)))
 	}
-	return frame.Read(text)
+	return r.readText(frame, text)
 }
 
-func (t *targets) addURI(text string, value []byte) {
+// readText reads a path that the call has outside any shell line.
+func (r *reader) readText(frame *paths.Frame, text []byte) paths.Path {
+	var p paths.Path
+	if r.scope.symlinks {
+		p = frame.ReadOnDisk(text)
+	} else {
+		p = frame.Read(text)
+	}
+	if p.Kind == paths.Unreadable && frame.Root != r.call.givenFrame.Root && !paths.IsAnchored(p.Clean) {
+		// The floor guesses what such a path means from its text, and starts at the root.
+		p.Clean = frame.Root.String() + "/" + p.Clean
+	}
+	return p
+}
+
+func (r *reader) addURI(t *targets, text string, value []byte) {
 	switch {
 	case paths.IsFileURI(text), strings.IndexAny(text, "/~.") == 0:
-		t.paths = append(t.paths, readPath(t.frame, value))
+		t.paths = append(t.paths, r.readPath(t.frame, value))
 	case strings.HasPrefix(strings.ToLower(text), "http"):
 		t.urls = append(t.urls, hosts.Read(text))
 	}

@@ -40,7 +40,6 @@ func (g *Gate) SetPolicy(file *grantbook.PolicyOptions) error {
 	// Each call brings its own project and root. With none here, the rules' relative
 	// paths are measured from that root alone.
 	opts.Project, opts.Roots = "", nil
-	opts.ResolveSymlinks = true // The agents work on this machine's files.
 	opts.Protected = slices.Concat(file.Protected, g.options.Protected, thisProgram())
 	opts.Inbox, opts.OnAsk, opts.OnDecision = g.options.Inbox, g.options.OnAsk, g.options.OnDecision
 	parent, err := grantbook.NewPolicy(g.book, &opts)
@@ -63,6 +62,12 @@ func thisProgram() []string {
 		return nil
 	}
 	return []string{path}
+}
+
+// Policy returns the policy that an agent gets if it starts in an absolute directory.
+// Give its calls that directory as their Dir.
+func (g *Gate) Policy(agentName, dir string) (*grantbook.Policy, error) {
+	return g.current.Load().policyFor(agentName, checkout.Find(dir))
 }
 
 // policyFor returns the policy of one agent in one checkout. A root that the file gives

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/judge/floor"
 	"github.com/grantbook/grantbook/internal/judge/match"
 )
@@ -134,11 +135,11 @@ func (c *ParsedCall) applyDefaultAndFloor(views []*view) {
 		if !c.policy.family.hasFloor {
 			continue
 		}
-		row := floor.Check(c.Of(a), a, c.policy.protected)
+		row := checkFloor(c.Of(a), a, c.policy.protected)
 		// The floor guards the roots of ancestors too. The child has their protected paths already.
 		for j := 0; j < len(views) && row == nil; j++ {
 			if seen := views[j].of(c.Of(a)); seen.Frame != c.Of(a).Frame {
-				row = floor.Check(seen, a, nil)
+				row = checkFloor(seen, a, nil)
 			}
 		}
 		switch {
@@ -148,6 +149,18 @@ func (c *ParsedCall) applyDefaultAndFloor(views []*view) {
 			*result = ActionResult{Row: row, Strength: match.Danger, Origin: FromFloor}
 		}
 	}
+}
+
+// checkFloor checks an action against the root and home by their real names, and by those
+// that the policy was given, since a command may use either.
+func checkFloor(c *call.Call, a *call.Action, protected []paths.Dir) *floor.Reason {
+	row := floor.Check(c, a, protected)
+	if given := c.AsGiven(); given != c {
+		if other := floor.Check(given, a, protected); row == nil || other != nil && other.Deny {
+			return other
+		}
+	}
+	return row
 }
 
 // IsCurrent reports whether the static rules are still those that judged the call.

@@ -34,7 +34,7 @@ func (c *ParsedCall) Group(results []ActionResult) Grouping {
 		}
 		kind = "no suggestion"
 	}
-	return Grouping{Key: sha256.Sum256(append(rule.AppendTexts(nil, kind, c.Project, c.Tool), c.Arguments()...))}
+	return Grouping{Key: sha256.Sum256(append(rule.AppendTexts(nil, kind, c.Project, c.Tool, c.Dir), c.Arguments()...))}
 }
 
 // KeyOf returns the key of the calls that have the rules as their suggestion. It makes no

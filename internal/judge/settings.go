@@ -36,7 +36,7 @@ func (s *Static) configure(settings rule.Settings) *rule.Problem {
 	if problem != nil {
 		return problem
 	}
-	if settings.ResolveSymlinks {
+	if !settings.NoSymlinks {
 		s.protected = append(s.protected, paths.RealDirs(s.protected, &paths.Frame{Home: home})...)
 	}
 	if problem := checkProject(settings.Project); problem != nil {
@@ -44,7 +44,7 @@ func (s *Static) configure(settings rule.Settings) *rule.Problem {
 	}
 	s.family.home = home
 	s.scope = call.NewScope(call.Setup{
-		Roots: roots, Home: home, Params: settings.Params, Project: settings.Project, ResolveSymlinks: settings.ResolveSymlinks,
+		Roots: roots, Home: home, Params: settings.Params, Project: settings.Project, ResolveSymlinks: !settings.NoSymlinks,
 	})
 	return nil
 }

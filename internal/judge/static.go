@@ -3,7 +3,7 @@
 // the actor needs to finish the job with the grants, now or after a wait.
 //
 // Nothing here blocks or has a goroutine. The disk is read only to resolve
-// symbolic links, and only by New and Static.Parse.
+// symbolic links, and never on the actor's goroutine.
 package judge
 
 import (
@@ -67,7 +67,7 @@ func NewRuleSet(rules []*match.Rule) *RuleSet {
 // New validates a policy's settings, and returns its static side. It takes
 // ownership of the rules.
 func New(settings rule.Settings, rules []*match.Rule) (*Static, *rule.Problem) {
-	s := &Static{family: &family{hasFloor: !settings.NoFloor, symlinks: settings.ResolveSymlinks}}
+	s := &Static{family: &family{hasFloor: !settings.NoFloor, symlinks: !settings.NoSymlinks}}
 	if problem := s.configure(settings); problem != nil {
 		return nil, problem
 	}
@@ -83,8 +83,8 @@ func (s *Static) SetRules(rules *RuleSet) {
 
 // Parse reads a call into c, and judges each action by the floor and the static
 // rules. An error says why the call is malformed.
-func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte) error {
-	if err := s.scope.Read(&c.Call, tool, arguments); err != nil {
+func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte, dir string) error {
+	if err := s.scope.Read(&c.Call, tool, arguments, dir); err != nil {
 		return err
 	}
 	c.policy = s
@@ -100,7 +100,7 @@ func (s *Static) ResolvesSymlinks() bool { return s.family.symlinks }
 // was parsed.
 func (s *Static) LinksUnchanged(before *ParsedCall) bool {
 	var again call.Call
-	return s.scope.Read(&again, before.Tool, before.Arguments()) == nil && again.Same(&before.Call)
+	return s.scope.Read(&again, before.Tool, before.Arguments(), before.Dir) == nil && again.Same(&before.Call)
 }
 
 // Project returns the policy's project.

@@ -5,13 +5,13 @@ import "slices"
 // Settings mirrors the options of a policy that say how calls are read. The
 // public PolicyOptions documents the fields.
 type Settings struct {
-	Roots           map[string]string
-	Project         string
-	Home            string
-	Protected       []string
-	Params          map[string]Params
-	NoFloor         bool
-	ResolveSymlinks bool
+	Roots      map[string]string
+	Project    string
+	Home       string
+	Protected  []string
+	Params     map[string]Params
+	NoFloor    bool
+	NoSymlinks bool
 }
 
 // Params has the fields of the public Params, which documents them.

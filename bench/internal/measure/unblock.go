@@ -151,7 +151,7 @@ func (f Fleet) Gate() Gate {
 	if !f.Cancellable {
 		ctx = context.Background()
 	}
-	opts := &grantbook.PolicyOptions{OnAsk: func(ctx context.Context, _ grantbook.Question) (grantbook.Answer, error) {
+	opts := &grantbook.PolicyOptions{NoSymlinks: true, OnAsk: func(ctx context.Context, _ grantbook.Question) (grantbook.Answer, error) {
 		human.Think(ctx)
 		return grantbook.Answer{Action: grantbook.AlwaysAllow}, ctx.Err()
 	}}

@@ -84,7 +84,7 @@ func Book(rules []grantbook.Rule) *grantbook.Book {
 // Decider returns a function that makes the next of the calls through a default
 // Policy, and panics unless it is allowed.
 func Decider(book *grantbook.Book, calls []grantbook.Call) func() {
-	policy, next := Must(grantbook.NewPolicy(book, nil)), 0
+	policy, next := Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{NoSymlinks: true})), 0
 	return func() {
 		if v, err := policy.Decide(context.Background(), calls[next]); !v.Allowed() {
 			panic(fmt.Sprint(v, err))

@@ -39,6 +39,7 @@ type Tool struct {
 
 	Paths    string
 	Base     string // the path that its other paths start from
+	WorkDirs string // the default paths that it obeys as the folder to work in
 	Globs    string // patterns for the files that it opens
 	Searches string // patterns that are a path if they leave the folder that is searched
 	Filters  string // the same, and they choose the files that it opens

@@ -5,7 +5,8 @@ package catalog
 var tools = []Tool{
 	// Shells.
 	{Names: "Bash", IsShell: true, Escapes: "allowed_domains"},
-	{Names: "bash exec_command shell_command run_shell_command", IsShell: true},
+	{Names: "bash exec_command shell_command", IsShell: true, WorkDirs: "workdir working_dir"},
+	{Names: "run_shell_command", IsShell: true, WorkDirs: "dir_path"},
 	{Names: "run_commands", IsShell: true, Commands: "commands[]"},
 	{Names: "Monitor", IsShell: true, Sockets: "ws.url"},
 	{Names: "PowerShell powershell", IsShell: true, IsForeignShell: true},
@@ -19,13 +20,15 @@ var tools = []Tool{
 	{Names: "read_many_files", Effect: Reads, Globs: "include", Folders: true},
 
 	// Listing and searching.
-	{Names: "LS ls list", Effect: Reads, Reach: ItsRoot, Folders: true},
+	{Names: "LS ls list", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path"},
 	{Names: "list_directory list_directory_with_sizes directory_tree", BehindPrefix: true, Effect: Reads, Folders: true},
 	{Names: "search_files", BehindPrefix: true, Effect: Reads, Folders: true, Searches: "pattern"},
 	{Names: "list_allowed_directories", BehindPrefix: true, Effect: Reads, Reach: NoFile},
-	{Names: "Glob glob", Effect: Reads, Reach: ItsRoot, Folders: true, Searches: "pattern"},
+	{Names: "Glob", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path", Searches: "pattern"},
+	{Names: "glob", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path dir_path", Searches: "pattern"},
 	// The pattern of these is a regular expression, and so never a path.
-	{Names: "Grep grep grep_search search_file_content", Effect: Reads, Reach: ItsRoot, Folders: true, Filters: "glob include include_pattern"},
+	{Names: "Grep grep", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path", Filters: "glob include include_pattern"},
+	{Names: "grep_search search_file_content", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "dir_path", Filters: "glob include include_pattern"},
 
 	// Changing files.
 	{Names: "Write Edit MultiEdit NotebookEdit FileWrite FileEdit", Effect: Edits},

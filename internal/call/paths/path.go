@@ -3,7 +3,7 @@
 // An allow must be sure of a path and a deny must not miss one, so most
 // operations come in pairs. Frame.Read, Path.In and Dir.Holds are strict, for an
 // allow. Frame.Guess, Path.Near and Dir.Reaches are generous, for a deny. Only
-// Resolve and RealDirs touch the disk.
+// the functions in resolve.go touch the disk.
 package paths
 
 import "strings"

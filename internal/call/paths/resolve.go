@@ -19,11 +19,7 @@ const maxSymlinks = 64
 // they lead elsewhere. The end of the path need not exist, nor a link's target.
 // Links that cannot be followed give an unreadable path.
 func Resolve(p Path) (Path, bool) {
-	native := POSIX
-	if runtime.GOOS == "windows" {
-		native = Windows
-	}
-	if p.Kind != native {
+	if !p.isNative() {
 		return p, false
 	}
 	target, err := followSymlinks(filepath.FromSlash(p.String()))
@@ -33,6 +29,81 @@ func Resolve(p Path) (Path, bool) {
 	resolved := new(Frame).Read([]byte(filepath.ToSlash(target)))
 	resolved.Moved = p.Moved
 	return resolved, resolved.Clean != p.Clean
+}
+
+// isNative reports whether p is of the kind that this machine's paths are.
+func (p Path) isNative() bool {
+	if runtime.GOOS == "windows" {
+		return p.Kind == Windows
+	}
+	return p.Kind == POSIX
+}
+
+// Real returns the frame with the real names of its root and home. That is f itself
+// unless a symbolic link leads to one of them.
+func (f *Frame) Real() *Frame {
+	realName := func(p Path) Path {
+		if target, differs := Resolve(p); differs && target.Kind != Unreadable {
+			return target
+		}
+		return p
+	}
+	root, home := realName(f.Root), realName(f.Home)
+	if root == f.Root && home == f.Home {
+		return f
+	}
+	return &Frame{Root: root, Home: home}
+}
+
+// Rebase returns p with the folder to in place of the folder from. It returns p itself if
+// from does not hold it.
+func (p Path) Rebase(from, to Path) Path {
+	if !p.In(from) {
+		return p
+	}
+	rest := p.Clean
+	for range strings.Count(from.Clean, "/") {
+		_, rest = Next(rest)
+	}
+	p.Clean, p.Folded, p.Kind = to.Clean+rest, to.Folded+Fold(rest), to.Kind
+	return p
+}
+
+// ReadOnDisk is Read, but it also resolves each ".." that follows a folder on this
+// machine. After a symbolic link, ".." leads one way for a program that cleans the path
+// and another for one that does not, so it stays unreadable. So it does after a name
+// that does not exist, which may yet become a link.
+func (f *Frame) ReadOnDisk(raw []byte) Path {
+	// No system opens a longer path, and walking one would be slow.
+	const maxPathBytes = 4096
+	asWritten := f.Read(raw)
+	if asWritten.Kind != Unreadable || asWritten.Fault != DotDot || len(raw) > maxPathBytes {
+		return asWritten
+	}
+	p, rest := f.splitBase(string(raw))
+	for segment := range strings.SplitSeq(filepath.ToSlash(rest), "/") {
+		switch {
+		case segment != "..":
+			p = (&Frame{Root: p}).Read([]byte("./" + segment))
+		case p.isFolder():
+			p = p.Parent()
+		default:
+			return asWritten
+		}
+	}
+	if p.Kind == Unreadable {
+		return asWritten
+	}
+	return p
+}
+
+// isFolder reports whether p is a folder on this machine, and not a link to one.
+func (p Path) isFolder() bool {
+	if !p.isNative() {
+		return false
+	}
+	info, err := os.Lstat(filepath.FromSlash(p.String()))
+	return err == nil && info.Mode().Type() == fs.ModeDir
 }
 
 // followSymlinks resolves an absolute path one segment at a time. Unlike

@@ -109,7 +109,9 @@ func (d policyDecoder) decodeMember(m member) (err error) {
 	case "protected":
 		p.Protected, problem = decodeStrings(m.key, m.Value)
 	case "resolve-symlinks":
-		p.ResolveSymlinks, problem = decodeBool(m.key, m.Value)
+		var follows bool
+		follows, problem = decodeBool(m.key, m.Value)
+		p.NoSymlinks = !follows
 	case "floor":
 		var hasFloor bool
 		hasFloor, problem = decodeBool(m.key, m.Value)

@@ -11,7 +11,7 @@ import (
 )
 
 // Project is the settings with the root /w/app and the home /home/u.
-var Project = rule.Settings{Roots: map[string]string{"": "/w/app"}, Home: "/home/u"}
+var Project = rule.Settings{Roots: map[string]string{"": "/w/app"}, Home: "/home/u", NoSymlinks: true}
 
 // TryParse reads a call as a policy with the settings and static rules would.
 func TryParse(settings rule.Settings, c Call, rules ...rule.Rule) (*judge.ParsedCall, error) {
@@ -20,7 +20,7 @@ func TryParse(settings rule.Settings, c Call, rules ...rule.Rule) (*judge.Parsed
 		panic(problem)
 	}
 	parsed := &judge.ParsedCall{}
-	return parsed, static.Parse(parsed, c.Tool, c.Arguments)
+	return parsed, static.Parse(parsed, c.Tool, c.Arguments, "")
 }
 
 // Parse is TryParse for a call that must not be malformed.
