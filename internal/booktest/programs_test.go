@@ -1,71 +1,161 @@
 package booktest
 
 import (
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/call/argv"
+	"github.com/grantbook/grantbook/internal/call/catalog"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
-// tableRows returns the rows of the tab-separated files that match a pattern.
-func tableRows(t *testing.T, pattern string) [][]string {
-	var rows [][]string
-	for _, file := range Must(filepath.Glob(pattern)) {
-		for line := range strings.Lines(string(Must(os.ReadFile(file)))) {
-			if line != "\n" && !strings.HasPrefix(line, "#") {
-				rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
+// otherExamples are about no one entry. They are written as an entry's are, and are model-labelled.
+const otherExamples = `
+	# Scripts.
+	always   ./ci.sh fast
+	covers   ./ci.sh slow
+	always   bin/test a.py
+	covers   bin/test b.py
+	always   ./ls a
+	asks     ./ls b.txt
+	always   bin/app --port 1
+	asks     bin/app migrate
+	# Programs that the catalog does not have.
+	always   acme issue show 12
+	covers   acme issue show 13 --json
+	asks     acme issue delete 12
+	always   acme search parser
+	covers   acme search lexer
+	always   acme --readonly list --json
+	covers   acme --readonly list --all
+	always   acme --profile prod
+	asks     acme --profile prod wipe
+	always   acme cache purge a
+	asks     acme cache purge b
+	always   acme deploy --help
+	asks     acme deploy
+	always   acme db --force drop
+	asks     acme db --force drop all
+	# Reading never covers writing or running.
+	always   sed -n 1p a
+	covers   awk '{print $1}' b
+	asks     awk 'BEGIN { system("id") }'
+	asks     jq -n env
+	asks     ls | xargs rm
+	asks     cat /etc/passwd
+	covers   date +%s
+	asks     date 01010000
+	# The temporary folder.
+	always   echo a >/tmp/a
+	covers   t=$(mktemp).md; echo a >"$t"`
+
+func TestExamplesOfTheCatalog(t *testing.T) {
+	checker := newExampleChecker(t)
+	t.Run("no entry", func(t *testing.T) { checker.check(t, otherExamples) })
+	for name, entry := range catalog.Entries() {
+		t.Run(name, func(t *testing.T) {
+			shown := checker.check(t, entry.Examples)
+			for i, danger := range entry.Dangers {
+				if !slices.Contains(shown, &entry.Dangers[i].Reason) {
+					t.Errorf("danger %d has no example: %s", i+1, danger.Note)
+				}
 			}
-		}
+		})
 	}
-	if len(rows) == 0 {
-		t.Fatalf("there are no cases in %s", pattern)
-	}
-	return rows
 }
 
-func TestEffectsOfCommands(t *testing.T) {
+// exampleChecker judges examples in the root /w/app.
+type exampleChecker struct {
+	// Each of these three has one allow, and no floor.
+	reads, edits, editsAnywhere *Policy
+	// anything allows all that the floor does.
+	anything *Policy
+}
+
+func newExampleChecker(t *testing.T) exampleChecker {
 	book := newBook(t)
-	allows := func(rule Rule) func(string) bool {
-		rule.Tool, rule.Decision = "*", Allow
-		options := project(rule)
+	allowing := func(does Effect, under string) *Policy {
+		options := project(Rule{Tool: "*", Decision: Allow, Does: does, Under: under})
 		options.NoFloor = true
-		p := Must(NewPolicy(book, options))
-		return func(line string) bool { return Must(p.Evaluate(t.Context(), bash(line))).Allowed() }
+		return Must(NewPolicy(book, options))
 	}
-	reads, edits, editsAnywhere := allows(Rule{Does: Reads, Under: "."}), allows(Rule{Does: Edits, Under: "."}), allows(Rule{Does: Edits})
-	for _, row := range tableRows(t, "testdata/programs/*.tsv") {
-		want, line := row[0], row[1]
-		got := "run"
-		switch {
-		case reads(line):
-			got = "read"
-		case edits(line):
-			got = "edit"
-		case editsAnywhere(line):
-			got = "outside"
-		}
-		if got != want {
-			t.Errorf("%s: got %s, want %s", line, got, want)
-		}
+	return exampleChecker{
+		reads: allowing(Reads, "."), edits: allowing(Edits, "."), editsAnywhere: allowing(Edits, ""),
+		anything: Must(NewPolicy(book, project(allowAll))),
 	}
 }
 
-func TestWhatAlwaysCoversInAProject(t *testing.T) {
-	options := project()
-	options.Project = "app"
-	for _, row := range tableRows(t, "testdata/always/*.tsv") {
-		want, first, later := Decision(row[0]), row[1], row[2]
-		book := newBook(t)
-		p := Must(NewPolicy(book, options))
-		kept := Must(p.Evaluate(t.Context(), bash(first))).Suggested
-		Must(book.Add(t.Context(), kept...))
-		if got := Must(p.Evaluate(t.Context(), bash(later))).Decision; got != want {
-			t.Errorf("%s, after %v: got %s, want %s", later, kept, got, want)
+// check tests each line of an entry's examples, and returns the dangers that stopped one.
+func (c exampleChecker) check(t *testing.T, examples string) (shown []*catalog.Reason) {
+	var answered *Policy // has what the last "always" kept
+	var kept []Rule
+	for example := range strings.Lines(strings.TrimSpace(examples)) {
+		keyword, line, _ := strings.Cut(strings.TrimSpace(example), " ")
+		line = strings.TrimSpace(line)
+		switch keyword {
+		case "#":
+		case "read", "edit", "outside", "run":
+			if got := c.effectOf(t, line); got != keyword {
+				t.Errorf("%s: got %s, want %s", line, got, keyword)
+			}
+		case "danger", "deny":
+			v := evaluateLine(t, c.anything, line)
+			if v.Source != SourceFloor || (v.Decision == Deny) != (keyword == "deny") {
+				t.Errorf("%s: want %s by the floor, but %s", line, keyword, v)
+				continue
+			}
+			shown = append(shown, dangersWithNote(line, v.Rule.Note)...)
+		case "always":
+			book, options := newBook(t), project()
+			options.Project = "app"
+			answered = Must(NewPolicy(book, options))
+			kept = evaluateLine(t, answered, line).Suggested
+			Must(book.Add(t.Context(), kept...))
+		case "covers", "asks":
+			if answered == nil {
+				t.Fatalf("%s: no line with \"always\" comes before it", line)
+			}
+			want := map[string]Decision{"covers": Allow, "asks": Ask}[keyword]
+			if got := evaluateLine(t, answered, line).Decision; got != want {
+				t.Errorf("%s, after %v: got %s, want %s", line, kept, got, want)
+			}
+		default:
+			t.Errorf("%q starts with no keyword; see catalog.Program.Examples", example)
 		}
 	}
+	return shown
+}
+
+func (c exampleChecker) effectOf(t *testing.T, line string) string {
+	switch {
+	case evaluateLine(t, c.reads, line).Allowed():
+		return "read"
+	case evaluateLine(t, c.edits, line).Allowed():
+		return "edit"
+	case evaluateLine(t, c.editsAnywhere, line).Allowed():
+		return "outside"
+	}
+	return "run"
+}
+
+func evaluateLine(t *testing.T, p *Policy, line string) Verdict {
+	return Must(p.Evaluate(t.Context(), bash(line)))
+}
+
+// dangersWithNote returns those dangers of a command of plain words that have a note.
+func dangersWithNote(line, note string) (reasons []*catalog.Reason) {
+	var words []argv.Word
+	for text := range strings.FieldsSeq(line) {
+		words = append(words, argv.Literal(text))
+	}
+	for _, danger := range argv.Read(words, argv.Input{}).Dangers {
+		if danger.Reason.Note == note {
+			reasons = append(reasons, danger.Reason)
+		}
+	}
+	return reasons
 }
 
 func TestRulesThatMeetTheTable(t *testing.T) {

@@ -2,31 +2,53 @@ package catalog
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"sync"
 )
 
-// programs is the table of programs.
-var programs = slices.Concat(
-	shellPrograms, textPrograms,
-	filePrograms, systemPrograms, launcherPrograms, networkPrograms, gitPrograms, githubPrograms,
-	goPrograms, javaScriptPrograms, pythonPrograms, rustPrograms, jvmPrograms, dotnetPrograms, rubyPrograms,
-	buildPrograms, containerPrograms, otherLanguagePrograms,
-)
+// tables holds every entry, by the file that it is in.
+var tables = [][]Program{
+	shellPrograms, wrapperPrograms, launcherPrograms, privilegedPrograms, languagePrograms,
+	textPrograms, searchPrograms, listingPrograms, filePrograms, archivePrograms,
+	systemPrograms, sessionPrograms, packagePrograms, networkPrograms,
+	gitPrograms, githubPrograms,
+	goPrograms, rustPrograms, jvmPrograms, dotnetPrograms, rubyPrograms, buildPrograms, interpreterPrograms,
+	javaScriptPrograms, javaScriptPackagePrograms, javaScriptToolPrograms, pythonPrograms, pythonPackagePrograms,
+	dockerPrograms, kubernetesPrograms, terraformPrograms,
+}
 
 // programsByName indexes each entry when it is first used, so that a command which
 // judges one call does not pay for the whole table.
 var programsByName = sync.OnceValue(func() map[string]func() *Program {
 	byName := map[string]func() *Program{}
-	for i := range programs {
-		indexed := sync.OnceValue(func() *Program { return programs[i].indexed(nil) })
-		for name := range strings.FieldsSeq(programs[i].Names) {
-			byName[name] = indexed
+	for _, table := range tables {
+		for i := range table {
+			indexed := sync.OnceValue(func() *Program { return table[i].indexed(nil) })
+			for name := range strings.FieldsSeq(table[i].Names) {
+				byName[name] = indexed
+			}
 		}
 	}
 	return byName
 })
+
+// Entries returns the entry of every program and subcommand, for the tests that go through
+// them all. The key is the words that lead to it, with each entry's first name: "git stash drop".
+func Entries() map[string]*Program {
+	entries := map[string]*Program{}
+	var add func(prefix string, p *Program)
+	add = func(prefix string, p *Program) {
+		name := prefix + strings.Fields(p.Names)[0]
+		entries[name] = p
+		for _, subcommand := range p.subcommands {
+			add(name+" ", subcommand)
+		}
+	}
+	for _, entry := range programsByName() {
+		add("", entry())
+	}
+	return entries
+}
 
 // indexed returns a copy of an entry that is ready for lookups.
 func (p Program) indexed(parent *Program) *Program {

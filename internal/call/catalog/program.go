@@ -73,6 +73,23 @@ type Program struct {
 	// can run or rewrite anything.
 	DenySubcommand, Open bool
 
+	// Examples are shell lines with what must come of them, which a test checks. They are
+	// model-labelled, and are never run. Each line starts with one of these words:
+	//
+	//	read     it reads only inside the project, or touches no file
+	//	edit     it edits only inside the project
+	//	outside  it reads or edits, but a service or a path outside the project
+	//	run      it may do anything else
+	//	danger   the floor asks about it, each time
+	//	deny     the floor refuses it
+	//	always   the human answers it with "always" in a project, and then
+	//	covers   that answer allows this line
+	//	asks     that answer does not allow this line
+	//	#        a comment
+	//
+	// Each of the entry's Dangers needs an example.
+	Examples string
+
 	parent      *Program
 	options     map[string]*Option
 	subcommands map[string]*Program
@@ -111,6 +128,12 @@ type Options struct {
 	Listing      string // with them any operands only select what is shown: git tag --list
 	Recursive    string // with them and no operand, the working directory is read: grep -r
 }
+
+// Lists that many entries add to their own.
+const (
+	helpAndVersion = " --help --version"
+	digitOptions   = " -0 -1 -2 -3 -4 -5 -6 -7 -8 -9" // those in a count such as -20
+)
 
 // Syntax is a way of writing options.
 type Syntax uint8

@@ -1,18 +1,10 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
-
-// eachEntry visits every program and subcommand, with the words that lead to it.
-func eachEntry(entries []Program, prefix string, visit func(name string, p *Program)) {
-	for i := range entries {
-		name := prefix + strings.Fields(entries[i].Names)[0]
-		visit(name, &entries[i])
-		eachEntry(entries[i].Subcommands, name+" ", visit)
-	}
-}
 
 func checkNamesAreUnique(t *testing.T, of string, entries []Program) {
 	seen := map[string]bool{}
@@ -27,8 +19,8 @@ func checkNamesAreUnique(t *testing.T, of string, entries []Program) {
 }
 
 func TestTheTableOfProgramsIsWellFormed(t *testing.T) {
-	checkNamesAreUnique(t, "the table", programs)
-	eachEntry(programs, "", func(name string, p *Program) {
+	checkNamesAreUnique(t, "the table", slices.Concat(tables...))
+	for name, p := range Entries() {
 		checkNamesAreUnique(t, name, p.Subcommands)
 		listed := map[string]bool{}
 		for _, list := range p.Options.byKind() {
@@ -53,7 +45,7 @@ func TestTheTableOfProgramsIsWellFormed(t *testing.T) {
 		if p.Effect == Edits && p.Keep != KeepAll {
 			t.Errorf("%s: it edits, so it must not be remembered with any arguments", name)
 		}
-	})
+	}
 }
 
 func TestAnAbbreviationStandsForTheMostHarmfulOption(t *testing.T) {

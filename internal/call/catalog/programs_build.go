@@ -19,6 +19,23 @@ var buildPrograms = []Program{
 			Attached: "-O --debug --output-sync --shuffle", Numeric: "-j -l --jobs --load-average --max-load",
 			Skipped: makeQuiet + " -B -j -l -O --always-make --jobs --load-average --max-load --output-sync",
 		},
+		Examples: `
+			always   make test
+			covers   make -j8 test
+			covers   make -s test -j 4
+			asks     make test deploy
+			asks     make test -l deploy
+			asks     make test -f /tmp/Makefile
+			asks     make test --ev='$(shell ./helper)'
+			asks     make -C /w/other test
+			# The word after make's -j is a task unless it is a number, and a variable can name a program.
+			asks     make test -j deploy
+			asks     make test SHELL=./helper
+			covers   make test -j 4
+			always   make -n deploy
+			asks     make deploy
+			always   make deploy -n
+			asks     make deploy`,
 	},
 	{
 		Names: "just", Syntax: NoAbbreviations, Operands: Tasks,
@@ -35,6 +52,11 @@ var buildPrograms = []Program{
 				"--usage --working-directory",
 			Skipped: "-q -v --color --quiet --timestamp --verbose",
 		},
+		Examples: `
+			always   just test
+			covers   just -q test
+			asks     just test deploy
+			asks     just --shell ./helper test`,
 	},
 	{
 		Names: "task go-task", Syntax: NoAbbreviations, Operands: Tasks,
@@ -45,6 +67,11 @@ var buildPrograms = []Program{
 			Chdir:        "-d --dir", Spelled: "-t --taskfile",
 			Skipped: "-c -C -o -s -v --color --concurrency --output --silent --verbose",
 		},
+		Examples: `
+			always   task test
+			covers   task -s test
+			asks     task test deploy
+			asks     task test -t /tmp/Taskfile.yml`,
 	},
 	{
 		// -t starts a tool, such as clean, in place of the build.
@@ -53,6 +80,11 @@ var buildPrograms = []Program{
 			Flags: "-h -v --quiet --verbose" + helpAndVersion, SpelledFlags: "-n", Values: "-d -j -k -l -w",
 			Chdir: "-C", Spelled: "-f -t", Skipped: "-j -k -l -v --quiet --verbose",
 		},
+		Examples: `
+			always   ninja -C build app
+			covers   ninja -C build app -j 4
+			asks     ninja -C build app install
+			asks     ninja -C build app -t clean`,
 	},
 	{
 		// It is remembered whole. Its modes are options, and among them are -E rm and --install.
@@ -62,6 +94,11 @@ var buildPrograms = []Program{
 			Writes:  "-B -graphviz -install-prefix -prefix -profiling-output -trace-redirect",
 			Spelled: "-C -D -E -P -t -build -install -preset -presets-file -project-file -target -toolchain",
 		},
+		Examples: `
+			always   cmake --build build
+			covers   cmake --build build
+			asks     cmake --build build --target install
+			asks     cmake -E rm -rf src`,
 	},
 	{
 		// The dashboard options run scripts and upload the results.
@@ -73,6 +110,11 @@ var buildPrograms = []Program{
 			Spelled: "-D -M -S -SP -T -build-and-test -build-dir -dashboard -extra-submit -overwrite -preset -presets-file " +
 				"-script -script-new-process -source-dir -test-action -test-dir -test-model",
 		},
+		Examples: `
+			always   ctest
+			covers   ctest -R cart --output-on-failure
+			asks     ctest -S /tmp/script.cmake
+			asks     ctest --output-junit /etc/report.xml`,
 	},
 	{
 		Names: "bazel bazelisk", Syntax: NoAbbreviations, Inherited: true,
@@ -89,7 +131,14 @@ var buildPrograms = []Program{
 				"--remote_executor --repo_env --server_javabase --test_arg --test_env",
 		},
 		Subcommands: []Program{
-			{Names: "aquery build coverage cquery fetch info query test version", Keep: KeepName},
+			{
+				Names: "aquery build coverage cquery fetch info query test version", Keep: KeepName,
+				Examples: `
+					always   bazel test //...
+					covers   bazel test //cart:all --test_output errors
+					asks     bazel test //... --run_under ./helper
+					asks     bazel clean --expunge`,
+			},
 			{Names: "run", Keep: KeepNext, Open: true},
 		},
 	},
@@ -101,5 +150,8 @@ var buildPrograms = []Program{
 			Values: "-D -I -L -l -MQ -MT -U -x -isystem", Reads: "-include", Writes: "-o -output -MF", Runs: "-wrapper",
 			Spelled: "-B -fplugin -specs -Xassembler -Xclang -Xlinker -Xpreprocessor",
 		},
+		Examples: `
+			always   gcc -c cart.c
+			asks     gcc -c cart.c -fplugin=./helper.so`,
 	},
 }

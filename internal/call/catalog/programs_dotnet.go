@@ -19,7 +19,19 @@ var dotnetPrograms = []Program{
 		SpelledPrefixes: "@ /p: -p: /property: -property: --property: /t: -t: /target: -target: --target: /l: /logger: -logger: /dl: -dl:",
 		Options:         Options{Flags: "-d -h --diagnostics --info --list-runtimes --list-sdks" + helpAndVersion},
 		Subcommands: []Program{
-			{Names: "build pack", Keep: KeepName, Options: Options{Values: dotnetValues, Writes: dotnetWrites, Spelled: dotnetSpelled}},
+			{
+				Names: "build pack", Keep: KeepName, Options: Options{Values: dotnetValues, Writes: dotnetWrites, Spelled: dotnetSpelled},
+				Examples: `
+					always   dotnet build
+					covers   dotnet build -c Release --no-restore
+					asks     dotnet build -o /etc/out
+					asks     dotnet build -p:PreBuildEvent=./helper
+					asks     dotnet build -t:Publish
+					asks     dotnet nuget push a.nupkg
+					# MSBuild's switches may also start with a slash, and their values follow a colon.
+					asks     dotnet build /p:PreBuildEvent=./helper
+					asks     dotnet build --property:PreBuildEvent=./helper`,
+			},
 			{
 				// Here -f is --force, which takes no value.
 				Names: "restore", Keep: KeepName,
@@ -34,6 +46,11 @@ var dotnetPrograms = []Program{
 					Texts:  "--filter", Writes: "-d --diag --results-directory " + dotnetWrites,
 					Spelled: "-e --collect --environment --settings --test-adapter-path --test-modules " + dotnetSpelled,
 				},
+				Examples: `
+					always   dotnet test
+					covers   dotnet test --filter Category=Unit
+					asks     dotnet test --results-directory /etc/results
+					asks     dotnet test --test-adapter-path /tmp/adapters`,
 			},
 			{
 				Names: "format", Keep: KeepName,

@@ -14,6 +14,10 @@ var gitPrograms = []Program{
 			Spelled: "--git-dir --work-tree --namespace --super-prefix --attr-source --shallow-file", SpelledFlags: "-p --paginate --bare",
 			Attached: "--config-env --exec-path", Skipped: "-C " + gitIdleOptions,
 		},
+		Examples: `
+			read     git --version
+			run      git frobnicate
+			run      git -c alias.x=log x`,
 		Subcommands: slices.Concat(gitReadingSubcommands, gitChangingSubcommands, gitMixedSubcommands),
 	},
 }
@@ -47,6 +51,26 @@ var gitMixedSubcommands = []Program{
 			Values: "--sort --points-at --color --column --abbrev " + gitRefFilters, Texts: "--format",
 			Attached: "--color --column --abbrev " + gitRefFilters, Listing: "-l --list --points-at " + gitRefFilters,
 		},
+		Examples: `
+			read     git branch
+			read     git branch -avv
+			read     git branch --show-current
+			read     git branch --list 'fix/*'
+			read     git branch --merged
+			read     git branch -r --contains HEAD
+			run      git branch topic
+			run      git branch -v topic
+			run      git branch --sort=refname topic
+			run      git branch --list --no-list topic
+			run      git branch -D topic
+			run      git branch -rd origin/topic
+			run      git branch --del topic
+			run      git branch --merged main -d topic
+			run      git branch -m new
+			run      git branch -uorigin/main
+			run      git branch --set-upstream-to=origin/main
+			run      git branch --unset-upstream
+			run      git branch --edit-description`,
 	},
 	{
 		// The options for a new tag that take a value are harmless alone: without a name, git refuses them.
@@ -58,6 +82,16 @@ var gitMixedSubcommands = []Program{
 			Texts:  "-m --message --trailer --format", Reads: "-F --file",
 			Attached: "-n --color --column " + gitRefFilters, Listing: "-l -n --list --points-at " + gitRefFilters,
 		},
+		Examples: `
+			read     git tag
+			read     git tag -l 'v1.*' --sort=-v:refname
+			read     git tag -n5 v1
+			read     git tag --points-at HEAD
+			run      git tag v1
+			run      git tag -i v1
+			run      git tag -m note v1
+			run      git tag -d v1
+			run      git tag --del v1`,
 	},
 	{
 		// --get and its kin are no Listing options, because git stops reading options at the
@@ -73,6 +107,24 @@ var gitMixedSubcommands = []Program{
 			{Reason: runsProgramLater, Check: SetsGitProgram},
 			{Reason: runsProgramLater, Options: "-e --edit --rename-section"},
 		},
+		Examples: `
+			read     git config user.name
+			read     git config --get core.hooksPath
+			read     git config --get-regexp '^remote'
+			read     git config --list --show-origin
+			read     git config -f .gitmodules --list
+			outside  git config --file /srv/other/config --list
+			run      git config user.name Ann
+			run      git config --unset user.name
+			run      git config --unset-a user.name
+			run      git config --remove-section user
+			run      git config -e
+			# git config reads no option after the key, so each of these sets it.
+			run      git config core.pager ./x --get
+			run      git config core.hooksPath --list
+			run      git config core.fsmonitor '--default=;./x'
+			danger   git config core.pager ./x
+			danger   git config --edit`,
 		Subcommands: []Program{
 			{
 				Names: "get list", Effect: Reads, Dir: AlwaysDir, Operands: OneOperand, Open: true,
@@ -80,6 +132,9 @@ var gitMixedSubcommands = []Program{
 					Flags:  gitConfigScopes + gitConfigTypes + gitConfigDisplay + " --all --regexp --fixed-value",
 					Values: "-t --type --blob --url", Texts: "--default --value", Reads: "-f --file",
 				},
+				Examples: `
+					read     git config get user.name
+					read     git config list`,
 			},
 			{
 				Names: "set unset remove-section", Operands: Words, Open: true,
@@ -88,43 +143,92 @@ var gitMixedSubcommands = []Program{
 					Values: "-t --type --blob", Texts: "--value --comment", Writes: "-f --file",
 				},
 				Dangers: []Danger{{Reason: runsProgramLater, Check: SetsGitProgram}},
+				Examples: `
+					run      git config set user.name Ann
+					run      git config unset user.name
+					danger   git config set core.hooksPath x`,
 			},
-			{Names: "edit rename-section", Operands: Words, Open: true, Dangers: []Danger{{Reason: runsProgramLater}}},
+			{
+				Names: "edit rename-section", Operands: Words, Open: true, Dangers: []Danger{{Reason: runsProgramLater}},
+				Examples: `
+					run      git config edit
+					danger   git config edit`,
+			},
 		},
 	},
 	{
 		Names: "symbolic-ref", Effect: Reads, Dir: AlwaysDir, Operands: OneOperand,
 		Options: Options{Flags: "-q --quiet --short --recurse --no-recurse", Unsafe: "-d --delete", Texts: "-m"},
+		Examples: `
+			read     git symbolic-ref --short HEAD
+			run      git symbolic-ref HEAD refs/heads/topic
+			run      git symbolic-ref -d HEAD`,
 	},
 	{
 		// --stdin-paths is no read of the project, because it reads files that the line does not name.
 		Names: "hash-object", Effect: Reads, Operands: ReadFiles,
 		Options: Options{Flags: "--stdin --no-filters --literally", Unsafe: "-w --stdin-paths", Values: "-t --path"},
+		Examples: `
+			read     git hash-object a.go
+			outside  git hash-object /etc/passwd
+			run      git hash-object -w a.go
+			run      git hash-object --stdin-paths`,
 	},
 	{
 		Names: "remote", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands,
 		Options: Options{Flags: "-v --verbose --help"},
+		Examples: `
+			read     git remote -v`,
 		Subcommands: []Program{
-			{Names: "get-url", Effect: Reads, Dir: AlwaysDir, Operands: Words, Keep: KeepName, Options: Options{Flags: "--push --all"}},
-			{Names: "show", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: Options{Flags: "-n"}},
+			{
+				Names: "get-url", Effect: Reads, Dir: AlwaysDir, Operands: Words, Keep: KeepName, Options: Options{Flags: "--push --all"},
+				Examples: `
+					read     git remote get-url --push origin`,
+			},
+			{
+				Names: "show", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: Options{Flags: "-n"},
+				Examples: `
+					outside  git remote show origin`,
+			},
 			{
 				// After --mirror a plain push or fetch overwrites and deletes branches.
 				Names: "add", Operands: Words, Keep: KeepName,
 				Options: Options{
 					Flags: "-f --fetch --tags --no-tags", Values: "-t -m --track --master", Spelled: "--mirror", Attached: "--mirror",
 				},
+				Examples: `
+					run      git remote -v add fork ../fork`,
 			},
 			{Names: "update", Operands: Words, Keep: KeepName, Options: Options{Flags: "-p --prune"}},
-			{Names: "remove rm rename prune set-url set-head set-branches", Operands: Words},
+			{
+				Names: "remove rm rename prune set-url set-head set-branches", Operands: Words,
+				Examples: `
+					run      git remote set-url origin ../fork
+					run      git remote prune origin`,
+			},
 		},
 	},
 	{
 		// With no subcommand it is "stash push". Its flags are left out, so that "git stash -p list",
 		// which stashes a file named list, is no read.
 		Names: "stash", Operands: Words, Options: Options{Texts: "-m --message", Reads: "--pathspec-from-file"},
+		Examples: `
+			run      git stash
+			run      git stash -- list
+			run      git stash -m list`,
 		Subcommands: []Program{
-			{Names: "list", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitLogOptions},
-			{Names: "show", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitDiffOptions},
+			{
+				Names: "list", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitLogOptions,
+				Examples: `
+					read     git stash list
+					run      git stash -p list`,
+			},
+			{
+				Names: "show", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitDiffOptions,
+				Examples: `
+					read     git stash show -p 'stash@{1}'
+					edit     git stash show --output=a`,
+			},
 			{
 				Names: "push save", Operands: Revisions, Keep: KeepName,
 				Options: Options{
@@ -134,18 +238,43 @@ var gitMixedSubcommands = []Program{
 				},
 			},
 			// pop and branch drop a stash only once they have applied it.
-			{Names: "pop apply branch", Operands: Words, Keep: KeepName, Options: Options{Flags: "-q --quiet --index"}},
-			{Names: "drop clear", Operands: Words, Dangers: []Danger{{Reason: discardsWork}}},
+			{
+				Names: "pop apply branch", Operands: Words, Keep: KeepName, Options: Options{Flags: "-q --quiet --index"},
+				Examples: `
+					run      git stash pop`,
+			},
+			{
+				Names: "drop clear", Operands: Words, Dangers: []Danger{{Reason: discardsWork}},
+				Examples: `
+					run      git stash drop
+					danger   git stash drop`,
+			},
 			{Names: "create store export import", Operands: Words},
 		},
 	},
 	{
 		// With no subcommand it is "reflog show".
 		Names: "reflog", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Options: gitLogOptions,
+		Examples: `
+			read     git reflog -10
+			edit     git reflog --output=a`,
 		Subcommands: []Program{
-			{Names: "show", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitLogOptions},
-			{Names: "list exists", Effect: Reads, Dir: AlwaysDir, Operands: Words, Keep: KeepName},
-			{Names: "expire delete drop write", Operands: Words},
+			{
+				Names: "show", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitLogOptions,
+				Examples: `
+					read     git reflog show --date=iso topic`,
+			},
+			{
+				Names: "list exists", Effect: Reads, Dir: AlwaysDir, Operands: Words, Keep: KeepName,
+				Examples: `
+					read     git reflog exists HEAD`,
+			},
+			{
+				Names: "expire delete drop write", Operands: Words,
+				Examples: `
+					run      git reflog expire --all
+					run      git reflog delete 'HEAD@{1}'`,
+			},
 		},
 	},
 	{
@@ -154,6 +283,8 @@ var gitMixedSubcommands = []Program{
 			{
 				Names: "list", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands, Keep: KeepName,
 				Options: Options{Flags: "-v -z --verbose --porcelain --help", Values: "--expire"},
+				Examples: `
+					read     git worktree list --porcelain`,
 			},
 			{
 				// It refuses a folder that is not empty. -B resets a branch that exists.
@@ -163,9 +294,15 @@ var gitMixedSubcommands = []Program{
 						"--no-guess-remote --relative-paths --no-relative-paths",
 					Values: "-b", Texts: "--reason", Spelled: "-B", SpelledFlags: "-f --force",
 				},
+				Examples: `
+					run      git worktree add ../topic`,
 			},
 			{Names: "lock", Operands: Words, Keep: KeepName, Options: Options{Texts: "--reason"}},
-			{Names: "remove", Operands: RemovedFiles, Options: Options{Flags: "-f --force"}},
+			{
+				Names: "remove", Operands: RemovedFiles, Options: Options{Flags: "-f --force"},
+				Examples: `
+					run      git worktree remove ../topic`,
+			},
 			{Names: "move", Operands: MovedFiles, Options: Options{Flags: "-f --force"}},
 			{Names: "prune repair unlock", Operands: Words},
 		},
@@ -174,14 +311,20 @@ var gitMixedSubcommands = []Program{
 		// With no subcommand it is "submodule status".
 		Names: "submodule", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands,
 		Options: Options{Flags: "-q --quiet --cached"},
+		Examples: `
+			read     git submodule`,
 		Subcommands: []Program{
 			{
 				Names: "status", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
 				Options: Options{Flags: "-q --quiet --cached --recursive"},
+				Examples: `
+					read     git submodule status --recursive`,
 			},
 			{
 				Names: "summary", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
 				Options: Options{Flags: "--cached --files", Values: "-n --summary-limit"},
+				Examples: `
+					read     git submodule summary`,
 			},
 			{
 				Names: "init sync update", Operands: Revisions, Keep: KeepName,
@@ -190,10 +333,15 @@ var gitMixedSubcommands = []Program{
 						"--recommend-shallow --no-recommend-shallow --single-branch --no-single-branch",
 					Values: "-j --jobs --depth --filter", Reads: "--reference", SpelledFlags: "-f --force",
 				},
+				Examples: `
+					run      git submodule update --init`,
 			},
 			{
 				Names: "foreach", Role: Launcher, Operands: Command, Launch: Launch{Joins: true}, Open: true,
 				Options: Options{Flags: "-q --quiet --recursive"},
+				Examples: `
+					run      git submodule --quiet foreach ./x
+					run      git submodule foreach ls`,
 			},
 			{Names: "add deinit set-branch set-url absorbgitdirs", Operands: Words},
 		},
@@ -201,32 +349,60 @@ var gitMixedSubcommands = []Program{
 	{
 		Names: "bisect", Open: true,
 		Subcommands: []Program{
-			{Names: "log", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands, Keep: KeepName, Open: true},
+			{
+				Names: "log", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands, Keep: KeepName, Open: true,
+				Examples: `
+					read     git bisect log`,
+			},
 			{Names: "start good bad old new skip next reset terms", Operands: Words, Keep: KeepName, Open: true},
-			{Names: "run", Role: Launcher, Operands: Command, Open: true},
+			{
+				Names: "run", Role: Launcher, Operands: Command, Open: true,
+				Examples: `
+					run      git bisect run ./x`,
+			},
 			{Names: "replay visualize view", Operands: Words, Open: true, Options: Options{Writes: "--output"}},
 		},
 	},
 	{
 		// With no subcommand it is "notes list".
 		Names: "notes", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands, Options: Options{Values: "--ref"},
+		Examples: `
+			read     git notes`,
 		Subcommands: []Program{
-			{Names: "list show get-ref", Effect: Reads, Dir: AlwaysDir, Operands: Words, Keep: KeepName},
+			{
+				Names: "list show get-ref", Effect: Reads, Dir: AlwaysDir, Operands: Words, Keep: KeepName,
+				Examples: `
+					read     git notes show HEAD`,
+			},
 			{
 				Names: "add append", Operands: Words, Keep: KeepName,
 				Options: Options{
 					Flags: "-e --edit --allow-empty", Values: "-c -C --reedit-message --reuse-message",
 					Texts: "-m --message", Reads: "-F --file", SpelledFlags: "-f --force",
 				},
+				Examples: `
+					run      git notes add -m note`,
 			},
-			{Names: "copy edit merge remove prune", Operands: Words},
+			{
+				Names: "copy edit merge remove prune", Operands: Words,
+				Examples: `
+					run      git notes --ref x remove`,
+			},
 		},
 	},
 	{
 		Names: "sparse-checkout",
 		Subcommands: []Program{
-			{Names: "list", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands, Keep: KeepName},
-			{Names: "init set add reapply disable clean check-rules", Operands: Words},
+			{
+				Names: "list", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands, Keep: KeepName,
+				Examples: `
+					read     git sparse-checkout list`,
+			},
+			{
+				Names: "init set add reapply disable clean check-rules", Operands: Words,
+				Examples: `
+					run      git sparse-checkout set src`,
+			},
 		},
 	},
 	{

@@ -40,6 +40,8 @@ var gitChangingSubcommands = []Program{
 				"--pathspec-file-nul",
 			Values: gitHunkValues + "--chmod", Reads: "--pathspec-from-file",
 		},
+		Examples: `
+			run      git add -A`,
 	},
 	{
 		Names: "commit", Operands: Revisions, Keep: KeepName,
@@ -53,6 +55,8 @@ var gitChangingSubcommands = []Program{
 			Texts: "-m --message --author --trailer", Reads: "-F -t --file --template --pathspec-from-file",
 			Attached: "-S -u --gpg-sign --untracked-files",
 		},
+		Examples: `
+			run      git commit -m note`,
 	},
 	{
 		Names: "rm", Operands: RemovedFiles,
@@ -60,8 +64,14 @@ var gitChangingSubcommands = []Program{
 			Flags: "-f -n -q -r --force --dry-run --quiet --cached --ignore-unmatch --sparse --pathspec-file-nul",
 			Reads: "--pathspec-from-file",
 		},
+		Examples: `
+			run      git rm a.go`,
 	},
-	{Names: "mv", Operands: MovedFiles, Options: Options{Flags: "-f -k -n -v --force --dry-run --verbose --sparse"}},
+	{
+		Names: "mv", Operands: MovedFiles, Options: Options{Flags: "-f -k -n -v --force --dry-run --verbose --sparse"},
+		Examples: `
+			run      git mv a.go b.go`,
+	},
 
 	// Moving between commits.
 	{
@@ -76,6 +86,10 @@ var gitChangingSubcommands = []Program{
 			{Reason: discardsWork, Options: "-f --force --pathspec-from-file"},
 			{Reason: discardsWork, Target: WholeTree},
 		},
+		Examples: `
+			run      git checkout -b topic
+			danger   git checkout -f main
+			danger   git checkout .`,
 	},
 	{
 		// -C resets a branch that exists.
@@ -86,6 +100,9 @@ var gitChangingSubcommands = []Program{
 			Attached: "-t --track --recurse-submodules",
 		},
 		Dangers: []Danger{{Reason: discardsWork, Options: "-f --force --discard-changes"}},
+		Examples: `
+			run      git switch main
+			danger   git switch --discard-changes main`,
 	},
 	{
 		// With --staged alone it changes only the index.
@@ -101,6 +118,11 @@ var gitChangingSubcommands = []Program{
 			{Reason: discardsWork, Target: WholeTree, Unless: "-S --staged"},
 			{Reason: discardsWork, Target: WholeTree, Options: "-W --worktree"},
 		},
+		Examples: `
+			run      git restore a.go
+			danger   git restore --pathspec-from-file list
+			danger   git restore .
+			danger   git restore --staged --worktree .`,
 	},
 	{
 		// --merge throws away staged changes too.
@@ -112,11 +134,17 @@ var gitChangingSubcommands = []Program{
 			Attached: "--recurse-submodules",
 		},
 		Dangers: []Danger{{Reason: discardsWork, Options: "--hard"}},
+		Examples: `
+			run      git reset HEAD a.go
+			danger   git reset --hard`,
 	},
 	{
 		Names: "clean", Operands: Revisions, Keep: KeepName,
 		Options: Options{Flags: "-d -f -i -n -q -x -X --force --interactive --dry-run --quiet", Texts: "-e --exclude"},
 		Dangers: []Danger{{Reason: discardsWork, Unless: "-n --dry-run"}},
+		Examples: `
+			run      git clean -fd
+			danger   git clean -fd`,
 	},
 
 	// Combining histories.
@@ -127,6 +155,8 @@ var gitChangingSubcommands = []Program{
 				"--no-signoff --rerere-autoupdate --overwrite-ignore --no-overwrite-ignore",
 			Values: gitMergeValues + "--into-name", Texts: "-m --message", Reads: "-F --file", Attached: "-S --log --gpg-sign",
 		},
+		Examples: `
+			run      git merge topic`,
 	},
 	{
 		Names: "cherry-pick revert", Operands: Revisions, Keep: KeepName,
@@ -149,6 +179,8 @@ var gitChangingSubcommands = []Program{
 			Values: "-C -r -s -S -X --onto --whitespace --empty --strategy --strategy-option --rebase-merges --gpg-sign",
 			Texts:  "--trailer", Runs: "-x --exec", Attached: "-r -S --rebase-merges --gpg-sign",
 		},
+		Examples: `
+			run      git rebase -x ./x main`,
 	},
 	// merge-tree leaves objects in the repository, and nothing else.
 	{Names: "merge-tree", Operands: Revisions, Keep: KeepName},
@@ -171,6 +203,10 @@ var gitChangingSubcommands = []Program{
 				Hint: "push a literal branch name, without force",
 			},
 		}},
+		Examples: `
+			run      git push
+			danger   git push --force
+			danger   git push origin :main`,
 	},
 	{
 		// The Spelled options overwrite or delete local branches and tags.
@@ -182,6 +218,11 @@ var gitChangingSubcommands = []Program{
 			Spelled: "--refmap", SpelledFlags: "-f -P -u --force --prune-tags --update-head-ok --stdin",
 			Attached: "--recurse-submodules",
 		},
+		Examples: `
+			run      git fetch
+			always   git fetch origin
+			covers   git fetch origin main
+			asks     git fetch origin +main:work`,
 	},
 	{
 		Names: "pull", SpelledPrefixes: "+", Operands: Words, Keep: KeepName,
@@ -191,6 +232,8 @@ var gitChangingSubcommands = []Program{
 			Spelled: "--refmap", SpelledFlags: "-f --force",
 			Attached: "-j -r -S --jobs --rebase --signoff --log --gpg-sign --recurse-submodules",
 		},
+		Examples: `
+			run      git pull --rebase`,
 	},
 	{
 		// A template brings hooks with it, and clone runs one of them at once.
@@ -205,6 +248,8 @@ var gitChangingSubcommands = []Program{
 			Runs: "-u --upload-pack", Config: "-c --config", RunsUnseen: "--template",
 			Attached: "--recursive --recurse-submodules --template",
 		},
+		Examples: `
+			run      git clone ../other`,
 	},
 	{
 		// --template copies hooks even into a repository that exists.
@@ -224,6 +269,8 @@ var gitChangingSubcommands = []Program{
 			Values: "-C -p --whitespace --directory", Texts: "--include --exclude",
 			Writes: "--build-fake-ancestor", SpelledFlags: "--unsafe-paths",
 		},
+		Examples: `
+			run      git apply a.patch`,
 	},
 	{
 		Names: "am", Operands: ReadFiles,
@@ -240,6 +287,8 @@ var gitChangingSubcommands = []Program{
 	{
 		Names: "archive", Operands: Revisions,
 		Options: Options{Values: "--format --prefix --mtime --remote", Reads: "--add-file", Writes: "-o --output", Runs: "--exec"},
+		Examples: `
+			run      git archive -o a.tar HEAD`,
 	},
 	{
 		Names: "bundle",
@@ -262,6 +311,8 @@ var gitChangingSubcommands = []Program{
 	{
 		Names: "difftool", Operands: Revisions, Open: true,
 		Options: Options{Runs: "-x --extcmd", Spelled: "-t --tool", Writes: "--output"},
+		Examples: `
+			run      git difftool -x ./x`,
 	},
 	{Names: "mergetool", Operands: Revisions, Open: true, Options: Options{Spelled: "-t --tool"}},
 	{
@@ -282,11 +333,19 @@ var gitChangingSubcommands = []Program{
 	{Names: "daemon", Operands: Words, Options: Options{Runs: "--access-hook", Writes: "--pid-file"}},
 
 	// Maintenance and plumbing, which can drop objects, references or files.
-	{Names: "update-ref", Operands: Words, Open: true, Options: Options{Texts: "-m"}},
+	{
+		Names: "update-ref", Operands: Words, Open: true, Options: Options{Texts: "-m"},
+		Examples: `
+			run      git update-ref -d refs/heads/topic`,
+	},
 	{Names: "read-tree", Operands: Revisions, Options: Options{Writes: "--index-output"}},
 	{Names: "checkout-index", Operands: Revisions, Options: Options{Writes: "--prefix"}},
 	{Names: "repack", Operands: Words, Options: Options{Writes: "--expire-to --filter-to"}},
-	{Names: "gc", Operands: Words, Options: Options{Writes: "--expire-to"}},
+	{
+		Names: "gc", Operands: Words, Options: Options{Writes: "--expire-to"},
+		Examples: `
+			run      git gc`,
+	},
 	{Names: "replay", Operands: Revisions, Options: Options{Writes: "--output"}},
 	{
 		Names: "prune prune-packed maintenance pack-refs replace rerere update-index write-tree commit-tree commit-graph " +

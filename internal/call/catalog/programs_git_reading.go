@@ -67,10 +67,59 @@ var gitDiffOptions = Options{
 // where its manual does not say so, and empties that file.
 var gitReadingSubcommands = []Program{
 	// History and differences.
-	{Names: "log show whatchanged", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitLogOptions},
+	{
+		Names: "log show whatchanged", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitLogOptions,
+		Examples: `
+			read     git --no-pager log -5
+			outside  git -C /srv/other log
+			run      git -c core.pager=./x log
+			run      git --config-env=core.pager=X log
+			run      git --git-dir=/srv/other/.git log
+			run      git --git-dir /srv/other/.git log
+			read     git log --oneline --graph --decorate --all -20
+			read     git log -n5 --format='%h %s' main..topic -- src
+			read     git log --since '2 weeks ago' --author /ann/ --grep /api/
+			read     git log -S /etc/passwd -p -U1 -M50%
+			read     git log -L 10,20:src/a.go
+			read     git log --grep --output=a
+			read     git show --stat HEAD
+			read     git show HEAD:README.md
+			read     git whatchanged -3
+			edit     git log --output=a
+			edit     git show --output a HEAD
+			outside  git log --output=/srv/a
+			run      git log -p --textconv
+			run      git show --no-such-option
+			# None of these options takes the next word.
+			edit     git log --format --output=a
+			edit     git log --pretty --output=a
+			# git knows neither this abbreviation nor this cluster, and empties the file before it says so.
+			run      git log --gre --output=a
+			run      git log -pn --output=a`,
+	},
 	{
 		Names: "diff diff-tree diff-index diff-files range-diff", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
 		Options: gitDiffOptions,
+		Examples: `
+			read     git -c color.ui=never diff
+			read     git diff --cached --name-status --diff-filter=AM
+			read     git diff --stat=120 --color=never main...HEAD
+			read     git diff --output-indicator-new=+
+			read     git diff --no-ext-diff --no-textconv
+			read     git diff-tree --no-commit-id --name-only -r HEAD
+			read     git diff-index --quiet HEAD --
+			read     git diff-files --name-only
+			read     git range-diff main topic-1 topic-2
+			edit     git diff --outp=a
+			edit     git diff-tree --output=a HEAD
+			edit     git range-diff --output=a main a b
+			outside  git diff --no-index /etc/passwd a
+			outside  git diff /etc/passwd /etc/group
+			outside  git diff -O/srv/order
+			run      git diff --ext-diff
+			run      git diff --no-index --ext a b
+			edit     git diff -U --output=a
+			edit     git diff --stat --output=a`,
 	},
 	{
 		Names: "rev-list", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
@@ -83,6 +132,10 @@ var gitReadingSubcommands = []Program{
 			Texts:  gitWalkTexts + "--committer", Writes: "--output",
 			Attached: gitWalkOptional + gitFormatOptional + "--disk-usage --filter --missing --progress",
 		},
+		Examples: `
+			read     git rev-list --count --left-right main...HEAD
+			read     git rev-list --max-parents=0 HEAD
+			edit     git rev-list --output=a HEAD`,
 	},
 	{
 		// Here -n and --committer take no value, unlike in git log.
@@ -92,6 +145,11 @@ var gitReadingSubcommands = []Program{
 			Values: gitWalkValues + gitFormatValues + gitWalkOptional + gitFormatOptional + "-w --group",
 			Texts:  gitWalkTexts, Writes: "--output", Attached: gitWalkOptional + gitFormatOptional + "-w",
 		},
+		Examples: `
+			read     git shortlog -sne HEAD
+			edit     git shortlog --output=a HEAD
+			edit     git shortlog -n --output=a HEAD
+			edit     git shortlog --committer --output=a HEAD`,
 	},
 	{
 		Names: "blame annotate", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
@@ -102,14 +160,25 @@ var gitReadingSubcommands = []Program{
 			Values: "-L -C -M --abbrev --date --encoding --since --ignore-rev --diff-algorithm",
 			Reads:  "-S --contents --ignore-revs-file", Writes: "--output", Attached: "-C -M --abbrev",
 		},
+		Examples: `
+			read     git blame -w -L 3,9 a.go
+			read     git annotate a.go
+			edit     git blame --output=a a.go
+			outside  git blame --contents /etc/passwd a.go
+			outside  git blame --ignore-revs-file=/srv/revs a.go
+			edit     git blame -n --output=a a.go`,
 	},
 	{
 		Names: "cherry", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
 		Options: Options{Flags: "-v --verbose", Values: "--abbrev", Attached: "--abbrev"},
+		Examples: `
+			read     git cherry -v main`,
 	},
 	{
 		Names: "merge-base", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
 		Options: Options{Flags: "-a --all --octopus --independent --is-ancestor --fork-point"},
+		Examples: `
+			read     git merge-base --is-ancestor main HEAD`,
 	},
 
 	// The working tree.
@@ -121,6 +190,14 @@ var gitReadingSubcommands = []Program{
 			Values:   "-u -M --porcelain --untracked-files --ignored --ignore-submodules --column --find-renames",
 			Attached: "-u -M --porcelain --untracked-files --ignored --ignore-submodules --column --find-renames",
 		},
+		Examples: `
+			read     git -P --no-optional-locks status
+			read     git -C lib status
+			run      git -c unknown.key=1 status
+			run      git --exec-path=./bin status
+			run      git --work-tree=/srv/other status
+			read     git status --short --branch
+			read     git status -uno --porcelain=v2`,
 	},
 	{
 		Names: "grep", Effect: Reads, Dir: AlwaysDir, Operands: PatternThenFiles, Keep: KeepName,
@@ -135,6 +212,18 @@ var gitReadingSubcommands = []Program{
 			Texts:  "-e", Reads: "-f", Runs: "-O --open-files-in-pager", SpelledFlags: "--textconv",
 			Attached: "-O --open-files-in-pager --color", GivesPattern: "-e -f",
 		},
+		Examples: `
+			read     git grep -n /api/ -- src
+			read     git grep -e a --and -e b HEAD
+			read     git grep -A3 -i total
+			outside  git grep -f /srv/patterns
+			outside  git grep --no-index root /etc
+			run      git grep -O./x total
+			run      git grep -nO./x total
+			run      git grep --open-files-in-pager=./x total
+			run      git grep --open=./x total
+			run      git grep -O total
+			run      git grep --textconv total`,
 	},
 	{
 		Names: "ls-files", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
@@ -145,14 +234,21 @@ var gitReadingSubcommands = []Program{
 			Values: "--with-tree --abbrev", Texts: "-x --exclude --format", Reads: "-X --exclude-from --exclude-per-directory",
 			Attached: "--abbrev",
 		},
+		Examples: `
+			read     git ls-files --others --exclude-standard
+			outside  git ls-files -X /srv/ignore -o`,
 	},
 	{
 		Names: "check-ignore", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
 		Options: Options{Flags: "-n -q -v -z --non-matching --quiet --verbose --stdin --no-index"},
+		Examples: `
+			read     git check-ignore -v build`,
 	},
 	{
 		Names: "check-attr", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
 		Options: Options{Flags: "-a -z --all --cached --stdin", Values: "--source"},
+		Examples: `
+			read     git check-attr -a a.go`,
 	},
 
 	// Names and references.
@@ -166,6 +262,11 @@ var gitReadingSubcommands = []Program{
 				"--is-inside-work-tree --is-bare-repository --is-shallow-repository --end-of-options --help",
 			Values: gitRevParseOptional + "--default --prefix --git-path", Reads: "--resolve-git-dir", Attached: gitRevParseOptional,
 		},
+		Examples: `
+			read     git rev-parse --abbrev-ref HEAD
+			read     git rev-parse --git-dir --show-toplevel
+			read     git rev-parse --short=8 HEAD
+			outside  git rev-parse --resolve-git-dir /srv/other/.git`,
 	},
 	{
 		Names: "describe", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
@@ -173,10 +274,14 @@ var gitReadingSubcommands = []Program{
 			Flags:  "--all --always --contains --debug --exact-match --first-parent --long --tags",
 			Values: "--candidates --abbrev --dirty --broken", Texts: "--match --exclude", Attached: "--abbrev --dirty --broken",
 		},
+		Examples: `
+			read     git describe --tags --always --dirty`,
 	},
 	{
 		Names: "name-rev", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
 		Options: Options{Flags: "--all --always --annotate-stdin --stdin --name-only --no-undefined --tags", Texts: "--refs --exclude"},
+		Examples: `
+			read     git name-rev --name-only HEAD`,
 	},
 	{
 		Names: "show-ref", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
@@ -184,6 +289,8 @@ var gitReadingSubcommands = []Program{
 			Flags:  "-d -q --head --heads --branches --tags --exists --verify --dereference --quiet",
 			Values: "-s --hash --abbrev --exclude-existing", Attached: "-s --hash --abbrev --exclude-existing",
 		},
+		Examples: `
+			read     git show-ref --heads`,
 	},
 	{
 		Names: "for-each-ref", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
@@ -192,6 +299,8 @@ var gitReadingSubcommands = []Program{
 			Values: "--count --sort --points-at --start-after --color " + gitRefFilters, Texts: "--format --exclude",
 			Attached: "--color " + gitRefFilters,
 		},
+		Examples: `
+			read     git for-each-ref --sort=-committerdate --format='%(refname)' refs/heads`,
 	},
 	{
 		Names: "show-branch", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
@@ -200,6 +309,8 @@ var gitReadingSubcommands = []Program{
 				"--date-order --topics --sparse --no-color",
 			Values: "-g --reflog --more --color", Attached: "-g --reflog --more --color",
 		},
+		Examples: `
+			read     git show-branch -a`,
 	},
 	{
 		Names: "ls-remote", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -207,6 +318,11 @@ var gitReadingSubcommands = []Program{
 			Flags:  "-b -h -q -t --branches --heads --tags --refs --quiet --get-url --exit-code --symref",
 			Values: "-o --server-option --sort", Runs: "--upload-pack --exec",
 		},
+		Examples: `
+			outside  git ls-remote --heads origin
+			run      git ls-remote --upload-pack=./x .
+			run      git ls-remote --upl ./x .
+			run      git ls-remote --exec=./x .`,
 	},
 
 	// Objects.
@@ -216,6 +332,8 @@ var gitReadingSubcommands = []Program{
 			Flags:  "-d -l -r -t -z --long --name-only --name-status --object-only --full-name --full-tree",
 			Values: "--abbrev", Texts: "--format", Attached: "--abbrev",
 		},
+		Examples: `
+			read     git ls-tree -r --name-only HEAD`,
 	},
 	{
 		Names: "cat-file", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
@@ -225,10 +343,16 @@ var gitReadingSubcommands = []Program{
 			Values: "--path --batch --batch-check --batch-command", SpelledFlags: "--textconv --filters",
 			Attached: "--batch --batch-check --batch-command",
 		},
+		Examples: `
+			read     git cat-file -p HEAD:go.mod
+			run      git cat-file --filters HEAD:a
+			run      git cat-file --textc HEAD:a`,
 	},
 	{
 		Names: "count-objects", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands, Keep: KeepName,
 		Options: Options{Flags: "-v -H --verbose --human-readable"},
+		Examples: `
+			read     git count-objects -vH`,
 	},
 	{
 		// --lost-found writes what it finds into .git.
@@ -238,22 +362,38 @@ var gitReadingSubcommands = []Program{
 				"--connectivity-only --strict --progress --no-progress --name-objects --references --no-references",
 			SpelledFlags: "--lost-found",
 		},
+		Examples: `
+			read     git fsck --full --no-dangling
+			run      git fsck --lost-found
+			run      git fsck --lost`,
 	},
 	{
 		Names: "verify-pack", Effect: Reads, Dir: AlwaysDir, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Flags: "-s -v --stat-only --verbose"},
+		Examples: `
+			read     git verify-pack -v a.idx
+			outside  git verify-pack -v /srv/a.idx`,
 	},
 
 	// git itself.
-	{Names: "version", Effect: Reads, Operands: NoOperands, Keep: KeepName, Options: Options{Flags: "--build-options"}},
+	{
+		Names: "version", Effect: Reads, Operands: NoOperands, Keep: KeepName, Options: Options{Flags: "--build-options"},
+		Examples: `
+			read     git version`,
+	},
 	{
 		// Other options open a browser or another viewer.
 		Names: "help", Effect: Reads, Operands: Words,
 		Options: Options{Flags: "-a -c -g -m -v --all --config --guides --man --verbose"},
+		Examples: `
+			read     git help log
+			run      git help -w log`,
 	},
 	{
 		Names: "check-ref-format", Effect: Reads, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "--branch --normalize --allow-onelevel --no-allow-onelevel --refspec-pattern"},
+		Examples: `
+			read     git check-ref-format --branch topic`,
 	},
 }
 

@@ -7,6 +7,8 @@ var ghComment = Program{
 		Flags: "-e --editor --edit-last --create-if-none --yes", Texts: "-b --body",
 		Reads: "-F --body-file --attach", SpelledFlags: "--delete-last",
 	},
+	Examples: `
+		run      gh pr comment 7 -b note`,
 }
 
 var ghPullRequestSubcommands = []Program{
@@ -17,18 +19,30 @@ var ghPullRequestSubcommands = []Program{
 			Values: "-a -A -B -H -l -L -s --app --assignee --author --base --head --label --limit --state",
 			Texts:  ghFormat + " -S --search",
 		},
+		Examples: `
+			outside  gh pr list --state open --json number,title -q '.[].title'`,
 	},
 	{
 		Names: "view status", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-c --comments --conflict-status", Texts: ghFormat},
+		Examples: `
+			outside  gh pr view 7 --comments
+			outside  gh pr -R acme/app view 7
+			outside  gh pr status
+			run      gh pr view 7 --web
+			run      gh pr view -cw 7`,
 	},
 	{
 		Names: "diff", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "--name-only --patch", Values: "--color", Texts: "-e --exclude"},
+		Examples: `
+			outside  gh pr diff 7 --name-only`,
 	},
 	{
 		Names: "checks", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "--fail-fast --required --watch", Values: "-i --interval", Texts: ghFormat},
+		Examples: `
+			outside  gh pr checks 7 --watch`,
 	},
 	{
 		Names: "create new", Operands: Words, Keep: KeepName,
@@ -37,6 +51,8 @@ var ghPullRequestSubcommands = []Program{
 			Values: "-a -B -H -l -m -p -r --assignee --base --head --label --milestone --project --reviewer",
 			Texts:  "-b -t --body --title", Reads: "-F -T --body-file --template --recover --attach",
 		},
+		Examples: `
+			run      gh pr create --fill`,
 	},
 	{
 		Names: "edit", Operands: Words, Keep: KeepName,
@@ -61,8 +77,14 @@ var ghPullRequestSubcommands = []Program{
 		// --force resets the local branch, and throws away its changes.
 		Names: "checkout co", Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "--detach --recurse-submodules", Values: "-b --branch", Writes: "--worktree", SpelledFlags: "-f --force"},
+		Examples: `
+			run      gh pr checkout 7`,
 	},
-	{Names: "merge", Operands: Words, Options: Options{Texts: "-b -t --body --subject", Reads: "-F --body-file"}},
+	{
+		Names: "merge", Operands: Words, Options: Options{Texts: "-b -t --body --subject", Reads: "-F --body-file"},
+		Examples: `
+			run      gh pr merge 7`,
+	},
 	{Names: "revert update-branch lock unlock", Operands: Words},
 }
 
@@ -73,10 +95,16 @@ var ghIssueSubcommands = []Program{
 			Values: "-a -A -l -L -m -s --app --assignee --author --label --limit --mention --milestone --state --type",
 			Texts:  ghFormat + " -S --search",
 		},
+		Examples: `
+			outside  gh issue list -R acme/app -L 5 -S 'is:open'
+			run      gh issue list -w`,
 	},
 	{
 		Names: "view status", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-c --comments", Texts: ghFormat},
+		Examples: `
+			outside  gh issue view 7 --json body
+			outside  gh issue status`,
 	},
 	{
 		Names: "create new", Operands: Words, Keep: KeepName,
@@ -98,7 +126,11 @@ var ghIssueSubcommands = []Program{
 	},
 	ghComment,
 	{Names: "close reopen", Operands: Words, Keep: KeepName, Options: Options{Values: "-r --reason --duplicate-of", Texts: "-c --comment"}},
-	{Names: "delete transfer develop lock unlock pin unpin", Operands: Words},
+	{
+		Names: "delete transfer develop lock unlock pin unpin", Operands: Words,
+		Examples: `
+			run      gh issue delete 7`,
+	},
 }
 
 var ghRunSubcommands = []Program{
@@ -109,16 +141,27 @@ var ghRunSubcommands = []Program{
 			Flags:  "-a --all",
 			Values: "-b -c -e -L -s -u -w --branch --commit --created --event --limit --status --user --workflow", Texts: ghFormat,
 		},
+		Examples: `
+			outside  gh run list -w ci.yml`,
 	},
 	{
 		Names: "view", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-v --verbose --exit-status --log --log-failed", Values: "-a -j --attempt --job", Texts: ghFormat},
+		Examples: `
+			outside  gh run view 12 --log-failed
+			run      gh run view 12 -w`,
 	},
 	{
 		Names: "watch", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "--compact --exit-status", Values: "-i --interval"},
+		Examples: `
+			outside  gh run watch 12 --exit-status`,
 	},
-	{Names: "download", Operands: Words, Options: Options{Texts: "-n -p --name --pattern", Writes: "-D --dir"}},
+	{
+		Names: "download", Operands: Words, Options: Options{Texts: "-n -p --name --pattern", Writes: "-D --dir"},
+		Examples: `
+			run      gh run download 12`,
+	},
 	// The run that rerun repeats may be a deployment.
 	{Names: "rerun cancel delete", Operands: Words},
 }
@@ -127,6 +170,8 @@ var ghSearchSubcommands = []Program{
 	{
 		Names: "code", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Values: "-L -R --limit --repo --extension --filename --language --match --owner --size", Texts: ghFormat},
+		Examples: `
+			outside  gh search code total --owner acme`,
 	},
 	{
 		Names: "commits", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -136,6 +181,8 @@ var ghSearchSubcommands = []Program{
 				"--committer-email --committer-name --hash --order --owner --parent --sort --tree --visibility",
 			Texts: ghFormat,
 		},
+		Examples: `
+			outside  gh search commits total`,
 	},
 	{
 		Names: "issues", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -143,6 +190,8 @@ var ghSearchSubcommands = []Program{
 			Flags:  "--archived --locked --no-assignee --no-label --no-milestone --no-project --include-prs",
 			Values: ghSearchValues + " --search-type", Texts: ghFormat,
 		},
+		Examples: `
+			outside  gh search issues total --state open`,
 	},
 	{
 		Names: "prs", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -151,6 +200,8 @@ var ghSearchSubcommands = []Program{
 			Values: ghSearchValues + " -B -H --base --head --checks --merged-at --review --review-requested --reviewed-by",
 			Texts:  ghFormat,
 		},
+		Examples: `
+			outside  gh search prs --merged total`,
 	},
 	{
 		Names: "repos", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -160,5 +211,7 @@ var ghSearchSubcommands = []Program{
 				"--license --match --number-topics --order --owner --size --sort --stars --topic --updated --visibility",
 			Texts: ghFormat,
 		},
+		Examples: `
+			outside  gh search repos total`,
 	},
 }

@@ -7,6 +7,10 @@ const glabPaging = "-F -p -P --output --page --per-page"
 var glabView = Program{
 	Names: "view show", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 	Options: Options{Flags: "-c -s --comments --system-logs --resolved --unresolved", Values: glabPaging},
+	Examples: `
+		outside  glab mr view 7 -c
+		outside  glab issue view 7
+		run      glab mr view 7 --web`,
 }
 
 var glabSubcommands = []Program{
@@ -23,13 +27,23 @@ var glabSubcommands = []Program{
 						"--deployed-after --deployed-before --environment",
 					Texts: "--search",
 				},
+				Examples: `
+					outside  glab mr list --merged`,
 			},
-			{Names: "diff", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: Options{Flags: "--raw", Values: "--color"}},
+			{
+				Names: "diff", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: Options{Flags: "--raw", Values: "--color"},
+				Examples: `
+					outside  glab mr diff 7`,
+			},
 			{
 				Names: "create new update", Operands: Words, Keep: KeepName,
 				Options: Options{Texts: "-d -t --description --title", SpelledFlags: "--auto-merge"},
 			},
-			{Names: "merge accept approve revoke rebase checkout close reopen note delete", Operands: Words},
+			{
+				Names: "merge accept approve revoke rebase checkout close reopen note delete", Operands: Words,
+				Examples: `
+					run      glab mr merge 7`,
+			},
 		},
 	},
 	{
@@ -44,6 +58,8 @@ var glabSubcommands = []Program{
 						"--label --milestone --not-assignee --not-author --not-label --order --output-format --sort",
 					Texts: "--search",
 				},
+				Examples: `
+					outside  glab issue list -l bug`,
 			},
 			{Names: "create new update", Operands: Words, Keep: KeepName, Options: Options{Texts: "-d -t --description --title"}},
 			{Names: "close reopen note delete", Operands: Words},
@@ -60,6 +76,8 @@ var glabSubcommands = []Program{
 					Values: glabPaging + " -a -b -n -o -r -s -u --updated-after --updated-before --name --order --ref --status " +
 						"--username --scope --sha --sort --source",
 				},
+				Examples: `
+					outside  glab ci list`,
 			},
 			{
 				// A pipeline's variables may be secrets.
@@ -67,6 +85,10 @@ var glabSubcommands = []Program{
 				Options: Options{
 					Flags: "-d --with-job-details", Values: "-b -F -p --branch --output --pipeline-id", SpelledFlags: "--with-variables",
 				},
+				Examples: `
+					outside  glab ci get -p 12
+					outside  glab ci trace 12
+					run      glab ci get --with-variables`,
 			},
 			{Names: "status lint", Operands: Words, Keep: KeepName},
 			{Names: "run trigger retry cancel delete", Operands: Words},
@@ -74,23 +96,40 @@ var glabSubcommands = []Program{
 	},
 	{
 		Names: "repo",
-		Subcommands: []Program{{
-			Names: "view", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
-			Options: Options{Values: "-b -F --branch --output"},
-		}},
+		Subcommands: []Program{
+			{
+				Names: "view", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+				Options: Options{Values: "-b -F --branch --output"},
+				Examples: `
+					outside  glab repo view`,
+			},
+		},
 	},
 	{
 		Names: "release",
 		Subcommands: []Program{
-			{Names: "list ls", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: Options{Values: glabPaging}},
+			{
+				Names: "list ls", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: Options{Values: glabPaging},
+				Examples: `
+					outside  glab release list`,
+			},
 		},
 	},
 	{
 		Names: "auth",
-		Subcommands: []Program{{
-			Names: "status", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
-			Options: Options{Flags: "-a --all", Values: "--hostname", SpelledFlags: "-t --show-token"},
-		}},
+		Subcommands: []Program{
+			{
+				Names: "status", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
+				Options: Options{Flags: "-a --all", Values: "--hostname", SpelledFlags: "-t --show-token"},
+				Examples: `
+					outside  glab auth status
+					run      glab auth status -t`,
+			},
+		},
 	},
-	{Names: "api alias config variable token", Operands: Words},
+	{
+		Names: "api alias config variable token", Operands: Words,
+		Examples: `
+			run      glab api -X DELETE projects/1`,
+	},
 }

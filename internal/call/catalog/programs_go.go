@@ -24,6 +24,12 @@ var goPrograms = []Program{
 				Options: Options{
 					Values: goBuildValues, Reads: "-pgo", Writes: "-o " + goBuildWrites, Runs: "-toolexec", Spelled: goBuildSpelled,
 				},
+				Examples: `
+					always   go build ./...
+					covers   go build -v -tags integration ./cmd/app
+					asks     go build -o /usr/local/bin/app .
+					asks     go install example.org/tool@latest
+					asks     go clean -modcache`,
 			},
 			{
 				// Each flag of the test binary may also be written with "test." before it.
@@ -37,12 +43,29 @@ var goPrograms = []Program{
 						"-test.fuzzcachedir -test.gocoverdir -test.testlogfile -outputdir -test.outputdir " + goBuildWrites,
 					Runs: "-exec -toolexec", Spelled: goBuildSpelled,
 				},
+				Examples: `
+					always   go test ./...
+					covers   go test -race -run 'TestCart$' ./cart
+					covers   go test -count=1 -run -exec ./cart
+					asks     go test -exec ./helper ./...
+					asks     go test --toolexec=./helper ./...
+					asks     go test -coverprofile=/etc/c.out ./...
+					asks     go test -test.cpuprofile /etc/c.out ./...
+					asks     go test -c -o /usr/local/bin/ls ./cart
+					asks     go test -overlay /tmp/o.json ./...
+					asks     go test -ldflags=-extld=./helper ./...
+					asks     go -C /w/other test ./...
+					asks     go generate ./...`,
 			},
 			{
 				Names: "vet fix", Keep: KeepName,
 				Options: Options{
 					Values: goBuildValues, Writes: goBuildWrites, Runs: "-fixtool -toolexec -vettool", Spelled: goBuildSpelled,
 				},
+				Examples: `
+					always   go vet ./...
+					covers   go vet ./cart
+					asks     go vet -vettool=./helper ./...`,
 			},
 			{
 				Names: "generate", Keep: KeepName,
@@ -62,13 +85,29 @@ var goPrograms = []Program{
 					Flags: goBuildFlags, Values: goBuildValues, Reads: "-pgo", Writes: goBuildWrites,
 					Runs: "-exec -toolexec", Spelled: goBuildSpelled,
 				},
+				Examples: `
+					always   go run ./cmd/gen
+					covers   go run ./cmd/gen -fast
+					asks     go run ./cmd/wipe
+					asks     go run -exec ./helper ./cmd/gen`,
 			},
 			{
 				Names: "mod",
 				Subcommands: []Program{
-					{Names: "download graph init tidy verify why", Keep: KeepName, Options: Options{Spelled: "-modfile -overlay"}},
+					{
+						Names: "download graph init tidy verify why", Keep: KeepName, Options: Options{Spelled: "-modfile -overlay"},
+						Examples: `
+							always   go mod tidy
+							covers   go mod tidy -v
+							asks     go mod edit -replace a=../b`,
+					},
 					// It first removes the folder that -o names.
-					{Names: "vendor", Keep: KeepName, Options: Options{Spelled: "-o -modfile -overlay"}},
+					{
+						Names: "vendor", Keep: KeepName, Options: Options{Spelled: "-o -modfile -overlay"},
+						Examples: `
+							always   go mod vendor
+							asks     go mod vendor -o src`,
+					},
 					{Names: "edit"},
 				},
 			},
@@ -83,21 +122,54 @@ var goPrograms = []Program{
 			{
 				Names: "tool", Operands: Words, Keep: KeepNext,
 				Options: Options{Flags: "-n -modcacherw", Spelled: "-modfile -overlay"},
+				Examples: `
+					always   go tool stringer -type Kind
+					covers   go tool stringer -type Effect
+					asks     go tool other`,
 				Subcommands: []Program{
-					{Names: "cover", Keep: KeepName, Options: Options{Reads: "-func -html", Writes: "-o", Spelled: "-outfilelist -pkgcfg"}},
+					{
+						Names: "cover", Keep: KeepName, Options: Options{Reads: "-func -html", Writes: "-o", Spelled: "-outfilelist -pkgcfg"},
+						Examples: `
+							always   go tool cover -func=c.out
+							covers   go tool cover -func=d.out
+							asks     go tool cover -html=c.out -o /etc/c.html`,
+					},
 					// These run a program, or write a file, that their arguments choose.
-					{Names: "asm buildid cgo compile covdata dist link pack pprof preprofile test2json trace"},
+					{
+						Names: "asm buildid cgo compile covdata dist link pack pprof preprofile test2json trace",
+						Examples: `
+							always   go tool test2json ./cart.test
+							asks     go tool test2json ./helper`,
+					},
 				},
 			},
 			{Names: "version", Effect: Reads, Operands: ReadFiles, Options: Options{Flags: "-m -v -json"}},
 			{Names: "help", Effect: Reads, Operands: Words},
-			{Names: "env", Effect: Reads, Service: true, Operands: Words, Open: true, Options: Options{Flags: "-changed -json", Unsafe: "-u -w"}},
-			{Names: "doc", Effect: Reads, Operands: Revisions, Dir: AlwaysDir, Options: Options{Flags: "-all -c -cmd -short -src -u"}},
+			{
+				Names: "env", Effect: Reads, Service: true, Operands: Words, Open: true, Options: Options{Flags: "-changed -json", Unsafe: "-u -w"},
+				Examples: `
+					always   go env GOPATH
+					covers   go env -json GOFLAGS
+					asks     go env -w GOFLAGS=-toolexec=./helper
+					asks     go env -u GOPROXY`,
+			},
+			{
+				Names: "doc", Effect: Reads, Operands: Revisions, Dir: AlwaysDir, Options: Options{Flags: "-all -c -cmd -short -src -u"},
+				Examples: `
+					always   go doc fmt.Println
+					covers   go doc -all ./cart
+					asks     go doc -http`,
+			},
 		},
 	},
 	{
 		Names: "gofmt gofumpt", Effect: Reads, Syntax: SingleDash, Operands: ReadFiles, Folders: true, Keep: KeepName,
 		Options: Options{Flags: "-d -e -l -s -extra", Editing: "-w", Values: "-lang -modpath", Texts: "-r", Writes: "-cpuprofile"},
+		Examples: `
+			always   gofmt -l .
+			covers   gofmt -d cart/cart.go
+			asks     gofmt -w /w/other/a.go
+			asks     gofmt -cpuprofile /etc/p -l .`,
 	},
 	{
 		// It starts the go command to resolve imports, so it does more than read.
@@ -119,6 +191,12 @@ var goPrograms = []Program{
 					// In version 1, a file could follow the format: --out-format json:FILE.
 					Spelled: "-c --config --out-format",
 				},
+				Examples: `
+					always   golangci-lint run ./...
+					covers   golangci-lint run --timeout 5m ./cart
+					asks     golangci-lint run -c /tmp/lint.yml
+					asks     golangci-lint run --output.json.path /etc/lint.json
+					asks     golangci-lint cache clean`,
 			},
 			{Names: "formatters help linters version", Keep: KeepName, Options: Options{Spelled: "-c --config"}},
 		},

@@ -39,28 +39,6 @@ var nodeOptions = Options{
 	Attached: "--max-old-space-size --max-semi-space-size --stack-size --stack-trace-limit " + inspectorOptions,
 }
 
-// The settings of npm, which every subcommand and npx take as options.
-const (
-	npmQuiet = "-d -q -s --quiet --silent --verbose --color --no-color --no-progress --no-audit --no-fund --if-present"
-	npmFlags = npmQuiet + " -a -B -D -E -f -h -l -n -O -P -S -v -y --all --audit --dry-run --force --foreground-scripts " +
-		"--ignore-scripts --include-workspace-root --json --legacy-peer-deps --long --no --no-install --no-package-lock " +
-		"--no-save --no-yes --offline --package-lock --package-lock-only --parseable --prefer-offline --prefer-online " +
-		"--production --save --save-dev --save-exact --save-optional --save-peer --save-prod --workspaces --ws --yes" + helpAndVersion
-	npmValues = "-m -w --access --audit-level --before --cpu --depth --include --install-strategy --libc --lockfile-version " +
-		"--loglevel --message --omit --only --os --otp --preid --save-prefix --scope --searchlimit --tag --workspace"
-	npmWrites  = "--cache --logs-dir --pack-destination"
-	npmRuns    = "--editor --git --node-gyp --script-shell --shell"
-	npmSpelled = "-L --browser --ca --cafile --globalconfig --https-proxy --init-module --location --node-options --package " +
-		"--proxy --reg --registry --userconfig --viewer"
-	// npm also reads a long option behind one dash, as in -node-options=x. No short option
-	// has these letters, so a word that holds one of them is such a long option.
-	npmSpelledFlags = "-g --global -e -i -o -r -t -u"
-)
-
-// scriptDirectories overrides Chdir for the subcommands that run a package script. After
-// the script's name these options are the script's own, so where it runs is not certain.
-var scriptDirectories = Options{Spelled: "-C --cwd --dir --prefix"}
-
 // usualScripts are the package scripts that pnpm, yarn and bun are mostly asked to run by name.
 const usualScripts = "lint typecheck type-check format check"
 
@@ -84,13 +62,34 @@ const denoPermissions = "-E -I -N -P -R -S -W --allow-env --allow-ffi --allow-im
 	"--allow-sys --allow-write --deny-env --deny-ffi --deny-import --deny-net --deny-read --deny-run --deny-sys --deny-write " +
 	"--permission-set"
 
-// javaScriptPrograms are the runtimes, package managers and runners of JavaScript and TypeScript.
+// javaScriptPrograms are the runtimes of JavaScript.
 var javaScriptPrograms = []Program{
-	// Runtimes.
-	{Names: "node nodejs", Versioned: true, Syntax: NoAbbreviations, Operands: Script, Options: nodeOptions, KeepAfter: "--test"},
+	{
+		Names: "node nodejs", Versioned: true, Syntax: NoAbbreviations, Operands: Script, Options: nodeOptions, KeepAfter: "--test",
+		Examples: `
+			always   node scripts/seed.js
+			covers   node scripts/seed.js -e small
+			asks     node scripts/wipe.js
+			asks     node -r ./helper.js scripts/seed.js
+			always   node -e 'console.log(1)'
+			asks     node -e 'console.log(2)'
+			always   node --title seed scripts/seed.js
+			asks     node --title seed scripts/wipe.js
+			always   node --test
+			covers   node --test test/cart.test.js
+			asks     node --test --import ./helper.js
+			asks     node --test --test-reporter-destination /etc/report`,
+	},
 	{
 		Names: "tsx", Syntax: NoAbbreviations, Operands: Script, Options: nodeOptions, KeepAfter: "--test", Inherited: true,
-		Subcommands: []Program{{Names: "watch", Operands: Script, Options: Options{Values: "--exclude --ignore --include"}}},
+		Subcommands: []Program{
+			{
+				Names: "watch", Operands: Script, Options: Options{Values: "--exclude --ignore --include"},
+				Examples: `
+					always   tsx watch src/main.ts
+					asks     tsx watch src/other.ts`,
+			},
+		},
 	},
 	{
 		Names: "ts-node", Syntax: NoAbbreviations, Operands: Script,
@@ -107,6 +106,14 @@ var javaScriptPrograms = []Program{
 			Flags: bunFlags, WritesHere: "--cpu-prof --heap-prof", Values: bunValues, Writes: bunWrites, Chdir: "--cwd",
 			Inline: "-e -p --eval --print", Spelled: bunSpelled, Attached: "-c --config " + inspectorOptions, Skipped: "--silent",
 		},
+		Examples: `
+			always   bun scripts/seed.ts
+			covers   bun scripts/seed.ts --small
+			asks     bun scripts/wipe.ts
+			asks     bun -r ./helper.ts scripts/seed.ts
+			always   bun prisma generate
+			# bun's first operand is a script only if it is a path.
+			asks     bun prisma migrate reset`,
 		Subcommands: []Program{
 			{
 				Names: "run", Keep: KeepNext,
@@ -114,6 +121,10 @@ var javaScriptPrograms = []Program{
 					Flags: bunFlags, Values: bunValues, Writes: bunWrites, Inline: "-e -p --eval --print",
 					Spelled: "--cwd " + bunSpelled, Attached: "-c --config " + inspectorOptions,
 				},
+				Examples: `
+					always   bun run build
+					covers   bun run build --minify
+					asks     bun run release`,
 			},
 			{Names: usualScripts, Keep: KeepName},
 			{
@@ -124,6 +135,11 @@ var javaScriptPrograms = []Program{
 					Writes: "--coverage-dir --reporter-outfile " + bunWrites,
 					Chdir:  "--cwd", Spelled: bunSpelled, Attached: "-c --config " + inspectorOptions,
 				},
+				Examples: `
+					always   bun test
+					covers   bun test cart -t 'adds tax'
+					asks     bun test --preload /tmp/helper.ts
+					asks     bun test --reporter-outfile /etc/junit.xml`,
 			},
 			{
 				Names: "build", Keep: KeepName,
@@ -162,9 +178,27 @@ var javaScriptPrograms = []Program{
 			Skipped: "-q --quiet",
 		},
 		Subcommands: []Program{
-			{Names: "run serve", Operands: Script, Options: Options{Values: "--host --port"}},
-			{Names: "task", Keep: KeepNext, Options: Options{RunsUnseen: "--eval", Values: "-f --filter", Spelled: "--cwd"}},
-			{Names: "test bench", Keep: KeepName, Options: Options{SpelledFlags: "--clean", Texts: "--filter", Writes: "--junit-path"}},
+			{
+				Names: "run serve", Operands: Script, Options: Options{Values: "--host --port"},
+				Examples: `
+					always   deno run -A main.ts
+					covers   deno run -A main.ts --port 80
+					asks     deno run -A other.ts`,
+			},
+			{
+				Names: "task", Keep: KeepNext, Options: Options{RunsUnseen: "--eval", Values: "-f --filter", Spelled: "--cwd"},
+				Examples: `
+					always   deno task check
+					asks     deno task --eval ./helper`,
+			},
+			{
+				Names: "test bench", Keep: KeepName, Options: Options{SpelledFlags: "--clean", Texts: "--filter", Writes: "--junit-path"},
+				Examples: `
+					always   deno test
+					covers   deno test --filter cart
+					asks     deno test --junit-path /etc/junit.xml
+					asks     deno eval 'console.log(1)'`,
+			},
 			{Names: "add cache check fmt info lint outdated", Keep: KeepName},
 			{Names: "install i", Keep: KeepName, Options: Options{SpelledFlags: "-g --global", Writes: "--root"}},
 			{Names: "bundle compile coverage doc", Options: Options{Writes: "-o --outdir --output"}},
@@ -172,255 +206,6 @@ var javaScriptPrograms = []Program{
 			{Names: "x", Role: Launcher, Operands: Command, Options: Options{Flags: "-y --yes"}, Launch: Launch{Package: true}},
 			{Names: "approve-scripts audit clean completions create deploy eval init jupyter lsp publish remove sandbox " +
 				"types uninstall update upgrade"},
-		},
-	},
-
-	// Package managers.
-	{
-		Names: "npm", DenySubcommand: true, Inherited: true,
-		Options: Options{
-			Flags: "-p " + npmFlags, SpelledFlags: npmSpelledFlags, Values: npmValues, Writes: npmWrites, Runs: npmRuns,
-			Chdir: "-C --prefix", Spelled: "-c --call " + npmSpelled, Skipped: npmQuiet + " --loglevel",
-		},
-		Subcommands: []Program{
-			{Names: "run run-script rum urn", Keep: KeepNext},
-			{Names: "test t tst start stop restart", Keep: KeepName},
-			{Names: "install i in add ci clean-install install-test it update up upgrade dedupe rebuild rb pack", Keep: KeepName},
-			{
-				// Here --prefix says where the package is looked for, and not where it runs.
-				Names: "exec x", Role: Launcher, Operands: Command, Open: true,
-				Options: Options{Runs: "-c --call", Spelled: "-C --prefix"},
-				Launch:  Launch{Package: true, Line: "-c --call"},
-			},
-			{Names: "explore init create", Open: true},
-			{Names: "ls list ll la explain why prefix root", Effect: Reads, Operands: Words, Dir: AlwaysDir},
-			{Names: "view v info show search outdated ping whoami", Effect: Reads, Service: true, Operands: Words},
-			{Names: "audit", Effect: Reads, Service: true, Operands: NoOperands, Subcommands: []Program{{Names: "fix"}}},
-			{
-				Names: "pkg",
-				Subcommands: []Program{
-					{Names: "get", Effect: Reads, Operands: Words, Dir: AlwaysDir},
-					{Names: "set delete fix"},
-				},
-			},
-			{
-				Names: "config c",
-				Subcommands: []Program{
-					{Names: "get list ls", Effect: Reads, Service: true, Operands: Words},
-					{Names: "set delete rm edit fix"},
-				},
-			},
-			{Names: "owner dist-tag", Subcommands: []Program{{Names: "ls", Effect: Reads, Service: true, Operands: Words}}},
-			{Names: "cache deprecate link login logout prune publish set token uninstall un remove rm r unlink unpublish version"},
-		},
-	},
-	{
-		Names: "pnpm", DenySubcommand: true, Inherited: true, Launch: Launch{Unknown: true},
-		Options: Options{
-			Flags: "-h -r -s -v -w --aggregate-output --color --fail-if-no-match --if-present --no-bail --no-color --parallel " +
-				"--recursive --sequential --silent --stream --use-stderr --workspace-root" + helpAndVersion,
-			SpelledFlags: "-g --global",
-			Values: "-F --filter --filter-prod --changed-files-ignore-pattern --loglevel --reporter --resume-from --test-pattern " +
-				"--workspace-concurrency",
-			Writes: "--cache-dir --global-bin-dir --global-dir --lockfile-dir --modules-dir --pack-destination --state-dir " +
-				"--store-dir --virtual-store-dir",
-			Runs:  "--script-shell --config.script-shell --config.scriptShell",
-			Chdir: "-C --dir --prefix",
-			Spelled: "--allow-build --global-pnpmfile --globalconfig --node-options --config.node-options --config.nodeOptions " +
-				"--package --pnpmfile --registry --userconfig",
-			Skipped: "-s --aggregate-output --color --if-present --loglevel --no-color --reporter --silent --stream",
-		},
-		Subcommands: []Program{
-			{Names: "run run-script", Keep: KeepNext, Options: scriptDirectories},
-			{Names: "test t start build " + usualScripts, Keep: KeepName, Options: scriptDirectories},
-			// Even those that only report can load the project's .pnpmfile.cjs.
-			{Names: "install i add update up upgrade dedupe fetch rebuild rb list ls ll why outdated view info", Keep: KeepName},
-			{Names: "exec", Role: Launcher, Operands: Command, Open: true, Options: Options{RunsUnseen: "-c --shell-mode"}},
-			{
-				Names: "dlx", Role: Launcher, Operands: Command, Open: true,
-				Options: Options{RunsUnseen: "-c --shell-mode"},
-				Launch:  Launch{Package: true},
-			},
-			{Names: "create node", Open: true},
-			{Names: "config c", Subcommands: []Program{{Names: "get list", Keep: KeepName}, {Names: "set delete"}}},
-			{Names: "approve-builds audit cache deploy env import init link pack patch pkg prune publish remove rm uninstall un " +
-				"self-update setup store unlink version"},
-		},
-	},
-	{
-		// The project chooses the code that is Yarn, so no subcommand surely only reads.
-		Names: "yarn yarnpkg", Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true, Launch: Launch{Unknown: true},
-		Options: Options{
-			Flags: "-h -s -v --frozen-lockfile --ignore-engines --ignore-scripts --json --no-progress --non-interactive --offline " +
-				"--prefer-offline --silent --verbose" + helpAndVersion,
-			Values: "--network-concurrency --network-timeout --otp",
-			Writes: "--cache-folder --global-folder --link-folder --modules-folder --preferred-cache-folder",
-			Chdir:  "--cwd", Spelled: "--https-proxy --mutex --proxy --registry --use-yarnrc",
-			Skipped: "-s --no-progress --non-interactive --silent --verbose",
-		},
-		Subcommands: []Program{
-			{Names: "run", Keep: KeepNext, Options: Options{Spelled: "--cwd --require"}},
-			{Names: "test start build " + usualScripts, Keep: KeepName, Options: scriptDirectories},
-			{Names: "install add up upgrade dedupe audit info list outdated why", Keep: KeepName},
-			// Since version 2, what follows exec is a line for a shell.
-			{Names: "exec", Role: Launcher, Operands: Command, Open: true, Launch: Launch{Joins: true}},
-			{
-				Names: "dlx", Role: Launcher, Operands: Command, Open: true,
-				Options: Options{Flags: "-q --quiet", Spelled: "-p --package"},
-				Launch:  Launch{Package: true},
-			},
-			{Names: "create node workspace workspaces", Open: true},
-			{Names: "config", Subcommands: []Program{{Names: "get list", Keep: KeepName}, {Names: "set delete unset"}}},
-			{Names: "autoclean cache global init link login logout npm owner pack plugin publish remove set tag unlink version"},
-		},
-	},
-
-	// Launchers.
-	{
-		Names: "npx", Role: Launcher, Operands: Command,
-		Options: Options{
-			Flags: npmFlags, SpelledFlags: npmSpelledFlags, Values: npmValues, Writes: npmWrites, Runs: "-c --call " + npmRuns,
-			Spelled: "-C -p --prefix " + npmSpelled, Skipped: npmQuiet + " -y --no --no-install --yes",
-		},
-		Launch: Launch{Package: true, Line: "-c --call"},
-	},
-	{Names: "bunx", Syntax: NoAbbreviations, Role: Launcher, Operands: Command, Options: bunxOptions, Launch: Launch{Package: true}},
-	{
-		Names: "pnpx", Role: Launcher, Operands: Command,
-		Options: Options{Flags: "-s --silent", RunsUnseen: "-c --shell-mode", Values: "--reporter", Spelled: "--allow-build --package"},
-		Launch:  Launch{Package: true},
-	},
-	{Names: "cross-env", Role: Launcher, Operands: Command, Launch: Launch{Assigns: true}},
-	{Names: "cross-env-shell", Role: Launcher, Operands: Command, Launch: Launch{Assigns: true, Joins: true}},
-	{
-		// JavaScript, Python and Ruby each have a dotenv. The subcommands are those of Python's.
-		Names: "dotenv", Syntax: NoAbbreviations, Role: Launcher, Operands: Command,
-		Options: Options{
-			Flags: "-h -o --debug --no-expand --override --overwrite" + helpAndVersion, Spelled: "-c -e -f -p -v --file",
-		},
-		Subcommands: []Program{
-			{Names: "run", Role: Launcher, Operands: Command, Options: Options{Flags: "--no-override --override"}},
-			{Names: "get list set unset"},
-		},
-	},
-
-	// Test runners. A reporter, an environment and the like can each be any module.
-	{
-		// Each option has a spelling in camel case and one with dashes.
-		Names: "jest", Syntax: NoAbbreviations, Keep: KeepName,
-		Options: Options{
-			SpelledFlags: "--clearCache --clear-cache",
-			Texts:        "-t --testNamePattern --test-name-pattern --testPathPattern --testPathPatterns --testPathIgnorePatterns",
-			Writes:       "--cacheDirectory --cache-directory --coverageDirectory --coverage-directory --outputFile --output-file",
-			Spelled: "-c --config --dependencyExtractor --dependency-extractor --env --filter --globalSetup --global-setup " +
-				"--globalTeardown --global-teardown --haste --moduleDirectories --module-directories --moduleNameMapper " +
-				"--module-name-mapper --modulePaths --module-paths --preset --prettierPath --prettier-path --projects " +
-				"--reporters --coverageReporters --coverage-reporters --resolver --rootDir --root-dir --roots --runner " +
-				"--setupFiles --setup-files --setupFilesAfterEnv --setup-files-after-env --snapshotSerializers " +
-				"--snapshot-serializers --testEnvironment --test-environment --testResultsProcessor --test-results-processor " +
-				"--testRunner --test-runner --testSequencer --test-sequencer --transform",
-		},
-	},
-	{
-		Names: "vitest", Syntax: NoAbbreviations, Keep: KeepName,
-		Options: Options{
-			Values: "--bail --maxWorkers --mode --project --retry --shard --testTimeout",
-			Texts:  "-t --testNamePattern --test-name-pattern --exclude",
-			Writes: "--attachmentsDir --attachments-dir --outputFile --output-file --outputFile.blob --outputFile.html " +
-				"--outputFile.json --outputFile.junit --outputJson --output-json",
-			// The folder for coverage is emptied first, and "vitest list --json FILE" writes the file.
-			Spelled: "-c -r --config --root --dir --diff --environment --execArgv --pool --reporter --workspace " +
-				"--coverage.customProviderModule --coverage.reporter --coverage.reportsDirectory --typecheck.checker " +
-				"--api --inspect --inspectBrk --inspect-brk --json",
-			Attached: "--api --inspect --inspectBrk --inspect-brk --json",
-		},
-	},
-	{
-		Names: "mocha", Syntax: NoAbbreviations, Keep: KeepName,
-		Options: Options{
-			Values: "-j -s -t --jobs --retries --slow --timeout", Texts: "-f -g --fgrep --grep", Writes: nodeWrites,
-			// Mocha hands Node's options on to Node.
-			Spelled: "-n -O -R -u --config --file --node-option --package --reporter --reporter-option --reporter-options --ui " +
-				nodeSpelled,
-			Attached: inspectorOptions,
-		},
-	},
-	{
-		Names: "playwright", Syntax: NoAbbreviations,
-		Subcommands: []Program{
-			{
-				Names: "test", Keep: KeepName,
-				Options: Options{
-					Values: "-j --project --repeat-each --retries --shard --timeout --workers", Texts: "-g --grep --grep-invert",
-					// The folder that --output names is emptied first.
-					Spelled: "-c --config --output --reporter --tsconfig",
-				},
-			},
-			// --with-deps installs system packages as root.
-			{Names: "install", Keep: KeepName, Options: Options{SpelledFlags: "--with-deps"}},
-		},
-	},
-
-	// Linters, formatters and builders.
-	{
-		Names: "eslint", Syntax: NoAbbreviations, Operands: ReadFiles, Folders: true, Keep: KeepName,
-		Options: Options{
-			SpelledFlags: "--init --inspect-config --mcp", Editing: "--fix",
-			Values: "--cache-strategy --concurrency --ext --fix-type --global --max-warnings --print-config --stdin-filename",
-			Texts:  "--ignore-pattern --rule", Reads: "--ignore-path",
-			Writes:  "-o --output-file --cache-file --cache-location --suppressions-location",
-			Spelled: "-c -f --config --format --parser --parser-options --plugin --resolve-plugins-relative-to --rulesdir",
-		},
-	},
-	{
-		Names: "prettier", Syntax: NoAbbreviations, Operands: ReadFiles, Folders: true, Keep: KeepName,
-		Options: Options{
-			Editing: "-w --write",
-			Values: "--arrow-parens --cache-strategy --config-precedence --end-of-line --log-level --parser --print-width " +
-				"--prose-wrap --quote-props --stdin-filepath --tab-width --trailing-comma",
-			Reads: "--ignore-path", Writes: "--cache-location", Spelled: "--config --plugin --plugin-search-dir",
-		},
-	},
-	{
-		Names: "biome", Syntax: NoAbbreviations,
-		Subcommands: []Program{{
-			Names: "check ci format lint", Operands: ReadFiles, Folders: true, Keep: KeepName,
-			Options: Options{
-				Editing: "--apply --apply-unsafe --fix --write",
-				Values:  "--colors --diagnostic-level --max-diagnostics --only --reporter --since --skip --stdin-file-path",
-				Writes:  "--log-file --log-path --reporter-file", Spelled: "--config-path",
-			},
-		}},
-	},
-	{
-		// It reads options in any case, so each is listed in lower case as well.
-		Names: "tsc tsgo vue-tsc", SpelledPrefixes: "@", Syntax: SingleDash, Keep: KeepName,
-		Options: Options{
-			SpelledFlags: "-clean",
-			Writes: "-declarationDir -declarationdir -generateCpuProfile -generatecpuprofile -generateTrace -generatetrace " +
-				"-out -outDir -outdir -outFile -outfile -tsBuildInfoFile -tsbuildinfofile",
-			Spelled: "-p -project",
-		},
-	},
-	{
-		Names: "vite", Syntax: NoAbbreviations,
-		Subcommands: []Program{{
-			// A folder for output inside the project is emptied first.
-			Names: "build", Keep: KeepName,
-			Options: Options{
-				SpelledFlags: "--emptyOutDir --empty-out-dir", Values: "-l -m --logLevel --mode",
-				Spelled:  "-c --config --assetsDir --assets-dir --outDir --out-dir --manifest --ssrManifest --ssr-manifest",
-				Attached: "--manifest --ssrManifest --ssr-manifest",
-			},
-		}},
-	},
-	{
-		Names: "turbo", Syntax: NoAbbreviations, Operands: Tasks,
-		Options: Options{
-			Values: "-F --cache --concurrency --env-mode --filter --log-order --log-prefix --output-logs --ui",
-			Writes: "--cache-dir --heap --trace", Chdir: "--cwd",
-			Spelled:  "--api --root-turbo-json --anon-profile --dry --dry-run --graph --profile",
-			Attached: "--anon-profile --dry --dry-run --graph --profile",
 		},
 	},
 }

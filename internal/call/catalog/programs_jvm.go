@@ -15,6 +15,10 @@ var jvmPrograms = []Program{
 				"-agentlib -agentpath -javaagent",
 			Attached: "-agentlib -agentpath -javaagent",
 		},
+		Examples: `
+			always   java -jar build/app.jar
+			covers   java -jar build/app.jar --port 80
+			asks     java -jar build/other.jar`,
 	},
 	{
 		// Like the other compilers, it is remembered whole. See gcc for the reason.
@@ -42,6 +46,16 @@ var jvmPrograms = []Program{
 			Skipped: "-B -e -o -q -T -U -V -X -fae -ff -ntp --batch-mode --color --debug --errors --fail-at-end --fail-fast " +
 				"--no-transfer-progress --offline --quiet --show-version --threads --update-snapshots",
 		},
+		Examples: `
+			always   mvn test
+			covers   mvn -q test
+			covers   mvn test -T 2
+			asks     mvn test deploy
+			asks     mvn test -Djvm=./helper
+			asks     mvn test -f/w/other/pom.xml
+			asks     mvn test -l /etc/build.log
+			# A word that is listed whole is one option, and no cluster of letters.
+			covers   mvn -ntp test -pl cart -am -Dtest=CartTest`,
 	},
 	{
 		Names: "gradle gradlew", Syntax: NoAbbreviations, Operands: Tasks,
@@ -58,6 +72,15 @@ var jvmPrograms = []Program{
 				"--system-prop --update-locks --write-verification-metadata",
 			Skipped: gradleQuiet + " --console --max-workers --warning-mode",
 		},
+		Examples: `
+			always   ./gradlew test
+			covers   ./gradlew test --tests CartTest --info
+			covers   ./gradlew -q test
+			asks     ./gradlew test publish
+			asks     ./gradlew test --init-script /tmp/init.gradle
+			asks     ./gradlew test -Dorg.gradle.java.home=/tmp/jdk
+			asks     ./gradlew test -p /w/other
+			asks     ./gradlew test --scan`,
 	},
 	{
 		// Each operand is a command of sbt's own language, and with none it reads them from standard input.

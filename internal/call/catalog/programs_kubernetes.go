@@ -25,6 +25,8 @@ var kubernetesPrograms = []Program{
 			// kubectl reads "_" in an option's name as "-".
 			Writes: "--cache-dir --cache_dir --profile-output --profile_output",
 		},
+		Examples: `
+			run      kubectl some-plugin`,
 		Subcommands: kubectlSubcommands,
 	},
 	{
@@ -50,6 +52,17 @@ var kubectlSubcommands = []Program{
 			Values: "-L -o --label-columns --output --chunk-size --subresource --template", Texts: kubectlSelectors + " --sort-by",
 			Reads: "-f --filename", Spelled: "-k --kustomize --raw",
 		},
+		Examples: `
+			outside  kubectl get pods -n shop -o wide
+			outside  kubectl -n shop get pods -l app=web
+			outside  kubectl get pods -ojson --watch=false
+			outside  kubectl describe pod web
+			run      kubectl get pods --kubeconfig ./x
+			run      kubectl --kubeconfig=./x get pods
+			run      kubectl get pods -shttps://other.example
+			run      kubectl get pods --as admin
+			run      kubectl get --raw /api
+			run      kubectl get -k overlay`,
 	},
 	{
 		Names: "logs", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -58,16 +71,22 @@ var kubectlSubcommands = []Program{
 			Values: "-c --container --limit-bytes --max-log-requests --pod-running-timeout --since --since-time --tail",
 			Texts:  "-l --selector",
 		},
+		Examples: `
+			outside  kubectl logs -f web -c app --tail=50`,
 	},
 	{
 		Names: "events", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: kubectlPrinting + " -w --watch", Values: "-o --output --chunk-size --for --types --template"},
+		Examples: `
+			outside  kubectl events -A`,
 	},
 	{
 		Names: "top", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{
 			Flags: "-A --all-namespaces --containers --no-headers --show-capacity --sum", Texts: kubectlSelectors + " --sort-by",
 		},
+		Examples: `
+			outside  kubectl top pod`,
 	},
 	{
 		Names: "wait", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -75,6 +94,8 @@ var kubectlSubcommands = []Program{
 			Flags: "-A -R --all --all-namespaces --recursive", Values: "-o --output --timeout",
 			Texts: kubectlSelectors + " --for", Reads: "-f --filename",
 		},
+		Examples: `
+			outside  kubectl wait --for=condition=Ready pod/web`,
 	},
 	{
 		Names: "explain api-resources api-versions version", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -82,10 +103,22 @@ var kubectlSubcommands = []Program{
 			Flags:  "--recursive --cached --namespaced --no-headers --client",
 			Values: "-o --output --api-version --api-group --categories --sort-by --verbs",
 		},
+		Examples: `
+			outside  kubectl explain pod.spec
+			outside  kubectl api-resources
+			outside  kubectl version --client`,
 	},
 	{
 		Names: "cluster-info", Effect: Reads, Service: true, Operands: NoOperands,
-		Subcommands: []Program{{Names: "dump", Options: Options{Writes: "--output-directory"}}},
+		Examples: `
+			outside  kubectl cluster-info`,
+		Subcommands: []Program{
+			{
+				Names: "dump", Options: Options{Writes: "--output-directory"},
+				Examples: `
+					run      kubectl cluster-info dump`,
+			},
+		},
 	},
 	{
 		Names: "auth",
@@ -93,6 +126,8 @@ var kubectlSubcommands = []Program{
 			{
 				Names: "can-i whoami", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 				Options: Options{Flags: "-A -q --all-namespaces --quiet --list --no-headers", Values: "-o --output --subresource"},
+				Examples: `
+					outside  kubectl auth can-i get pods`,
 			},
 			{Names: "reconcile", Operands: Words},
 		},
@@ -103,12 +138,17 @@ var kubectlSubcommands = []Program{
 			{
 				Names: "current-context get-contexts get-clusters get-users", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 				Options: Options{Flags: "--no-headers", Values: "-o --output"},
+				Examples: `
+					outside  kubectl config current-context`,
 			},
 			// view can print credentials.
 			{
 				Names: "view use-context use set unset set-context set-cluster set-credentials rename-context delete-context " +
 					"delete-cluster delete-user",
 				Operands: Words,
+				Examples: `
+					run      kubectl config view --raw
+					run      kubectl config use-context prod`,
 			},
 		},
 	},
@@ -121,15 +161,30 @@ var kubectlSubcommands = []Program{
 					Flags: "-R -w --recursive --watch", Values: "-o --output --revision --timeout", Texts: "-l --selector",
 					Reads: "-f --filename", Spelled: "-k --kustomize",
 				},
+				Examples: `
+					outside  kubectl rollout status deploy/web`,
 			},
-			{Names: "restart undo pause resume", Operands: Words},
+			{
+				Names: "restart undo pause resume", Operands: Words,
+				Examples: `
+					run      kubectl rollout restart deploy/web`,
+			},
 		},
 	},
 	{Names: "kustomize", Operands: ReadFiles, Options: Options{Writes: "-o --output", Runs: "--helm-command"}},
-	{Names: "exec run debug attach", Operands: Words, Open: true},
+	{
+		Names: "exec run debug attach", Operands: Words, Open: true,
+		Examples: `
+			run      kubectl exec web -- ls`,
+	},
 	{Names: "cp", Operands: CopiedFiles, Open: true, Options: Options{Values: "-c --container --retries"}},
 	// A manifest can run any image, and replace any object.
-	{Names: "apply create replace delete diff patch edit", Operands: Words, Options: Options{Reads: "-f --filename"}},
+	{
+		Names: "apply create replace delete diff patch edit", Operands: Words, Options: Options{Reads: "-f --filename"},
+		Examples: `
+			run      kubectl -n get delete pod web
+			run      kubectl apply -f a.yml`,
+	},
 	{Names: "set label annotate scale autoscale expose cordon uncordon drain taint certificate port-forward proxy", Operands: Words},
 }
 
@@ -141,18 +196,32 @@ var helmSubcommands = []Program{
 				"--superseded --uninstalled --uninstalling",
 			Values: "-m -o --max --output --offset --time-format", Texts: "-f -l --filter --selector",
 		},
+		Examples: `
+			outside  helm list -A
+			run      helm list --kubeconfig ./x
+			run      helm list --kube-apiserver=https://other.example`,
 	},
 	{
 		Names: "status history hist get", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-a --all", Values: "-o --output --revision --max"},
+		Examples: `
+			outside  helm status web -n shop
+			outside  helm history web
+			outside  helm get values web`,
 	},
 	{
 		Names: "search", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{
 			Flags: "-l -r --versions --regexp --devel --fail-on-no-result", Values: "-o --output --version --max-col-width",
 		},
+		Examples: `
+			outside  helm search repo nginx`,
 	},
-	{Names: "version", Effect: Reads, Operands: NoOperands, Keep: KeepName, Options: Options{Flags: "--short", Texts: "--template"}},
+	{
+		Names: "version", Effect: Reads, Operands: NoOperands, Keep: KeepName, Options: Options{Flags: "--short", Texts: "--template"},
+		Examples: `
+			read     helm version --short`,
+	},
 	// show downloads a chart into the cache.
 	{Names: "show inspect", Operands: Words, Keep: KeepName},
 	{
@@ -161,10 +230,14 @@ var helmSubcommands = []Program{
 			Values: "-s --show-only --version --kube-version --set-file", Texts: helmSettings,
 			Reads: "-f --values", Writes: "--output-dir", Runs: "--post-renderer",
 		},
+		Examples: `
+			run      helm template . --post-renderer ./x`,
 	},
 	{
 		Names: "install upgrade", Operands: Words,
 		Options: Options{Values: "--version --timeout --set-file", Texts: helmSettings, Reads: "-f --values", Runs: "--post-renderer"},
+		Examples: `
+			run      helm upgrade --install web .`,
 	},
 	{Names: "package pull fetch", Operands: Words, Options: Options{Writes: "-d --destination --untardir"}},
 	{
@@ -173,9 +246,15 @@ var helmSubcommands = []Program{
 			{
 				Names: "list ls", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
 				Options: Options{Flags: "--no-headers", Values: "-o --output"},
+				Examples: `
+					outside  helm repo list`,
 			},
 			{Names: "update up", Operands: Words, Keep: KeepName},
-			{Names: "add remove rm index", Operands: Words},
+			{
+				Names: "add remove rm index", Operands: Words,
+				Examples: `
+					run      helm repo add acme https://charts.example`,
+			},
 		},
 	},
 	{
@@ -183,5 +262,9 @@ var helmSubcommands = []Program{
 		Subcommands: []Program{{Names: "list ls build update up", Operands: Words, Keep: KeepName}},
 	},
 	{Names: "plugin", Subcommands: []Program{{Names: "list install update uninstall", Operands: Words}}},
-	{Names: "uninstall delete del un rollback test create push registry", Operands: Words},
+	{
+		Names: "uninstall delete del un rollback test create push registry", Operands: Words,
+		Examples: `
+			run      helm uninstall web`,
+	},
 }

@@ -8,6 +8,8 @@ var launcherPrograms = []Program{
 		Names: "busybox toybox", Role: Launcher, Operands: Command,
 		Options: Options{Flags: "--help --list --list-full", SpelledFlags: "--install"},
 		Launch:  Launch{Idle: "--help --install --list --list-full"},
+		Examples: `
+			run      busybox cat a`,
 	},
 	{
 		Names: "flock", Role: Launcher, Operands: Command,
@@ -16,19 +18,30 @@ var launcherPrograms = []Program{
 			Values: "-c -E -w --command --conflict-exit-code --timeout --wait",
 		},
 		Launch: Launch{Before: 1, Line: "-c --command"},
+		Examples: `
+			run      flock a.lock cat a
+			run      flock -c ./x a.lock`,
 	},
 	{
 		Names: "gtimeout", Role: Launcher, Operands: Command,
 		Options: Options{Flags: "-f -p -v --foreground --preserve-status --verbose" + helpAndVersion, Values: "-k -s --kill-after --signal"},
 		Launch:  Launch{Before: 1},
+		Examples: `
+			run      gtimeout 5 ls`,
 	},
-	{Names: "caffeinate", Role: Launcher, Operands: Command, Options: Options{Flags: "-d -i -m -s -u", Values: "-t -w"}},
+	{
+		Names: "caffeinate", Role: Launcher, Operands: Command, Options: Options{Flags: "-d -i -m -s -u", Values: "-t -w"},
+		Examples: `
+			run      caffeinate -i ls`,
+	},
 
 	// Scheduling.
 	{
 		Names: "ionice", Role: Launcher, Operands: Command,
 		Options: Options{Flags: "-t --ignore" + helpAndVersion, Values: "-c -n -P -p -u --class --classdata --pgid --pid --uid"},
 		Launch:  Launch{Idle: "-P -p -u --pgid --pid --uid"},
+		Examples: `
+			run      ionice -c3 cat a`,
 	},
 	{
 		Names: "chrt", Role: Launcher, Operands: Command,
@@ -38,11 +51,15 @@ var launcherPrograms = []Program{
 			Values: "-D -P -T --sched-deadline --sched-period --sched-runtime",
 		},
 		Launch: Launch{Before: 1, Idle: "-m -p --max --pid"},
+		Examples: `
+			run      chrt -i 0 ls`,
 	},
 	{
 		Names: "taskset", Role: Launcher, Operands: Command,
 		Options: Options{Flags: "-a -c -p --all-tasks --cpu-list --pid" + helpAndVersion},
 		Launch:  Launch{Before: 1, Idle: "-p --pid"},
+		Examples: `
+			run      taskset -c 0 ls`,
 	},
 
 	// Namespaces.
@@ -57,6 +74,8 @@ var launcherPrograms = []Program{
 			Attached: "--cgroup --ipc --kill-child --mount --mount-proc --net --pid --time --user --uts",
 		},
 		Launch: Launch{Elsewhere: "-R --root"},
+		Examples: `
+			run      unshare -r ls`,
 	},
 
 	// Tracers and recorders.
@@ -68,6 +87,8 @@ var launcherPrograms = []Program{
 			Values: "-a -b -e -I -O -P -p -S -s -U -X --attach --columns --signal --status --string-limit --trace --trace-path",
 			Writes: "-o --output", Spelled: "-E -u --env --fault --inject --user",
 		},
+		Examples: `
+			run      strace -o log ls`,
 	},
 	{
 		Names: "ltrace", Role: Launcher, Operands: Command,
@@ -76,6 +97,8 @@ var launcherPrograms = []Program{
 			Values: "-A -a -D -e -l -n -p -s -w -x --align --debug --indent --library",
 			Reads:  "-F --config", Writes: "-o --output", Spelled: "-u",
 		},
+		Examples: `
+			run      ltrace ls`,
 	},
 	{
 		// The first operand is the log. BSD has the command after it, and Linux in -c.
@@ -86,6 +109,8 @@ var launcherPrograms = []Program{
 			Writes: "-B -I -O -T --log-in --log-io --log-out --log-timing --timing", Attached: "--timing",
 		},
 		Launch: Launch{Before: 1, Line: "-c --command"},
+		Examples: `
+			run      script -qc ls log`,
 	},
 	{
 		Names: "xvfb-run", Role: Launcher, Operands: Command,
@@ -94,6 +119,8 @@ var launcherPrograms = []Program{
 			Values: "-n -p -w --server-num --wait --xauth-protocol",
 			Writes: "-e -f --auth-file --error-file", Spelled: "-s --server-args",
 		},
+		Examples: `
+			run      xvfb-run -a ls`,
 	},
 
 	// These give their words to a shell.
@@ -104,6 +131,8 @@ var launcherPrograms = []Program{
 			Values: "-d -n -q --differences --equexit --interval", Attached: "-d --differences",
 		},
 		Launch: Launch{Joins: true},
+		Examples: `
+			run      watch -n 1 ls`,
 	},
 	{
 		// Many of its options take Perl. With no command, each line of its input is one.
@@ -120,6 +149,8 @@ var launcherPrograms = []Program{
 			RunsUnseen: "--bin --filter --group-by --rpl --shard",
 		},
 		Launch: Launch{Joins: true, Feeds: true, Placeholder: "-I", Elsewhere: "-S --slf --sshlogin --sshloginfile --wd --workdir"},
+		Examples: `
+			run      parallel cat ::: a b`,
 	},
 
 	// Managers of environments. Even their listings load the project's configuration or
@@ -127,7 +158,11 @@ var launcherPrograms = []Program{
 	{
 		Names: "direnv",
 		Subcommands: []Program{
-			{Names: "exec", Role: Launcher, Operands: Command, Launch: Launch{Before: 1}},
+			{
+				Names: "exec", Role: Launcher, Operands: Command, Launch: Launch{Before: 1},
+				Examples: `
+					run      direnv exec . ls`,
+			},
 			{Names: "status version", Operands: Words, Keep: KeepName},
 		},
 	},
@@ -145,6 +180,8 @@ var launcherPrograms = []Program{
 					Values: "-c --allow-env --allow-net --allow-read --allow-write --command",
 				},
 				Launch: Launch{Dashes: true, Line: "-c --command"},
+				Examples: `
+					run      mise exec -- ls`,
 			},
 			miseRun,
 			{
@@ -157,13 +194,19 @@ var launcherPrograms = []Program{
 			{
 				Names:    "ls list ls-remote current latest outdated which where bin-paths registry search version v",
 				Operands: Words, Keep: KeepName,
+				Examples: `
+					run      mise ls`,
 			},
 		},
 	},
 	{
 		Names: "asdf",
 		Subcommands: []Program{
-			{Names: "exec", Role: Launcher, Operands: Command},
+			{
+				Names: "exec", Role: Launcher, Operands: Command,
+				Examples: `
+					run      asdf exec ls`,
+			},
 			{Names: "list current latest which where info version", Operands: Words, Keep: KeepName},
 		},
 	},
@@ -175,6 +218,8 @@ var launcherPrograms = []Program{
 			Values: "-A --attr --command --keep --run", Spelled: "-I",
 		},
 		Launch: Launch{Dashes: true, Line: "--command --run"},
+		Examples: `
+			run      nix-shell --run ls`,
 	},
 	{
 		Names: "nix", Syntax: NoAbbreviations, Inherited: true,
@@ -182,11 +227,15 @@ var launcherPrograms = []Program{
 			Flags: "-L --impure --offline --print-build-logs --quiet", SpelledFlags: "--accept-flake-config --option --override-input",
 			Values: "--experimental-features --extra-experimental-features", Spelled: "-f -I --expr --file",
 		},
-		Subcommands: []Program{{
-			Names: "develop shell", Role: Launcher, Operands: Command,
-			Options: Options{Flags: "-i --ignore-environment", Values: "-c -k --command --keep", Writes: "--profile"},
-			Launch:  Launch{Dashes: true, Module: "-c --command"},
-		}},
+		Subcommands: []Program{
+			{
+				Names: "develop shell", Role: Launcher, Operands: Command,
+				Options: Options{Flags: "-i --ignore-environment", Values: "-c -k --command --keep", Writes: "--profile"},
+				Launch:  Launch{Dashes: true, Module: "-c --command"},
+				Examples: `
+					run      nix develop -c ls`,
+			},
+		},
 	},
 }
 
@@ -198,4 +247,9 @@ var miseRun = Program{
 			"--fresh-env --no-cache --no-prepare --no-timings --skip-deps --skip-tools",
 		Values: "-o --allow-env --allow-net --allow-read --allow-write --timeout", Runs: "-s --shell", Spelled: "-t --tool",
 	},
+	Examples: `
+		run      mise run lint
+		always   mise run test
+		covers   mise run test -- -v
+		asks     mise run test ::: deploy`,
 }

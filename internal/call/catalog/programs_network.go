@@ -29,6 +29,9 @@ var networkPrograms = []Program{
 			WritesHere: "-J -O --remote-header-name --remote-name --remote-name-all",
 			Spelled:    "-K -w --config --engine --variable --write-out",
 		},
+		Examples: `
+			run      curl -s https://example.org/
+			run      curl -o a https://example.org/`,
 	},
 	{
 		// The options -nv, -nc and their like are -n with a value. -e gives any setting,
@@ -48,6 +51,8 @@ var networkPrograms = []Program{
 			WritesHere: "-m -r --content-disposition --mirror --recursive --trust-server-names",
 			Runs:       "--use-askpass", Spelled: "-e -i --config --default-page --execute --input-file",
 		},
+		Examples: `
+			run      wget -qO- https://example.org/`,
 	},
 
 	// In OpenSSH, -o and -F give settings such as ProxyCommand, which run on this machine.
@@ -57,6 +62,8 @@ var networkPrograms = []Program{
 			Flags:  "-4 -6 -A -a -C -f -G -g -K -k -M -N -n -q -s -T -t -V -v -X -x -Y -y",
 			Values: "-B -b -c -D -e -J -L -l -m -O -P -p -Q -R -S -W -w", Reads: "-i", Writes: "-E", Spelled: "-F -I -o",
 		},
+		Examples: `
+			run      ssh box ls`,
 	},
 	{
 		Names: "scp", Operands: CopiedFiles,
@@ -64,6 +71,8 @@ var networkPrograms = []Program{
 			Flags:  "-3 -4 -6 -A -B -C -O -p -q -R -r -s -T -v",
 			Values: "-c -J -l -P -X", Reads: "-i", Runs: "-D -S", Spelled: "-F -o",
 		},
+		Examples: `
+			run      scp a box:a`,
 	},
 	{
 		Names: "sftp", Session: true, Operands: Words,
@@ -71,6 +80,8 @@ var networkPrograms = []Program{
 			Flags:  "-4 -6 -A -a -C -f -N -p -q -r -v",
 			Values: "-B -c -J -l -P -R -s -X", Reads: "-i", Runs: "-D -S", Spelled: "-b -F -o",
 		},
+		Examples: `
+			run      sftp box`,
 	},
 	{Names: "ftp", Session: true, Operands: Words, Options: Options{Writes: "-o"}},
 	{Names: "telnet socat", Session: true, Operands: Words},
@@ -82,6 +93,12 @@ var networkPrograms = []Program{
 			Flags: "-4 -6 -k -l -N -n -U -u -v -z", Values: "-i -p -q -s -w -X -x",
 			Writes: "-o --hex-dump --output", Runs: "-c -e --exec --sh-exec", Spelled: "--lua-exec",
 		},
+		Examples: `
+			run      nc -z example.org 80`,
 	},
-	{Names: "ping ping6 traceroute dig host nslookup whois", Operands: Words},
+	{
+		Names: "ping ping6 traceroute dig host nslookup whois", Operands: Words,
+		Examples: `
+			run      dig example.org`,
+	},
 }

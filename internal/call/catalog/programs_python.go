@@ -1,38 +1,6 @@
 package catalog
 
-// packageIndexes are the options with which pip and uv take packages from somewhere else.
-const packageIndexes = "-f -i --default-index --extra-index-url --find-links --index --index-url"
-
-// uv's options for choosing and building packages, which most of its subcommands share.
-const (
-	uvResolverFlags = "-U --compile-bytecode --isolated --no-binary --no-build --no-build-isolation --no-env-file --no-index " +
-		"--no-sources --refresh --reinstall --upgrade"
-	uvResolverValues = "-P --exclude-newer --exclude-newer-package --fork-strategy --index-strategy --link-mode " +
-		"--no-binary-package --no-build-isolation-package --no-build-package --no-sources-package --prerelease " +
-		"--prerelease-package --python-platform --refresh-package --reinstall-package --resolution --torch-backend " +
-		"--upgrade-group --upgrade-package"
-	// The value of --python is a version, or the path of any program.
-	uvResolverSpelled = "-C -p --config-setting --config-settings --config-settings-package --keyring-provider --python " + packageIndexes
-	uvExtraPackages   = "-w --with --with-editable --with-requirements --env-file"
-)
-
-// uv's global options, which uvx takes too.
-const (
-	uvQuiet = "-n -q -v --no-cache --no-progress --offline --quiet --verbose"
-	uvFlags = uvQuiet + " -h -V --managed-python --native-tls --no-config --no-managed-python --no-python-downloads " +
-		"--preview --system-certs" + helpAndVersion
-	// --project chooses another project, but leaves the working directory as it is.
-	uvSpelled = "--allow-insecure-host --config-file --project"
-)
-
-var uvToolRunOptions = Options{
-	Flags: uvFlags + " " + uvResolverFlags, Values: "--color " + uvResolverValues, Writes: "--cache-dir", Chdir: "--directory",
-	Spelled: "-b -c --build-constraints --constraints --from --overrides " + uvExtraPackages + " " + uvResolverSpelled + " " + uvSpelled,
-	Skipped: uvQuiet,
-}
-
-// pythonPrograms are Python, its package managers and its runners. A module that
-// python -m starts is looked up here as a program of that name.
+// pythonPrograms are the interpreter, its modules, and the tools that test and check Python.
 var pythonPrograms = []Program{
 	{
 		Names: "python pypy pythonw py", Versioned: true, Syntax: NoAbbreviations, Operands: Script,
@@ -44,197 +12,45 @@ var pythonPrograms = []Program{
 			Skipped: "-B -q -u",
 		},
 		Launch: Launch{Module: "-m"},
-	},
-
-	// Package managers.
-	{
-		Names: "pip", Versioned: true, DenySubcommand: true, Inherited: true,
-		Options: Options{
-			Flags: "-h -q -v -V --disable-pip-version-check --isolated --no-cache-dir --no-color --no-input --quiet " +
-				"--require-virtualenv --verbose" + helpAndVersion,
-			Values: "--exists-action --retries --timeout --use-deprecated --use-feature",
-			Writes: "--cache-dir --local-log --log --log-file", Runs: "--python",
-			Spelled: "--cert --client-cert --keyring-provider --proxy --trusted-host",
-			Skipped: "-q -v --disable-pip-version-check --no-cache-dir --no-color --no-input --quiet --verbose",
-		},
-		Subcommands: []Program{
-			{
-				Names: "install download wheel", Keep: KeepName,
-				Options: Options{
-					Flags: "--pre --upgrade", SpelledFlags: "--break-system-packages",
-					Values: "-e --editable --no-binary --only-binary --platform --python-version --root-user-action --upgrade-strategy",
-					Reads:  "-c -r --constraint --requirement",
-					Writes: "-d -t -w --dest --prefix --report --root --src --target --wheel-dir " +
-						"--destination-dir --destination-directory --source --source-dir --source-directory",
-					Spelled: "-C --build-option --config-settings --global-option --install-option --pypi-url " + packageIndexes,
-				},
-			},
-			{
-				Names: "list", Effect: Reads, Service: true, Operands: NoOperands,
-				Options: Options{
-					Flags: "-e -l -o -u --editable --exclude-editable --include-editable --local --not-required --outdated --pre " +
-						"--uptodate --user",
-					Values: "--exclude --format",
-				},
-			},
-			{Names: "show", Effect: Reads, Service: true, Operands: Words, Options: Options{Flags: "-f --files"}},
-			{Names: "check", Effect: Reads, Service: true, Operands: NoOperands},
-			// It runs git in each package that is installed from a repository.
-			{Names: "freeze", Keep: KeepName},
-			{Names: "index", Subcommands: []Program{{Names: "versions", Effect: Reads, Service: true, Operands: Words}}},
-			{
-				Names: "config", Options: Options{Runs: "--editor"}, Inherited: true,
-				Subcommands: []Program{{Names: "debug get list", Keep: KeepName}, {Names: "edit set unset"}},
-			},
-			{Names: "cache uninstall"},
-		},
-	},
-	{
-		// It starts the project's own interpreter to ask about it, so no subcommand surely only reads.
-		Names: "uv", Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true,
-		Options: Options{
-			Flags: uvFlags, Values: "--color", Writes: "--cache-dir", Chdir: "--directory", Spelled: uvSpelled, Skipped: uvQuiet + " --color",
-		},
-		Subcommands: []Program{
-			{
-				// Here -m takes no value. It says that the command is a module.
-				Names: "run", Role: Launcher, Operands: Command, Open: true,
-				Options: Options{
-					Flags: "-m -s --active --all-extras --all-groups --all-packages --dev --exact --frozen --gui-script --locked " +
-						"--module --no-default-groups --no-dev --no-editable --no-project --no-sync --only-dev --script " + uvResolverFlags,
-					Values:  "--extra --group --no-editable-package --no-extra --no-group --only-group --package " + uvResolverValues,
-					Spelled: uvExtraPackages + " " + uvResolverSpelled,
-					Skipped: "--frozen --locked --no-sync",
-				},
-			},
-			{
-				Names: "add lock sync tree", Keep: KeepName,
-				Options: Options{Values: uvResolverValues, Reads: "-r --requirements", Spelled: "--script " + uvResolverSpelled},
-			},
-			{
-				Names: "build export", Keep: KeepName,
-				Options: Options{
-					SpelledFlags: "--clear", Values: uvResolverValues, Writes: "-o --out-dir --output-file",
-					Spelled: "--script " + uvResolverSpelled,
-				},
-			},
-			{
-				Names: "pip",
-				Subcommands: []Program{
-					{
-						Names: "install compile", Keep: KeepName,
-						Options: Options{
-							// --exact removes every package that was not asked for.
-							SpelledFlags: "--break-system-packages --exact --system",
-							Values:       "-e --editable " + uvResolverValues,
-							Reads:        "-b -c -r --build-constraints --constraints --overrides --requirements",
-							Writes:       "-o -t --output-file --prefix --target", Spelled: "--cert " + uvResolverSpelled,
-						},
-					},
-					{Names: "check freeze list show tree", Keep: KeepName, Options: Options{Spelled: uvResolverSpelled}},
-					{Names: "sync uninstall"},
-				},
-			},
-			{
-				Names: "tool",
-				Subcommands: []Program{
-					{Names: "run", Role: Launcher, Operands: Command, Open: true, Options: uvToolRunOptions, Launch: Launch{Package: true}},
-					{Names: "dir list", Keep: KeepName},
-					{Names: "install uninstall update-shell upgrade"},
-				},
-			},
-			{Names: "python", Subcommands: []Program{{Names: "dir list", Keep: KeepName}, {Names: "find install pin uninstall"}}},
-			// venv replaces the folder that it is given.
-			{Names: "auth cache init publish remove self venv version"},
-		},
-	},
-	{Names: "uvx", Syntax: NoAbbreviations, Role: Launcher, Operands: Command, Options: uvToolRunOptions, Launch: Launch{Package: true}},
-	{
-		Names: "pipx",
-		Subcommands: []Program{
-			{
-				Names: "run", Role: Launcher, Operands: Command, Open: true,
-				Options: Options{
-					Flags:   "-e -h -q -v --editable --help --no-cache --path --pypackages --quiet --system-site-packages --verbose",
-					Spelled: "-i --index-url --pip-args --python --spec --with",
-				},
-				Launch: Launch{Package: true},
-			},
-			{Names: "list", Keep: KeepName},
-		},
-	},
-	{
-		Names: "poetry", Syntax: NoAbbreviations, Inherited: true,
-		Options: Options{
-			Flags: "-h -n -q -v -V --ansi --no-ansi --no-cache --no-interaction --no-plugins --quiet --verbose" + helpAndVersion,
-			// Before version 2, --directory chose the project and left the working directory as it was.
-			Spelled: "-C -P --directory --project",
-			Skipped: "-n -q -v --ansi --no-ansi --no-interaction --quiet --verbose",
-		},
-		Subcommands: []Program{
-			{Names: "run", Role: Launcher, Operands: Command, Open: true},
-			{Names: "add check install lock show sync update", Keep: KeepName},
-			{Names: "build export", Keep: KeepName, Options: Options{SpelledFlags: "--clean", Values: "-f --format", Writes: "-o --output"}},
-			{Names: "shell", Session: true},
-		},
-	},
-	{
-		Names: "pipenv", Syntax: NoAbbreviations, Inherited: true,
-		Options: Options{
-			Flags: "-h -q -v --bare --quiet --verbose" + helpAndVersion, SpelledFlags: "--clear --rm --system",
-			Spelled: "-i --extra-pip-args --index --pypi-mirror --python",
-		},
-		Subcommands: []Program{
-			{Names: "run", Role: Launcher, Operands: Command, Open: true},
-			{Names: "graph install lock requirements sync verify", Keep: KeepName},
-			{Names: "shell", Session: true},
-		},
-	},
-	{
-		Names: "pdm", Inherited: true,
-		Options: Options{
-			Flags: "-h -n -q -v -V --no-cache --non-interactive --quiet --verbose" + helpAndVersion, SpelledFlags: "-g --global",
-			Spelled: "-c -p --config --project --venv",
-		},
-		Subcommands: []Program{
-			{
-				Names: "run", Role: Launcher, Operands: Command, Open: true,
-				Options: Options{Flags: "-j -l -s --json --list --recreate --site-packages", Values: "-k --skip"},
-			},
-			{Names: "add install list lock sync update", Keep: KeepName, Options: Options{Writes: "-L --lockfile"}},
-		},
-	},
-	{
-		Names: "hatch", Syntax: NoAbbreviations,
-		Options: Options{
-			Flags:  "-h -q -v --color --no-color --no-interactive --quiet --verbose" + helpAndVersion,
-			Values: "-e --env", Writes: "--cache-dir --data-dir", Spelled: "-p --config --project",
-		},
-		Subcommands: []Program{
-			{Names: "run", Role: Launcher, Operands: Command, Open: true},
-			// These hand their arguments to pytest and to Ruff.
-			{Names: "test", Keep: KeepName, Options: pytestOptions},
-			{Names: "fmt", Keep: KeepName, Options: Options{Writes: "-o --cache-dir --output-file", Spelled: "--config"}},
-			{Names: "shell", Session: true},
-		},
-	},
-	{
-		Names: "conda mamba micromamba",
-		Subcommands: []Program{
-			{
-				Names: "run", Role: Launcher, Operands: Command, Open: true,
-				Options: Options{
-					Flags: "-h -s -v --debug-wrapper-scripts --dev --help --live-stream --no-capture-output --verbose",
-					Chdir: "--cwd", Spelled: "-e -n -p -r --env --name --prefix --root-prefix",
-				},
-			},
-			{Names: "info list search", Keep: KeepName},
-			{Names: "env", Subcommands: []Program{{Names: "list", Keep: KeepName}}},
-		},
+		Examples: `
+			always   python -m pytest -q
+			covers   python -m pytest tests/test_tax.py
+			asks     python -m pytest --log-file /etc/log
+			asks     python -m pip uninstall requests
+			asks     python -c 'print(1)'
+			always   python3 -m unittest tests.test_cart
+			covers   python3 -m unittest discover -v
+			asks     python3 -m http.server
+			always   python3 -m venv .venv
+			asks     python3 -m venv .venv --clear src
+			always   python3 -W ignore tools/gen.py
+			covers   python3 -W ignore tools/gen.py --fast
+			asks     python3 -W ignore tools/wipe.py
+			always   python3 tools/gen.py a
+			covers   python3 tools/gen.py --all b
+			asks     python3 tools/other.py a
+			asks     python3 -c 'print(1)' tools/gen.py`,
 	},
 
 	// Test runners.
-	{Names: "pytest py.test", SpelledPrefixes: "@", Syntax: NoAbbreviations, Keep: KeepName, Options: pytestOptions},
+	{
+		Names: "pytest py.test", SpelledPrefixes: "@", Syntax: NoAbbreviations, Keep: KeepName, Options: pytestOptions,
+		Examples: `
+			always   pytest tests/test_cart.py
+			covers   pytest -x -q -k 'tax and not slow' tests
+			covers   pytest -rap
+			asks     pytest --junitxml=/etc/report.xml
+			asks     pytest --basetemp /home/u/docs
+			asks     pytest -p helper
+			asks     pytest -xphelper
+			asks     pytest -o cache_dir=/etc/cache
+			asks     pytest --debug /etc/debug.log
+			asks     pytest --cov-report xml:/etc/cover.xml
+			asks     pytest --pastebin=all
+			always   pytest
+			# A word that starts with @ names a file of more options.
+			asks     pytest @/tmp/options`,
+	},
 	{
 		Names: "unittest", Keep: KeepName,
 		Options: Options{Texts: "-k -p --pattern", Values: "--durations", Reads: "-s -t --start-directory --top-level-directory"},
@@ -248,6 +64,14 @@ var pythonPrograms = []Program{
 				"--skip-env",
 			Attached: "--no-provision",
 		},
+		Examples: `
+			always   tox -e py312
+			asks     tox -e py312 -- tests/test_cart.py
+			asks     tox -e release
+			asks     tox -e py312 -x testenv.commands=./helper
+			always   tox
+			# A grant for a program does not cover a subcommand that has an entry of its own.
+			asks     tox exec -- ./helper`,
 		Subcommands: []Program{
 			{Names: "run r run-parallel p list l", Keep: KeepName},
 			{Names: "exec e", Role: Launcher, Operands: Command, Open: true, Launch: Launch{Dashes: true}},
@@ -262,6 +86,9 @@ var pythonPrograms = []Program{
 			Writes:  "--envdir --report",
 			Spelled: "-f -k -p -P -t --extra-pythons --force-pythons --keywords --noxfile --python --pythons --tags",
 		},
+		Examples: `
+			always   nox -s tests
+			asks     nox -s tests release`,
 	},
 	{
 		Names: "coverage", Versioned: true, Inherited: true,
@@ -274,6 +101,10 @@ var pythonPrograms = []Program{
 					Values: "-m --module --concurrency --context --source",
 				},
 				Launch: Launch{Module: "-m --module"},
+				Examples: `
+					always   coverage run -m pytest
+					covers   coverage run -m pytest tests
+					asks     coverage run wipe.py`,
 			},
 			{Names: "report html json lcov xml", Keep: KeepName, Options: Options{Writes: "-d -o --directory"}},
 		},
@@ -293,6 +124,13 @@ var pythonPrograms = []Program{
 					Values: "--extend-select --ignore --line-length --output-format --select --stdin-filename --target-version",
 					Texts:  "--exclude --extend-exclude --per-file-ignores", Writes: "-o --cache-dir --output-file",
 				},
+				Examples: `
+					always   uvx ruff check .
+					covers   uvx ruff check src
+					always   ruff check .
+					covers   ruff check src --select E,F
+					asks     ruff check -o /etc/report .
+					asks     ruff clean`,
 			},
 			{Names: "config linter rule version", Effect: Reads, Operands: Words, Options: Options{Flags: "--all", Values: "--output-format"}},
 		},
@@ -307,6 +145,12 @@ var pythonPrograms = []Program{
 				"--line-checking-stats --timing-stats",
 			Runs: "--python-executable", Spelled: "--cache-map --config-file",
 		},
+		Examples: `
+			always   mypy src
+			covers   mypy --strict src/cart.py
+			asks     mypy --junit-xml /etc/report.xml src
+			asks     mypy --python-exec ./helper src
+			asks     mypy --config-file /tmp/mypy.ini src`,
 	},
 	{
 		Names: "pyright basedpyright", Syntax: NoAbbreviations, Keep: KeepName,
@@ -329,6 +173,10 @@ var pythonPrograms = []Program{
 			Spelled: "-f --evaluation --extension-pkg-allow-list --extension-pkg-whitelist --init-hook --load-plugins " +
 				"--output-format --rcfile --unsafe-load-any-extension",
 		},
+		Examples: `
+			always   pylint src
+			covers   pylint -d C0114 src/cart.py
+			asks     pylint --init-hook 'import helper' src`,
 	},
 	{Names: "pre-commit", Subcommands: []Program{{Names: "run", Keep: KeepName, Options: Options{Spelled: "-c --config"}}}},
 

@@ -13,6 +13,10 @@ var rubyPrograms = []Program{
 			Chdir:  "-C -X", Inline: "-e", Spelled: "-I -r -x --crash-report",
 			Attached: "-F -i -x",
 		},
+		Examples: `
+			always   ruby tools/gen.rb
+			covers   ruby tools/gen.rb --fast
+			asks     ruby -r ./helper.rb tools/gen.rb`,
 	},
 	{Names: "irb pry", Session: true},
 	{
@@ -23,6 +27,12 @@ var rubyPrograms = []Program{
 				// Bundler takes any prefix that fits one subcommand.
 				Names: "exec exe ex e", Role: Launcher, Operands: Command, Open: true,
 				Options: Options{Flags: "--keep-file-descriptors --no-keep-file-descriptors"},
+				Examples: `
+					always   bundle exec rspec
+					covers   bundle exec rspec spec/cart_spec.rb -e tax
+					asks     bundle exec rspec -r ./helper.rb
+					asks     bundle exec rspec --out /etc/report
+					asks     bundle exec rake db:drop`,
 			},
 			{
 				// Even those that only report run the Gemfile, which is Ruby.
@@ -32,6 +42,11 @@ var rubyPrograms = []Program{
 					// --path names a folder for install and check, and takes no value for info.
 					Spelled: "--binstubs --path --shebang --source --target-rbconfig", Attached: "--binstubs --path",
 				},
+				Examples: `
+					always   bundle install
+					covers   bundle install --jobs 4
+					asks     bundle install --gemfile /tmp/Gemfile
+					asks     bundle clean --force`,
 			},
 			{Names: "console", Session: true},
 		},
@@ -57,12 +72,24 @@ var rubyPrograms = []Program{
 			Attached: "-D -j -t -T -W --backtrace --describe --job-stats --jobs --tasks --trace --where",
 			Skipped:  "-j -q -s -t -v --backtrace --jobs --quiet --silent --trace --verbose",
 		},
+		Examples: `
+			always   rake test
+			covers   rake test --trace
+			asks     rake test db:drop
+			asks     rake test --trace db:drop
+			asks     rake test -E 'puts 1'`,
 	},
 	{
 		// Any other subcommand is a task, such as db:drop, and more tasks may follow it.
 		Names: "rails",
 		Subcommands: []Program{
-			{Names: "test t", Keep: KeepName, Options: Options{Texts: "-n --exclude --name", Spelled: "-e --environment"}},
+			{
+				Names: "test t", Keep: KeepName, Options: Options{Texts: "-n --exclude --name", Spelled: "-e --environment"},
+				Examples: `
+					always   rails test
+					covers   rails test test/cart_test.rb
+					asks     rails db:drop`,
+			},
 			{Names: "routes", Keep: KeepName},
 			{Names: "console c dbconsole db runner r", Session: true},
 		},
@@ -81,5 +108,9 @@ var rubyPrograms = []Program{
 			Flags: "--force-exclusion", Values: "-C --cache --except --fail-level --only", Writes: "-o --cache-root --out",
 			Spelled: "-c -f -r --config --format --plugin --require",
 		},
+		Examples: `
+			always   rubocop
+			covers   rubocop --only Style lib
+			asks     rubocop --require ./helper.rb`,
 	},
 }

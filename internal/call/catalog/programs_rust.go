@@ -18,13 +18,31 @@ var rustPrograms = []Program{
 			Skipped: "-q -v --color --frozen --locked --offline --quiet --verbose",
 		},
 		Subcommands: []Program{
-			{Names: "build b check c test t bench clippy fix doc d fmt", Keep: KeepName, Options: cargoBuildOptions},
+			{
+				Names: "build b check c test t bench clippy fix doc d fmt", Keep: KeepName, Options: cargoBuildOptions,
+				Examples: `
+					always   cargo test
+					covers   cargo test -p cart -- --nocapture
+					covers   cargo -q test
+					asks     cargo test --config 'build.rustc-wrapper="./helper"'
+					asks     cargo test --target-dir /etc/target
+					asks     cargo test --manifest-path /w/other/Cargo.toml
+					asks     cargo publish
+					asks     cargo clean
+					always   cargo clippy
+					covers   cargo clippy --all-targets -- -D warnings`,
+			},
 			{
 				// Even those that only report can write Cargo.lock and run the project's choice of rustc.
 				Names: "add fetch generate-lockfile info locate-project metadata pkgid search tree update version", Keep: KeepName,
 				Options: Options{Writes: "--lockfile-path", Spelled: "--index --registry"},
 			},
-			{Names: "run r rustc rustdoc", Open: true, Options: cargoBuildOptions},
+			{
+				Names: "run r rustc rustdoc", Open: true, Options: cargoBuildOptions,
+				Examples: `
+					always   cargo run --bin seed
+					asks     cargo run --bin wipe`,
+			},
 			{Names: "install", Options: Options{Writes: "--root --target-dir"}},
 			{Names: "clean package publish", Options: cargoBuildOptions},
 			{Names: "init login logout new owner remove rm uninstall vendor yank"},
@@ -50,6 +68,10 @@ var rustPrograms = []Program{
 				Names: "run", Role: Launcher, Operands: Command, Open: true,
 				Options: Options{Flags: "-h --help --install"},
 				Launch:  Launch{Before: 1},
+				Examples: `
+					always   rustup run nightly cargo test
+					covers   rustup run nightly cargo test cart
+					asks     rustup run nightly cargo publish`,
 			},
 			{Names: "check show which", Keep: KeepName},
 			{Names: "component target toolchain", Subcommands: []Program{{Names: "list", Keep: KeepName}}},

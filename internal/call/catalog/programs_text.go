@@ -1,29 +1,65 @@
 package catalog
 
-// digitOptions are the options in a count such as -20.
-const digitOptions = " -0 -1 -2 -3 -4 -5 -6 -7 -8 -9"
-
-// textPrograms print, search, compare and convert text.
+// textPrograms print, compare and convert text.
 //
 // An option that is wrongly taken to have a value swallows the path after it. So
 // where GNU and BSD disagree, the option is a flag here, or its value is Attached.
 // The value is then judged as one more file, which can only ask more.
 var textPrograms = []Program{
 	// These only read or print, whatever their arguments.
-	{Names: "cat rev", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName},
-	{Names: "tr seq yes", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName},
+	{
+		Names: "cat rev", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
+		Examples: `
+			read     cat README.md
+			read     cat -n a.go b.go
+			read     rev a.txt
+			outside  cat /etc/passwd
+			outside  cat -n a ../other/b
+			outside  cat -- ~/notes.txt
+			outside  rev /etc/passwd`,
+	},
+	{
+		Names: "tr seq yes", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName,
+		Examples: `
+			read     tr / _
+			read     tr -d '\n' < a.txt
+			read     seq -s / 1 5
+			read     yes | head -3
+			outside  tr a b < /etc/passwd`,
+	},
 	{
 		// In the old spelling "head -5c FILE", the word after -c is the file.
 		Names: "head tail", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Values: "-c -n -s --bytes --lines --max-unchanged-stats --pid --sleep-interval", Attached: "-c"},
+		Examples: `
+			read     head -20 a.go
+			read     head -n 20 a.go
+			read     head -c 100 a.go
+			read     tail -n +5 a.log
+			read     tail -f a.log
+			outside  head -n5 /etc/passwd
+			outside  head --lines=5 /etc/passwd
+			outside  head -5c /etc/passwd
+			outside  tail -5c /etc/passwd
+			outside  tail -b /etc/passwd
+			outside  tail --follow /var/log/syslog`,
 	},
 	{
 		Names: "wc", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Unsafe: "--files0-from", Values: "--total", Attached: "--files0-from"},
+		Examples: `
+			read     wc -l a.go b.go
+			outside  wc -c /etc/passwd
+			run      wc --files0-from=list
+			run      wc --files0-from list
+			run      wc --f=list`,
 	},
 	{
 		Names: "cut", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Values: "-b -c -f --bytes --characters --fields", Texts: "-d --delimiter --output-delimiter"},
+		Examples: `
+			read     cut -d / -f 2 a.txt
+			outside  cut -d: -f1 /etc/passwd`,
 	},
 	{
 		Names: "nl", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
@@ -31,9 +67,23 @@ var textPrograms = []Program{
 			Values: "-i -l -n -v -w --join-blank-lines --line-increment --number-format --number-width --starting-line-number",
 			Texts:  "-b -d -f -h -s --body-numbering --footer-numbering --header-numbering --number-separator --section-delimiter",
 		},
+		Examples: `
+			read     nl -ba a.py
+			read     nl -w 3 -s / a.py
+			outside  nl -p /etc/passwd`,
 	},
-	{Names: "tac", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Texts: "-s --separator"}},
-	{Names: "paste", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Texts: "-d --delimiters"}},
+	{
+		Names: "tac", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Texts: "-s --separator"},
+		Examples: `
+			read     tac -s / a.txt
+			outside  tac -r /etc/passwd`,
+	},
+	{
+		Names: "paste", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Texts: "-d --delimiters"},
+		Examples: `
+			read     paste -sd / a.txt
+			outside  paste -s /etc/passwd`,
+	},
 	{
 		// Debian's older column has -n as a flag.
 		Names: "column", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
@@ -44,32 +94,73 @@ var textPrograms = []Program{
 				"--tree --tree-id --tree-parent",
 			Texts: "-o -s --output-separator --separator", Attached: "-n",
 		},
+		Examples: `
+			read     column -t -s / a.txt
+			outside  column --table /etc/passwd
+			outside  column -n /etc/passwd`,
 	},
-	{Names: "fold", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Values: "-w --width"}},
+	{
+		Names: "fold", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Values: "-w --width"},
+		Examples: `
+			read     fold -w 80 a.txt
+			outside  fold -s /etc/passwd`,
+	},
 	{
 		Names: "fmt", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Values: "-g -l -t -w --goal --width", Texts: "-d -p --prefix", Attached: "-p -t"},
+		Examples: `
+			read     fmt -w 72 a.txt
+			outside  fmt -t /etc/passwd
+			outside  fmt -p /etc/passwd`,
 	},
-	{Names: "expand unexpand", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Values: "-t --tabs"}},
+	{
+		Names: "expand unexpand", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Values: "-t --tabs"},
+		Examples: `
+			read     expand -t 4 a.txt
+			read     unexpand -a a.txt
+			outside  expand -i /etc/passwd
+			outside  unexpand /etc/passwd`,
+	},
 	{
 		Names: "od", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{
 			Values:   "-A -j -N -S -t -w --address-radix --endian --format --read-bytes --skip-bytes --strings --width",
 			Attached: "-w --strings --width",
 		},
+		Examples: `
+			read     od -An -t x1 a.bin
+			outside  od -w /etc/passwd
+			outside  od --strings /etc/passwd
+			outside  od -c /etc/passwd`,
 	},
 	{
 		Names: "hexdump hd", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Values: "-L -n -s --length --skip", Texts: "-e --format", Reads: "-f --format-file", Attached: "-L"},
+		Examples: `
+			read     hexdump -C -n 64 a.bin
+			read     hd a.bin
+			outside  hexdump -f /etc/format a.bin
+			outside  hexdump -L /etc/passwd`,
 	},
 	{
 		Names: "join", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Values: "-1 -2 -a -j -o -v", Texts: "-e -t"},
+		Examples: `
+			read     join -t / -1 2 a b
+			outside  join -i /etc/passwd a`,
 	},
-	{Names: "comm", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Texts: "--output-delimiter"}},
+	{
+		Names: "comm", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName, Options: Options{Texts: "--output-delimiter"},
+		Examples: `
+			read     comm -12 a b
+			outside  comm -1 /etc/passwd a`,
+	},
 	{
 		Names: "cmp", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Values: "-i -n --bytes --ignore-initial"},
+		Examples: `
+			read     cmp -s a b
+			outside  cmp -l /etc/passwd a`,
 	},
 	{
 		Names: "diff", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
@@ -80,42 +171,49 @@ var textPrograms = []Program{
 				"--unchanged-group-format --unchanged-line-format",
 			Reads: "-X --exclude-from --from-file --to-file", Attached: "--color --context --unified",
 		},
+		Examples: `
+			read     diff -u a b
+			read     diff -r -x node_modules a b
+			read     diff -I '/x/' a b
+			outside  diff a /etc/passwd
+			outside  diff --from-file=/etc/passwd a
+			outside  diff --to /etc/passwd a
+			outside  diff -X/etc/passwd a b
+			outside  diff --unified /etc/passwd a
+			outside  diff --color /etc/passwd a`,
 	},
 	{
 		// With -c they open each file that a list names. In BSD's "md5 -sa FILE", the a is text.
 		Names:  "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum sum md5",
 		Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Unsafe: "-c --check", Values: "-a -l --algorithm --length", Attached: "-a -l"},
+		Examples: `
+			read     sha256sum a.tgz
+			read     shasum -a 256 a.tgz
+			read     md5 -q a.tgz
+			read     md5sum a b
+			read     cksum a
+			read     b2sum -l 128 a
+			outside  sha1sum /etc/passwd
+			outside  shasum -a256 /etc/passwd
+			outside  md5 -sa /etc/passwd
+			run      sha256sum -c SUMS
+			run      md5sum --check SUMS
+			run      sha512sum --ch SUMS
+			run      shasum -sc SUMS
+			run      cksum -c SUMS`,
 	},
 	{
 		Names: "zcat gzcat bzcat xzcat", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Unsafe: "--files --files0", Values: "-S --suffix", Attached: "--files --files0"},
-	},
-	{
-		// The value of BSD's --context is optional. A glob that picks files is no mere
-		// text, because --include=.env must meet a deny on that name.
-		Names: "grep egrep fgrep ggrep", Effect: Reads, AnyOption: true, Operands: PatternThenFiles, Keep: KeepName,
-		Options: Options{
-			Flags: "-r -R --binary --dereference-recursive --recursive",
-			Values: "-A -B -C -D -d -m --after-context --before-context --binary-files --color --colour --context --devices " +
-				"--directories --include --include-dir --max-count",
-			Texts: "-e --exclude --exclude-dir --group-separator --label --regexp", Reads: "-f --exclude-from --file",
-			Attached: "--color --colour --context", GivesPattern: "-e -f --file --regexp",
-			Recursive: "-d -r -R --dereference-recursive --directories --recursive",
-		},
-	},
-	{
-		// --arg and its like take two values, which an entry cannot say. So no option has
-		// a value here, and the words after one count as operands. With an option that
-		// names a file, even the first operand may be that file.
-		Names: "jq", Effect: Reads, AnyOption: true, Syntax: NoAbbreviations, Operands: PatternThenFiles, Keep: KeepName,
-		UnsafeWords: "import include modulemeta env ENV",
-		Options: Options{
-			Flags:        "-f --argfile --from-file --library-path --rawfile --run-tests --slurpfile",
-			Reads:        "-L",
-			Attached:     "-L",
-			GivesPattern: "-f -L --argfile --from-file --library-path --rawfile --run-tests --slurpfile",
-		},
+		Examples: `
+			read     zcat a.gz
+			read     gzcat a.gz
+			read     bzcat a.bz2
+			read     xzcat a.xz
+			outside  zcat -f /etc/passwd
+			run      xzcat --files=list
+			run      xzcat --files0`,
 	},
 
 	// These can also write or run something, so each harmless option is listed.
@@ -129,6 +227,26 @@ var textPrograms = []Program{
 			Reads: "--random-source", Writes: "-o -T --output --temporary-directory", Runs: "--compress-program",
 			Unsafe: "--files0-from", Attached: "--check --files0-from",
 		},
+		Examples: `
+			read     sort -u names.txt
+			read     sort -t / -k2,2nr a.txt
+			read     sort --check a.txt
+			edit     sort -o a b
+			edit     sort -uoa b
+			edit     sort --out=a b
+			outside  sort /etc/passwd
+			outside  sort --check /etc/passwd
+			outside  sort -o /etc/a b
+			outside  sort -ro/etc/a b
+			outside  sort --o /etc/a b
+			outside  sort b -o ../a
+			outside  sort -T /etc b
+			outside  sort -R --random-source=/etc/passwd a
+			run      sort --compress-program=./x a
+			run      sort --co ./x a
+			run      sort --files0-from=list
+			run      sort --fil=list
+			read     sort a | uniq -c`,
 	},
 	{
 		Names: "uniq", Effect: Reads, Operands: InputThenOutput,
@@ -136,6 +254,14 @@ var textPrograms = []Program{
 			Flags:  "-c -D -d -i -u -z --count --ignore-case --repeated --unique --zero-terminated" + helpAndVersion,
 			Values: "-f -s -w --all-repeated --check-chars --group --skip-chars --skip-fields", Attached: "--all-repeated --group",
 		},
+		Examples: `
+			read     uniq -f 1 a
+			edit     uniq a b
+			outside  uniq /etc/passwd
+			outside  uniq a /etc/b
+			outside  uniq - /etc/b
+			outside  uniq --group a /etc/b
+			outside  uniq +1 a /etc/b`,
 	},
 	{
 		Names: "shuf", Effect: Reads, Operands: ReadFiles,
@@ -143,6 +269,13 @@ var textPrograms = []Program{
 			Flags:  "-e -r -z --echo --repeat --zero-terminated" + helpAndVersion,
 			Values: "-i -n --head-count --input-range", Reads: "--random-source", Writes: "-o --output",
 		},
+		Examples: `
+			read     shuf -n 3 a
+			read     shuf -i 1-9
+			edit     shuf -o b a
+			outside  shuf /etc/passwd
+			outside  shuf -o/etc/b a
+			outside  shuf -e x --out /etc/b`,
 	},
 	{
 		// On macOS, -i takes the input file, which is then read as an operand. The
@@ -152,6 +285,19 @@ var textPrograms = []Program{
 			Flags:  "-D -d -i --decode --ignore-garbage" + helpAndVersion,
 			Values: "-b -w --break --wrap", Reads: "--input", Writes: "-o --output",
 		},
+		Examples: `
+			read     base64 -d
+			read     base64 -w0 a.png
+			read     base64 -i a.png
+			read     base32 a
+			edit     base64 -i a.png -o a.txt
+			edit     base64 a.png a.txt
+			outside  base64 /etc/passwd
+			outside  base64 -i /etc/passwd
+			outside  base64 --input=/etc/passwd
+			outside  base64 -D -o /etc/a
+			outside  base64 -d a /etc/a
+			run      base64 -i/etc/passwd`,
 	},
 	{
 		Names: "xxd", Effect: Reads, Syntax: SingleDash, Operands: InputThenOutput,
@@ -159,19 +305,15 @@ var textPrograms = []Program{
 			Flags:  "-a -b -C -d -E -e -h -i -p -r -u -v -autoskip -bits -c0 -c16 -c32 -g1 -g2 -g4 -include -plain -ps -revert",
 			Values: "-c -g -l -n -o -R -s -cols -len -name -seek",
 		},
-	},
-	{
-		// The first operand is a file if one has that name, and else the expression. An
-		// expression can load any file, so no directory holds what yq reads. The entry
-		// covers both the yq in Go and the one in Python, whose -s and -f differ.
-		Names: "yq", Effect: Reads, Service: true, Operands: ReadFiles,
-		Options: Options{
-			Flags: "-0 -C -c -e -h -M -N -n -P -r -S -V -v -Y -y --colors --exit-status --no-colors --no-doc --nul-output " +
-				"--null-input --prettyPrint --raw-output --unwrapScalar --verbose --yaml-output --yaml-roundtrip" + helpAndVersion,
-			Values: "-I -o -p -w --front-matter --indent --input-format --output-format --width", Texts: "--expression",
-			Editing: "-i --in-place --inplace", Reads: "--from-file",
-			SpelledFlags: "-s", Spelled: "--split-exp --split-exp-file", RunsUnseen: "--security-enable-system-operator",
-		},
+		Examples: `
+			read     xxd a.bin
+			read     xxd -l 64 -c 16 a.bin
+			read     xxd -r -p
+			edit     xxd -r a.hex a.bin
+			outside  xxd /etc/passwd
+			outside  xxd -r a.hex /etc/a
+			outside  xxd -ps a /etc/a
+			outside  xxd -r - /etc/a`,
 	},
 	{
 		// An operand @FILE gives it further files to open, so no directory holds what it reads.
@@ -180,58 +322,9 @@ var textPrograms = []Program{
 			Flags:  "-a -d -f -o -w --all --data --include-all-whitespace --print-file-name" + digitOptions + helpAndVersion,
 			Values: "-e -n -T -t -U --bytes --encoding --radix --target --unicode", Texts: "-s --output-separator",
 		},
-	},
-	{
-		Names: "rg", Effect: Reads, Syntax: NoAbbreviations, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true,
-		Options: Options{
-			Flags: "-. -0 -a -b -c -F -H -h -I -i -L -l -N -n -o -P -p -q -S -s -U -u -V -v -w -x -z --auto-hybrid-regex --binary " +
-				"--block-buffered --byte-offset --case-sensitive --column --count --count-matches --crlf --debug --files " +
-				"--files-with-matches --files-without-match --fixed-strings --follow --glob-case-insensitive --heading --hidden " +
-				"--ignore --ignore-case --ignore-file-case-insensitive --ignore-vcs --include-zero --invert-match --json " +
-				"--line-buffered --line-number --line-regexp --max-columns-preview --mmap --multiline --multiline-dotall " +
-				"--no-column --no-config --no-context-separator --no-filename --no-follow --no-heading --no-hidden --no-ignore " +
-				"--no-ignore-dot --no-ignore-exclude --no-ignore-files --no-ignore-global --no-ignore-messages --no-ignore-parent " +
-				"--no-ignore-vcs --no-line-number --no-messages --no-mmap --no-pcre2 --no-pcre2-unicode --no-pre --no-require-git " +
-				"--no-unicode --null --null-data --one-file-system --only-matching --passthrough --passthru --pcre2 " +
-				"--pcre2-version --pretty --quiet --search-zip --smart-case --sort-files --stats --stop-on-nonmatch --text " +
-				"--trace --trim --type-list --unrestricted --vimgrep --with-filename --word-regexp" + helpAndVersion,
-			Values: "-A -B -C -d -E -g -j -M -m -T -t --after-context --before-context --color --colors --context --dfa-size-limit " +
-				"--encoding --engine --generate --glob --iglob --max-columns --max-count --max-depth --max-filesize --maxdepth " +
-				"--pre-glob --regex-size-limit --sort --sortr --threads --type --type-add --type-clear --type-not",
-			Texts: "-e -r --context-separator --field-context-separator --field-match-separator --hyperlink-format " +
-				"--path-separator --regexp --replace",
-			Reads: "-f --file --ignore-file", Runs: "--hostname-bin --pre", GivesPattern: "-e -f --file --files --regexp",
-		},
-	},
-	{
-		// The word after -A, -B or -C is its value only if it is a number.
-		Names: "ag", Effect: Reads, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true,
-		Options: Options{
-			Flags: "-0 -a -c -F -f -H -i -L -l -n -o -Q -r -S -s -t -U -u -V -v -w -z --all-text --all-types --break --case-sensitive " +
-				"--color --column --count --filename --files-with-matches --files-without-matches --fixed-strings --follow " +
-				"--group --heading --hidden --ignore-case --invert-match --list-file-types --literal --nobreak --nocolor " +
-				"--nofilename --nogroup --noheading --nonumbers --nopager --norecurse --null --numbers --only-matching " +
-				"--passthru --print0 --recurse --search-binary --search-zip --silent --skip-vcs-ignores --smart-case --stats " +
-				"--unrestricted --vimgrep --word-regexp --cc --cpp --go --java --js --python --ruby --rust --ts" + helpAndVersion,
-			Values: "-A -B -C -G -m -W --after --before --context --depth --file-search-regex --max-count --width --workers",
-			Texts:  "-g --ignore --ignore-dir", Reads: "-p --path-to-ignore", Runs: "--pager",
-			Attached: "-A -B -C --after --before --context", GivesPattern: "-g",
-		},
-	},
-	{
-		// A project's .ackrc can name a list of files to open, so no directory holds what
-		// it reads. Before version 3, the value of --output was Perl.
-		Names: "ack", Effect: Reads, Service: true, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true,
-		Options: Options{
-			Flags: "-1 -c -f -g -H -h -I -i -k -L -l -n -o -Q -R -r -S -s -v -w --break --color --column --count " +
-				"--files-with-matches --files-without-matches --group --heading --ignore-case --invert-match --literal " +
-				"--no-filename --nocolor --noenv --nogroup --noheading --nopager --passthru --print0 --smart-case --sort-files " +
-				"--with-filename --word-regexp" + helpAndVersion,
-			Values: "-A -B -C -m -T -t --after-context --before-context --context --max-count --type",
-			Texts:  "--ignore-dir --ignore-file --match --range-end --range-start",
-			Unsafe: "-x --files-from", Spelled: "--ackrc --output", Runs: "--pager",
-			Attached: "-A -B -C --after-context --before-context --context --files-from", GivesPattern: "-f --match",
-		},
+		Examples: `
+			outside  strings a.bin
+			outside  strings @list`,
 	},
 	{
 		Names: "bat batcat", Effect: Reads, Operands: ReadFiles,
@@ -242,7 +335,20 @@ var textPrograms = []Program{
 				"--line-range --map-syntax --paging --style --tabs --terminal-width --theme --wrap",
 			Runs: "--pager",
 		},
-		Subcommands: []Program{{Names: "cache", Options: Options{Reads: "--source", Writes: "--target"}}},
+		Examples: `
+			read     bat -p -r 1:20 a.go
+			read     batcat --style=plain --paging=never a.go
+			outside  bat -n /etc/passwd
+			run      bat --pager ./x a.go
+			run      bat --pager=./x --paging=always a.go
+			run      bat --generate-config-file`,
+		Subcommands: []Program{
+			{
+				Names: "cache", Options: Options{Reads: "--source", Writes: "--target"},
+				Examples: `
+					run      bat cache --build`,
+			},
+		},
 	},
 
 	// These are never vouched for.
@@ -255,6 +361,11 @@ var textPrograms = []Program{
 			Writes: "-O -o --LOG-FILE --log-file", Spelled: "-k --lesskey-content --lesskey-file --lesskey-src",
 			Attached: "-p",
 		},
+		Examples: `
+			run      less a.txt
+			run      less '+!./x' a.txt
+			run      less -o log a.txt
+			run      more a.txt`,
 	},
 	{
 		// It writes files whose names only start with the second operand, or with x.
@@ -264,5 +375,8 @@ var textPrograms = []Program{
 			Values: "-a -b -C -l -n --additional-suffix --bytes --hex-suffixes --line-bytes --lines --number --numeric-suffixes --suffix-length",
 			Texts:  "-p -t --separator", Runs: "--filter", Attached: "--hex-suffixes --numeric-suffixes",
 		},
+		Examples: `
+			run      split -l 100 a.txt
+			run      split --filter=./x a.txt`,
 	},
 }

@@ -1,7 +1,7 @@
 package catalog
 
-// otherLanguagePrograms are the interpreters that have no file of their own.
-var otherLanguagePrograms = []Program{
+// interpreterPrograms are the interpreters that have no file of their own.
+var interpreterPrograms = []Program{
 	{
 		Names: "perl", Versioned: true, Syntax: NoAbbreviations, Operands: Script,
 		Options: Options{
@@ -12,6 +12,12 @@ var otherLanguagePrograms = []Program{
 			Spelled:  "-d -F -I -m -M -x",
 			Attached: "-C -d -D -F -i -m -M -x",
 		},
+		Examples: `
+			always   perl tools/gen.pl
+			covers   perl tools/gen.pl --fast
+			asks     perl -Mhelper tools/gen.pl
+			always   perl -0pi -e 's/a/b/' a.txt
+			asks     perl -0pi -e 'unlink @ARGV' a.txt`,
 	},
 	{
 		// The script may follow -f. A setting can load code, as auto_prepend_file does.
@@ -22,10 +28,17 @@ var otherLanguagePrograms = []Program{
 			Inline:  "-B -E -r -R --process-begin --process-code --process-end --run",
 			Spelled: "-c -d -F -S -t -z --define --docroot --php-ini --process-file --server --zend-extension",
 		},
+		Examples: `
+			always   php tools/gen.php
+			covers   php tools/gen.php --fast
+			asks     php -d auto_prepend_file=helper.php tools/gen.php`,
 	},
 	{
 		Names: "lua luajit", Versioned: true, Operands: Script,
 		Options: Options{Flags: "-E -v -W", SpelledFlags: "-b -i", Values: "-O", Inline: "-e", Spelled: "-j -l", Attached: "-O"},
+		Examples: `
+			always   lua tools/gen.lua
+			asks     lua -e 'print(1)'`,
 	},
 	{Names: "tclsh", Versioned: true, Syntax: SingleDash, Operands: Script, Options: Options{Values: "-encoding"}},
 	{Names: "osascript", Operands: Script, Options: Options{SpelledFlags: "-i", Values: "-l -s", Inline: "-e"}},

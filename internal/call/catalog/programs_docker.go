@@ -2,8 +2,6 @@ package catalog
 
 import "slices"
 
-var containerPrograms = slices.Concat(dockerPrograms, kubernetesPrograms, terraformPrograms)
-
 // dockerPrograms are Docker and Podman. What they run in a container is not launched in
 // our sense, because its paths are not those of this machine.
 var dockerPrograms = []Program{
@@ -14,6 +12,8 @@ var dockerPrograms = []Program{
 			Flags: "-D -v --debug --tls --tlsverify" + helpAndVersion, Values: "-l --log-level",
 			Reads: "--tlscacert --tlscert --tlskey", Spelled: "-c -H --context --host --config", Skipped: "-D -l --debug --log-level",
 		},
+		Examples: `
+			read     docker --version`,
 		Subcommands: dockerSubcommands,
 	},
 	{
@@ -60,29 +60,71 @@ var dockerBuild = Program{
 			"--cap-add --security-opt --pid --ipc --userns",
 		SpelledFlags: "--push",
 	},
+	Examples: `
+		run      docker build -t app .`,
 }
 
 // dockerContainerSubcommands can follow both "docker" and "docker container".
 var dockerContainerSubcommands = []Program{
-	{Names: "ps", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerListOptions},
-	{Names: "inspect", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerInspectOptions},
+	{
+		Names: "ps", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerListOptions,
+		Examples: `
+			outside  docker ps -a --format '{{.Names}}'
+			outside  podman ps -a
+			run      docker -H ssh://other.example ps
+			run      docker --config ./x ps
+			run      podman ps --runtime ./x
+			run      podman --conmon=./x ps`,
+	},
+	{
+		Names: "inspect", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerInspectOptions,
+		Examples: `
+			outside  docker inspect -f '{{.State}}' web`,
+	},
 	{
 		Names: "logs", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-f -t --follow --timestamps --details --help", Values: "-n --tail --since --until", Attached: "-n"},
+		Examples: `
+			outside  docker logs -f --tail 50 web
+			outside  docker logs -n 50 web`,
 	},
 	{
 		Names: "stats", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-a --all --no-stream --no-trunc", Texts: "--format"},
+		Examples: `
+			outside  docker stats --no-stream`,
 	},
-	{Names: "port diff", Effect: Reads, Service: true, Operands: Words, Keep: KeepName},
+	{
+		Names: "port diff", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Examples: `
+			outside  docker port web
+			outside  docker diff web`,
+	},
 	// The words after the container go to ps, on the engine's machine.
-	{Names: "top", Effect: Reads, Service: true, Operands: OneOperand},
-	{Names: "run create", Operands: Words, Open: true, Options: dockerCreateOptions},
-	{Names: "exec", Operands: Words, Open: true, Options: Options{Values: "-e -u -w --env --user --workdir", Reads: "--env-file"}},
+	{
+		Names: "top", Effect: Reads, Service: true, Operands: OneOperand,
+		Examples: `
+			outside  docker top web
+			run      docker top web aux`,
+	},
+	{
+		Names: "run create", Operands: Words, Open: true, Options: dockerCreateOptions,
+		Examples: `
+			run      docker run --rm app`,
+	},
+	{
+		Names: "exec", Operands: Words, Open: true, Options: Options{Values: "-e -u -w --env --user --workdir", Reads: "--env-file"},
+		Examples: `
+			run      docker exec web ls`,
+	},
 	{Names: "cp", Operands: CopiedFiles, Open: true, Options: Options{Flags: "-a -L -q --archive --follow-link --quiet"}},
 	{Names: "export", Operands: Words, Options: Options{Writes: "-o --output"}},
 	// Stopping a container that was run with --rm deletes it.
-	{Names: "start stop restart kill pause unpause wait attach rename update commit rm", Operands: Words},
+	{
+		Names: "start stop restart kill pause unpause wait attach rename update commit rm", Operands: Words,
+		Examples: `
+			run      docker rm web`,
+	},
 }
 
 // dockerImageSubcommands can follow both "docker" and "docker image".
@@ -91,30 +133,62 @@ var dockerImageSubcommands = []Program{
 	{
 		Names: "history", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-H -q --human --quiet --no-trunc", Values: "--platform", Texts: "--format"},
+		Examples: `
+			outside  docker history app`,
 	},
 	{Names: "pull", Operands: Words, Keep: KeepName, Options: Options{Flags: "-a -q --all-tags --quiet", Values: "--platform"}},
-	{Names: "save", Operands: Words, Options: Options{Writes: "-o --output"}},
+	{
+		Names: "save", Operands: Words, Options: Options{Writes: "-o --output"},
+		Examples: `
+			run      docker save -o a.tar app`,
+	},
 	{Names: "load", Operands: Words, Options: Options{Reads: "-i --input"}},
 	{Names: "push tag import", Operands: Words},
 }
 
 var (
-	dockerList    = Program{Names: "ls list", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerListOptions}
-	dockerInspect = Program{Names: "inspect", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerInspectOptions}
+	dockerList = Program{
+		Names: "ls list", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerListOptions,
+		Examples: `
+			outside  docker container ls -q
+			outside  docker image ls
+			outside  docker volume ls
+			outside  docker context ls`,
+	}
+	dockerInspect = Program{
+		Names: "inspect", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerInspectOptions,
+		Examples: `
+			outside  docker network inspect bridge`,
+	}
 )
 
 // dockerEngineSubcommands can follow both "docker" and "docker system".
 var dockerEngineSubcommands = []Program{
-	{Names: "info", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName, Options: Options{Texts: "-f --format"}},
+	{
+		Names: "info", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName, Options: Options{Texts: "-f --format"},
+		Examples: `
+			outside  docker info`,
+	},
 	{
 		Names: "events", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
 		Options: Options{Values: "--since --until", Texts: "-f --filter --format"},
+		Examples: `
+			outside  docker events --since 1h`,
 	},
 }
 
 var dockerSubcommands = slices.Concat(dockerContainerSubcommands, dockerImageSubcommands, dockerEngineSubcommands, []Program{
-	{Names: "images", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerListOptions},
-	{Names: "version", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName, Options: Options{Texts: "-f --format"}},
+	{
+		Names: "images", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: dockerListOptions,
+		Examples: `
+			outside  docker images
+			run      podman images -n --runtime=./x`,
+	},
+	{
+		Names: "version", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName, Options: Options{Texts: "-f --format"},
+		Examples: `
+			outside  docker version`,
+	},
 	{Names: "rmi login logout", Operands: Words},
 	{Names: "compose", Options: composeOptions, Subcommands: composeSubcommands},
 	{
@@ -122,14 +196,22 @@ var dockerSubcommands = slices.Concat(dockerContainerSubcommands, dockerImageSub
 		Subcommands: slices.Concat(dockerContainerSubcommands, []Program{dockerList, {Names: "remove prune", Operands: Words}}),
 	},
 	{
-		Names:       "image",
-		Subcommands: slices.Concat(dockerImageSubcommands, []Program{dockerList, dockerInspect, {Names: "rm remove prune", Operands: Words}}),
+		Names: "image",
+		Subcommands: slices.Concat(dockerImageSubcommands, []Program{dockerList, dockerInspect, {
+			Names: "rm remove prune", Operands: Words,
+			Examples: `
+				run      docker image prune -a`,
+		}}),
 	},
 	{
 		Names: "volume network context",
 		Subcommands: []Program{
 			dockerList, dockerInspect,
-			{Names: "create update use connect disconnect rm remove prune", Operands: Words},
+			{
+				Names: "create update use connect disconnect rm remove prune", Operands: Words,
+				Examples: `
+					run      docker volume rm data`,
+			},
 		},
 	},
 	{
@@ -138,15 +220,25 @@ var dockerSubcommands = slices.Concat(dockerContainerSubcommands, dockerImageSub
 			{
 				Names: "df", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
 				Options: Options{Flags: "-v --verbose", Texts: "--format"},
+				Examples: `
+					outside  docker system df -v`,
 			},
-			{Names: "prune", Operands: Words},
+			{
+				Names: "prune", Operands: Words,
+				Examples: `
+					run      docker system prune -f`,
+			},
 		}),
 	},
 	{
 		Names: "buildx builder",
 		Subcommands: []Program{
 			dockerBuild,
-			{Names: "ls du version", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName},
+			{
+				Names: "ls du version", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
+				Examples: `
+					outside  docker buildx ls`,
+			},
 			{Names: "bake create use inspect stop rm prune", Operands: Words},
 		},
 	},
@@ -164,15 +256,26 @@ var composeSubcommands = []Program{
 	{
 		Names: "ps ls images top", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-a -q --all --quiet --no-trunc --orphans --services", Values: "--status", Texts: "--filter --format"},
+		Examples: `
+			outside  docker compose ps
+			outside  docker-compose ps -a`,
 	},
 	{
 		Names: "logs", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-f -t --follow --timestamps --no-color --no-log-prefix", Values: "-n --tail --since --until --index"},
+		Examples: `
+			outside  docker compose -f dev.yml logs -f web`,
 	},
-	{Names: "port", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: Options{Values: "--index --protocol"}},
+	{
+		Names: "port", Effect: Reads, Service: true, Operands: Words, Keep: KeepName, Options: Options{Values: "--index --protocol"},
+		Examples: `
+			outside  docker compose port web 80`,
+	},
 	{
 		Names: "version", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
 		Options: Options{Flags: "--short", Values: "-f --format"},
+		Examples: `
+			outside  docker compose version`,
 	},
 	{
 		// It fills in variables from the environment, so it reads more than the project.
@@ -182,6 +285,9 @@ var composeSubcommands = []Program{
 				"--no-consistency --no-env-resolution --no-interpolate --no-normalize --no-path-resolution --resolve-image-digests",
 			Values: "--format --hash", Writes: "-o --output",
 		},
+		Examples: `
+			outside  docker compose config --services
+			outside  docker compose config -o a.yml`,
 	},
 	{
 		Names: "build", Operands: Words, Keep: KeepName,
@@ -201,9 +307,21 @@ var composeSubcommands = []Program{
 			Spelled:      "--scale",
 			SpelledFlags: "-V -y --renew-anon-volumes --yes --remove-orphans --force-recreate --always-recreate-deps",
 		},
+		Examples: `
+			run      docker compose up -d`,
 	},
 	{Names: "pull start stop restart", Operands: Words, Keep: KeepName, Options: Options{Values: "-t --timeout --policy --wait-timeout"}},
-	{Names: "run exec", Operands: Words, Open: true},
+	{
+		Names: "run exec", Operands: Words, Open: true,
+		Examples: `
+			run      docker compose exec web ls
+			run      docker-compose run web ls`,
+	},
 	{Names: "cp", Operands: CopiedFiles, Open: true, Options: Options{Values: "--index"}},
-	{Names: "down rm kill create scale pause unpause push watch", Operands: Words},
+	{
+		Names: "down rm kill create scale pause unpause push watch", Operands: Words,
+		Examples: `
+			run      docker compose down -v
+			run      docker compose -f ps down`,
+	},
 }
