@@ -13,4 +13,4 @@
 // The routes and their JSON keys are listed in docs/page-api.md.
 package web
 
-//go:generate go test ./internal/webtest -count=1 -run TestPictures -picture ../../../docs/page.png
+//go:generate go -C ../e2e test ./page -count=1 -run TestPictures -picture ../../docs/page.png

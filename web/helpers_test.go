@@ -10,7 +10,7 @@ import (
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
-// The tests are in package web_test, because webtest imports this package. These
+// The tests are in package web_test, because testutil/page imports this package. These
 // names let them decode the API's replies.
 type (
 	GroupJSON    = groupJSON

@@ -38,7 +38,7 @@ func runIsolated() (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	program := filepath.Join(dir, "grantbook")
-	output, err := exec.Command("go", "build", "-o", program, "github.com/grantbook/grantbook/cmd/grantbook").CombinedOutput()
+	output, err := exec.Command("go", "-C", "../..", "build", "-o", program, "./cmd/grantbook").CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("go build: %w: %s", err, output)
 	}

@@ -1,4 +1,4 @@
-package page
+package page_test
 
 import (
 	"encoding/json"
@@ -11,13 +11,14 @@ import (
 
 	"github.com/grantbook/grantbook"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/page"
 )
 
 func TestEachButtonKeepsTheRulesThatItShows(t *testing.T) {
 	for key, isAllowed := range map[string]bool{"y": true, "n": false, "a": true, "w": true, "e": true, "x": false} {
 		t.Run(key, func(t *testing.T) {
-			site := NewSite(t)
-			call := site.Ask("agent-1", Bash("go test ./... > out.txt"))
+			site := page.NewSite(t)
+			call := site.Ask("agent-1", page.Bash("go test ./... > out.txt"))
 			b := openTab(t, site.Link())
 			b.waitFor(cardOf(call))
 			shown := eval[string](b, "document.querySelector(%q)?.innerText ?? ''", buttonOf(call, key)+" .rules")
@@ -31,9 +32,9 @@ func TestEachButtonKeepsTheRulesThatItShows(t *testing.T) {
 }
 
 func TestACardSaysWhatIsAsked(t *testing.T) {
-	site := NewSite(t)
-	first := site.Ask("agent-1", Bash("git status && go test ./..."))
-	site.Ask("agent-2", Bash("go test -race"))
+	site := page.NewSite(t)
+	first := site.Ask("agent-1", page.Bash("git status && go test ./..."))
+	site.Ask("agent-2", page.Bash("go test -race"))
 	b := openTab(t, site.Link())
 	WantText(t, b.text(cardOf(first)), "agent-1 wants to call Bash", "shop", "in /srv/shop", "waiting for",
 		"git status && go test ./...", "No rule or grant covers", "releases 2 calls", "1 more call like it", "from agent-2")
@@ -47,8 +48,8 @@ func TestACardSaysWhatIsAsked(t *testing.T) {
 }
 
 func TestAnsweringByKeyboardAlone(t *testing.T) {
-	site := NewSite(t)
-	lint, build, vet := site.Ask("a", Bash("npm run lint")), site.Ask("b", Bash("make build")), site.Ask("c", Bash("go generate"))
+	site := page.NewSite(t)
+	lint, build, vet := site.Ask("a", page.Bash("npm run lint")), site.Ask("b", page.Bash("make build")), site.Ask("c", page.Bash("go generate"))
 	b := openTab(t, site.Link())
 	b.waitForCount(".card", 3)
 
@@ -85,10 +86,10 @@ func TestAnsweringByKeyboardAlone(t *testing.T) {
 }
 
 func TestAGroupOpensToAnswerItsCallsOneByOne(t *testing.T) {
-	site := NewSite(t)
-	var calls []Waiting
+	site := page.NewSite(t)
+	var calls []page.Waiting
 	for i := range 4 {
-		calls = append(calls, site.Ask(fmt.Sprint("agent-", i), Bash(fmt.Sprint("go test ./part", i))))
+		calls = append(calls, site.Ask(fmt.Sprint("agent-", i), page.Bash(fmt.Sprint("go test ./part", i))))
 	}
 	b := openTab(t, site.Link())
 	b.click(buttonOf(calls[0], "o"))
@@ -105,9 +106,9 @@ func TestAGroupOpensToAnswerItsCallsOneByOne(t *testing.T) {
 }
 
 func TestDangerAndLeavingTheSandboxStandOut(t *testing.T) {
-	site := NewSite(t)
-	danger := site.Ask("agent-1", Bash("git push --force origin main"))
-	escape := site.Ask("agent-2", Call("Bash", `{"command": "npm install", "dangerouslyDisableSandbox": true}`))
+	site := page.NewSite(t)
+	danger := site.Ask("agent-1", page.Bash("git push --force origin main"))
+	escape := site.Ask("agent-2", page.Call("Bash", `{"command": "npm install", "dangerouslyDisableSandbox": true}`))
 	b := openTab(t, site.Link())
 	WantText(t, b.text(cardOf(danger)+".danger"), "Danger", "destroy commits")
 	keys := eval[string](b, `[...document.querySelectorAll(%q)].map((button) => button.ariaKeyShortcuts).join("")`, cardOf(danger)+" .answers button")
@@ -119,8 +120,8 @@ func TestDangerAndLeavingTheSandboxStandOut(t *testing.T) {
 }
 
 func TestAChangeShowsItsFilesAndAllItsLines(t *testing.T) {
-	site := NewSite(t)
-	edit := site.Ask("agent-1", Call("Edit", `{"file_path": "a.go", "old_string": "keep\nold", "new_string": "keep\nnew", "replace_all": true}`))
+	site := page.NewSite(t)
+	edit := site.Ask("agent-1", page.Call("Edit", `{"file_path": "a.go", "old_string": "keep\nold", "new_string": "keep\nnew", "replace_all": true}`))
 	text := "*** Begin Patch\n*** Add File: /tmp/long.txt\n" + strings.Repeat("+line\n", 99) + "+the end\n*** Delete File: /tmp/b.go\n*** End Patch"
 	patch := site.Ask("agent-2", grantbook.Call{Tool: "apply_patch", Arguments: Must(json.Marshal(map[string]string{"command": text}))})
 	b := openTab(t, site.Link())
@@ -136,8 +137,8 @@ func TestAChangeShowsItsFilesAndAllItsLines(t *testing.T) {
 func TestAModelsTextStaysText(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)><b id=injected>`
 	long := strings.Repeat("a", 20_000)
-	site := NewSite(t)
-	call := site.AskOn(site.PolicyFor(markup, "/srv/shop"), markup, Bash("acme '"+markup+"\u202e\x1b' "+long+"; acme tail"))
+	site := page.NewSite(t)
+	call := site.AskOn(site.PolicyFor(markup, "/srv/shop"), markup, page.Bash("acme '"+markup+"\u202e\x1b' "+long+"; acme tail"))
 	b := openTab(t, site.Link())
 	b.do(chromedp.EmulateViewport(360, 800))
 	Same(t, "command", b.text(".command pre"), "acme '"+markup+`\u202e\x1b' `+long+"; acme tail")

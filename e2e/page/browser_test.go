@@ -1,4 +1,4 @@
-package page
+package page_test
 
 import (
 	"context"
@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/page"
 )
 
 // chromium is the one browser that the tests share. The first to need it starts it.
@@ -218,9 +219,9 @@ func (b *tab) setColorScheme(scheme string) {
 }
 
 // cardOf selects the card, or the row in an open group, of a waiting call.
-func cardOf(w Waiting) string { return fmt.Sprintf("article[data-id='%s']", w.ID) }
+func cardOf(w page.Waiting) string { return fmt.Sprintf("article[data-id='%s']", w.ID) }
 
 // buttonOf selects the button of a waiting call that has a key.
-func buttonOf(w Waiting, key string) string {
+func buttonOf(w page.Waiting, key string) string {
 	return fmt.Sprintf("%s > :not(.calls) [aria-keyshortcuts='%s']", cardOf(w), key)
 }

@@ -1,4 +1,4 @@
-package page
+package page_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/grantbook/grantbook"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/page"
 )
 
 func TestFindingAndRevokingAGrant(t *testing.T) {
@@ -17,7 +18,7 @@ func TestFindingAndRevokingAGrant(t *testing.T) {
 	}
 	grants[7].By, grants[7].Agent = "terminal", "agent-7"
 	grants[7].Added, grants[7].Expires = time.Now().Add(-72*time.Hour), time.Now().Add(120*time.Hour)
-	site := NewSite(t, grants...)
+	site := page.NewSite(t, grants...)
 	b := openTab(t, site.Link())
 	b.click("#tab-grants")
 	b.waitForText("#grants-range", "1–50 of 120")
@@ -46,15 +47,15 @@ func TestFindingAndRevokingAGrant(t *testing.T) {
 }
 
 func TestDecisionsAreLiveAndLeadToTheirGrants(t *testing.T) {
-	site := NewSite(t,
+	site := page.NewSite(t,
 		grantbook.Grant{Rule: grantbook.Rule{Tool: "Bash", Decision: grantbook.Allow, Command: "make"}},
 		grantbook.Grant{Rule: grantbook.Rule{Tool: "Bash", Decision: grantbook.Allow, Command: "npm"}},
 	)
 	b := openTab(t, site.Link())
 	b.press("3")
 	b.waitFor("#decisions-empty")
-	Must(site.Policy.Child("agent-1").Decide(t.Context(), Bash("make build")))
-	Must(site.Policy.Child("agent-2").Decide(t.Context(), Call("Read", `{"file_path": "secrets/key"}`)))
+	Must(site.Policy.Child("agent-1").Decide(t.Context(), page.Bash("make build")))
+	Must(site.Policy.Child("agent-2").Decide(t.Context(), page.Call("Read", `{"file_path": "secrets/key"}`)))
 	b.waitForCount("#decision-rows li", 2)
 	WantText(t, b.text("#decision-rows li:first-child"), "denied", "agent-2", "secrets/key", "Rule: deny * under secrets")
 	WantText(t, b.text("#decision-rows li:last-child"), "allowed", "agent-1", "make build", "Grant: allow Bash running make")

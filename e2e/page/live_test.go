@@ -1,4 +1,4 @@
-package page
+package page_test
 
 import (
 	"errors"
@@ -15,17 +15,18 @@ import (
 
 	"github.com/grantbook/grantbook"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/page"
 	"github.com/grantbook/grantbook/web"
 )
 
 func TestTabsAgree(t *testing.T) {
-	site := NewSite(t)
+	site := page.NewSite(t)
 	// That is more tabs than a browser has connections to one host.
 	var tabs []*tab
 	for range 7 {
 		tabs = append(tabs, openTab(t, site.Link()))
 	}
-	call := site.Ask("agent-1", Bash("go test"))
+	call := site.Ask("agent-1", page.Bash("go test"))
 	for _, b := range tabs {
 		b.waitFor(cardOf(call))
 	}
@@ -38,7 +39,7 @@ func TestTabsAgree(t *testing.T) {
 }
 
 func TestALostConnectionAndAStaleLink(t *testing.T) {
-	site := NewSite(t)
+	site := page.NewSite(t)
 	var current atomic.Pointer[web.Handler] // nil while the server is down
 	current.Store(site.Handler)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -54,7 +55,7 @@ func TestALostConnectionAndAStaleLink(t *testing.T) {
 		server.CloseClientConnections()
 	}
 
-	first := site.Ask("agent-1", Bash("go test"))
+	first := site.Ask("agent-1", page.Bash("go test"))
 	b := openTab(t, server.URL+"/")
 	b.waitForText("#connection-banner", "no token")
 	b.run("location.hash = %q", site.Handler.Token())
@@ -66,7 +67,7 @@ func TestALostConnectionAndAStaleLink(t *testing.T) {
 	b.click(buttonOf(first, "y"))
 	b.waitForText(".error", "did not go through")
 	first.Withdraw()
-	second := site.Ask("agent-2", Bash("make build"))
+	second := site.Ask("agent-2", page.Bash("make build"))
 	restart(site.Handler)
 	b.waitFor(cardOf(second))
 	b.waitForCount(cardOf(first)+", #connection-banner:not([hidden])", 0)
@@ -81,7 +82,7 @@ func TestALostConnectionAndAStaleLink(t *testing.T) {
 }
 
 func TestAReloadWorksAndNothingStoresTheToken(t *testing.T) {
-	site := NewSite(t)
+	site := page.NewSite(t)
 	b := openTab(t, site.Link())
 	b.do(chromedp.Reload())
 	b.waitForText("#connection", "Live")
@@ -100,8 +101,8 @@ func TestAnAnswerThatIsNotSavedCanBeGivenAgain(t *testing.T) {
 		}
 		return errors.New("the disk is full")
 	}
-	site := NewSiteOn(t, Must(grantbook.Open(t.Context(), journal)))
-	call := site.Ask("agent-1", Bash("go test"))
+	site := page.NewSiteOn(t, Must(grantbook.Open(t.Context(), journal)))
+	call := site.Ask("agent-1", page.Bash("go test"))
 	b := openTab(t, site.Link())
 	b.click(buttonOf(call, "a"))
 	b.waitForText(".error", "the disk is full")
@@ -111,7 +112,7 @@ func TestAnAnswerThatIsNotSavedCanBeGivenAgain(t *testing.T) {
 }
 
 func TestTheStatusIsLive(t *testing.T) {
-	site := NewSite(t)
+	site := page.NewSite(t)
 	b := openTab(t, site.Link())
 	heard := map[string]time.Time{"claude": time.Now().Add(-72 * time.Hour), "codex": {}}
 	site.Handler.SetStatus(web.Status{Problem: "policy.jsonc, line 3: unknown key", LastHeard: heard})
@@ -122,7 +123,7 @@ func TestTheStatusIsLive(t *testing.T) {
 }
 
 func TestNotificationsAreForNewQuestionsOnceSwitchedOn(t *testing.T) {
-	site := NewSite(t)
+	site := page.NewSite(t)
 	b := openTab(t, site.Link())
 	_, err := chromedp.CallBrowser(b.ctx, browser.SetPermission, browser.SetPermissionParams{
 		Permission: &browser.PermissionDescriptor{Name: "notifications"}, Setting: browser.PermissionSettingGranted, Origin: site.Server.URL,
@@ -137,13 +138,13 @@ func TestNotificationsAreForNewQuestionsOnceSwitchedOn(t *testing.T) {
 			}
 		}`)
 	b.waitForText("#connection", "Live")
-	b.waitFor(cardOf(site.Ask("agent-1", Bash("go test"))))
+	b.waitFor(cardOf(site.Ask("agent-1", page.Bash("go test"))))
 
 	b.click("#notify")
 	b.waitFor("#notify[aria-checked=true]")
-	site.Ask("agent-2", Bash("go test"))
+	site.Ask("agent-2", page.Bash("go test"))
 	b.waitForText(".releases", "2 calls")
-	b.waitFor(cardOf(site.Ask("agent-3", Bash("make build"))))
+	b.waitFor(cardOf(site.Ask("agent-3", page.Bash("make build"))))
 	Same(t, "notifications", eval[[]string](b, "window.notified"), []string{"agent-3 needs an answer: 3 calls waiting"})
 
 	b.do(chromedp.Reload())
@@ -151,8 +152,8 @@ func TestNotificationsAreForNewQuestionsOnceSwitchedOn(t *testing.T) {
 }
 
 func TestALargeInboxIsNotFetchedWhole(t *testing.T) {
-	site := NewSite(t)
-	site.Flood(2000, func(i int) grantbook.Call { return Bash(fmt.Sprint("make target", min(i, 999))) })
+	site := page.NewSite(t)
+	site.Flood(2000, func(i int) grantbook.Call { return page.Bash(fmt.Sprint("make target", min(i, 999))) })
 	b := openTab(t, site.Link())
 	b.waitForCount(".card", 25)
 	Same(t, "summary", b.text("#waiting-summary"), "2,000 calls in 1,000 questions")

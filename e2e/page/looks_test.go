@@ -1,4 +1,4 @@
-package page
+package page_test
 
 import (
 	"encoding/json"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/grantbook/grantbook"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/page"
 	"github.com/grantbook/grantbook/web"
 )
 
@@ -22,9 +23,9 @@ var (
 )
 
 // busySite has a question of each kind, some grants, and some decisions.
-func busySite(t *testing.T) *Site {
+func busySite(t *testing.T) *page.Site {
 	now := time.Now()
-	site := NewSite(t,
+	site := page.NewSite(t,
 		grantbook.Grant{
 			Rule:  grantbook.Rule{Tool: "*", Decision: grantbook.Allow, Does: grantbook.Reads, Under: ".", Project: "shop"},
 			Agent: "claude 3f2a", By: "web", Added: now.Add(-50 * time.Hour),
@@ -40,22 +41,22 @@ func busySite(t *testing.T) *Site {
 	)
 	site.Handler.SetStatus(web.Status{LastHeard: map[string]time.Time{"claude": now, "codex": now.Add(-2 * time.Minute), "gemini": {}}})
 	worktree, blog := site.PolicyFor("shop", "/srv/worktrees/rounding"), site.PolicyFor("blog", "/srv/blog")
-	for _, c := range []grantbook.Call{Bash("git status --short"), Call("Read", `{"file_path": "secrets/payments.key"}`), Bash("npm publish"), Bash("git log -3 | head")} {
+	for _, c := range []grantbook.Call{page.Bash("git status --short"), page.Call("Read", `{"file_path": "secrets/payments.key"}`), page.Bash("npm publish"), page.Bash("git log -3 | head")} {
 		Must(site.Policy.Child("claude 3f2a").Decide(t.Context(), c))
 	}
 
-	site.AskOn(worktree, "claude 3f2a", Call("Bash", `{"command": "git status && go test ./cart/... 2>&1 | tail -20", "description": "Run the cart's tests"}`))
+	site.AskOn(worktree, "claude 3f2a", page.Call("Bash", `{"command": "git status && go test ./cart/... 2>&1 | tail -20", "description": "Run the cart's tests"}`))
 	for i := range 11 {
-		site.Ask(fmt.Sprintf("%s %04x", []string{"codex", "claude"}[i%2], 0x91b4+i*977), Bash("go test ./..."))
+		site.Ask(fmt.Sprintf("%s %04x", []string{"codex", "claude"}[i%2], 0x91b4+i*977), page.Bash("go test ./..."))
 	}
-	site.Ask("codex 5d1e", Bash("git push --force origin main"))
-	site.AskOn(worktree, "claude 3f2a / reviewer", Call("Edit", `{"file_path": "cart/total.go",
+	site.Ask("codex 5d1e", page.Bash("git push --force origin main"))
+	site.AskOn(worktree, "claude 3f2a / reviewer", page.Call("Edit", `{"file_path": "cart/total.go",
 		"old_string": "func Total(sum float64) int {\n\treturn int(math.Floor(sum))\n}",
 		"new_string": "func Total(sum float64) int {\n\t// Round half to even, as the bank does.\n\treturn int(math.RoundToEven(sum))\n}"}`))
-	site.AskOn(blog, "claude b80c", Call("Bash", `{"command": "npm install", "dangerouslyDisableSandbox": true}`))
+	site.AskOn(blog, "claude b80c", page.Call("Bash", `{"command": "npm install", "dangerouslyDisableSandbox": true}`))
 	patch := "*** Begin Patch\n*** Update File: posts/index.md\n@@ # Posts\n-Coming soon.\n+- [Rounding](rounding.md)\n*** Delete File: posts/draft.md\n*** End Patch\n"
 	site.AskOn(blog, "codex 20af", grantbook.Call{Tool: "apply_patch", Arguments: Must(json.Marshal(map[string]string{"command": patch}))})
-	site.AskOn(blog, "gemini 77c0", Call("mcp__github__create_issue", `{"owner": "acme", "repo": "blog", "title": "Fix the feed\u202e", "labels": ["bug"]}`))
+	site.AskOn(blog, "gemini 77c0", page.Call("mcp__github__create_issue", `{"owner": "acme", "repo": "blog", "title": "Fix the feed\u202e", "labels": ["bug"]}`))
 	return site
 }
 

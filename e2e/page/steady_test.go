@@ -1,10 +1,11 @@
-package page
+package page_test
 
 import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/internal/testutil/page"
 )
 
 // stopClock stops the clock by which gaps age, so that these tests do not depend on
@@ -24,7 +25,7 @@ func (b *tab) topOf(selector string) float64 {
 
 // wantNoOtherAnswer answers a call from the page, and checks that no answer was sent
 // before that one.
-func wantNoOtherAnswer(b *tab, call Waiting) {
+func wantNoOtherAnswer(b *tab, call page.Waiting) {
 	b.t.Helper()
 	b.click(buttonOf(call, "n"))
 	Same(b.t, "verdict", call.Verdict().Decision, grantbook.Deny)
@@ -32,7 +33,7 @@ func wantNoOtherAnswer(b *tab, call Waiting) {
 }
 
 // openCountingTab opens a page that counts the answers that it sends.
-func openCountingTab(t *testing.T, site *Site) *tab {
+func openCountingTab(t *testing.T, site *page.Site) *tab {
 	b := openTab(t, site.Link())
 	b.run(`window.posts = 0;
 		const send = window.fetch;
@@ -47,9 +48,9 @@ func TestAClickForASettledQuestionAnswersNothing(t *testing.T) {
 	// The second call is either the next card, or the next call of the same card.
 	for name, line := range map[string]string{"another group": "make build", "the same group": "go test ./b"} {
 		t.Run(name, func(t *testing.T) {
-			site := NewSite(t)
-			first, second := site.Ask("agent-1", Bash("go test ./a")), site.Ask("agent-2", Bash(line))
-			third := site.Ask("agent-3", Bash("npm run lint"))
+			site := page.NewSite(t)
+			first, second := site.Ask("agent-1", page.Bash("go test ./a")), site.Ask("agent-2", page.Bash(line))
+			third := site.Ask("agent-3", page.Bash("npm run lint"))
 			b := openCountingTab(t, site)
 			aim := b.pointAt(buttonOf(first, "y"))
 			b.stopClock()
@@ -72,8 +73,8 @@ func TestAClickForASettledQuestionAnswersNothing(t *testing.T) {
 }
 
 func TestAClickFromAPointerThatRestedThroughAChangeAnswersNothing(t *testing.T) {
-	site := NewSite(t)
-	first, second := site.Ask("agent-1", Bash("go test")), site.Ask("agent-2", Bash("make build"))
+	site := page.NewSite(t)
+	first, second := site.Ask("agent-1", page.Bash("go test")), site.Ask("agent-2", page.Bash("make build"))
 	b := openCountingTab(t, site)
 	aim := b.pointAt(buttonOf(first, "y"))
 	b.stopClock()
@@ -88,8 +89,8 @@ func TestAClickFromAPointerThatRestedThroughAChangeAnswersNothing(t *testing.T) 
 }
 
 func TestAKeyForASettledQuestionAnswersNothing(t *testing.T) {
-	site := NewSite(t)
-	first, second := site.Ask("agent-1", Bash("go test")), site.Ask("agent-2", Bash("make build"))
+	site := page.NewSite(t)
+	first, second := site.Ask("agent-1", page.Bash("go test")), site.Ask("agent-2", page.Bash("make build"))
 	b := openCountingTab(t, site)
 	b.waitForCount(".card", 2)
 	b.press("j")
@@ -104,8 +105,8 @@ func TestAKeyForASettledQuestionAnswersNothing(t *testing.T) {
 }
 
 func TestAnAnswerThatHasJustMovedTakesNoClickOrKey(t *testing.T) {
-	site := NewSite(t)
-	first, second := site.Ask("agent-1", Bash("go test")), site.Ask("agent-2", Bash("make build"))
+	site := page.NewSite(t)
+	first, second := site.Ask("agent-1", page.Bash("go test")), site.Ask("agent-2", page.Bash("make build"))
 	b := openCountingTab(t, site)
 	b.waitForCount(".card", 2)
 	// This clicks and presses at the very moment when the second card moves up.
@@ -128,15 +129,15 @@ func TestAnAnswerThatHasJustMovedTakesNoClickOrKey(t *testing.T) {
 }
 
 func TestNewCallsMoveNothingAndKeepWhatIsTyped(t *testing.T) {
-	site := NewSite(t)
-	first, second := site.Ask("agent-1", Bash("go test")), site.Ask("agent-2", Bash("make build"))
+	site := page.NewSite(t)
+	first, second := site.Ask("agent-1", page.Bash("go test")), site.Ask("agent-2", page.Bash("make build"))
 	b := openTab(t, site.Link())
 	b.click(buttonOf(second, "m"))
 	b.press("not ")
 	top := b.topOf(cardOf(second))
 
-	site.Ask("agent-3", Bash("go test ./cart"))
-	site.Ask("agent-4", Bash("npm run lint"))
+	site.Ask("agent-3", page.Bash("go test ./cart"))
+	site.Ask("agent-4", page.Bash("npm run lint"))
 	b.waitForCount(".card", 3)
 	b.waitForText(cardOf(first), "releases 2 calls")
 	Same(t, "where the second card is", b.topOf(cardOf(second)), top)
@@ -145,8 +146,8 @@ func TestNewCallsMoveNothingAndKeepWhatIsTyped(t *testing.T) {
 }
 
 func TestACardIsDrawnAgainWhenItsQuestionChanges(t *testing.T) {
-	site := NewSite(t)
-	site.Ask("agent-1", Bash("go test && make build"))
+	site := page.NewSite(t)
+	site.Ask("agent-1", page.Bash("go test && make build"))
 	b := openTab(t, site.Link())
 	b.waitForCount(".parts .ask", 2)
 	Must(site.Book.Add(t.Context(), grantbook.Rule{Tool: "Bash", Decision: grantbook.Allow, Command: "go"}))

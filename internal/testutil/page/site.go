@@ -1,5 +1,4 @@
-// Package page serves the page for a real book, for the tests of package web.
-// Its own tests drive that page in headless Chromium.
+// Package page serves the page for a real book, for the tests of package web and of e2e/page.
 package page
 
 import (
