@@ -35,7 +35,7 @@ func TestFilesLoadAsPeopleSaveThem(t *testing.T) {
 		"clean":                 cleanRules,
 		"byte order mark":       "\ufeff" + cleanRules,
 		"UTF-16":                utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16, big, no mark":  utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16, big-endian":    utf16(unicode.BigEndian, unicode.UseBOM),
 		"comments":              "// caf\xe9 {\n/* [ */" + change(`"Read",`, "\"Read\", // \"}\n", "]\n", "] // end"),
 		"comments and lone CRs": "// rules\r" + change("\n", "\r", `"Read",`, "\"Read\", // x\r"),
 		"trailing commas":       change(`"-f"]}`, `"-f",],},`),

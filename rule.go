@@ -172,9 +172,9 @@ func copyGrants(compiled []*match.Rule) []Grant {
 }
 
 // ReadGrants reads a grants file: an array of rules, which may also carry id,
-// agent, by and added. It takes the file as people save it: with a byte order
-// mark, in UTF-16, with comments or trailing commas, or as JSON Lines. An empty
-// file is an empty list.
+// agent, by and added. It takes the file as people save it: in UTF-8, or in
+// UTF-16 with a byte order mark, with comments or trailing commas, or as JSON
+// Lines. An empty file is an empty list.
 //
 // An error names the line, and the file if r has a Name method. For a bad rule
 // it wraps a [*RuleError].

@@ -3,6 +3,8 @@ package journal
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,12 +39,10 @@ var errBadLine = errors.New("does not match its number and checksum")
 
 // appendLinePrefix appends the start of a line, up to the key of its record.
 func appendLinePrefix(line []byte, number uint64, sum uint32) []byte {
-	const digits = "0123456789abcdef"
+	var digits [4]byte
+	binary.BigEndian.PutUint32(digits[:], sum)
 	line = strconv.AppendUint(append(line, `{"n":`...), number, 10)
-	line = append(line, `,"sum":"`...)
-	for shift := 28; shift >= 0; shift -= 4 {
-		line = append(line, digits[sum>>shift&0xf])
-	}
+	line = hex.AppendEncode(append(line, `,"sum":"`...), digits[:])
 	return append(line, `",`...)
 }
 

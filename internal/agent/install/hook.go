@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/grantbook/grantbook/internal/agent"
 )
 
@@ -45,17 +47,19 @@ func isOurs(line string, kind agent.Kind) bool {
 	return strings.Contains(line, " hook "+string(kind)+" ") && strings.Contains(line, guardStart)
 }
 
-var needsNoQuotes = regexp.MustCompile(`^[\w./:@+-]+$`)
-
-// Agents replace $NAME in a hook's line even inside quotes, so the quotes end after each "$".
-var insideQuotes = strings.NewReplacer(`'`, `'\''`, `$`, `$''`)
-
-// Quote returns text as one word of a POSIX shell.
+// Quote returns text as one word of a POSIX shell, or "" if it has a character that
+// cannot be printed.
 func Quote(text string) string {
-	if needsNoQuotes.MatchString(text) {
-		return text
+	// Agents replace $NAME in a hook's line even inside quotes, so the quotes end after each "$".
+	var word strings.Builder
+	for part := range strings.SplitAfterSeq(text, "$") {
+		quoted, err := syntax.Quote(part, syntax.LangPOSIX)
+		if err != nil {
+			return ""
+		}
+		word.WriteString(quoted)
 	}
-	return "'" + insideQuotes.Replace(text) + "'"
+	return word.String()
 }
 
 // A handler is one hook as an agent's settings have it.

@@ -43,6 +43,11 @@ func (e *FormatError) Unwrap() error { return e.Err }
 // Install put there, but with any --wait that the user added to that.
 // It creates the file if there is none.
 func Install(path string, hook Hook) (Outcome, error) {
+	for _, word := range []string{hook.Program, hook.Dir} {
+		if Quote(word) == "" {
+			return Outcome{}, fmt.Errorf("the path %q has a character that a hook's line cannot hold; use another path", word)
+		}
+	}
 	doc, err := readDocument(path)
 	if err != nil {
 		return Outcome{}, err

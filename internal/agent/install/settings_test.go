@@ -279,6 +279,16 @@ func TestTheLineInAShell(t *testing.T) {
 	Same(t, "arguments", output, "hook|codex|--dir|/"+oddName+"|")
 }
 
+func TestAPathThatCannotBeQuotedIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "settings.json")
+	for _, hook := range []Hook{{Kind: agent.Codex, Program: "/a\nb"}, {Kind: agent.Codex, Program: "/a", Dir: "/$b\xff"}} {
+		_, err := Install(path, hook)
+		WantFailure(t, err, "a hook's line cannot hold")
+		_, err = os.Stat(path)
+		WantErr(t, err, os.ErrNotExist)
+	}
+}
+
 // FuzzEdit checks that every edit gives a file that can be read again, with the hook in it or gone.
 func FuzzEdit(f *testing.F) {
 	for _, text := range usersFiles {

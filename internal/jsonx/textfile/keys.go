@@ -3,6 +3,8 @@ package textfile
 import (
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // KeyIndex returns the index of name in keys, or -1. The keys must be in lower
@@ -52,33 +54,9 @@ func Closest(keys []string, name string) string {
 		if len(name) > 2*len(key) {
 			continue
 		}
-		if edits := editDistance(name, key); edits < closestEdits {
+		if edits := levenshtein.ComputeDistance(name, key); edits < closestEdits {
 			closest, closestEdits = key, edits
 		}
 	}
 	return closest
-}
-
-// editDistance returns the Levenshtein distance between the bytes of a and b.
-func editDistance(a, b string) int {
-	// Before step i, previous[j] is the distance between a[:i] and b[:j].
-	previous := make([]int, len(b)+1)
-	current := make([]int, len(b)+1)
-	for j := range previous {
-		previous[j] = j
-	}
-	for i := range len(a) {
-		current[0] = i + 1
-		for j := range len(b) {
-			substitution := previous[j]
-			if a[i] != b[j] {
-				substitution++
-			}
-			insertion := current[j] + 1
-			deletion := previous[j+1] + 1
-			current[j+1] = min(substitution, insertion, deletion)
-		}
-		previous, current = current, previous
-	}
-	return previous[len(b)]
 }

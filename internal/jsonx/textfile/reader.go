@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/grantbook/grantbook/internal/jsonx"
 	"github.com/grantbook/grantbook/internal/rule"
@@ -18,7 +20,6 @@ const byteOrderMark = "\ufeff"
 
 // Reader returns the objects of a file one by one, as soon as each is complete.
 type Reader struct {
-	source io.Reader
 	scanner
 
 	inArray    bool // A top-level array has started and not yet ended.
@@ -29,19 +30,14 @@ type Reader struct {
 // NewReader returns a Reader that refuses a value over maxValue bytes. The
 // name appears in errors, and may be empty.
 func NewReader(r io.Reader, name string, maxValue int) *Reader {
-	return &Reader{source: r, scanner: scanner{fileName: name, line: 1, maxBuf: maxValue}}
+	// Text with no byte order mark passes unchanged, since callers must see bytes that are not UTF-8.
+	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return &Reader{scanner: scanner{in: bufio.NewReader(text), fileName: name, line: 1, maxBuf: maxValue}}
 }
 
 // Next returns the next element of the file's array, or its next top-level
 // value, and io.EOF at the end. The value is valid until the next call.
 func (r *Reader) Next() (Value, error) {
-	if r.in == nil {
-		text, err := toUTF8(r.source)
-		if err != nil {
-			return Value{}, err
-		}
-		r.in = bufio.NewReader(text)
-	}
 	for {
 		c, err := r.nextToken()
 		if errors.Is(err, io.EOF) && r.inArray {

@@ -128,6 +128,9 @@ func (s *scanner) readByte() (byte, error) {
 	if err != nil {
 		return 0, err
 	}
+	if c == 0 {
+		return 0, s.errorAt(s.line, "this is not UTF-8 text; save it as UTF-8, or as UTF-16 with a byte order mark")
+	}
 	s.buf = append(s.buf, c)
 	if c == '\n' {
 		s.line++

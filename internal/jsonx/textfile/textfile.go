@@ -1,9 +1,10 @@
-// Package textfile reads JSON as people save it: with a byte order mark, in
-// UTF-16, with comments or trailing commas, as one array or as JSON Lines.
+// Package textfile reads JSON as people save it: in UTF-8, or in UTF-16 with a byte
+// order mark, with comments or trailing commas, as one array or as JSON Lines.
 //
 // The input may be a pipe that delivers one call at a time, so a [Reader] splits
-// it into objects as it arrives. It reads only enough syntax to find where an
-// object ends, and leaves the rest to jsontext and hujson.
+// it into objects as it arrives. It must find where an object ends by itself,
+// because jsontext knows no comments and hujson needs one whole value. It leaves
+// the rest of the syntax to those two.
 package textfile
 
 import (
