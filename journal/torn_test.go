@@ -23,6 +23,8 @@ func encodeJournal(records ...string) []byte {
 
 func TestEveryKindOfRecordMayBeTornAnywhere(t *testing.T) {
 	path := tempPath(t)
+	file := Must(os.Create(path))
+	defer closeQuietly(file)
 	before := len(encodeJournal("1"))
 	for _, record := range []string{
 		`{"v":1,"add":[{"a":"é\u00e9\ud83d\ude00\ud83d \" \\ }]}}","a":[true,false,null,-1.5e+10]}]}`,
@@ -30,8 +32,10 @@ func TestEveryKindOfRecordMayBeTornAnywhere(t *testing.T) {
 	} {
 		whole := encodeJournal("1", record)
 		for size := before; size < len(whole); size++ {
-			for _, nuls := range []int{0, len(whole) - size, 2 * bufferSize} {
-				Check(t, os.WriteFile(path, append(whole[:size:size], make([]byte, nuls)...), 0o600))
+			for _, nuls := range []int{0, len(whole) - size, bufferSize + 1} {
+				Must(file.WriteAt(whole[:size], 0))
+				Check(t, file.Truncate(int64(size)))
+				Check(t, file.Truncate(int64(size+nuls)))
 				f, err := Open(path, nil)
 				if err != nil {
 					t.Fatalf("%q and %d NUL bytes: %v", whole[before:size], nuls, err)

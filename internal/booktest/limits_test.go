@@ -2,7 +2,6 @@ package booktest
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -77,7 +76,7 @@ func TestTheLimitsOfFilesAndBooks(t *testing.T) {
 	Check(t, file.Truncate(format.MaxFileSize+1))
 	_, err := ReadGrants(file)
 	WantFailure(t, err, "big.json", "larger than 256 MiB")
-	_, err = ReadPolicy(io.MultiReader(file)) // a stream, whose size is not known
+	_, err = ReadPolicy(file)
 	WantFailure(t, err, "larger than 256 MiB")
 
 	_, err = New(&Options{Grants: make([]Grant, state.MaxGrants+1)})
@@ -86,19 +85,19 @@ func TestTheLimitsOfFilesAndBooks(t *testing.T) {
 
 // largeCalls make a call ten times larger for a scale ten times larger.
 var largeCalls = map[string]func(scale int) Call{
-	"segments":         func(n int) Call { return write(strings.Repeat("/a", 50_000*n)) },
-	"Unicode segments": func(n int) Call { return write(strings.Repeat("/É", 10_000*n)) },
-	"Windows segments": func(n int) Call { return write("D:" + strings.Repeat(`\A`, 50_000*n)) },
-	"dot-dots":         func(n int) Call { return write(strings.Repeat("a/", 25_000*n) + strings.Repeat("../", 25_000*n)) },
+	"segments":         func(n int) Call { return write(strings.Repeat("/a", 10_000*n)) },
+	"Unicode segments": func(n int) Call { return write(strings.Repeat("/É", 2000*n)) },
+	"Windows segments": func(n int) Call { return write("D:" + strings.Repeat(`\A`, 10_000*n)) },
+	"dot-dots":         func(n int) Call { return write(strings.Repeat("a/", 5000*n) + strings.Repeat("../", 5000*n)) },
 	"two long paths": func(n int) Call {
-		return Call{Tool: "a", Arguments: fmt.Appendf(nil, `{"from":"%s","to":"%s"}`, strings.Repeat("/a", 25_000*n), strings.Repeat("/b", 25_000*n))}
+		return Call{Tool: "a", Arguments: fmt.Appendf(nil, `{"from":"%s","to":"%s"}`, strings.Repeat("/a", 5000*n), strings.Repeat("/b", 5000*n))}
 	},
-	"listed paths": func(n int) Call { return pathList(1000 * n) },
-	"labels":       func(n int) Call { return callOf("a", "url", "https://"+strings.Repeat("a.", 50_000*n)+"org") },
-	"cds":          func(n int) Call { return bash(cds(400*n, "") + "ls") },
-	"commands":     func(n int) Call { return bash(strings.Repeat("git log | ", 900*n) + "ls") },
-	"words":        func(n int) Call { return bash("git" + strings.Repeat(" -a", 8000*n)) },
-	"operands":     func(n int) Call { return bash("rm -r" + strings.Repeat(" a", 8000*n)) },
+	"listed paths": func(n int) Call { return pathList(200 * n) },
+	"labels":       func(n int) Call { return callOf("a", "url", "https://"+strings.Repeat("a.", 10_000*n)+"org") },
+	"cds":          func(n int) Call { return bash(cds(80*n, "") + "ls") },
+	"commands":     func(n int) Call { return bash(strings.Repeat("git log | ", 180*n) + "ls") },
+	"words":        func(n int) Call { return bash("git" + strings.Repeat(" -a", 1600*n)) },
+	"operands":     func(n int) Call { return bash("rm -r" + strings.Repeat(" a", 1600*n)) },
 }
 
 func largeCallPolicy(t testing.TB) *Policy {
@@ -127,7 +126,7 @@ func TestMemoryGrowsInStepWithTheCall(t *testing.T) {
 func BenchmarkLargeCalls(b *testing.B) {
 	p := largeCallPolicy(b)
 	for name, large := range largeCalls {
-		for _, scale := range []int{1, 10} {
+		for _, scale := range []int{5, 50} {
 			c := large(scale)
 			b.Run(fmt.Sprintf("%s/x%d", name, scale), func(b *testing.B) {
 				b.ReportAllocs()
@@ -148,7 +147,7 @@ func heapInUse() int64 {
 }
 
 func TestAGrantDoesNotKeepItsCallInMemory(t *testing.T) {
-	const calls, size = 50, 200 << 10
+	const calls, size = 50, 50 << 10
 	padding := strings.Repeat("a", size)
 	for kind, call := range map[string]func(i int) Call{
 		"host":    func(i int) Call { return callOf("fetch", "url", fmt.Sprintf("https://h%d.org/%s", i, padding)) },

@@ -64,7 +64,8 @@ func record(t *testing.T, b *Book, seed uint64) (history []porcupine.Operation) 
 		clients.Go(func() {
 			g, ctx := generate.New(seed<<8|uint64(client)), t.Context()
 			known := []string{"none"}
-			for range 30 {
+			// Checking a history can take time exponential in its length, so there are many short ones.
+			for range 10 {
 				s := step{op: g.Pick("add|revoke|revoke|list|decide|decide"), rule: under(Decision(g.Pick("allow|deny")), g.Pick("/a|/b"))}
 				start := clock.Add(1)
 				switch s.op {
@@ -97,7 +98,7 @@ func TestHistoriesAreLinearizable(t *testing.T) {
 		"on a journal": func() *Book { return openBook(t, NewMemoryJournal()) },
 	}
 	for _, name := range slices.Sorted(maps.Keys(books)) {
-		for seed := range uint64(25) {
+		for seed := range uint64(75) {
 			if !porcupine.CheckOperations(bookModel, record(t, books[name](), seed)) {
 				t.Errorf("%s, seed %d: the history is not linearizable", name, seed)
 			}

@@ -59,15 +59,24 @@ var errJournalDown = errors.New("the journal is down")
 
 // The bubble fails if a call hangs or a goroutine is left.
 func TestStress(t *testing.T) {
-	for seed := range uint64(6) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { synctest.Test(t, func(t *testing.T) { runStress(t, seed) }) })
+	t.Parallel()
+	for i, tc := range []stressCase{{}, {drains: true}, {onJournal: true}, {onJournal: true, drains: true}} {
+		t.Run(fmt.Sprintf("%+v", tc), func(t *testing.T) {
+			t.Parallel()
+			synctest.Test(t, func(t *testing.T) { runStress(t, uint64(i), tc) })
+		})
 	}
 }
 
-func runStress(t *testing.T, seed uint64) {
+type stressCase struct {
+	onJournal bool
+	drains    bool // Otherwise the book closes while calls wait.
+}
+
+func runStress(t *testing.T, seed uint64, tc stressCase) {
 	s := &stress{T: t, book: newBook(t)}
 	s.once, s.until, s.settled = map[string]bool{}, map[string]time.Time{}, map[string]bool{}
-	if seed%3 == 2 {
+	if tc.onJournal {
 		s.journal = NewMemoryJournal()
 		// A slow append keeps an answer's claim open while other things happen.
 		s.journal.OnAppend = func() error { time.Sleep(100 * time.Millisecond); return nil }
@@ -96,7 +105,7 @@ func runStress(t *testing.T, seed uint64) {
 	}
 
 	time.Sleep(stressSpan * 3 / 4)
-	if seed%2 == 1 { // Otherwise it closes with calls in flight.
+	if tc.drains {
 		time.Sleep(2 * time.Hour)
 		Same(t, "pending at the end", len(Must(s.book.Pending(t.Context()))), 0)
 	}

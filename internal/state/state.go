@@ -31,6 +31,8 @@ var (
 
 // State is the state of one book.
 type State struct {
+	maxGrants int // MaxGrants, except in tests
+
 	grants grantList
 	queue  queue
 	inbox  inbox
@@ -51,7 +53,7 @@ type State struct {
 
 // New returns the state of an empty book.
 func New() *State {
-	return &State{grants: newGrantList(), inbox: newInbox(), feed: newFeed()}
+	return &State{maxGrants: MaxGrants, grants: newGrantList(), inbox: newInbox(), feed: newFeed()}
 }
 
 // Change is one addition or revocation, which is made whole or not at all.
@@ -93,7 +95,7 @@ func (s *State) Check(c Change) error {
 	}
 	// Several processes can add at once and pass the limit together. Such a book
 	// must still let grants be revoked.
-	if len(c.Add) > 0 && s.grants.len()+len(c.Add) > MaxGrants {
+	if len(c.Add) > 0 && s.grants.len()+len(c.Add) > s.maxGrants {
 		return ErrTooManyGrants
 	}
 	for _, id := range c.Revoke {

@@ -3,7 +3,6 @@ package state_test
 import (
 	"context"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
@@ -130,13 +129,12 @@ func TestTheLimitOfGrants(t *testing.T) {
 
 func TestABookPastTheLimitCanStillBeReadAndRevoked(t *testing.T) {
 	s := state.New()
-	for i := range state.MaxGrants + 1 {
-		// These are too many to compile quickly, and the limit only counts them.
-		s.Load(state.Change{Add: []*match.Rule{{Spec: rule.Grant{ID: strconv.Itoa(i)}}}}, start)
-	}
+	s.SetMaxGrants(2)
+	added := allowUnder("/b", "/c", "/d", "/e")
+	s.Load(added, start)
 	WantErr(t, s.Check(allowUnder("/a")), state.ErrTooManyGrants)
 	Check(t, s.Check(state.Change{}))
-	Check(t, s.Apply(state.Change{Revoke: []string{"7"}}, start))
+	Check(t, s.Apply(state.Change{Revoke: []string{added.Add[0].Spec.ID}}, start))
 }
 
 func TestAChangeReleasesExactlyTheCallsThatItDecides(t *testing.T) {

@@ -62,6 +62,7 @@ func add(t *testing.T, book *grantbook.Book, tool string) {
 }
 
 func TestConformance(t *testing.T) {
+	t.Parallel()
 	journaltest.Run(t, func(t *testing.T) func() journaltest.Journal {
 		url := natstest.Start(t, nil).ClientURL()
 		return func() journaltest.Journal { return open(t, url) }
@@ -69,6 +70,7 @@ func TestConformance(t *testing.T) {
 }
 
 func TestThreeSupervisorsEndWithTheSameList(t *testing.T) {
+	t.Parallel()
 	url := natstest.Start(t, nil).ClientURL()
 	books := []*grantbook.Book{supervisor(t, url), supervisor(t, url), supervisor(t, url)}
 	var work sync.WaitGroup
@@ -173,6 +175,7 @@ func TestAConnectionThatIsCutSilently(t *testing.T) {
 }
 
 func TestAStreamThatLosesRecordsIsNeverAnEmptyBook(t *testing.T) {
+	t.Parallel()
 	url := natstest.Start(t, nil).ClientURL()
 	js := Must(jetstream.New(natstest.Connect(t, url)))
 	fill := func(s *Stream, n int) {
@@ -207,6 +210,7 @@ func TestAStreamThatLosesRecordsIsNeverAnEmptyBook(t *testing.T) {
 }
 
 func TestBadUse(t *testing.T) {
+	t.Parallel()
 	url := natstest.Start(t, nil).ClientURL()
 	_, err := Open(t.Context(), natstest.Connect(t, url), "a.*", nil)
 	WantErr(t, err, fs.ErrInvalid)

@@ -60,6 +60,7 @@ func readPages(t *testing.T, s *Stream) (records, pages int) {
 }
 
 func TestAReadThatFindsNothingIsOneRequest(t *testing.T) {
+	t.Parallel()
 	s := open(t, natstest.Start(t, nil).ClientURL())
 	Check(t, s.Append(t.Context(), []byte("1")))
 	Must(s.Read(t.Context(), 0))
@@ -69,6 +70,7 @@ func TestAReadThatFindsNothingIsOneRequest(t *testing.T) {
 }
 
 func TestTheDocumentedPermissionsAreEnough(t *testing.T) {
+	t.Parallel()
 	r := startRestricted(t, "")
 	s := Must(Open(t.Context(), r.user, "team", nil))
 	stored := s.nextStore
@@ -87,6 +89,7 @@ func TestTheDocumentedPermissionsAreEnough(t *testing.T) {
 }
 
 func TestReadDoesWithoutAConsumerThatIsDenied(t *testing.T) {
+	t.Parallel()
 	for _, without := range []string{"CONSUMER.CREATE", "CONSUMER.MSG.NEXT"} {
 		r := startRestricted(t, without)
 		s := Must(Open(t.Context(), r.user, "team", nil))
@@ -101,6 +104,7 @@ func TestReadDoesWithoutAConsumerThatIsDenied(t *testing.T) {
 }
 
 func TestADeniedRequestNamesItsSubject(t *testing.T) {
+	t.Parallel()
 	for without, subject := range map[string]string{
 		"STREAM.INFO":    "$JS.API.STREAM.INFO.grantbook_team",
 		"STREAM.CREATE":  "$JS.API.STREAM.CREATE.grantbook_team",
@@ -129,6 +133,7 @@ func TestADeniedRequestNamesItsSubject(t *testing.T) {
 }
 
 func TestAnEarlierDenialIsNotBlamedForATimeout(t *testing.T) {
+	t.Parallel()
 	r := startRestricted(t, "")
 	Check(t, r.user.Publish("other", nil))
 	Check(t, r.user.Flush())
@@ -140,6 +145,7 @@ func TestAnEarlierDenialIsNotBlamedForATimeout(t *testing.T) {
 }
 
 func TestADeniedInboxIsNamed(t *testing.T) {
+	t.Parallel()
 	r := startRestricted(t, "_INBOX")
 	_, _ = r.user.Request("grantbook.team", nil, time.Millisecond) // This subscribes to the inbox.
 	Check(t, r.user.Flush())
@@ -150,6 +156,7 @@ func TestADeniedInboxIsNamed(t *testing.T) {
 }
 
 func TestAUserThatMayNotCreateOpensAnExistingBook(t *testing.T) {
+	t.Parallel()
 	r := startRestricted(t, "STREAM.CREATE")
 	open(t, r.adminURL)
 	Check(t, Must(Open(t.Context(), r.user, "team", nil)).Append(t.Context(), []byte("1")))
@@ -157,6 +164,7 @@ func TestAUserThatMayNotCreateOpensAnExistingBook(t *testing.T) {
 }
 
 func TestARecordOfTheLargestSizeAmongManyIsRead(t *testing.T) {
+	t.Parallel()
 	s := open(t, natstest.Start(t, nil).ClientURL())
 	const count, headers = 3 * fewRecords, 64
 	for i := range count {

@@ -31,6 +31,7 @@ func fromDocs(t *testing.T, text string) string {
 func replicas(s *Stream) int { return s.stream.CachedInfo().Config.Replicas }
 
 func TestAServerThatIsNotClusteredGetsOneReplica(t *testing.T) {
+	t.Parallel()
 	hub := natstest.Start(t, natstest.AcceptLeaves)
 	for name, s := range map[string]*natstest.Server{
 		"a server with a cluster name": natstest.Start(t, func(o *server.Options) { o.Cluster.Name = "alone" }),
@@ -76,6 +77,7 @@ func TestAClusterThatIsShortOfServersDoesNotGetOneReplica(t *testing.T) {
 }
 
 func TestAnAccountThatRequiresMaxBytes(t *testing.T) {
+	t.Parallel()
 	s := natstest.Start(t, nil)
 	Check(t, s.GlobalAccount().UpdateJetStreamLimits(map[string]server.JetStreamAccountLimits{
 		"": {MaxMemory: -1, MaxStore: -1, MaxStreams: -1, MaxConsumers: -1, MaxBytesRequired: true},
@@ -97,6 +99,7 @@ func TestAnAccountThatRequiresMaxBytes(t *testing.T) {
 }
 
 func TestAStreamThatAcknowledgesBeforeItStoresIsRefused(t *testing.T) {
+	t.Parallel()
 	url := natstest.Start(t, nil).ClientURL()
 	running := open(t, url)
 	Check(t, running.js.DeleteStream(t.Context(), running.name))

@@ -44,7 +44,7 @@ func ReadGrants(r io.Reader, add func(*rule.Grant) error) error {
 // eachValue visits the elements of the file's array, or its top-level values.
 func eachValue(r io.Reader, visit func(textfile.Value) error) error {
 	name := textfile.NameOf(r)
-	data, err := readLimited(r)
+	data, err := readLimited(r, MaxFileSize)
 	if errors.Is(err, errFileTooLarge) && name != "" {
 		return fmt.Errorf("%s: %w", safe.Text(name), err)
 	}
@@ -69,14 +69,14 @@ func eachValue(r io.Reader, visit func(textfile.Value) error) error {
 
 // readLimited reads a file whole, so that one that is too large is refused before
 // any work is spent on it.
-func readLimited(r io.Reader) ([]byte, error) {
+func readLimited(r io.Reader, limit int64) ([]byte, error) {
 	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
+		if info, err := file.Stat(); err == nil && info.Size() > limit {
 			return nil, errFileTooLarge
 		}
 	}
-	data, err := io.ReadAll(io.LimitReader(r, MaxFileSize+1))
-	if len(data) > MaxFileSize {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if int64(len(data)) > limit {
 		return nil, errFileTooLarge
 	}
 	return data, err
