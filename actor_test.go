@@ -15,7 +15,7 @@ import (
 )
 
 func TestPromise01Live(t *testing.T) {
-	bubble(t, "add and revoke", func(d *desk) {
+	runInMemory(t, "add and revoke", func(d *driver) {
 		decision := func() Decision { return Must(d.policy.Child("late").Evaluate(d.Context(), write("/a/x"))).Decision }
 		Same(d, "before", decision(), Ask)
 		grants := Must(d.book.Add(d.Context(), under(Allow, "/a")))
@@ -23,11 +23,11 @@ func TestPromise01Live(t *testing.T) {
 		Check(d, d.book.Revoke(d.Context(), grants[0].ID))
 		Same(d, "after Revoke", decision(), Ask)
 	})
-	bubble(t, "always binds a policy made later", func(d *desk) {
+	runInMemory(t, "always binds a policy made later", func(d *driver) {
 		first := d.start(write("/a/x"))
 		d.asked().say(AlwaysDeny)
 		d.want("deny by answer", first)
-		d.want("deny by grant", fly(d.Context(), d.newPolicy(project()), write("/a/x")))
+		d.want("deny by grant", decideInBackground(d.Context(), d.newPolicy(project()), write("/a/x")))
 	})
 }
 
@@ -54,7 +54,7 @@ func TestPromise02AllOrNothing(t *testing.T) {
 }
 
 func TestPromise03Copies(t *testing.T) {
-	bubble(t, "rules", func(d *desk) {
+	runInMemory(t, "rules", func(d *driver) {
 		events := make(chan Event, 1)
 		p := Must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { events <- e }}))
 		rule := Rule{Tool: "Bash", Decision: Allow, Command: "git", Args: []string{"log"}}
@@ -69,7 +69,7 @@ func TestPromise03Copies(t *testing.T) {
 		Same(d, "git push", Must(d.book.Decide(d.Context(), bash("git push"))).Decision, Ask)
 		Check(d, p.Close())
 	})
-	bubble(t, "questions", func(d *desk) {
+	runInMemory(t, "questions", func(d *driver) {
 		c := write("/a/x")
 		f := d.start(c)
 		q := d.asked()
@@ -84,7 +84,7 @@ func TestPromise03Copies(t *testing.T) {
 }
 
 func TestPromise04AskedOnce(t *testing.T) {
-	bubble(t, "oldest first, and no other wakes", func(d *desk) {
+	runInMemory(t, "oldest first, and no other wakes", func(d *driver) {
 		a1, b1, a2, c1 := d.start(write("/a/1")), d.start(write("/b/1")), d.start(write("/a/2")), d.start(write("/c/1"))
 		var order []Call
 		for _, q := range Must(d.book.Pending(d.Context())) {
@@ -102,10 +102,10 @@ func TestPromise04AskedOnce(t *testing.T) {
 		q.say(DenyOnce)
 		d.notAsked()
 	})
-	bubble(t, "each by its own policy's terms", func(d *desk) {
+	runInMemory(t, "each by its own policy's terms", func(d *driver) {
 		first, sameRoot := d.start(write("/first/x")), d.start(write("src/x"))
-		otherRoot := fly(d.Context(), d.newPolicy(&PolicyOptions{Roots: map[string]string{"": "/other"}}), write("src/x"))
-		wary := fly(d.Context(), d.newPolicy(project(Rule{Tool: "write", Decision: Ask, Severity: Danger})), write("src/x"))
+		otherRoot := decideInBackground(d.Context(), d.newPolicy(&PolicyOptions{Roots: map[string]string{"": "/other"}}), write("src/x"))
+		wary := decideInBackground(d.Context(), d.newPolicy(project(Rule{Tool: "write", Decision: Ask, Severity: Danger})), write("src/x"))
 		d.add(under(Allow, "/w/app/src"))
 		d.want("allow by grant", sameRoot)
 		d.want("waiting", first, otherRoot, wary)
@@ -113,11 +113,11 @@ func TestPromise04AskedOnce(t *testing.T) {
 			d.asked().say(DenyOnce)
 		}
 	})
-	for name, remove := range map[string]func(*desk, Grant){
-		"revoking an ask grant": func(d *desk, g Grant) { Check(d, d.book.Revoke(d.Context(), g.ID)) },
-		"its expiry":            func(*desk, Grant) { time.Sleep(time.Hour) },
+	for name, remove := range map[string]func(*driver, Grant){
+		"revoking an ask grant": func(d *driver, g Grant) { Check(d, d.book.Revoke(d.Context(), g.ID)) },
+		"its expiry":            func(*driver, Grant) { time.Sleep(time.Hour) },
 	} {
-		bubble(t, name+" settles", func(d *desk) {
+		runInMemory(t, name+" settles", func(d *driver) {
 			grants := d.add(Rule{Tool: "write", Decision: Ask, Under: "/a/hr", Expires: time.Now().Add(time.Hour)}, under(Allow, "/a"))
 			d.start(write("/first/x"))
 			f := d.start(write("/a/hr/pay"))
@@ -127,7 +127,7 @@ func TestPromise04AskedOnce(t *testing.T) {
 			d.asked().say(DenyOnce)
 		})
 	}
-	bubble(t, "the suggestion is as of asking", func(d *desk) {
+	runInMemory(t, "the suggestion is as of asking", func(d *driver) {
 		d.start(write("/first/x"))
 		d.start(bash("make check && git log"))
 		q := d.asked()
@@ -140,7 +140,7 @@ func TestPromise04AskedOnce(t *testing.T) {
 }
 
 func TestPromise05OnceMeansOnce(t *testing.T) {
-	bubble(t, "identical calls", func(d *desk) {
+	runInMemory(t, "identical calls", func(d *driver) {
 		first, second := d.start(write("/a/x")), d.start(write("/a/x"))
 		d.asked().answer(Answer{Action: AllowOnce, Rules: []Rule{under(Allow, "/")}})
 		d.want("allow by answer", first)
@@ -153,13 +153,13 @@ func TestPromise05OnceMeansOnce(t *testing.T) {
 }
 
 func TestPromise06AnOpenQuestionBlocksNothingElse(t *testing.T) {
-	bubble(t, "while the human thinks", func(d *desk) {
+	runInMemory(t, "while the human thinks", func(d *driver) {
 		d.start(write("/open/x"))
 		q := d.asked()
 		d.add(under(Allow, "/a"))
 		Same(d, "listed", d.dirs(), []string{"/a"})
 		d.want("allow by grant", d.start(write("/a/x")))
-		d.want("deny by default", fly(d.Context(), Must(NewPolicy(d.book, nil)), write("/b/x")))
+		d.want("deny by default", decideInBackground(d.Context(), Must(NewPolicy(d.book, nil)), write("/b/x")))
 		q.say(DenyOnce)
 	})
 }
@@ -178,7 +178,7 @@ func TestPromise07Withdrawn(t *testing.T) {
 		{Deny, AlwaysAllow, "deny by grant", []string{"/a/x", "/a"}},
 		{Allow, AlwaysAllow, "allow by answer", []string{"/a/x", "/a"}},
 	} {
-		bubble(t, fmt.Sprintf("by %s, then %q", tc.grant, tc.answer), func(d *desk) {
+		runInMemory(t, fmt.Sprintf("by %s, then %q", tc.grant, tc.answer), func(d *driver) {
 			f, next := d.start(write("/a/x")), d.start(write("/b/x"))
 			q := d.asked()
 			d.add(under(tc.grant, "/a/x"))
@@ -191,7 +191,7 @@ func TestPromise07Withdrawn(t *testing.T) {
 			d.want("allow by answer", next)
 		})
 	}
-	bubble(t, "by a grant that goes again", func(d *desk) {
+	runInMemory(t, "by a grant that goes again", func(d *driver) {
 		f := d.start(write("/a/x"))
 		q := d.asked()
 		Check(d, d.book.Revoke(d.Context(), d.add(under(Allow, "/a"))[0].ID))
@@ -199,9 +199,9 @@ func TestPromise07Withdrawn(t *testing.T) {
 		d.asked().say(AllowOnce)
 		d.want("allow by answer", f)
 	})
-	bubble(t, "by its agent", func(d *desk) {
+	runInMemory(t, "by its agent", func(d *driver) {
 		ctx, cancel := context.WithCancel(d.Context())
-		asking, queued, other := fly(ctx, d.policy, write("/a/1")), fly(ctx, d.policy, write("/b/1")), d.start(write("/a/2"))
+		asking, queued, other := decideInBackground(ctx, d.policy, write("/a/1")), decideInBackground(ctx, d.policy, write("/b/1")), d.start(write("/a/2"))
 		q := d.asked()
 		cancel()
 		WantErr(d, q.ctx.Err(), context.Canceled)
@@ -223,7 +223,7 @@ func TestPromise08FailsClosed(t *testing.T) {
 		"negative":     answer(Answer{Action: AlwaysAllow, For: -time.Second}),
 		"rule 2":       answer(Answer{Action: AlwaysAllow, Rules: []Rule{under(Allow, "/a"), under(Allow, "..")}}),
 	} {
-		bubble(t, reason, func(d *desk) {
+		runInMemory(t, reason, func(d *driver) {
 			f, next := d.start(write("/a/1")), d.start(write("/a/2"))
 			d.asked().do(onAsk)
 			d.want("deny by default", f)
@@ -233,30 +233,30 @@ func TestPromise08FailsClosed(t *testing.T) {
 			d.want("allow by answer", next)
 		})
 	}
-	bubble(t, "OnAsk ends its goroutine", func(d *desk) {
+	runInMemory(t, "OnAsk ends its goroutine", func(d *driver) {
 		d.start(write("/a/1"))
 		next := d.start(write("/a/2"))
 		d.asked().do(func() (Answer, error) { runtime.Goexit(); return Answer{}, nil })
 		d.asked().say(AllowOnce)
 		d.want("allow by answer", next)
 	})
-	bubble(t, "a deadline is no refusal", func(d *desk) {
+	runInMemory(t, "a deadline is no refusal", func(d *driver) {
 		ctx, cancel := context.WithTimeout(d.Context(), time.Minute)
 		defer cancel()
-		f := fly(ctx, d.policy, write("/a/1"))
+		f := decideInBackground(ctx, d.policy, write("/a/1"))
 		q := d.asked()
 		<-q.ctx.Done()
 		q.giveUp()
 		d.want("context deadline exceeded", f)
 	})
-	bubble(t, "nested", func(d *desk) {
+	runInMemory(t, "nested", func(d *driver) {
 		d.add(under(Allow, "/ok"))
 		d.start(write("/a/1"))
 		q := d.asked()
-		d.want(ErrNestedAsk.Error(), fly(q.ctx, d.policy, write("/b/1")))
-		d.want("allow by grant", fly(q.ctx, d.policy, write("/ok/1")))
+		d.want(ErrNestedAsk.Error(), decideInBackground(q.ctx, d.policy, write("/b/1")))
+		d.want("allow by grant", decideInBackground(q.ctx, d.policy, write("/ok/1")))
 		q.say(DenyOnce)
-		later := fly(context.WithoutCancel(q.ctx), d.policy, write("/b/1"))
+		later := decideInBackground(context.WithoutCancel(q.ctx), d.policy, write("/b/1"))
 		d.asked().say(AllowOnce)
 		d.want("allow by answer", later)
 	})
@@ -272,7 +272,7 @@ func TestPromise09AlwaysNeverWidens(t *testing.T) {
 		"nothing to keep":      {bash("rm $X"), nil},
 		"a tool named *":       {Call{Tool: "*"}, nil},
 	} {
-		bubble(t, name, func(d *desk) {
+		runInMemory(t, name, func(d *driver) {
 			f := d.start(tc.call)
 			d.asked().answer(Answer{Action: AlwaysAllow, Rules: tc.rules})
 			d.want("allow by answer", f)
@@ -282,7 +282,7 @@ func TestPromise09AlwaysNeverWidens(t *testing.T) {
 }
 
 func TestPromise10FanOut(t *testing.T) {
-	bubble(t, "in order, one event a change", func(d *desk) {
+	runInMemory(t, "in order, one event a change", func(d *driver) {
 		before := d.add(under(Allow, "/before"))
 		var heard []Event
 		p := Must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { time.Sleep(time.Second); heard = append(heard, e) }}))
@@ -308,7 +308,7 @@ func TestPromise10FanOut(t *testing.T) {
 		WantErr(d, err, context.Canceled)
 	})
 	for _, closeFirst := range []bool{false, true} {
-		bubble(t, fmt.Sprint("a slow subscriber gets a Reset; book closed: ", closeFirst), func(d *desk) {
+		runInMemory(t, fmt.Sprint("a slow subscriber gets a Reset; book closed: ", closeFirst), func(d *driver) {
 			var heard []Event
 			stall := make(chan struct{})
 			p := Must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { <-stall; heard = append(heard, e) }}))
@@ -327,7 +327,7 @@ func TestPromise10FanOut(t *testing.T) {
 }
 
 func TestPromise11Expiry(t *testing.T) {
-	bubble(t, "to the nanosecond", func(d *desk) {
+	runInMemory(t, "to the nanosecond", func(d *driver) {
 		var removed []string
 		p := Must(NewPolicy(d.book, &PolicyOptions{OnGrant: func(e Event) { removed = append(removed, dirsOf(e.Removed)...) }}))
 		d.start(write("/a/x"))
@@ -340,9 +340,9 @@ func TestPromise11Expiry(t *testing.T) {
 		Check(d, p.Close())
 		Same(d, "removed", removed, []string{"/a"})
 	})
-	bubble(t, "of a static allow, while the call waits", func(d *desk) {
+	runInMemory(t, "of a static allow, while the call waits", func(d *driver) {
 		p := d.newPolicy(project(Rule{Tool: "Bash", Decision: Allow, Command: "rm", Expires: time.Now().Add(time.Hour)}))
-		f := fly(d.Context(), p, bash("make && rm x"))
+		f := decideInBackground(d.Context(), p, bash("make && rm x"))
 		q := d.asked()
 		time.Sleep(time.Hour)
 		d.add(Rule{Tool: "Bash", Decision: Allow, Command: "make"})
@@ -353,10 +353,10 @@ func TestPromise11Expiry(t *testing.T) {
 	hourly := func(severity Severity) *PolicyOptions {
 		return project(Rule{Tool: "write", Decision: Ask, Severity: severity, Expires: time.Now().Add(time.Hour)})
 	}
-	bubble(t, "of a static ask, which a grant then settles", func(d *desk) {
+	runInMemory(t, "of a static ask, which a grant then settles", func(d *driver) {
 		d.add(under(Allow, "/a"))
 		p := d.newPolicy(hourly(Danger))
-		asking, queued := fly(d.Context(), p, write("/a/1")), fly(d.Context(), p, write("/a/2"))
+		asking, queued := decideInBackground(d.Context(), p, write("/a/1")), decideInBackground(d.Context(), p, write("/a/2"))
 		q := d.asked()
 		time.Sleep(time.Hour)
 		d.want("allow by grant", queued)
@@ -364,10 +364,10 @@ func TestPromise11Expiry(t *testing.T) {
 		q.giveUp()
 		d.want("allow by grant", asking)
 	})
-	bubble(t, "of a static ask, which is then no longer the reason", func(d *desk) {
+	runInMemory(t, "of a static ask, which is then no longer the reason", func(d *driver) {
 		p := d.newPolicy(hourly(Danger))
-		fly(d.Context(), p, write("/a/1"))
-		fly(d.Context(), p, write("/b/1"))
+		decideInBackground(d.Context(), p, write("/a/1"))
+		decideInBackground(d.Context(), p, write("/b/1"))
 		q := d.asked()
 		time.Sleep(time.Hour)
 		synctest.Wait()
@@ -383,7 +383,7 @@ func TestPromise11Expiry(t *testing.T) {
 
 // A bubble fails if a goroutine remains, so every test here shows that too.
 func TestPromise12Close(t *testing.T) {
-	bubble(t, "with a question open", func(d *desk) {
+	runInMemory(t, "with a question open", func(d *driver) {
 		var last error
 		events := 0
 		go func() {
@@ -417,16 +417,16 @@ func TestPromise12Close(t *testing.T) {
 }
 
 func TestABusyActorDoesNotHoldACallerPastItsDeadline(t *testing.T) {
-	bubble(t, "sending and leaving", func(d *desk) {
+	runInMemory(t, "sending and leaving", func(d *driver) {
 		d.start(write("/first/x"))
 		q := d.asked()
 		ctx, cancel := context.WithTimeout(d.Context(), time.Second)
 		defer cancel()
-		queued := fly(ctx, d.policy, write("/a/1"))
+		queued := decideInBackground(ctx, d.policy, write("/a/1"))
 		// A reply channel with no room keeps the actor busy until it is read.
 		busy := make(chan state.Snapshot)
 		d.book.post(listRequest{busy})
-		sending := fly(ctx, d.policy, write("/a/2"))
+		sending := decideInBackground(ctx, d.policy, write("/a/2"))
 		_, err := d.book.Add(ctx, under(Allow, "/a"))
 		WantErr(d, err, context.DeadlineExceeded)
 		d.want("context deadline exceeded", queued, sending)

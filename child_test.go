@@ -102,30 +102,30 @@ func TestBadChildOptions(t *testing.T) {
 
 func TestPromise16RulesAreLive(t *testing.T) {
 	pause := Rule{Tool: "*", Decision: Ask, Severity: Danger}
-	bubble(t, "waiting calls of descendants are judged again", func(d *desk) {
+	runInMemory(t, "waiting calls of descendants are judged again", func(d *driver) {
 		lead, stranger := d.inboxPolicy(project()), d.inboxPolicy(project())
 		grandchild := Must(lead.Child("child").NewChild(&ChildOptions{Roots: rootedAt("/w/fix")}))
-		denied, allowed := fly(d.Context(), grandchild, write("/a/1")), fly(d.Context(), lead, write("/b/1"))
-		unrelated := fly(d.Context(), stranger, write("/a/2"))
+		denied, allowed := decideInBackground(d.Context(), grandchild, write("/a/1")), decideInBackground(d.Context(), lead, write("/b/1"))
+		unrelated := decideInBackground(d.Context(), stranger, write("/a/2"))
 		Check(d, lead.SetRules(under(Deny, "/a"), under(Allow, "/b")))
-		d.want("deny by rule", denied, fly(d.Context(), grandchild, write("/a/3")))
+		d.want("deny by rule", denied, decideInBackground(d.Context(), grandchild, write("/a/3")))
 		d.want("allow by rule", allowed)
 		d.want("waiting", unrelated)
 	})
-	bubble(t, "a child replaces only its own rules", func(d *desk) {
+	runInMemory(t, "a child replaces only its own rules", func(d *driver) {
 		lead := d.inboxPolicy(project(allowAll, under(Deny, "/a")))
 		child := lead.Child("child")
 		Check(d, child.SetRules(under(Deny, "/b")))
 		WantFailure(d, child.SetRules(allowAll), "would widen a child")
 		WantFailure(d, lead.SetRules(under(Deny, "..")), "rule 1")
-		d.want("deny by rule", fly(d.Context(), child, write("/a/1")), fly(d.Context(), child, write("/b/1")))
-		d.want("allow by rule", fly(d.Context(), lead, write("/b/1")))
+		d.want("deny by rule", decideInBackground(d.Context(), child, write("/a/1")), decideInBackground(d.Context(), child, write("/b/1")))
+		d.want("allow by rule", decideInBackground(d.Context(), lead, write("/b/1")))
 		Check(d, child.SetRules())
-		d.want("allow by rule", fly(d.Context(), child, write("/b/1")))
+		d.want("allow by rule", decideInBackground(d.Context(), child, write("/b/1")))
 	})
-	bubble(t, "a pause holds calls back from a new grant", func(d *desk) {
+	runInMemory(t, "a pause holds calls back from a new grant", func(d *driver) {
 		p := d.inboxPolicy(project())
-		f := fly(d.Context(), p, write("/a/1"))
+		f := decideInBackground(d.Context(), p, write("/a/1"))
 		before := d.questionFor(write("/a/1"))
 		Check(d, p.SetRules(pause))
 		d.add(under(Allow, "/a"))
@@ -134,7 +134,7 @@ func TestPromise16RulesAreLive(t *testing.T) {
 		Check(d, p.SetRules())
 		d.want("allow by grant", f)
 	})
-	bubble(t, "an open question is asked again only if it has changed", func(d *desk) {
+	runInMemory(t, "an open question is asked again only if it has changed", func(d *driver) {
 		Check(d, d.policy.SetRules(under(Ask, "/a")))
 		f := d.start(write("/a/1"))
 		q := d.asked()
@@ -152,10 +152,10 @@ func TestPromise16RulesAreLive(t *testing.T) {
 	t.Run("during a fault of the journal", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			j := NewMemoryJournal()
-			d := newDesk(t, Must(Open(t.Context(), j)))
+			d := newDriver(t, Must(Open(t.Context(), j)))
 			defer func() { Check(t, d.book.Close()) }()
 			p := d.inboxPolicy(project())
-			paused, denied := fly(d.Context(), p, write("/a/1")), fly(d.Context(), p, write("/b/1"))
+			paused, denied := decideInBackground(d.Context(), p, write("/a/1")), decideInBackground(d.Context(), p, write("/b/1"))
 			before := d.questionFor(write("/a/1"))
 			j.Set(func() { j.ReadErr = errors.New("the disk has gone") })
 			time.Sleep(time.Minute)
@@ -169,12 +169,12 @@ func TestPromise16RulesAreLive(t *testing.T) {
 			d.want("deny by answer", paused)
 		})
 	})
-	bubble(t, "rules that expire", func(d *desk) {
+	runInMemory(t, "rules that expire", func(d *driver) {
 		soon := time.Now().Add(time.Minute)
 		lead := d.inboxPolicy(project(under(Allow, "/a")))
 		Check(d, lead.SetRules(under(Allow, "/a"), Rule{Tool: "write", Decision: Ask, Expires: soon}))
 		limited := Must(lead.NewChild(&ChildOptions{Only: []Rule{{Tool: "Bash", Decision: Allow, Expires: soon}}}))
-		held, cutOff := fly(d.Context(), lead, write("/a/1")), fly(d.Context(), limited, bash("make"))
+		held, cutOff := decideInBackground(d.Context(), lead, write("/a/1")), decideInBackground(d.Context(), limited, bash("make"))
 		d.want("waiting", held, cutOff)
 		time.Sleep(time.Minute)
 		d.want("allow by rule", held)

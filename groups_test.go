@@ -11,14 +11,14 @@ import (
 )
 
 func TestPromise14TheInboxIsCurrent(t *testing.T) {
-	bubble(t, "groups", func(d *desk) {
+	runInMemory(t, "groups", func(d *driver) {
 		p := d.inboxPolicy(project())
 		for _, c := range []Call{write("/b/1"), bash("sudo ls"), write("/a/1"), bash("sudo id"), bash("sudo ls"), write("/b/2")} {
-			fly(d.Context(), p, c)
+			decideInBackground(d.Context(), p, c)
 		}
-		fly(d.Context(), Must(p.NewChild(&ChildOptions{Project: "other"})), bash("sudo ls"))
+		decideInBackground(d.Context(), Must(p.NewChild(&ChildOptions{Project: "other"})), bash("sudo ls"))
 		for i := range 30 {
-			fly(d.Context(), p, write(fmt.Sprint("/a/more", i)))
+			decideInBackground(d.Context(), p, write(fmt.Sprint("/a/more", i)))
 		}
 		groups := d.groups()
 		Same(d, "the sizes", sizesOf(groups), []int{2, 2, 31, 1, 1})
@@ -28,20 +28,20 @@ func TestPromise14TheInboxIsCurrent(t *testing.T) {
 		Check(d, d.answer(write("/b/1"), AllowOnce))
 		Same(d, "the sizes after two single answers", sizesOf(d.groups()), []int{31, 1, 1, 1, 1})
 	})
-	bubble(t, "a question", func(d *desk) {
+	runInMemory(t, "a question", func(d *driver) {
 		start := time.Now()
 		child := Must(d.inboxPolicy(project(running(Allow, "ls"))).NewChild(&ChildOptions{Agent: "a1", Project: "shop"}))
-		fly(d.Context(), child, bash("ls && make"))
+		decideInBackground(d.Context(), child, bash("ls && make"))
 		time.Sleep(time.Minute)
 		q := d.groups()[0].Questions[0]
 		Same(d, "its origin", []string{q.Agent, q.Project, q.Root}, []string{"a1", "shop", "/w/app"})
 		Same(d, "since", q.Since, start)
 		Same(d, "its parts", q.Parts, Must(child.Explain(d.Context(), q.Call)))
 	})
-	bubble(t, "calls move between groups, and keep their order", func(d *desk) {
+	runInMemory(t, "calls move between groups, and keep their order", func(d *driver) {
 		p := d.inboxPolicy(project())
-		fly(d.Context(), p, bash("git log && make"))
-		fly(d.Context(), p, bash("make"))
+		decideInBackground(d.Context(), p, bash("git log && make"))
+		decideInBackground(d.Context(), p, bash("make"))
 		for range 2 {
 			grant := d.add(running(Allow, "git"))[0]
 			groups := d.groups()
@@ -52,12 +52,12 @@ func TestPromise14TheInboxIsCurrent(t *testing.T) {
 			Same(d, "apart", sizesOf(d.groups()), []int{1, 1})
 		}
 	})
-	bubble(t, "a call leaves when a grant makes it malformed", func(d *desk) {
-		f := fly(d.Context(), d.inboxPolicy(project()), Call{Tool: "deploy", Arguments: []byte(`{"env": "a", "Env": "b"}`)})
+	runInMemory(t, "a call leaves when a grant makes it malformed", func(d *driver) {
+		f := decideInBackground(d.Context(), d.inboxPolicy(project()), Call{Tool: "deploy", Arguments: []byte(`{"env": "a", "Env": "b"}`)})
 		d.add(Rule{Tool: "deploy", Decision: Allow, Host: "example.org", Where: map[string]string{"env": "dev"}})
 		d.want("deny by malformed", f)
 	})
-	bubble(t, "a slow reader skips to the latest", func(d *desk) {
+	runInMemory(t, "a slow reader skips to the latest", func(d *driver) {
 		p, seen, ended := d.inboxPolicy(project()), make(chan []int), make(chan error, 1)
 		go func() {
 			for groups, err := range d.book.Inbox(d.Context()) {
@@ -70,7 +70,7 @@ func TestPromise14TheInboxIsCurrent(t *testing.T) {
 		}()
 		synctest.Wait()
 		for range 3 {
-			fly(d.Context(), p, write("/a/1"))
+			decideInBackground(d.Context(), p, write("/a/1"))
 		}
 		Same(d, "at first", <-seen, nil)
 		Same(d, "then", <-seen, []int{3})
@@ -79,10 +79,10 @@ func TestPromise14TheInboxIsCurrent(t *testing.T) {
 		Check(d, d.book.Close())
 		WantErr(d, <-ended, ErrClosed)
 	})
-	bubble(t, "a call leaves when it is cancelled, even while OnAsk is stuck", func(d *desk) {
+	runInMemory(t, "a call leaves when it is cancelled, even while OnAsk is stuck", func(d *driver) {
 		ctx, cancel := context.WithCancel(d.Context())
-		fly(ctx, d.policy, write("/a/1"))
-		fly(ctx, d.policy, write("/a/2"))
+		decideInBackground(ctx, d.policy, write("/a/1"))
+		decideInBackground(ctx, d.policy, write("/a/2"))
 		q := d.asked()
 		cancel()
 		Same(d, "the groups", d.groups(), []Group{})
@@ -92,19 +92,19 @@ func TestPromise14TheInboxIsCurrent(t *testing.T) {
 }
 
 func TestOneAnswerReleasesTwentyWorktrees(t *testing.T) {
-	bubble(t, "edits", func(d *desk) {
+	runInMemory(t, "edits", func(d *driver) {
 		lead := d.inboxPolicy(&PolicyOptions{Project: "shop", Roots: map[string]string{"": "/src/shop"}})
-		var flights []*flight
+		var futures []*futureVerdict
 		for i := range 20 {
 			root := fmt.Sprint("/src/worktree", i)
 			worker := Must(lead.NewChild(&ChildOptions{Roots: map[string]string{"": root}}))
-			flights = append(flights, fly(d.Context(), worker, callOf("Write", "file_path", root+"/main.go")))
+			futures = append(futures, decideInBackground(d.Context(), worker, callOf("Write", "file_path", root+"/main.go")))
 		}
 		groups := d.groups()
 		Same(d, "the groups", sizesOf(groups), []int{20})
 		Check(d, d.book.Answer(d.Context(), groups[0].Questions[0].ID, Answer{Action: AlwaysAllow}))
-		d.want("allow by answer", flights[0])
-		d.want("allow by grant", flights[1:]...)
+		d.want("allow by answer", futures[0])
+		d.want("allow by grant", futures[1:]...)
 	})
 }
 
@@ -122,9 +122,9 @@ func TestAReleasedCallGetsTheVerdictThatALaterCallGets(t *testing.T) {
 	}
 	for callName, c := range calls {
 		for changeName, change := range changes {
-			bubble(t, callName+", "+changeName, func(d *desk) {
+			runInMemory(t, callName+", "+changeName, func(d *driver) {
 				p := d.inboxPolicy(project())
-				first, second := fly(d.Context(), p, c), fly(d.Context(), p, c)
+				first, second := decideInBackground(d.Context(), p, c), decideInBackground(d.Context(), p, c)
 				rules := d.groups()[0].Questions[0].Verdict.Suggested
 				for i := range rules {
 					change(&rules[i])

@@ -44,8 +44,8 @@ func dirsOf(grants []Grant) (dirs []string) {
 	return dirs
 }
 
-// desk is a human whom a test drives by hand, inside a synctest bubble.
-type desk struct {
+// A driver lets a test start calls and play the human, inside a synctest bubble.
+type driver struct {
 	*testing.T
 	book    *Book
 	policy  *Policy
@@ -65,19 +65,19 @@ func (p prompt) answer(a Answer)             { p.do(func() (Answer, error) { ret
 func (p prompt) say(a Action)                { p.answer(Answer{Action: a}) }
 func (p prompt) giveUp()                     { p.do(func() (Answer, error) { return Answer{}, p.ctx.Err() }) }
 
-func bubble(t *testing.T, name string, test func(*desk)) {
+func runInMemory(t *testing.T, name string, test func(*driver)) {
 	t.Run(name, func(t *testing.T) {
-		synctest.Test(t, func(t *testing.T) { test(newDesk(t, testBook(t))) })
+		synctest.Test(t, func(t *testing.T) { test(newDriver(t, testBook(t))) })
 	})
 }
 
-func newDesk(t *testing.T, b *Book) *desk {
-	d := &desk{T: t, book: b, prompts: make(chan prompt, 16)}
+func newDriver(t *testing.T, b *Book) *driver {
+	d := &driver{T: t, book: b, prompts: make(chan prompt, 16)}
 	d.policy = d.newPolicy(project())
 	return d
 }
 
-func (d *desk) newPolicy(opts *PolicyOptions) *Policy {
+func (d *driver) newPolicy(opts *PolicyOptions) *Policy {
 	opts.OnAsk = func(ctx context.Context, q Question) (Answer, error) {
 		p := prompt{q, ctx, make(chan func() (Answer, error))}
 		d.prompts <- p
@@ -86,15 +86,15 @@ func (d *desk) newPolicy(opts *PolicyOptions) *Policy {
 	return Must(NewPolicy(d.book, opts))
 }
 
-func (d *desk) add(rules ...Rule) []Grant {
+func (d *driver) add(rules ...Rule) []Grant {
 	defer synctest.Wait()
 	return Must(d.book.Add(d.Context(), rules...))
 }
 
-func (d *desk) dirs() []string { return dirsOf(Must(d.book.List(d.Context()))) }
+func (d *driver) dirs() []string { return dirsOf(Must(d.book.List(d.Context()))) }
 
 // asked returns the one open question.
-func (d *desk) asked() prompt {
+func (d *driver) asked() prompt {
 	d.Helper()
 	synctest.Wait()
 	if len(d.prompts) != 1 {
@@ -103,7 +103,7 @@ func (d *desk) asked() prompt {
 	return <-d.prompts
 }
 
-func (d *desk) notAsked() {
+func (d *driver) notAsked() {
 	d.Helper()
 	synctest.Wait()
 	if len(d.prompts) != 0 {
@@ -111,15 +111,15 @@ func (d *desk) notAsked() {
 	}
 }
 
-// flight is a Decide on a goroutine of its own.
-type flight struct {
+// A futureVerdict is the result of a Decide on a goroutine of its own.
+type futureVerdict struct {
 	done chan struct{}
 	v    Verdict
 	err  error
 }
 
-func fly(ctx context.Context, p *Policy, c Call) *flight {
-	f := &flight{done: make(chan struct{})}
+func decideInBackground(ctx context.Context, p *Policy, c Call) *futureVerdict {
+	f := &futureVerdict{done: make(chan struct{})}
 	go func() {
 		defer close(f.done)
 		f.v, f.err = p.Decide(ctx, c)
@@ -128,13 +128,13 @@ func fly(ctx context.Context, p *Policy, c Call) *flight {
 	return f
 }
 
-func (d *desk) start(c Call) *flight { return fly(d.Context(), d.policy, c) }
+func (d *driver) start(c Call) *futureVerdict { return decideInBackground(d.Context(), d.policy, c) }
 
-// want checks flights: "waiting", an error's text, or "allow by grant" and the like.
-func (d *desk) want(state string, flights ...*flight) {
+// want checks what has become of calls: "waiting", an error's text, or "allow by grant" and the like.
+func (d *driver) want(state string, futures ...*futureVerdict) {
 	d.Helper()
 	synctest.Wait()
-	for i, f := range flights {
+	for i, f := range futures {
 		got := "waiting"
 		select {
 		case <-f.done:

@@ -11,12 +11,12 @@ import (
 )
 
 // inboxPolicy returns a policy whose calls wait for Book.Answer.
-func (d *desk) inboxPolicy(opts *PolicyOptions) *Policy {
+func (d *driver) inboxPolicy(opts *PolicyOptions) *Policy {
 	opts.Inbox = true
 	return Must(NewPolicy(d.book, opts))
 }
 
-func (d *desk) groups() []Group {
+func (d *driver) groups() []Group {
 	synctest.Wait()
 	for groups, err := range d.book.Inbox(d.Context()) {
 		Check(d, err)
@@ -26,7 +26,7 @@ func (d *desk) groups() []Group {
 }
 
 // questionFor returns the oldest waiting question about a call.
-func (d *desk) questionFor(c Call) Question {
+func (d *driver) questionFor(c Call) Question {
 	d.Helper()
 	for _, q := range Must(d.book.Pending(d.Context())) {
 		if string(q.Call.Arguments) == string(c.Arguments) {
@@ -37,7 +37,7 @@ func (d *desk) questionFor(c Call) Question {
 	return Question{}
 }
 
-func (d *desk) answer(c Call, a Action) error {
+func (d *driver) answer(c Call, a Action) error {
 	defer synctest.Wait()
 	return d.book.Answer(d.Context(), d.questionFor(c).ID, Answer{Action: a})
 }
@@ -50,9 +50,9 @@ func sizesOf(groups []Group) (sizes []int) {
 }
 
 func TestPromise13AnyOrder(t *testing.T) {
-	bubble(t, "the last call first", func(d *desk) {
+	runInMemory(t, "the last call first", func(d *driver) {
 		p := d.inboxPolicy(project())
-		first, second, third := fly(d.Context(), p, write("/a/1")), fly(d.Context(), p, write("/b/1")), fly(d.Context(), p, write("/b/2"))
+		first, second, third := decideInBackground(d.Context(), p, write("/a/1")), decideInBackground(d.Context(), p, write("/b/1")), decideInBackground(d.Context(), p, write("/b/2"))
 		Check(d, d.answer(write("/b/2"), AlwaysAllow))
 		d.want("allow by answer", third)
 		d.want("allow by grant", second)
@@ -65,15 +65,15 @@ func TestPromise13AnyOrder(t *testing.T) {
 		WantErr(d, d.book.Answer(d.Context(), "", Answer{Action: AlwaysAllow}), ErrUnknownQuestion)
 		Same(d, "the grants", d.dirs(), []string{"/b"})
 	})
-	bubble(t, "a call in the inbox never takes the turn", func(d *desk) {
-		silent := fly(d.Context(), d.inboxPolicy(project()), write("/a/1"))
+	runInMemory(t, "a call in the inbox never takes the turn", func(d *driver) {
+		silent := decideInBackground(d.Context(), d.inboxPolicy(project()), write("/a/1"))
 		asking := d.start(write("/b/1"))
 		d.asked().say(AllowOnce)
 		d.want("allow by answer", asking)
 		d.want("waiting", silent)
 	})
-	bubble(t, "an invalid answer leaves the call waiting", func(d *desk) {
-		f := fly(d.Context(), d.inboxPolicy(project()), write("/a/1"))
+	runInMemory(t, "an invalid answer leaves the call waiting", func(d *driver) {
+		f := decideInBackground(d.Context(), d.inboxPolicy(project()), write("/a/1"))
 		id := d.questionFor(write("/a/1")).ID
 		for _, bad := range []Answer{{}, {Action: "maybe"}, {Action: AlwaysAllow, For: -1}, {Action: AlwaysAllow, Rules: []Rule{under(Allow, "..")}}} {
 			WantFailure(d, d.book.Answer(d.Context(), id, bad), "the answer is not valid")
@@ -82,9 +82,9 @@ func TestPromise13AnyOrder(t *testing.T) {
 		Check(d, d.book.Answer(d.Context(), id, Answer{Action: AllowOnce}))
 		d.want("allow by answer", f)
 	})
-	bubble(t, "a question that changes gets a new ID", func(d *desk) {
+	runInMemory(t, "a question that changes gets a new ID", func(d *driver) {
 		line := bash("git log && make")
-		f := fly(d.Context(), d.inboxPolicy(project()), line)
+		f := decideInBackground(d.Context(), d.inboxPolicy(project()), line)
 		both := d.questionFor(line)
 		d.add(running(Allow, "cargo"))
 		Same(d, "the ID after an unrelated grant", d.questionFor(line).ID, both.ID)
@@ -100,7 +100,7 @@ func TestPromise13AnyOrder(t *testing.T) {
 		d.want("waiting", f)
 		Same(d, "once-only", d.questionFor(line).Verdict.OnceOnly, true)
 	})
-	bubble(t, "from inside OnAsk", func(d *desk) {
+	runInMemory(t, "from inside OnAsk", func(d *driver) {
 		f := d.start(write("/a/1"))
 		q := d.asked()
 		q.do(func() (Answer, error) { return Answer{}, d.book.Answer(q.ctx, q.ID, Answer{Action: AllowOnce}) })
@@ -117,7 +117,7 @@ func TestPromise13AnyOrder(t *testing.T) {
 		{DenyOnce, AlwaysAllow, "deny by answer", 1},
 		{AlwaysAllow, AlwaysDeny, "deny by answer", 2},
 	} {
-		bubble(t, fmt.Sprintf("%s while OnAsk goes on to say %q", tc.inInbox, tc.fromOnAsk), func(d *desk) {
+		runInMemory(t, fmt.Sprintf("%s while OnAsk goes on to say %q", tc.inInbox, tc.fromOnAsk), func(d *driver) {
 			f := d.start(write("/a/1"))
 			q := d.asked()
 			next := d.start(write("/b/1"))
@@ -135,19 +135,19 @@ func TestPromise13AnyOrder(t *testing.T) {
 }
 
 // slowJournal runs a test on a book each of whose appends waits for its outcome on a channel.
-func slowJournal(t *testing.T, name string, test func(d *desk, outcomes chan<- error)) {
+func slowJournal(t *testing.T, name string, test func(d *driver, outcomes chan<- error)) {
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			j, outcomes := NewMemoryJournal(), make(chan error)
 			j.OnAppend = func() error { return <-outcomes }
 			b := Must(Open(t.Context(), j))
 			defer func() { Check(t, b.Close()) }()
-			test(newDesk(t, b), outcomes)
+			test(newDriver(t, b), outcomes)
 		})
 	})
 }
 
-func (d *desk) startAnswer(id string, a Action) <-chan error {
+func (d *driver) startAnswer(id string, a Action) <-chan error {
 	defer synctest.Wait()
 	result := make(chan error, 1)
 	go func() { result <- d.book.Answer(d.Context(), id, Answer{Action: a}) }()
@@ -156,8 +156,8 @@ func (d *desk) startAnswer(id string, a Action) <-chan error {
 
 func TestWhileAnAnswerIsBeingSaved(t *testing.T) {
 	errDisk := errors.New("the disk is full")
-	slowJournal(t, "a second answer wins if the first fails", func(d *desk, outcomes chan<- error) {
-		f := fly(d.Context(), d.inboxPolicy(project()), write("/a/1"))
+	slowJournal(t, "a second answer wins if the first fails", func(d *driver, outcomes chan<- error) {
+		f := decideInBackground(d.Context(), d.inboxPolicy(project()), write("/a/1"))
 		id := d.questionFor(write("/a/1")).ID
 		first, second := d.startAnswer(id, AlwaysAllow), d.startAnswer(id, DenyOnce)
 		d.want("waiting", f)
@@ -166,7 +166,7 @@ func TestWhileAnAnswerIsBeingSaved(t *testing.T) {
 		Check(d, <-second)
 		d.want("deny by answer", f)
 	})
-	slowJournal(t, "a later yes from OnAsk does not overtake it", func(d *desk, outcomes chan<- error) {
+	slowJournal(t, "a later yes from OnAsk does not overtake it", func(d *driver, outcomes chan<- error) {
 		f := d.start(write("/a/1"))
 		q := d.asked()
 		first, second := d.startAnswer(q.ID, AlwaysDeny), d.startAnswer(q.ID, AllowOnce)
@@ -177,7 +177,7 @@ func TestWhileAnAnswerIsBeingSaved(t *testing.T) {
 		WantErr(d, <-second, ErrUnknownQuestion)
 		d.want("deny by answer", f)
 	})
-	slowJournal(t, "one from OnAsk is not overtaken either", func(d *desk, outcomes chan<- error) {
+	slowJournal(t, "one from OnAsk is not overtaken either", func(d *driver, outcomes chan<- error) {
 		f := d.start(write("/a/1"))
 		q := d.asked()
 		q.say(AlwaysDeny)
@@ -186,7 +186,7 @@ func TestWhileAnAnswerIsBeingSaved(t *testing.T) {
 		outcomes <- nil
 		d.want("deny by answer", f)
 	})
-	slowJournal(t, "the turn passes over the call, and comes back", func(d *desk, outcomes chan<- error) {
+	slowJournal(t, "the turn passes over the call, and comes back", func(d *driver, outcomes chan<- error) {
 		d.start(write("/a/1"))
 		q := d.asked()
 		claimed := d.start(write("/b/1"))
@@ -198,9 +198,9 @@ func TestWhileAnAnswerIsBeingSaved(t *testing.T) {
 		d.asked().say(AllowOnce)
 		d.want("allow by answer", claimed)
 	})
-	slowJournal(t, "always holds though the call is cancelled", func(d *desk, outcomes chan<- error) {
+	slowJournal(t, "always holds though the call is cancelled", func(d *driver, outcomes chan<- error) {
 		ctx, cancel := context.WithCancel(d.Context())
-		f := fly(ctx, d.inboxPolicy(project()), write("/a/1"))
+		f := decideInBackground(ctx, d.inboxPolicy(project()), write("/a/1"))
 		saving := d.startAnswer(d.questionFor(write("/a/1")).ID, AlwaysAllow)
 		cancel()
 		d.want(context.Canceled.Error(), f)
@@ -208,9 +208,9 @@ func TestWhileAnAnswerIsBeingSaved(t *testing.T) {
 		Check(d, <-saving)
 		Same(d, "the grants", d.dirs(), []string{"/a"})
 	})
-	slowJournal(t, "a new deny rule wins", func(d *desk, outcomes chan<- error) {
+	slowJournal(t, "a new deny rule wins", func(d *driver, outcomes chan<- error) {
 		p := d.inboxPolicy(project())
-		f := fly(d.Context(), p, write("/a/1"))
+		f := decideInBackground(d.Context(), p, write("/a/1"))
 		saving := d.startAnswer(d.questionFor(write("/a/1")).ID, AlwaysAllow)
 		Check(d, p.SetRules(under(Deny, "/a")))
 		outcomes <- nil

@@ -17,11 +17,11 @@ func openBook(t testing.TB, j Journal) *Book {
 	return b
 }
 
-func journalled(t *testing.T, name string, test func(d *desk, j *MemoryJournal)) {
+func runOnJournal(t *testing.T, name string, test func(d *driver, j *MemoryJournal)) {
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			j := NewMemoryJournal()
-			d := newDesk(t, openBook(t, j))
+			d := newDriver(t, openBook(t, j))
 			synctest.Wait()
 			test(d, j)
 		})
@@ -29,7 +29,7 @@ func journalled(t *testing.T, name string, test func(d *desk, j *MemoryJournal))
 }
 
 func TestBooksOnOneJournal(t *testing.T) {
-	journalled(t, "a grant elsewhere withdraws and releases", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "a grant elsewhere withdraws and releases", func(d *driver, j *MemoryJournal) {
 		asking, queued := d.start(write("/a/1")), d.start(write("/a/2"))
 		q := d.asked()
 		grants := Must(openBook(d, j).Add(d.Context(), under(Allow, "/a")))
@@ -39,12 +39,12 @@ func TestBooksOnOneJournal(t *testing.T) {
 		d.want("allow by grant", asking)
 		Same(d, "the list", Must(d.book.List(d.Context())), grants)
 	})
-	journalled(t, "nobody is asked what was settled elsewhere", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "nobody is asked what was settled elsewhere", func(d *driver, j *MemoryJournal) {
 		j.Set(func() { j.Deaf = true })
 		Must(openBook(d, j).Add(d.Context(), under(Deny, "/a")))
 		d.want("deny by grant", d.start(write("/a/1")))
 	})
-	journalled(t, "a grant that was revoked since releases nobody", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "a grant that was revoked since releases nobody", func(d *driver, j *MemoryJournal) {
 		d.start(write("/first/x"))
 		f := d.start(write("/a/1"))
 		j.Set(func() { j.Deaf = true })
@@ -55,11 +55,11 @@ func TestBooksOnOneJournal(t *testing.T) {
 		d.asked().say(DenyOnce)
 		d.asked().say(DenyOnce)
 	})
-	journalled(t, "always keeps the turn until it is durable", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "always keeps the turn until it is durable", func(d *driver, j *MemoryJournal) {
 		synced := make(chan struct{})
 		j.OnAppend = func() error { <-synced; return nil }
 		ctx, cancel := context.WithCancel(d.Context())
-		asking, queued := fly(ctx, d.policy, write("/a/1")), d.start(write("/a/2"))
+		asking, queued := decideInBackground(ctx, d.policy, write("/a/1")), d.start(write("/a/2"))
 		q := d.asked()
 		cancel()
 		q.say(AlwaysAllow)
@@ -70,7 +70,7 @@ func TestBooksOnOneJournal(t *testing.T) {
 		d.want("allow by grant", queued)
 		d.want("context canceled", asking)
 	})
-	journalled(t, "an answer after Close is not saved", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "an answer after Close is not saved", func(d *driver, j *MemoryJournal) {
 		f := d.start(write("/a/1"))
 		q := d.asked()
 		Check(d, d.book.Close())
@@ -82,7 +82,7 @@ func TestBooksOnOneJournal(t *testing.T) {
 
 func TestSync(t *testing.T) {
 	Check(t, testBook(t).Sync(t.Context()))
-	journalled(t, "reads to the end while an Add waits", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "reads to the end while an Add waits", func(d *driver, j *MemoryJournal) {
 		id := d.add(under(Allow, "/a"))[0].ID
 		synced := make(chan struct{})
 		defer close(synced)
@@ -98,7 +98,7 @@ func TestSync(t *testing.T) {
 		Same(d, "the wait", time.Since(start), 0)
 		Same(d, "the grants", d.dirs(), nil)
 	})
-	journalled(t, "says why it cannot", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "says why it cannot", func(d *driver, j *MemoryJournal) {
 		errDisk := errors.New("the disk is gone")
 		j.Set(func() { j.ReadErr = errDisk })
 		WantErr(d, d.book.Sync(d.Context()), errDisk)
@@ -109,7 +109,7 @@ func TestSync(t *testing.T) {
 
 func TestAJournalThatFails(t *testing.T) {
 	errDisk := errors.New("the disk is full")
-	journalled(t, "to append", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "to append", func(d *driver, j *MemoryJournal) {
 		j.OnAppend = func() error { return errDisk }
 		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
 		WantErr(d, err, errDisk)
@@ -119,7 +119,7 @@ func TestAJournalThatFails(t *testing.T) {
 		WantText(d, f.v.Message, "could not be saved", errDisk.Error())
 		Same(d, "kept", d.dirs(), nil)
 	})
-	journalled(t, "to acknowledge", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "to acknowledge", func(d *driver, j *MemoryJournal) {
 		j.Lands, j.OnAppend = true, func() error { return context.DeadlineExceeded }
 		_, err := d.book.Add(d.Context(), under(Allow, "/a"))
 		WantErr(d, err, ErrUnknownOutcome)
@@ -129,12 +129,12 @@ func TestAJournalThatFails(t *testing.T) {
 		synctest.Wait()
 		Same(d, "it landed once", d.dirs(), []string{"/a"})
 	})
-	journalled(t, "to read, for a while", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "to read, for a while", func(d *driver, j *MemoryJournal) {
 		d.add(under(Allow, "/a"))
 		j.Set(func() { j.ReadErr = errDisk })
 		synctest.Wait()
 		d.want("the book cannot be read: the disk is full", d.start(write("/a/1")))
-		d.want("allow by rule", fly(d.Context(), d.newPolicy(project(allowAll)), write("/a/1")))
+		d.want("allow by rule", decideInBackground(d.Context(), d.newPolicy(project(allowAll)), write("/a/1")))
 		_, err := d.book.List(d.Context())
 		WantErr(d, err, errDisk)
 		_, err = d.book.Add(d.Context(), under(Allow, "/b"))
@@ -149,7 +149,7 @@ func TestAJournalThatFails(t *testing.T) {
 		`{"v":1}`:            "record 2 is damaged",
 		`{"v":1,"add":[{"id":"a","tool":"*","decision":"allow","undr":"/a"}]}`: "record 2 is damaged: undr",
 	} {
-		journalled(t, "for good: "+want, func(d *desk, j *MemoryJournal) {
+		runOnJournal(t, "for good: "+want, func(d *driver, j *MemoryJournal) {
 			d.add(under(Allow, "/a"))
 			Check(d, j.Append(d.Context(), []byte(record)))
 			_, err := Open(d.Context(), j)
@@ -162,10 +162,10 @@ func TestAJournalThatFails(t *testing.T) {
 }
 
 func TestABookThatCannotConfirmItsJournalStopsDecidingAfterFiveSeconds(t *testing.T) {
-	for name, meanwhile := range map[string]func(*desk){
-		"by itself":           func(*desk) {},
-		"with an Add waiting": func(d *desk) { _, _ = d.book.Add(d.Context(), under(Allow, "/b")) },
-		"with callers that time out": func(d *desk) {
+	for name, meanwhile := range map[string]func(*driver){
+		"by itself":           func(*driver) {},
+		"with an Add waiting": func(d *driver) { _, _ = d.book.Add(d.Context(), under(Allow, "/b")) },
+		"with callers that time out": func(d *driver) {
 			for range 10 {
 				ctx, cancel := context.WithTimeout(d.Context(), 700*time.Millisecond)
 				_ = d.book.Sync(ctx)
@@ -173,7 +173,7 @@ func TestABookThatCannotConfirmItsJournalStopsDecidingAfterFiveSeconds(t *testin
 			}
 		},
 	} {
-		journalled(t, name, func(d *desk, j *MemoryJournal) {
+		runOnJournal(t, name, func(d *driver, j *MemoryJournal) {
 			d.add(under(Allow, "/a"))
 			j.Set(func() { j.Stalled = true })
 			go meanwhile(d)
@@ -188,7 +188,7 @@ func TestABookThatCannotConfirmItsJournalStopsDecidingAfterFiveSeconds(t *testin
 			d.want("allow by grant", d.start(write("/a/1")))
 		})
 	}
-	journalled(t, "but a journal that is only quiet is confirmed", func(d *desk, _ *MemoryJournal) {
+	runOnJournal(t, "but a journal that is only quiet is confirmed", func(d *driver, _ *MemoryJournal) {
 		d.add(under(Allow, "/a"))
 		time.Sleep(time.Hour)
 		d.want("allow by grant", d.start(write("/a/1")))
@@ -197,7 +197,7 @@ func TestABookThatCannotConfirmItsJournalStopsDecidingAfterFiveSeconds(t *testin
 
 func TestDuringAFault(t *testing.T) {
 	errDisk := errors.New("the disk is gone")
-	journalled(t, "Explain agrees with Evaluate", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "Explain agrees with Evaluate", func(d *driver, j *MemoryJournal) {
 		p := d.newPolicy(project(running(Allow, "ls"), running(Deny, "rm")))
 		j.Set(func() { j.ReadErr = errDisk })
 		synctest.Wait()
@@ -208,7 +208,7 @@ func TestDuringAFault(t *testing.T) {
 			WantErr(d, err, want)
 		}
 	})
-	journalled(t, "Watch has no Reset until it has passed", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "Watch has no Reset until it has passed", func(d *driver, j *MemoryJournal) {
 		added := d.add(under(Allow, "/a"), under(Allow, "/b"))
 		j.Set(func() { j.ReadErr = errDisk })
 		synctest.Wait()
@@ -237,10 +237,10 @@ func (j pagedJournal) Read(ctx context.Context, after uint64) ([][]byte, error) 
 }
 
 func TestABookReadsEveryPageBeforeItDecides(t *testing.T) {
-	journalled(t, "at Open, and later", func(d *desk, j *MemoryJournal) {
+	runOnJournal(t, "at Open, and later", func(d *driver, j *MemoryJournal) {
 		d.add(under(Allow, "/a"))
 		d.add(under(Allow, "/b"))
-		paged := newDesk(d.T, openBook(d, pagedJournal{j}))
+		paged := newDriver(d.T, openBook(d, pagedJournal{j}))
 		Same(d, "at Open", paged.dirs(), []string{"/a", "/b"})
 		f := paged.start(write("/c/1"))
 		q := paged.asked()

@@ -11,14 +11,14 @@ import (
 )
 
 func TestPromise17EveryDecisionIsReported(t *testing.T) {
-	bubble(t, "who, how long, and by which grants", func(d *desk) {
+	runInMemory(t, "who, how long, and by which grants", func(d *driver) {
 		outcomes := make(chan Outcome, 8)
 		var log strings.Builder
 		lead := d.inboxPolicy(&PolicyOptions{OnDecision: func(o Outcome) { outcomes <- o }, Logger: slog.New(slog.NewTextHandler(&log, nil))})
 		p := Must(lead.NewChild(&ChildOptions{Agent: "a1", Project: "shop"}))
 		earlier := d.add(running(Allow, "git"), running(Allow, "cargo"))
 		line := bash("git log; cargo build; git diff; make")
-		f := fly(d.Context(), p, line)
+		f := decideInBackground(d.Context(), p, line)
 		time.Sleep(3 * time.Second)
 		Check(d, d.book.Answer(d.Context(), d.questionFor(line).ID, Answer{Action: AlwaysAllow, Rules: []Rule{running(Allow, "make")}, By: "on-call"}))
 		d.want("allow by answer", f)
@@ -33,11 +33,11 @@ func TestPromise17EveryDecisionIsReported(t *testing.T) {
 		v := Must(p.Decide(d.Context(), line))
 		Same(d, "at once", <-outcomes, Outcome{Agent: "a1", Project: "shop", Call: line, Verdict: v, GrantIDs: ids})
 
-		fly(d.Context(), p, bash("git log; mvn test"))
+		decideInBackground(d.Context(), p, bash("git log; mvn test"))
 		later := d.add(running(Allow, "mvn"))
 		Same(d, "the grants of a released call", (<-outcomes).GrantIDs, []string{earlier[0].ID, later[0].ID})
 	})
-	bubble(t, "once for each Decide and Resolve", func(d *desk) {
+	runInMemory(t, "once for each Decide and Resolve", func(d *driver) {
 		var heard []string
 		opts := project()
 		opts.OnDecision = func(o Outcome) { heard = append(heard, string(o.Verdict.Source)+" "+o.By) }
@@ -47,8 +47,8 @@ func TestPromise17EveryDecisionIsReported(t *testing.T) {
 		Must(p.Evaluate(d.Context(), write("/a/1")))
 		Must(p.Resolve(d.Context(), write("/a/1"), Answer{Action: DenyOnce, By: "reviewer"}))
 		Must(p.Decide(d.Context(), Call{Tool: "write", Arguments: []byte("{")}))
-		d.want(context.Canceled.Error(), fly(cancelled, p, write("/a/1")))
-		fly(d.Context(), p, write("/a/1"))
+		d.want(context.Canceled.Error(), decideInBackground(cancelled, p, write("/a/1")))
+		decideInBackground(d.Context(), p, write("/a/1"))
 		d.asked().answer(Answer{Action: AllowOnce, By: "lead"})
 		Same(d, "what was heard", heard, []string{"answer reviewer", "malformed ", " ", "answer lead"})
 	})
@@ -82,7 +82,7 @@ func TestResolve(t *testing.T) {
 		"a call that is denied now":  {write("/denied/1"), Answer{Action: AlwaysAllow}, "deny by rule", 0},
 		"a call that is allowed now": {write("/allowed/1"), Answer{Action: AlwaysDeny}, "allow by rule", 0},
 	} {
-		bubble(t, name, func(d *desk) {
+		runInMemory(t, name, func(d *driver) {
 			p := d.newPolicy(project(under(Deny, "/denied"), under(Allow, "/allowed")))
 			v := Must(p.Resolve(d.Context(), tc.call, tc.answer))
 			Same(d, "the verdict", string(v.Decision)+" by "+string(v.Source), tc.want)

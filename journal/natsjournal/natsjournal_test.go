@@ -28,12 +28,12 @@ func open(t *testing.T, url string) *Stream {
 	return s
 }
 
-func supervisor(t *testing.T, url string) *grantbook.Book {
+func openBook(t *testing.T, url string) *grantbook.Book {
 	return journaltest.OpenBook(t, open(t, url))
 }
 
-// allows waits until a book allows a tool.
-func allows(t *testing.T, book *grantbook.Book, tool string) {
+// waitUntilAllowed waits until a book allows a tool.
+func waitUntilAllowed(t *testing.T, book *grantbook.Book, tool string) {
 	t.Helper()
 	Eventually(t, "a grant for "+tool, func() bool {
 		v, _ := book.Decide(t.Context(), grantbook.Call{Tool: tool})
@@ -41,8 +41,8 @@ func allows(t *testing.T, book *grantbook.Book, tool string) {
 	})
 }
 
-// fails waits until a book stops deciding, and returns why.
-func fails(t *testing.T, book *grantbook.Book) (err error) {
+// waitUntilFailing waits until a book stops deciding, and returns why.
+func waitUntilFailing(t *testing.T, book *grantbook.Book) (err error) {
 	t.Helper()
 	start := time.Now()
 	Eventually(t, "the book to fail", func() bool {
@@ -53,7 +53,7 @@ func fails(t *testing.T, book *grantbook.Book) (err error) {
 	return err
 }
 
-func add(t *testing.T, book *grantbook.Book, tool string) {
+func addWithRetries(t *testing.T, book *grantbook.Book, tool string) {
 	t.Helper()
 	Eventually(t, "an add to succeed", func() bool {
 		_, err := book.Add(t.Context(), journaltest.Rule(tool))
@@ -72,7 +72,7 @@ func TestConformance(t *testing.T) {
 func TestThreeSupervisorsEndWithTheSameList(t *testing.T) {
 	t.Parallel()
 	url := natstest.Start(t, nil).ClientURL()
-	books := []*grantbook.Book{supervisor(t, url), supervisor(t, url), supervisor(t, url)}
+	books := []*grantbook.Book{openBook(t, url), openBook(t, url), openBook(t, url)}
 	var work sync.WaitGroup
 	for i, book := range books {
 		work.Go(func() {
@@ -87,11 +87,11 @@ func TestThreeSupervisorsEndWithTheSameList(t *testing.T) {
 		})
 	}
 	work.Wait()
-	add(t, books[0], "last")
-	want := Must(supervisor(t, url).List(t.Context()))
+	addWithRetries(t, books[0], "last")
+	want := Must(openBook(t, url).List(t.Context()))
 	Same(t, "grants", len(want), 3*15+1)
 	for _, book := range books {
-		allows(t, book, "last")
+		waitUntilAllowed(t, book, "last")
 		Same(t, "the list", Must(book.List(t.Context())), want)
 	}
 }
@@ -99,16 +99,16 @@ func TestThreeSupervisorsEndWithTheSameList(t *testing.T) {
 func TestARestartOfTheServer(t *testing.T) {
 	t.Parallel()
 	s := natstest.Start(t, nil)
-	book, other := supervisor(t, s.ClientURL()), supervisor(t, s.ClientURL())
-	add(t, book, "a")
+	book, other := openBook(t, s.ClientURL()), openBook(t, s.ClientURL())
+	addWithRetries(t, book, "a")
 	s.Stop()
-	WantFailure(t, fails(t, book), "cut off")
+	WantFailure(t, waitUntilFailing(t, book), "cut off")
 	if _, err := book.Add(t.Context(), journaltest.Rule("lost")); err == nil || errors.Is(err, grantbook.ErrUnknownOutcome) {
 		t.Errorf("an add while the server is down gives %v, want a definite error", err)
 	}
 	s.Resume()
-	add(t, other, "b")
-	allows(t, book, "b")
+	addWithRetries(t, other, "b")
+	waitUntilAllowed(t, book, "b")
 	Same(t, "grants", len(Must(book.List(t.Context()))), 2)
 }
 
@@ -117,9 +117,9 @@ func TestTheLossOfNodesInAClusterOfThree(t *testing.T) {
 	servers := natstest.Cluster(t, nil)
 	var books []*grantbook.Book
 	for _, s := range servers {
-		books = append(books, supervisor(t, s.ClientURL()))
+		books = append(books, openBook(t, s.ClientURL()))
 	}
-	add(t, books[0], "a")
+	addWithRetries(t, books[0], "a")
 	stopOne := func(leader bool) *natstest.Server {
 		i := -1
 		Eventually(t, "a stream leader", func() bool {
@@ -132,19 +132,19 @@ func TestTheLossOfNodesInAClusterOfThree(t *testing.T) {
 		return servers[i]
 	}
 	stopOne(true)
-	add(t, books[1], "b")
+	addWithRetries(t, books[1], "b")
 	for _, book := range books {
-		allows(t, book, "a")
-		allows(t, book, "b")
+		waitUntilAllowed(t, book, "a")
+		waitUntilAllowed(t, book, "b")
 	}
 
 	second := stopOne(false) // the leader that is left goes on answering, without a quorum
 	for _, book := range books {
-		WantFailure(t, fails(t, book), "the book cannot be read")
+		WantFailure(t, waitUntilFailing(t, book), "the book cannot be read")
 	}
 	second.Resume()
 	for _, book := range books {
-		allows(t, book, "b")
+		waitUntilAllowed(t, book, "b")
 	}
 }
 
@@ -153,9 +153,9 @@ func TestAConnectionThatIsCutSilently(t *testing.T) {
 	s := natstest.Start(t, nil)
 	network := newProxy(t, s.Addr().String())
 	stream := open(t, "nats://"+network.Addr().String())
-	cutOff, other := journaltest.OpenBook(t, stream), supervisor(t, s.ClientURL())
+	cutOff, other := journaltest.OpenBook(t, stream), openBook(t, s.ClientURL())
 	grants := Must(other.Add(t.Context(), journaltest.Rule("a")))
-	allows(t, cutOff, "a")
+	waitUntilAllowed(t, cutOff, "a")
 
 	network.cut.Store(true)
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
@@ -166,11 +166,11 @@ func TestAConnectionThatIsCutSilently(t *testing.T) {
 		t.Errorf("%v wraps a context's error", err)
 	}
 	Check(t, other.Revoke(t.Context(), grants[0].ID))
-	add(t, other, "b")
-	WantFailure(t, fails(t, cutOff), "cut off")
+	addWithRetries(t, other, "b")
+	WantFailure(t, waitUntilFailing(t, cutOff), "cut off")
 
 	network.cut.Store(false)
-	allows(t, cutOff, "b")
+	waitUntilAllowed(t, cutOff, "b")
 	Same(t, "the list", Must(cutOff.List(t.Context())), Must(other.List(t.Context())))
 }
 
