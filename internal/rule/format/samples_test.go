@@ -64,6 +64,26 @@ func TestThePolicyOfFormat2OpensWhole(t *testing.T) {
 	})
 }
 
+func TestTheBookAndPolicyOfAFolderOpenWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "book.jsonl")
+	Check(t, os.WriteFile(path, sample("format2/folder/book.jsonl"), 0o600))
+	book := journaltest.OpenBook(t, Must(journal.Open(path, nil)))
+	var rules []grantbook.Rule
+	for _, grant := range Must(book.List(t.Context())) {
+		rules = append(rules, grant.Rule)
+	}
+	const shop = "/tmp/example/shop"
+	Same(t, "the grants", rules, []grantbook.Rule{
+		{Tool: "*", Decision: grantbook.Allow, Under: ".", Command: "go", Args: []string{"test"}, Does: grantbook.Runs, Project: shop},
+		{Tool: "*", Decision: grantbook.Deny, Command: "npm", Args: []string{"publish"}, Project: shop},
+		{Tool: "*", Decision: grantbook.Deny, Host: "*.example.com", Note: "not for agents"},
+	})
+
+	policy := Must(grantbook.ReadPolicy(bytes.NewReader(sample("format2/folder/policy.jsonc"))))
+	Same(t, "the number of rules", len(policy.Rules), 28)
+	Same(t, "the first rule", policy.Rules[0], grantbook.Rule{Tool: "*", Decision: grantbook.Deny, Under: "~/.ssh", Note: "credentials stay with the human"})
+}
+
 func TestTheSampleRecordsAreWrittenAgainAsVersion2(t *testing.T) {
 	for _, name := range []string{"format1/journal.jsonl", "format2/journal.jsonl"} {
 		_, lines, _ := bytes.Cut(sample(name), []byte("\n")) // The first line is the header.
