@@ -145,6 +145,8 @@ func (r *Reader) notAnObject() error {
 
 	hint := "write a JSON object in braces"
 	switch {
+	case strings.Contains(text, "\x00"):
+		return r.errorAt(line, notUTF8)
 	case strings.HasPrefix(text, "#"):
 		hint = `start a comment with "//"`
 	case strings.HasPrefix(text, `"`):

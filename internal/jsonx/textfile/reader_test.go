@@ -56,6 +56,7 @@ var forms = map[string]string{
 	"joined with cat":          "\ufeff[" + first + "]\n\ufeff[" + second + "]",
 	"comments":                 "/*/ { */" + first + "{/**/\"b\": // \"}\n[{}] /* ] **/} // end",
 	"comments in Latin-1":      "// caf\xe9\n" + first + "{/* \xe9 */\"b\":[{}], // \xe9\n}",
+	"a NUL in a comment":       "// \x00\n" + first + "{/* \x00 */\"b\":[{}]}",
 	"comments and lone CRs":    "// x\r" + first + "\r{ // x\r\"b\":[{}],\r}",
 	"a comment ends in U+2028": first + "{ // x\u2028\n\"b\":[{}],}",
 }
@@ -97,6 +98,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		{utf16(array, unicode.LittleEndian, unicode.IgnoreBOM), "f:1: this is not UTF-8 text; save it as"},
 		{utf16(array, unicode.BigEndian, unicode.IgnoreBOM), "f:1: this is not UTF-8 text"},
 		{utf16(first, unicode.LittleEndian, unicode.IgnoreBOM), "f:1: this is not UTF-8 text"},
+		{utf16("// x\n{}", unicode.LittleEndian, unicode.IgnoreBOM), "f:1: this is not UTF-8 text"},
 		{"x", `f:1: "x" is not a JSON object`},
 		{"\n{/*\n*/\"a\":[1,],\n'b':2}", "f:4: not valid JSON (invalid character"},
 		{`{"a":"C:\work"}`, "double each backslash"},

@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// notUTF8 explains a NUL byte where JSON should be.
+const notUTF8 = "this is not UTF-8 text; save it as UTF-8, or as UTF-16 with a byte order mark"
+
 // A scanner copies text from its input to buf, and counts lines. It knows
 // strings and comments, because a bracket inside them does not end an object.
 type scanner struct {
@@ -26,6 +29,9 @@ func (s *scanner) scanObject() (maxDepth int, err error) {
 	depth, maxDepth := 1, 1
 	for depth > 0 {
 		c, err := s.readByte()
+		if c == 0 && err == nil {
+			return 0, s.errorAt(s.line, notUTF8)
+		}
 		switch c {
 		case '{', '[':
 			depth++
@@ -127,9 +133,6 @@ func (s *scanner) readByte() (byte, error) {
 	c, err := s.in.ReadByte()
 	if err != nil {
 		return 0, err
-	}
-	if c == 0 {
-		return 0, s.errorAt(s.line, "this is not UTF-8 text; save it as UTF-8, or as UTF-16 with a byte order mark")
 	}
 	s.buf = append(s.buf, c)
 	if c == '\n' {
