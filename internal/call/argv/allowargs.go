@@ -47,10 +47,10 @@ func (c *Command) MayLeaveOut(count int, strict bool) bool {
 
 // countOptionalArgs returns how many of the last arguments an allow with args need not name.
 func (u *usage) countOptionalArgs(args []Word) int {
-	end := 0
+	end := u.UnsafeEnd
 	for _, o := range u.Options {
 		if o.Kind == catalog.Spelled || o.Kind == catalog.SpelledFlag || o.Kind == catalog.Inline {
-			end = o.Start + 1
+			end = max(end, o.Start+1)
 		}
 	}
 	for prefix := range strings.FieldsSeq(cmp.Or(u.Entry.SpelledPrefixes, u.Program.SpelledPrefixes)) {

@@ -88,8 +88,9 @@ const (
 type File struct {
 	Word
 	Effect  catalog.Effect // Reads or Edits
-	Removed bool           // it is removed or moved away, with all below it
+	Removed bool           // it is removed, moved away or replaced, with all below it
 	Folder  bool           // it is most likely a folder
+	Copies  []File         // of a destination: what is made there if it is a folder
 }
 
 // An Assignment is a variable that a command sets.

@@ -27,7 +27,7 @@ func (c *Command) readDangers() {
 	}
 	var visit func(entry *catalog.Program, names []string)
 	visit = func(entry *catalog.Program, names []string) {
-		if !MayBegin(c.Args(), Want(names, Verbatim), false) {
+		if !MayBegin(c.Args(), Want(names, Wildcards), false) {
 			return
 		}
 		c.addDangersOf(entry)

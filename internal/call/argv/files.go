@@ -2,7 +2,6 @@ package argv
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,122 +11,13 @@ import (
 // workingDirectory is the file of a command that reads where it runs.
 var workingDirectory = File{Word: Literal("."), Effect: catalog.Reads, Folder: true}
 
-// readEffect sets a command's effect and its files.
-func (c *Command) readEffect() {
-	u := &c.usage
-	if c.asksForVersion() {
-		c.Effect = catalog.Reads
-		return
-	}
-	operands := c.takeScript()
-	isHarmless := u.optionsAreHarmless() && u.operandsAreHarmless()
-	switch u.Entry.Language {
-	case catalog.Sed:
-		isHarmless = c.readSedScripts(operands) && isHarmless
-	case catalog.Awk:
-		isHarmless = !slices.ContainsFunc(c.scripts, isUnsafeAwk) && isHarmless
-	case catalog.GitHubAPI:
-		isHarmless = isGitHubRead(u) && isHarmless
-	}
-	isHarmless = isHarmless && !slices.ContainsFunc(c.scripts, u.hasUnsafeWord)
-	c.addFiles(operands)
-	if !isHarmless || !c.IsGenuine() {
-		return
-	}
-	c.Effect = u.Entry.Effect
-	if u.hasKind(catalog.Editing) {
-		c.Effect = max(c.Effect, catalog.Edits)
-	}
-	c.ReadsService = u.Entry.Service
-}
-
-// scriptWord finds a word of a script, with the dot that makes it the name of a field.
-var scriptWord = regexp.MustCompile(`\.?\w+`)
-
-func (u *usage) hasUnsafeWord(script operand) bool {
-	if u.Entry.UnsafeWords == "" {
-		return false
-	}
-	isUnsafe := func(word string) bool { return catalog.Has(u.Entry.UnsafeWords, word) }
-	return !script.Readable() || slices.ContainsFunc(scriptWord.FindAllString(script.Text, -1), isUnsafe)
-}
-
-// asksForVersion reports whether a known program is only asked about itself.
-func (c *Command) asksForVersion() bool {
-	args := c.Args()
-	return len(args) == 1 && args[0].Readable() && args[0].Text == "--version" &&
-		c.IsGenuine()
-}
-
-// optionsAreHarmless reports whether the options keep the command to its entry's
-// effect. One that writes a file does, because that is an action of its own.
-func (u *usage) optionsAreHarmless() bool {
-	if u.HasUnknownOption || u.HasHiddenOption && !u.Entry.AnyOption {
-		return false
-	}
-	return !u.hasOption(func(o option) bool {
-		switch o.Kind {
-		case catalog.Unsafe, catalog.SpelledFlag, catalog.Spelled, catalog.Inline, catalog.CommandLine, catalog.RunsUnseen:
-			return true
-		case catalog.Config:
-			return !hasGitKey(catalog.GitHarmlessKeys, o.Value)
-		case catalog.Editing:
-			// The value is the suffix of a backup, and a slash would put that elsewhere.
-			return strings.Contains(o.Value.Text, "/") || !o.Value.Readable()
-		default:
-			return false
-		}
-	})
-}
-
-func (u *usage) operandsAreHarmless() bool {
-	listing := u.hasOption(func(o option) bool { return o.Listing })
-	switch u.Entry.Operands {
-	case catalog.NoOperands:
-		return listing || len(u.Operands) == 0
-	case catalog.OneOperand:
-		return listing || len(u.Operands) == 0 || len(u.Operands) == 1 && !u.Operands[0].MayBeSeveral()
-	case catalog.Formats:
-		return listing || !slices.ContainsFunc(u.Operands, func(o operand) bool { return !strings.HasPrefix(o.PlainPrefix(), "+") || o.Splits })
-	case catalog.InputThenOutput:
-		return !slices.ContainsFunc(u.Operands, func(o operand) bool { return o.MayBeSeveral() })
-	default:
-		return !u.UnknownSubcommand
-	}
-}
-
-// takeScript sets aside the patterns or scripts of a program such as grep or sed, and
-// returns the operands that are left.
-func (c *Command) takeScript() []operand {
-	u := &c.usage
-	operands := u.Operands
-	if u.Entry.Operands != catalog.PatternThenFiles {
-		return operands
-	}
-	if u.hasKind(catalog.Editing) && len(operands) > 0 && operands[0].Text == "" {
-		operands = operands[1:] // On macOS this is the suffix in: sed -i '' SCRIPT FILE.
-	}
-	for _, o := range u.Options {
-		if o.GivesPattern && o.IsHarmless() && o.HasValue {
-			c.scripts = append(c.scripts, operand{o.Value, o.End - 1})
-		}
-	}
-	if len(operands) == 0 || u.hasOption(func(o option) bool { return o.GivesPattern }) {
-		return operands
-	}
-	c.scripts = append(c.scripts, operands[0])
-	if operands[0].MayBeSeveral() {
-		return operands // All but the first of its words would be files.
-	}
-	return operands[1:]
-}
-
 // addFiles records the files that a command's operands and options name.
 func (c *Command) addFiles(operands []operand) {
 	u := &c.usage
 	for i, o := range operands {
 		if f, isFile := u.fileOf(o, i, len(operands)); isFile {
 			c.addFile(f)
+			c.addBackup(f)
 		}
 	}
 	if u.Entry.Dir == catalog.AlwaysDir || len(operands) == 0 && u.readsDirByDefault() {
@@ -140,20 +30,28 @@ func (c *Command) addFiles(operands []operand) {
 			c.addFile(File{Word: o.Value, Effect: catalog.Reads})
 		case o.Kind == catalog.TargetFolder && o.HasValue:
 			c.addFile(File{Word: o.Value, Effect: catalog.Edits, Folder: true})
-		case takesFiles && u.Entry.Effect != catalog.Runs && u.mayBeOperand(o, operands):
+		case takesFiles && u.Entry.Effect != catalog.Runs && o.spillsIntoOperands():
 			c.addFile(File{Word: o.Value, Effect: u.Entry.Effect})
 		}
 	}
+	if u.Entry.Operands == catalog.CopiedFiles || u.Entry.Operands == catalog.MovedFiles {
+		c.findCopies()
+	}
 }
 
-// mayBeOperand reports whether an option's value may be an operand that matters.
-func (u *usage) mayBeOperand(o option, operands []operand) bool {
-	if o.Value.Splits || o.Value.Glob && o.End > o.Start+1 {
-		return true // All but the first of its words would be operands.
+// spillsIntoOperands reports whether the value may be several words, of which all but the
+// first would be operands.
+func (o option) spillsIntoOperands() bool {
+	return o.Value.Splits || o.Value.Glob && o.End > o.Start+1
+}
+
+// addBackup adds the copy of an edited file that a suffix asks for, as in "sed -i.bak".
+func (c *Command) addBackup(f File) {
+	for _, o := range c.usage.Options {
+		if o.Kind == catalog.Editing && o.Attached && o.Value.Text != "" {
+			c.addFile(File{Word: f.followedBy(o.Value), Effect: catalog.Edits})
+		}
 	}
-	// BSD's utilities read no options after the first operand.
-	followsOperand := len(operands) > 0 && o.Start > operands[0].Index && o.End > o.Start+1
-	return followsOperand && u.Entry == u.Program && u.Entry.Syntax == catalog.GNU && o.IsHarmless() && o.Value.mayLeaveDir()
 }
 
 func (u *usage) readsDirByDefault() bool {
@@ -175,7 +73,7 @@ func (u *usage) fileOf(o operand, i, count int) (File, bool) {
 	case catalog.ReadFiles, catalog.PatternThenFiles:
 		return read, true
 	case catalog.Revisions:
-		return read, o.mayLeaveDir()
+		return read, o.mayLeaveDir() || u.has("--no-index") // With that, git diff opens them as files.
 	case catalog.InputThenOutput:
 		return choose(i == 0, read, edited), true
 	case catalog.EditedFiles:
@@ -203,38 +101,94 @@ func choose(condition bool, ifTrue, ifFalse File) File {
 
 func (c *Command) addFile(f File) {
 	// To a program that reads, "-" is standard input. To rm it is a file.
-	isStandardInput := f.Text == "-" && f.Effect == catalog.Reads
-	if f.IsPipe || f.Readable() && (isStandardInput || !f.Removed && catalog.Has(catalog.Streams, f.Text)) {
+	isStandardInput := f.Readable() && f.Text == "-" && f.Effect == catalog.Reads
+	if isStandardInput || f.IsPipe || f.isOnlyStream() && (f.Effect == catalog.Reads || c.usage.writesIntoFiles()) {
 		return
 	}
 	c.Files = append(c.Files, f)
 }
 
+// isOnlyStream reports whether the file is a stream such as /dev/null. To write to
+// /dev/stdin is to write to the file that the input comes from.
+func (f File) isOnlyStream() bool {
+	return f.IsStream() && (f.Effect == catalog.Reads || f.Text != "/dev/stdin")
+}
+
+// writesIntoFiles reports whether the command opens what it changes, and does not remove or
+// replace it. "cp a /dev/null" does, but "mv a /dev/null" and "cp -P link /dev/null" do not.
+func (u *usage) writesIntoFiles() bool {
+	switch u.Entry.Operands {
+	case catalog.RemovedFiles, catalog.MovedFiles:
+		return false
+	case catalog.CopiedFiles:
+		return len(u.Options) == 0
+	default:
+		return !u.hasKind(catalog.Editing)
+	}
+}
+
+func (f File) isSameAs(other File) bool {
+	return f.Text == other.Text && f.Effect == other.Effect && f.Removed == other.Removed
+}
+
+func (f File) isDestination() bool { return f.Effect == catalog.Edits && !f.Removed }
+
+// findCopies notes what cp or mv makes in its destination if that is a folder.
+func (c *Command) findCopies() {
+	u := &c.usage
+	at := slices.IndexFunc(c.Files, File.isDestination)
+	if at < 0 {
+		return
+	}
+	folder := &c.Files[at]
+	takesTrees := u.Entry.Operands == catalog.MovedFiles || u.hasOption(func(o option) bool { return o.Recursive })
+	if u.has("-T --no-target-directory") {
+		folder.Copies = []File{{Word: folder.Word, Effect: catalog.Edits, Removed: takesTrees}}
+		return
+	}
+	for _, source := range c.Files {
+		if source.isDestination() {
+			continue
+		}
+		name := source.DropPrefix(len(source.Text) - len(lastName(source.Text)))
+		made := File{Word: folder.followedBy(Literal("/")).followedBy(name), Effect: catalog.Edits, Removed: takesTrees && name.Readable()}
+		// BSD's cp takes "stage/" as every cp takes "stage/.": for what is in that folder.
+		copiesContent := name.Text == "." || name.Text == ".." || u.Entry.Operands == catalog.CopiedFiles && strings.HasSuffix(name.Text, "/")
+		if made.Removed && copiesContent {
+			made.Word = folder.Word
+		}
+		folder.Copies = append(folder.Copies, made)
+	}
+}
+
+// isSurelyFolder reports whether the words show that a destination is a folder.
+func (f File) isSurelyFolder() bool {
+	last := path.Base(f.Text)
+	return f.Folder || len(f.Copies) > 1 || strings.HasSuffix(f.Text, "/") || last == "." || last == ".." || last == "~"
+}
+
+// LikelyCopies returns a destination's Copies, unless it is named like a file, as in "cp a.pem b.txt".
+func (f File) LikelyCopies() []File {
+	if !f.isSurelyFolder() && strings.Contains(strings.TrimLeft(path.Base(f.Text), "."), ".") && !strings.HasSuffix(f.Text, ".d") {
+		return nil
+	}
+	return f.Copies
+}
+
 // AlsoChanges returns the files that the command may change besides its Files: what cp and
 // mv make if their destination is a folder, and an operand of git checkout if that is no
 // branch. sure says that it does change them.
-func (c *Command) AlsoChanges() (copies []Word, sure bool) {
-	entry := c.usage.Entry
-	if entry != nil && entry.MayChangeOperands {
-		return wordsOf(c.usage.Operands), false
-	}
-	if entry == nil || entry.Operands != catalog.CopiedFiles && entry.Operands != catalog.MovedFiles || len(c.Files) < 2 {
-		return nil, false
-	}
-	isDestination := func(f File) bool { return f.Effect == catalog.Edits && !f.Removed }
-	at := slices.IndexFunc(c.Files, isDestination)
-	if at < 0 {
-		return nil, false
-	}
-	folder := c.Files[at]
-	for _, source := range c.Files {
-		if !isDestination(source) {
-			copies = append(copies, folder.join(source.DropPrefix(len(source.Text)-len(lastName(source.Text)))))
+func (c *Command) AlsoChanges() (files []File, sure bool) {
+	if entry := c.usage.Entry; entry != nil && entry.MayChangeOperands {
+		for _, o := range c.usage.Operands {
+			files = append(files, File{Word: o.Word, Effect: catalog.Edits})
 		}
+		return files, false
 	}
-	last := path.Base(folder.Text)
-	sure = folder.Folder || len(copies) > 1 || strings.HasSuffix(folder.Text, "/") || last == "." || last == ".." || last == "~"
-	return copies, sure
+	if at := slices.IndexFunc(c.Files, File.isDestination); at >= 0 {
+		return c.Files[at].Copies, c.Files[at].isSurelyFolder()
+	}
+	return nil, false
 }
 
 // lastName returns the end of a path from its last segment on.

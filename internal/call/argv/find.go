@@ -2,7 +2,6 @@ package argv
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
@@ -67,7 +66,7 @@ func (r *findReader) readPrimary() {
 	case !word.Readable() || option == nil:
 		r.onlyReads = false
 	case option.Kind == catalog.CommandLine:
-		r.readExec(strings.HasSuffix(option.Name, "dir"))
+		r.readExec(option.Name)
 	case option.Name == "-delete":
 		r.addDeletion()
 	case option.TakesValue() && r.next < len(r.args):
@@ -96,22 +95,30 @@ func (r *findReader) readValue(option *catalog.Option) Word {
 	return value
 }
 
-// readExec lists the command of -exec and its kin, which ends at ";" or at "{} +".
-func (r *findReader) readExec(inOtherDir bool) {
+// readExec lists the command of -exec and its kin, which ends at ";". Except with -ok, it also
+// ends at "{} +".
+func (r *findReader) readExec(name string) {
 	rest := r.args[r.next:]
 	end := 0
-	for end < len(rest) && rest[end].Text != ";" && (end == 0 || rest[end].Text != "+" || rest[end-1].Text != "{}") {
-		end++
+	for ; end < len(rest); end++ {
+		followsPlaceholder := end > 0 && rest[end-1].Text == "{}"
+		word := rest[end]
+		if word.Text == ";" || word.Text == "+" && followsPlaceholder && !strings.HasPrefix(name, "-ok") {
+			break
+		}
+		// BSD's find looks only at the first character. If the command ends here, the
+		// words after it are find's own.
+		endsInBSD := strings.HasPrefix(word.Text, ";") || strings.HasPrefix(word.Text, "+") && followsPlaceholder
+		if endsInBSD || word.Expanded && word.Plain < len(word.Text) {
+			r.onlyReads = false
+		}
 	}
 	r.next = min(r.next+end+1, len(r.args))
-	if slices.ContainsFunc(rest[:end], func(word Word) bool { return word.Expanded && word.Plain < len(word.Text) }) {
-		r.onlyReads = false // The word may be ";", and then the words after it are find's own.
-	}
 	if end == 0 {
 		return
 	}
 	step := r.command.readInner(markPlaceholders(rest[:end], "{}", true), false)
-	step.OptionEnd, step.Elsewhere = r.next, inOtherDir
+	step.OptionEnd, step.Elsewhere = r.next, strings.HasSuffix(name, "dir")
 	r.command.addStep(step)
 }
 

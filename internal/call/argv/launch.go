@@ -48,7 +48,7 @@ func (c *Command) launch() {
 			c.launchLine([]Word{o.Value})
 		}
 	}
-	operands := u.Operands[min(how.Before, len(u.Operands)):]
+	operands := u.Operands[u.countBeforeCommand():]
 	if how.Dashes {
 		operands = slices.DeleteFunc(slices.Clone(operands), func(o operand) bool { return o.Index < u.afterDashes })
 	}
@@ -60,6 +60,15 @@ func (c *Command) launch() {
 	default:
 		c.launchWords(words)
 	}
+}
+
+// countBeforeCommand returns how many of a launcher's operands are its own.
+func (u *usage) countBeforeCommand() int {
+	how := u.Entry.Launch
+	if how.OnlyNumber && len(u.Operands) > 0 && u.Operands[0].Readable() && strings.Trim(u.Operands[0].Text, digits+"+- ") != "" {
+		return 0
+	}
+	return min(how.Before, len(u.Operands))
 }
 
 // launchFromProgram adds what a program starts whose main job is another: the module
@@ -154,13 +163,21 @@ func (c *Command) takeAssignments(words []Word) []Word {
 
 // withAddedWords returns a command with the unknown words that xargs adds to it.
 func withAddedWords(u *usage, words []Word) []Word {
+	addsToo := false
 	for _, o := range slices.Backward(u.Options) {
 		if o.Placeholder && !o.Value.Readable() {
 			return []Word{o.Value} // Any of the words may hold the placeholder.
 		}
 		if o.Placeholder {
-			return markPlaceholders(words, cmp.Or(o.Value.Text, "{}"), false)
+			words = markPlaceholders(words, cmp.Or(o.Value.Text, "{}"), false)
+			if !addsToo {
+				return words
+			}
+			break
 		}
+		// GNU's xargs drops the placeholder if a count follows it, except for -n 1.
+		countsWords := catalog.Has("-n --max-args", o.Name) && o.Value.Text != "1"
+		addsToo = addsToo || countsWords || catalog.Has("-L -l --max-lines", o.Name)
 	}
 	return append(slices.Clip(words), Unknown("…"))
 }

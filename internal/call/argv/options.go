@@ -26,6 +26,11 @@ type usage struct {
 	FirstUnknown     int
 	// HasHiddenOption says that an unreadable word may be any option.
 	HasHiddenOption bool
+	// UnsafeEnd counts the arguments up to the last that may do more than the entry says,
+	// although it is no such option: one of its UnsafeValues, or a value that may be an option.
+	UnsafeEnd int
+	// isBSD says that the arguments are read as BSD's program would, and not GNU's.
+	isBSD bool
 	// afterDashes is the index of the word after "--", or 0 if there is none.
 	afterDashes int
 }
@@ -37,6 +42,8 @@ type option struct {
 	HasValue bool
 	// Start and End are the range of arguments that hold the option and its value.
 	Start, End int
+	// IsUnclear says that the program may take it otherwise, as it may an abbreviation.
+	IsUnclear bool
 }
 
 // An operand is a word that is no option, with its index among the arguments.
@@ -73,7 +80,7 @@ type optionParser struct {
 // parse fills in the usage of a known program. It also marks the words that are
 // surely an option's value.
 func (u *usage) parse(program *catalog.Program, args []Word) {
-	*u = usage{Program: program, Entry: program}
+	*u = usage{Program: program, Entry: program, isBSD: u.isBSD}
 	p := optionParser{usage: u, args: args}
 	optionsEnded := false
 	for p.next < len(args) {
@@ -97,6 +104,7 @@ func (u *usage) parse(program *catalog.Program, args []Word) {
 			optionsEnded = p.readOperand(word)
 		}
 	}
+	u.findUnsafeValues(args)
 }
 
 // readOperand takes a word as a subcommand or as an operand, and reports whether the
@@ -119,11 +127,11 @@ func (p *optionParser) readOperand(word Word) (endsOptions bool) {
 	switch p.Entry.Operands {
 	case catalog.Command:
 		// Some launchers take options between their operands and the command.
-		return !p.Entry.Launch.Dashes && (p.Entry.Role != catalog.Launcher || len(p.Operands) > p.Entry.Launch.Before)
+		return !p.Entry.Launch.Dashes && (p.Entry.Role != catalog.Launcher || len(p.Operands) > p.countBeforeCommand())
 	case catalog.Script, catalog.OneOperand:
 		return true
 	default:
-		return p.UnknownSubcommand && p.Entry.Launch.Unknown
+		return p.isBSD || p.Entry.Order == catalog.OptionsFirst || p.UnknownSubcommand && p.Entry.Launch.Unknown
 	}
 }
 
@@ -152,10 +160,22 @@ func (p *optionParser) readOption(word Word) {
 		}
 		name := "-" + word.Text[i:i+1]
 		if option := p.Entry.Option(name); option != nil && option.TakesValue() {
-			p.addOption(name, word.DropPrefix(i+1), i+1 < len(word.Text))
+			p.addLetterWithValue(name, word.DropPrefix(i+1))
 			return
 		}
 		p.addOption(name, Word{}, false)
+	}
+}
+
+// addLetterWithValue records a one-letter option that takes a value, given the rest of its word.
+func (p *optionParser) addLetterWithValue(name string, rest Word) {
+	if p.Entry.ShortValue != catalog.KeepsEquals && strings.HasPrefix(rest.PlainPrefix(), "=") {
+		p.addOption(name, rest.DropPrefix(len("=")), true)
+		return
+	}
+	p.addOption(name, rest, rest.Text != "")
+	if p.Entry.ShortValue == catalog.NeedsEquals && rest.Text != "" {
+		p.Options[len(p.Options)-1].IsUnclear = true
 	}
 }
 
@@ -170,37 +190,88 @@ func (p *optionParser) addOption(name string, value Word, hasValue bool) {
 		return
 	}
 	o := option{Option: known, Value: value, HasValue: hasValue, Start: p.next - 1}
+	isAbbreviated := strings.TrimLeft(name, "-") != strings.TrimLeft(known.Name, "-")
+	// To npm, "--json=run" is a flag and then an operand.
+	hasStrayValue := hasValue && !known.TakesValue() && value.Text != "true" && value.Text != "false"
+	o.IsUnclear = isAbbreviated || hasStrayValue
+	if known.Pair && p.next < len(p.args) {
+		p.takeValue(known)
+	}
 	if !hasValue && p.nextIsValueOf(known) {
-		o.Value, o.HasValue = p.args[p.next], true
-		if o.Value.Splits {
-			p.HasHiddenOption = true
-		} else if !p.mayBeValue {
-			p.args[p.next].IsValue = true
-		}
-		p.next++
+		o.Value, o.HasValue = p.takeValue(known), true
 	}
 	o.End = p.next
 	p.Options = append(p.Options, o)
 }
 
+// takeValue takes the next word as an option's value.
+func (p *optionParser) takeValue(of *catalog.Option) Word {
+	value := p.args[p.next]
+	if value.Splits {
+		p.HasHiddenOption = true
+	} else if !p.mayBeValue {
+		p.args[p.next].IsValue = true
+	}
+	p.next++
+	if p.mayPassForOption(value, of) {
+		p.UnsafeEnd = p.next
+	}
+	return value
+}
+
+// mayPassForOption reports whether a program may take an option's value for another option.
+// Some leave an option without its value rather than take a word that starts with a dash,
+// and git log picks out some options before it reads the others.
+func (p *optionParser) mayPassForOption(value Word, of *catalog.Option) bool {
+	if !value.IsOption() || of.GivesPattern || of.NextInBSD || strings.Contains(digits, value.Text[1:2]) {
+		return false
+	}
+	name, _, _ := strings.Cut(value.Text, "=")
+	whole, firstLetter := p.Entry.Option(name), p.Entry.Option(value.Text[:2])
+	isHarmful := func(o *catalog.Option) bool { return o != nil && !o.IsHarmless() }
+	if p.Entry.Effect == catalog.Runs {
+		// Such an entry promises only that its harmful options are seen.
+		return isHarmful(whole)
+	}
+	isListed := whole != nil || isHarmful(firstLetter) || value.Text == "--"
+	return isListed || !of.Dashed && !p.Entry.AnyOption
+}
+
 func (p *optionParser) nextIsValueOf(option *catalog.Option) bool {
-	if !option.TakesValue() || option.Attached || p.next == len(p.args) {
+	isOnlyAttached := option.Attached && (!p.isBSD || !option.NextInBSD)
+	if !option.TakesValue() || isOnlyAttached || p.next == len(p.args) {
 		return false
 	}
 	next := p.args[p.next]
 	if option.Numeric {
 		return !next.Readable() && !next.Splits || strings.Trim(next.Text, "0123456789.") == ""
 	}
-	// Git rejects some clusters and abbreviations only after it has obeyed the next option.
-	if p.args[p.next-1].Text != option.Name && next.IsOption() {
-		name, _, _ := strings.Cut(next.Text, "=")
-		if other := p.Entry.Option(name); other != nil && other.Kind >= catalog.WritesHere {
-			p.HasUnknownOption = true
-			return false
-		}
-	}
 	// After an unknown option, what looked like this option may have been a value.
 	return !next.IsOption() || !p.mayBeValue && !p.afterUnknown
+}
+
+// findUnsafeValues looks for the entry's UnsafeValues.
+func (u *usage) findUnsafeValues(args []Word) {
+	for _, unsafe := range u.Entry.UnsafeValues {
+		for _, o := range u.Options {
+			if o.HasValue && catalog.Has(unsafe.Of, o.Name) && o.Value.mayBeUnsafe(&unsafe) {
+				u.UnsafeEnd = max(u.UnsafeEnd, o.End)
+			}
+		}
+		for i, arg := range args {
+			isUnknownFile := !arg.Readable() && u.Entry.Operands.AreFiles()
+			if unsafe.Of == "" && !isUnknownFile && arg.mayBeUnsafe(&unsafe) {
+				u.UnsafeEnd = max(u.UnsafeEnd, i+1)
+			}
+		}
+	}
+}
+
+func (w Word) mayBeUnsafe(unsafe *catalog.UnsafeValue) bool {
+	if w.Readable() {
+		return unsafe.Matches(w.Text)
+	}
+	return !w.expandsToNumber()
 }
 
 func isLongOption(text string) bool { return strings.HasPrefix(text, "--") }
@@ -220,7 +291,7 @@ func (u *usage) withoutSkipped(args []Word) []Word {
 	for _, o := range u.Options {
 		for i := o.Start; i < min(o.End, end); i++ {
 			dropped[i] = true
-			kept[i] = kept[i] || !o.Skipped || o.Value.Splits || o.Value.Glob
+			kept[i] = kept[i] || !o.Skipped || o.IsUnclear || o.Value.Splits || o.Value.Glob
 		}
 	}
 	var main []Word

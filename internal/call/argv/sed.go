@@ -3,53 +3,127 @@ package argv
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
 // readSedScripts reports whether a sed command's scripts only transform text. It also adds a
-// write for each file that they write to. files are the operands after the script.
-func (c *Command) readSedScripts(files []operand) bool {
-	if len(c.scripts) == 0 || slices.ContainsFunc(c.scripts, func(script operand) bool { return !script.Readable() }) {
+// write for each file that they write to.
+func (c *Command) readSedScripts() bool {
+	if len(c.scripts) == 0 || !AllReadable(wordsOf(c.scripts)) {
 		return false
 	}
-	texts := make([]string, len(c.scripts))
-	for i, script := range c.scripts {
-		texts[i] = script.Text
-	}
-	script := readSed(strings.Join(texts, "\n"))
+	script := readSed(joinSedScripts(c.scripts))
 	for _, name := range script.written {
 		c.addWrite(c.scripts[len(c.scripts)-1].Index+1, File{Word: Literal(name)})
 	}
-	// On macOS, -i takes the next word as a suffix, and the word after it is the script.
-	mayBeSuffix := c.usage.hasKind(catalog.Editing) && len(texts) == 1 && !strings.Contains(texts[0], "/")
-	if mayBeSuffix && len(files) > 1 && readSed(files[0].Text).unsafe {
-		return false
+	return !script.runs && !script.opensFiles && !script.invalid
+}
+
+func joinSedScripts(scripts []operand) string {
+	texts := make([]string, len(scripts))
+	for i, script := range scripts {
+		texts[i] = script.Text
 	}
-	return !script.unsafe && !script.invalid
+	return strings.Join(texts, "\n")
+}
+
+// failsInBSDSed reports whether BSD's sed would stop before it changes any of its files. It
+// does for most commands that are meant for GNU's: in "sed -i s/a/b/ main.go" it takes the
+// script for a suffix and the file for the script. Even then it has emptied the files of the
+// script's w commands, so those are added.
+func (c *Command) failsInBSDSed(files []operand) bool {
+	script := readSed(joinSedScripts(c.scripts))
+	for _, name := range script.written {
+		// To BSD, "web/app.js" writes to "eb/app.js", in a folder that nobody has.
+		isRestOfPath := name != "" && unicode.IsLetter(rune(name[0])) && strings.Contains(name, "/") &&
+			strings.Contains(joinSedScripts(c.scripts), "w"+name)
+		if file := Literal(name); name != "" && (!isRestOfPath || file.mayLeaveDir()) {
+			c.addFile(File{Word: file, Effect: catalog.Edits})
+		}
+	}
+	at := slices.IndexFunc(c.usage.Options, func(o option) bool { return o.NextInBSD && o.Value.Text != "" })
+	if at < 0 {
+		return false // With no suffix, or an empty one, the command is meant as BSD reads it.
+	}
+	suffix := c.usage.Options[at].Value.Text
+	backupLacksFolder := strings.Contains(suffix, "/") && !strings.Contains(suffix, "/../")
+	// A glob is taken for the files that it is meant to be. BSD has no e command.
+	isNoScript := (script.invalid || script.runs) && !script.opensFiles || len(c.scripts) > 0 && c.scripts[0].Glob
+	return len(files) == 0 || backupLacksFolder || isNoScript
+}
+
+// splitSedScripts sets aside the operands that the other sed takes for a script, and that no
+// real file is named like. To GNU's, the "/^#/d" of "sed -i ” /^#/d a" is a file.
+func splitSedScripts(operands, otherScripts []operand) (files, scripts []operand) {
+	for _, file := range operands {
+		isScript := slices.ContainsFunc(otherScripts, func(script operand) bool { return script.Index == file.Index })
+		if !isScript || !file.Readable() || mayNameFile(file.Text) || readSed(file.Text).invalid {
+			files = append(files, file)
+		} else {
+			scripts = append(scripts, file)
+		}
+	}
+	return files, scripts
+}
+
+// mayNameFile reports whether a script for sed may be the path of a file too, as /home/ann/notes is.
+func mayNameFile(script string) bool {
+	segments := strings.Split(script, "/")
+	isInTopFolder := len(segments) > 2 && segments[0] == "" && catalog.Has(catalog.TopFolders, strings.ToLower(segments[1]))
+	if isInTopFolder || slices.Contains(segments, "..") {
+		return true
+	}
+	endsInCommand := len(strings.TrimLeft(segments[len(segments)-1], digits)) <= 1
+	return !endsInCommand && !strings.ContainsAny(script, "^$*[]{}\\;|!,#=\n")
 }
 
 // sedScript is what a script for sed does.
 type sedScript struct {
-	unsafe  bool     // it reads, writes or runs something by itself
-	invalid bool     // it could not be read to its end
-	written []string // the files of its w commands and flags
+	runs       bool     // it has an e command or flag
+	opensFiles bool     // it reads or writes a file by itself
+	invalid    bool     // it could not be read to its end
+	written    []string // the files of its w commands and flags
 }
 
-// readSed reads a script in the two ways that seds do. They disagree on whether a
-// delimiter inside […] ends a regular expression.
+// A sedDialect is one way in which seds read a script.
+type sedDialect struct {
+	knowsBrackets bool   // a delimiter inside […] does not end a regular expression
+	labelEnds     string // the characters that end a label
+}
+
+// sedDialects starts with that of today's GNU sed. In BSD's, a label is the rest of its line.
+var sedDialects = []sedDialect{
+	{knowsBrackets: true, labelEnds: "; \t\n}#"},
+	{knowsBrackets: true, labelEnds: "; \t\n"},
+	{knowsBrackets: true, labelEnds: "\n"},
+	{labelEnds: "; \t\n}"},
+}
+
+// readSed returns what a script does in any dialect. It is invalid if it is so in the first.
 func readSed(text string) sedScript {
-	modern, naive := sedReader{rest: text, knowsBrackets: true}, sedReader{rest: text}
-	modern.readAll()
-	naive.readAll()
-	modern.unsafe = modern.unsafe || naive.unsafe
-	return modern.sedScript
+	var script sedScript
+	for i, dialect := range sedDialects {
+		r := sedReader{sedDialect: dialect, rest: text}
+		r.readAll()
+		if i == 0 {
+			script.invalid = r.invalid
+		}
+		script.runs, script.opensFiles = script.runs || r.runs, script.opensFiles || r.opensFiles
+		for _, name := range r.written {
+			if !slices.Contains(script.written, name) {
+				script.written = append(script.written, name)
+			}
+		}
+	}
+	return script
 }
 
 type sedReader struct {
 	sedScript
-	rest          string
-	knowsBrackets bool
+	sedDialect
+	rest string
 }
 
 const (
@@ -109,9 +183,8 @@ func (r *sedReader) readCommand(command byte) {
 	case command == '#':
 		r.takeUntil("\n")
 	case command == ':' || command == 'b' || command == 't' || command == 'T':
-		// Some seds end a label at a semicolon or a space, so what follows counts as commands.
 		r.skip(" \t")
-		r.takeUntil("; \t\n}")
+		r.takeUntil(r.labelEnds)
 	case command == 'a' || command == 'i' || command == 'c':
 		r.readText()
 	case (command == 's' || command == 'y') && r.rest != "":
@@ -121,10 +194,13 @@ func (r *sedReader) readCommand(command byte) {
 		// The flags w and e are then read as the commands of those names.
 		r.skip(digits + "gpiImM \t")
 	case command == 'w' || command == 'W':
-		r.unsafe = true
+		r.opensFiles = true
 		r.written = append(r.written, strings.TrimLeft(r.takeUntil("\n"), " \t"))
-	case command == 'e' || command == 'r' || command == 'R':
-		r.unsafe = true
+	case command == 'r' || command == 'R':
+		r.opensFiles = true
+		r.takeUntil("\n")
+	case command == 'e':
+		r.runs = true
 		r.takeUntil("\n")
 	default:
 		r.invalid = true

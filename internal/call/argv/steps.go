@@ -51,6 +51,8 @@ func (c *Command) readOptionSteps() {
 			c.Chdirs = append(c.Chdirs, Unknown("…"))
 		case o.Kind == catalog.WritesHere, o.Kind == catalog.WrittenFile && !o.HasValue:
 			c.addWrite(o.End, File{Word: Literal(".")})
+		case o.Piped && (o.Value.Plain == 0 || strings.ContainsAny(o.Value.Text[:1], "|!")):
+			c.addOptionScript(o.End, o.Value.DropPrefix(min(1, o.Value.Plain)))
 		case o.Kind == catalog.WrittenFile && o.Value.Text != "-":
 			c.addWrite(o.End, File{Word: o.Value})
 		case o.Kind == catalog.CommandLine && o.HasValue && !o.Line:
@@ -67,8 +69,8 @@ func (c *Command) readOptionSteps() {
 
 // addWrite adds the writing of a file by the option that ends at an argument.
 func (c *Command) addWrite(optionEnd int, f File) {
-	if !f.IsStream() {
-		f.Effect = catalog.Edits
+	f.Effect = catalog.Edits
+	if !f.isOnlyStream() {
 		c.addStep(Step{OptionEnd: optionEnd, Write: &f})
 	}
 }

@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,6 +75,14 @@ func (w Word) MayBeOption() bool {
 	return w.Expanded
 }
 
+// numberExpansion finds $?, $#, $$, $!, ${#name} and $((…)).
+var numberExpansion = regexp.MustCompile(`^\$([?#$!]|\{#\w+(\[@\])?\}|\(\([^()]*\)\))$`)
+
+// expandsToNumber reports whether the word is an expansion that always gives a number.
+func (w Word) expandsToNumber() bool {
+	return w.Expanded && w.Plain == 0 && numberExpansion.MatchString(w.Text)
+}
+
 // MayBeSeveral reports whether the shell may turn the word into more than one.
 func (w Word) MayBeSeveral() bool { return w.Splits || w.Glob }
 
@@ -82,14 +91,14 @@ func (w Word) mayLeaveDir() bool {
 	return w.Expanded || paths.IsAnchored(w.Text) || slices.Contains(strings.Split(w.Text, "/"), "..")
 }
 
-// join returns the word for a name inside the folder that w names.
-func (w Word) join(name Word) Word {
+// followedBy returns the word with more text at its end.
+func (w Word) followedBy(end Word) Word {
 	if w.Plain == len(w.Text) {
-		w.Plain += len("/") + name.Plain
+		w.Plain += end.Plain
 	}
-	w.Text += "/" + name.Text
-	w.Glob = w.Glob || name.Glob
-	w.Expanded = w.Expanded || name.Expanded
+	w.Text += end.Text
+	w.Glob = w.Glob || end.Glob
+	w.Expanded = w.Expanded || end.Expanded
 	return w
 }
 

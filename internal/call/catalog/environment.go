@@ -3,6 +3,9 @@ package catalog
 // SystemDirs hold the programs that an allow knows by their bare names.
 const SystemDirs = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /opt/homebrew/bin"
 
+// TopFolders are the usual folders at the top of a disk, in lower case.
+const TopFolders = "bin dev etc home lib library mnt opt private proc root run srv sys tmp users usr var volumes"
+
 // Streams are the paths that stand for a stream, or for nothing, and are no files.
 const Streams = "/dev/null /dev/stdin /dev/stdout /dev/stderr"
 

@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"iter"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -56,8 +58,13 @@ func (p Program) indexed(parent *Program) *Program {
 	if p.Effect == 0 {
 		p.Effect = Runs
 	}
+	p.UnsafeValues = slices.Clone(p.UnsafeValues)
+	for i, value := range p.UnsafeValues {
+		p.UnsafeValues[i].compiled = regexp.MustCompile(value.Pattern)
+	}
 	if parent != nil {
-		p.Syntax = parent.Syntax
+		p.Syntax, p.Order, p.ShortValue = parent.Syntax, parent.Order, parent.ShortValue
+		p.UnsafeValues = append(p.UnsafeValues, parent.UnsafeValues...)
 	}
 	p.indexOptions()
 	p.subcommands = map[string]*Program{}
@@ -88,7 +95,17 @@ func LookupProgram(name string) *Program {
 }
 
 // Subcommand returns the entry for one of the program's subcommands, or nil.
-func (p *Program) Subcommand(name string) *Program { return p.subcommands[name] }
+func (p *Program) Subcommand(name string) *Program {
+	if subcommand := p.subcommands[name]; subcommand != nil {
+		return subcommand
+	}
+	for pattern, subcommand := range p.EachSubcommand() {
+		if prefix, isPattern := strings.CutSuffix(pattern, "*"); isPattern && strings.HasPrefix(name, prefix) {
+			return subcommand
+		}
+	}
+	return nil
+}
 
 // EachSubcommand yields each name of a subcommand with its entry, in the order of the table.
 func (p *Program) EachSubcommand() iter.Seq2[string, *Program] {

@@ -8,6 +8,7 @@ type Option struct {
 	Kind OptionKind
 
 	Attached, Numeric, Skipped, GivesPattern, Listing, Recursive bool
+	Service, Pair, NextInBSD, Dashed, Piped                      bool
 	Line, Module, Placeholder, Idle, Elsewhere                   bool
 }
 
@@ -70,6 +71,11 @@ func (p *Program) marks() []mark {
 		{p.Options.GivesPattern, func(o *Option) *bool { return &o.GivesPattern }},
 		{p.Options.Listing, func(o *Option) *bool { return &o.Listing }},
 		{p.Options.Recursive, func(o *Option) *bool { return &o.Recursive }},
+		{p.Options.Service, func(o *Option) *bool { return &o.Service }},
+		{p.Options.Pairs, func(o *Option) *bool { return &o.Pair }},
+		{p.Options.NextInBSD, func(o *Option) *bool { return &o.NextInBSD }},
+		{p.Options.Dashed, func(o *Option) *bool { return &o.Dashed }},
+		{p.Options.Piped, func(o *Option) *bool { return &o.Piped }},
 		{p.Launch.Line, func(o *Option) *bool { return &o.Line }},
 		{p.Launch.Module, func(o *Option) *bool { return &o.Module }},
 		{p.Launch.Placeholder, func(o *Option) *bool { return &o.Placeholder }},

@@ -1,9 +1,12 @@
 package catalog
 
+import "regexp"
+
 // Program is the entry for a program, or for one of its subcommands. The zero value
 // of every field is the cautious one, so an entry lists only what is known.
 type Program struct {
-	// Names are the program's names in lower case, or the subcommand's as typed.
+	// Names are the program's names in lower case, or the subcommand's as typed. A
+	// subcommand's may end in "*", as "describe-*" does. A name in full comes before that.
 	Names string
 	// Versioned says that a version may follow the name, as in python3.12.
 	Versioned bool
@@ -14,9 +17,15 @@ type Program struct {
 	// Service says that what it reads is no file: a server, the processes, the
 	// environment. No directory then holds it.
 	Service bool
+	// VersionReads says that with --version alone it only prints. That is not so where the
+	// project chooses the code that answers, as with yarn and cargo.
+	VersionReads bool
 
-	// Syntax is how options are written. Subcommands follow their program.
-	Syntax  Syntax
+	// These three say how the program parses its words. Subcommands follow their program.
+	Syntax     Syntax
+	Order      Order
+	ShortValue ShortValue
+
 	Options Options
 	// AnyOption says that an option which is not listed changes nothing either. Every
 	// option that takes a value, or that reads or writes a file, must still be listed.
@@ -41,6 +50,9 @@ type Program struct {
 	Language Language
 	// UnsafeWords are the words with which its script reaches beyond its files: jq's import.
 	UnsafeWords string
+	// UnsafeValues are the words that make it do more than its Effect. An allow with args
+	// covers them only if it names them. They hold for its subcommands too.
+	UnsafeValues []UnsafeValue
 	// SpelledPrefixes start the words that count as Spelled options, in lower case: "@"
 	// for a file of further arguments. A subcommand with none follows its program.
 	SpelledPrefixes string
@@ -126,8 +138,26 @@ type Options struct {
 	Skipped      string // an allow passes over them before a subcommand or a task: git --no-pager
 	GivesPattern string // give the pattern or the script, so that the first operand is a file: grep -e
 	Listing      string // with them any operands only select what is shown: git tag --list
-	Recursive    string // with them and no operand, the working directory is read: grep -r
+	Recursive    string // with them whole folders are taken, and with no operand the working directory: grep -r
+	Service      string // with them what is read is in no directory: git config --global
+	Pairs        string // a name comes before the value: jq --arg NAME VALUE
+	NextInBSD    string // the value is Attached, but BSD's program takes the next word: sed -i
+	Dashed       string // the next word is the value even if it starts with a dash: git log -S
+	Piped        string // the value is a command line if it starts with "|" or "!": strace -o
 }
+
+// UnsafeValue describes words that a program gives a further meaning, as kubectl does
+// with "-o go-template-file=PATH". An unreadable word may be one, unless it is a number,
+// or the operands are files and it is judged as an unknown file.
+type UnsafeValue struct {
+	Of      string // the options whose values are meant; if empty, every argument
+	Pattern string // a regular expression that finds them
+
+	compiled *regexp.Regexp
+}
+
+// Matches reports whether a word is one of the unsafe values.
+func (v *UnsafeValue) Matches(text string) bool { return v.compiled.MatchString(text) }
 
 // Lists that many entries add to their own.
 const (
@@ -141,13 +171,36 @@ type Syntax uint8
 // The syntaxes.
 const (
 	// GNU has clusters of letters (-rf), and any prefix of a long option stands for
-	// it. So an entry must list each harmless option that is a prefix of a harmful one.
+	// it. A command with such an abbreviation is Runs, since the program may know other
+	// options that fit. So an entry must list each option that is a prefix of another.
 	GNU Syntax = iota
 	// NoAbbreviations is GNU with long options written in full.
 	NoAbbreviations
 	// SingleDash has no clusters, and -name is the same as --name, as in Go's tools.
 	// List each option with one dash.
 	SingleDash
+)
+
+// Order says where a program reads options.
+type Order uint8
+
+// The orders.
+const (
+	// EitherOrder is for a program whose GNU form reads options anywhere, and whose BSD form
+	// only before the first operand. A command is read both ways, and does what either does.
+	EitherOrder Order = iota
+	OptionsAnywhere
+	OptionsFirst // every word after the first operand is an operand: awk, gofmt
+)
+
+// ShortValue says how the value of a one-letter option is written in the same word.
+type ShortValue uint8
+
+// The ways to write it.
+const (
+	KeepsEquals ShortValue = iota // -fVALUE, and the value of -f=x is "=x"
+	DropsEquals                   // -fVALUE or -f=VALUE
+	NeedsEquals                   // only -f=VALUE, since other letters are further options: npm
 )
 
 // Operands says what a command's operands are. Files are named even for a program
@@ -198,6 +251,7 @@ const (
 	Sed
 	Awk
 	Find
+	Printf
 	GitHubAPI // the options of gh api, which together choose the HTTP method
 )
 
@@ -241,12 +295,13 @@ const (
 // Launch says where a program that starts another finds it. Options end at the
 // first operand.
 type Launch struct {
-	Before  int  // operands before the command: timeout's duration
-	Assigns bool // NAME=value words may come before the command
-	Dashes  bool // the command is only what follows "--": mise exec
-	Joins   bool // the words are joined and given to a shell: watch
-	Package bool // the program may have a version after "@": npx
-	Feeds   bool // it adds words of its own to the command: xargs
+	Before     int  // operands before the command: timeout's duration
+	OnlyNumber bool // that operand is left out unless it is a number: chrt's priority
+	Assigns    bool // NAME=value words may come before the command
+	Dashes     bool // the command is only what follows "--": mise exec
+	Joins      bool // the words are joined and given to a shell: watch
+	Package    bool // the program may have a version after "@": npx
+	Feeds      bool // it adds words of its own to the command: xargs
 	// Unknown, on a program with subcommands, says that it launches a subcommand that
 	// it does not know: pnpm prisma.
 	Unknown bool

@@ -8,7 +8,7 @@ const rsyncDeletes = "--del --delete --delete-after --delete-before --delete-del
 // and their files are named for the floor and for denies.
 var archivePrograms = []Program{
 	{
-		Names: "rsync", Syntax: NoAbbreviations, Operands: CopiedFiles,
+		Names: "rsync", Syntax: NoAbbreviations, Operands: CopiedFiles, VersionReads: true,
 		Options: Options{
 			Flags: "-0 -4 -6 -8 -A -a -b -C -c -D -d -E -F -g -H -h -I -i -J -K -k -L -l -m -N -n -O -o -P -p -q -R -r -S -s -t " +
 				"-U -u -V -v -W -X -x -y -z --acls --append --append-verify --archive --backup --checksum --compress --copy-links " +
@@ -39,7 +39,7 @@ var archivePrograms = []Program{
 	{
 		// The mode decides whether the archive and the folder of -C are read or written,
 		// so both count as written. --checkpoint-action can hide a command behind "exec=".
-		Names: "tar gtar bsdtar", Operands: ReadFiles,
+		Names: "tar gtar bsdtar", Operands: ReadFiles, VersionReads: true,
 		Options: Options{
 			Flags: "-A -a -B -c -d -G -H -h -i -J -j -k -L -l -M -m -n -O -o -p -q -R -r -S -s -t -u -v -W -w -y -Z -z --append " +
 				"--auto-compress --bzip2 --compare --compress --create --dereference --diff --exclude-caches --exclude-vcs " +

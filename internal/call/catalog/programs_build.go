@@ -6,7 +6,7 @@ const makeQuiet = "-k -s -S -w --keep-going --no-keep-going --no-print-directory
 // buildPrograms are the task runners, build systems and compilers that belong to no one language.
 var buildPrograms = []Program{
 	{
-		Names: "make gmake", Operands: Tasks, DenySubcommand: true,
+		Names: "make gmake", Operands: Tasks, DenySubcommand: true, VersionReads: true,
 		Options: Options{
 			Flags: makeQuiet + " -b -B -d -h -i -L -m -p -r -R -v --always-make --check-symlink-times --ignore-errors " +
 				"--no-builtin-rules --no-builtin-variables --print-data-base" + helpAndVersion,
@@ -38,7 +38,7 @@ var buildPrograms = []Program{
 			asks     make deploy`,
 	},
 	{
-		Names: "just", Syntax: NoAbbreviations, Operands: Tasks,
+		Names: "just", Syntax: NoAbbreviations, Operands: Tasks, ShortValue: DropsEquals, VersionReads: true,
 		Options: Options{
 			Flags: "-h -q -u -v -V --explain --highlight --no-aliases --no-deps --no-dotenv --no-highlight --quiet --timestamp " +
 				"--unsorted --unstable --verbose" + helpAndVersion,
@@ -59,7 +59,7 @@ var buildPrograms = []Program{
 			asks     just --shell ./helper test`,
 	},
 	{
-		Names: "task go-task", Syntax: NoAbbreviations, Operands: Tasks,
+		Names: "task go-task", Syntax: NoAbbreviations, Operands: Tasks, ShortValue: DropsEquals,
 		Options: Options{
 			Flags:        "-c -f -F -h -p -s -v -w -x --color --exit-code --failfast --force --parallel --silent --verbose --watch" + helpAndVersion,
 			SpelledFlags: "-a -g -i -l -n -y --dry --global --init --insecure --list --list-all --status --summary --yes",
@@ -75,7 +75,7 @@ var buildPrograms = []Program{
 	},
 	{
 		// -t starts a tool, such as clean, in place of the build.
-		Names: "ninja", Operands: Tasks,
+		Names: "ninja", Operands: Tasks, VersionReads: true,
 		Options: Options{
 			Flags: "-h -v --quiet --verbose" + helpAndVersion, SpelledFlags: "-n", Values: "-d -j -k -l -w",
 			Chdir: "-C", Spelled: "-f -t", Skipped: "-j -k -l -v --quiet --verbose",
@@ -88,7 +88,7 @@ var buildPrograms = []Program{
 	},
 	{
 		// It is remembered whole. Its modes are options, and among them are -E rm and --install.
-		Names: "cmake", Syntax: SingleDash,
+		Names: "cmake", Syntax: SingleDash, VersionReads: true,
 		Options: Options{
 			Values: "-A -G -T -U -config -log-level", Reads: "-S",
 			Writes:  "-B -graphviz -install-prefix -prefix -profiling-output -trace-redirect",
@@ -145,7 +145,7 @@ var buildPrograms = []Program{
 	{
 		// A compiler is remembered whole. No list can hold its ways to write a file or load a
 		// program, since they hide inside other words: -Wl,-Map=x, -Bdir and @file.
-		Names: "gcc g++ cc c++ clang clang++ gfortran", Syntax: SingleDash,
+		Names: "gcc g++ cc c++ clang clang++ gfortran", Syntax: SingleDash, VersionReads: true,
 		Options: Options{
 			Values: "-D -I -L -l -MQ -MT -U -x -isystem", Reads: "-include", Writes: "-o -output -MF", Runs: "-wrapper",
 			Spelled: "-B -fplugin -specs -Xassembler -Xclang -Xlinker -Xpreprocessor",

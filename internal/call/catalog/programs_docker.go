@@ -7,7 +7,8 @@ import "slices"
 var dockerPrograms = []Program{
 	{
 		// The Spelled options choose another engine, or the folder that plugins are run from.
-		Names: "docker", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, DenySubcommand: true,
+		Names: "docker", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, DenySubcommand: true, Order: OptionsAnywhere,
+		ShortValue: DropsEquals,
 		Options: Options{
 			Flags: "-D -v --debug --tls --tlsverify" + helpAndVersion, Values: "-l --log-level",
 			Reads: "--tlscacert --tlscert --tlskey", Spelled: "-c -H --context --host --config", Skipped: "-D -l --debug --log-level",
@@ -18,7 +19,8 @@ var dockerPrograms = []Program{
 	},
 	{
 		// Podman also takes its own options after a subcommand, and some of them name programs.
-		Names: "podman", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, Inherited: true,
+		Names: "podman", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, Inherited: true, Order: OptionsAnywhere,
+		ShortValue: DropsEquals,
 		Options: Options{
 			Flags: helpAndVersion, Values: "--log-level", SpelledFlags: "--remote",
 			Spelled: "--connection --url --identity --ssh --module --root --runroot --tmpdir --volumepath --storage-driver " +
@@ -28,8 +30,9 @@ var dockerPrograms = []Program{
 		Subcommands: dockerSubcommands,
 	},
 	{
-		Names: "docker-compose podman-compose", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true,
-		Options: composeOptions, Subcommands: composeSubcommands,
+		Names: "docker-compose podman-compose", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, Order: OptionsAnywhere,
+		ShortValue: DropsEquals,
+		Options:    composeOptions, Subcommands: composeSubcommands,
 	},
 }
 

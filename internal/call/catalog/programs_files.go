@@ -12,16 +12,19 @@ var changesVitalTree = []Danger{{Options: "-R --recursive", Target: Vital, Reaso
 var filePrograms = []Program{
 	// These change only the files that they name.
 	{
-		Names: "mkdir", Effect: Edits, Operands: EditedFiles,
-		Options: Options{Flags: "-p -v --parents --verbose" + helpAndVersion, Values: "-m --mode"},
+		// With -p it also makes a folder that the path leaves again by "..".
+		Names: "mkdir", Effect: Edits, Operands: EditedFiles, VersionReads: true,
+		UnsafeValues: []UnsafeValue{{Pattern: `[^./][^/]*/+(\./+)*\.\.(/|$)`}},
+		Options:      Options{Flags: "-p -v --parents --verbose" + helpAndVersion, Values: "-m --mode"},
 		Examples: `
 			edit     mkdir -p a/b
 			edit     mkdir -m 700 a
 			outside  mkdir /etc/a
-			outside  mkdir -p a ../b`,
+			outside  mkdir -p a ../b
+			run      mkdir -p ../other/../app/a`,
 	},
 	{
-		Names: "touch", Effect: Edits, Operands: EditedFiles,
+		Names: "touch", Effect: Edits, Operands: EditedFiles, VersionReads: true,
 		Options: Options{
 			Flags:  "-a -c -f -h -m --no-create --no-dereference" + helpAndVersion,
 			Values: "-A -d -t --date --time", Reads: "-r --reference",
@@ -32,10 +35,10 @@ var filePrograms = []Program{
 			edit     touch -r a b
 			outside  touch ~/a
 			outside  touch -m /etc/a
-			outside  touch --ref=/etc/passwd a`,
+			run      touch --ref=/etc/passwd a`,
 	},
 	{
-		Names: "tee", Effect: Edits, Operands: EditedFiles,
+		Names: "tee", Effect: Edits, Operands: EditedFiles, VersionReads: true,
 		Options: Options{Flags: "-a -i -p --append --ignore-interrupts" + helpAndVersion, Values: "--output-error", Attached: "--output-error"},
 		Examples: `
 			edit     tee a
@@ -59,14 +62,14 @@ var filePrograms = []Program{
 	{
 		// A link lets a later edit reach the source. A backup and --parents write files
 		// that the command does not name.
-		Names: "cp", Effect: Edits, Operands: CopiedFiles,
+		Names: "cp", Effect: Edits, Operands: CopiedFiles, VersionReads: true,
 		Options: Options{
 			Flags: "-a -c -d -f -H -i -L -n -P -p -R -r -T -u -v -X -x --archive --dereference --force --interactive --no-clobber " +
 				"--no-dereference --no-target-directory --one-file-system --recursive --remove-destination " +
 				"--strip-trailing-slashes --verbose" + helpAndVersion,
 			Values: "--no-preserve --preserve --reflink --sparse --update", Target: "-t --target-directory",
 			Unsafe: "-b -l -s --backup --link --parents --symbolic-link", Spelled: "-S --suffix",
-			Attached: "--backup --preserve --reflink --update",
+			Attached: "--backup --preserve --reflink --update", Recursive: "-a -R -r --archive --recursive",
 		},
 		Examples: `
 			edit     cp a b
@@ -76,7 +79,7 @@ var filePrograms = []Program{
 			outside  cp a /etc/a
 			outside  cp -t /etc a
 			outside  cp -vt/etc a
-			outside  cp --target=/etc a
+			run      cp --target=/etc a
 			outside  cp -t dir a /etc/passwd
 			outside  cp --preserve /etc/passwd a
 			run      cp -s a b
@@ -86,10 +89,12 @@ var filePrograms = []Program{
 			run      cp --li a b
 			run      cp --parents a/b c
 			run      cp -b a b
-			run      cp -S .go a b`,
+			run      cp -S .go a b
+			read     cp a /dev/null
+			outside  cp -P link /dev/null`,
 	},
 	{
-		Names: "mv", Effect: Edits, Operands: MovedFiles,
+		Names: "mv", Effect: Edits, Operands: MovedFiles, VersionReads: true,
 		Options: Options{
 			Flags: "-f -h -i -n -T -u -v --force --interactive --no-clobber --no-target-directory --strip-trailing-slashes " +
 				"--verbose" + helpAndVersion,
@@ -103,14 +108,15 @@ var filePrograms = []Program{
 			outside  mv a ~/a
 			outside  mv /etc/a b
 			outside  mv -t/etc a
-			outside  mv --t /etc a
+			run      mv --t /etc a
 			outside  mv --update /etc/a b
 			run      mv --backup=numbered a b
 			run      mv -S .go a b
-			run      mv --exchange a b`,
+			run      mv --exchange a b
+			outside  mv a /dev/null`,
 	},
 	{
-		Names: "rm", Effect: Edits, Operands: RemovedFiles,
+		Names: "rm", Effect: Edits, Operands: RemovedFiles, VersionReads: true,
 		Options: Options{
 			Flags:  "-d -f -I -i -P -v -x --dir --force --one-file-system --verbose" + helpAndVersion,
 			Values: "--interactive --preserve-root", Unsafe: "-R -r --no-preserve-root --recursive",
@@ -142,7 +148,7 @@ var filePrograms = []Program{
 	},
 	{
 		// With -p it also removes the folders above the one that it names.
-		Names: "rmdir", Effect: Edits, Operands: RemovedFiles,
+		Names: "rmdir", Effect: Edits, Operands: RemovedFiles, VersionReads: true,
 		Options: Options{Flags: "-v --ignore-fail-on-non-empty --verbose" + helpAndVersion, Unsafe: "-p --parents"},
 		Examples: `
 			edit     rmdir a
@@ -157,7 +163,7 @@ var filePrograms = []Program{
 	},
 	{
 		// It takes whole folders without -r, but as with mv, nothing is lost.
-		Names: "trash trash-put", Effect: Edits, Operands: RemovedFiles,
+		Names: "trash trash-put", Effect: Edits, Operands: RemovedFiles, ShortValue: DropsEquals,
 		Options: Options{
 			Flags:  "-d -f -i -v --directory --force --interactive --verbose" + helpAndVersion,
 			Unsafe: "-R -r --recursive", Writes: "--trash-dir",

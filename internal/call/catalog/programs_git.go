@@ -7,7 +7,7 @@ import "slices"
 var gitPrograms = []Program{
 	{
 		// With no subcommand git prints its usage, its version or one of its own paths.
-		Names: "git", Effect: Reads, ColonPaths: true, DenySubcommand: true,
+		Names: "git", Effect: Reads, ColonPaths: true, DenySubcommand: true, Order: OptionsAnywhere,
 		Options: Options{
 			Flags: gitIdleOptions + " -h -v --html-path --man-path --info-path" + helpAndVersion,
 			Chdir: "-C", Config: "-c", RunsUnseen: "--config-env --exec-path",
@@ -75,6 +75,7 @@ var gitMixedSubcommands = []Program{
 	{
 		// The options for a new tag that take a value are harmless alone: without a name, git refuses them.
 		Names: "tag", Effect: Reads, Dir: AlwaysDir, Operands: NoOperands,
+		UnsafeValues: []UnsafeValue{{Of: "-n", Pattern: `\D`}},
 		Options: Options{
 			Flags:  "-l -i --list --ignore-case --omit-empty --no-column --help",
 			Unsafe: "-a -d -e -f -s -v --annotate --delete --edit --force --sign --no-sign --verify --create-reflog",
@@ -91,7 +92,9 @@ var gitMixedSubcommands = []Program{
 			run      git tag -i v1
 			run      git tag -m note v1
 			run      git tag -d v1
-			run      git tag --del v1`,
+			run      git tag --del v1
+			# A count of -1 means that -n was not given, so this makes a tag.
+			run      git tag -n-1 v1`,
 	},
 	{
 		// --get and its kin are no Listing options, because git stops reading options at the
@@ -101,7 +104,7 @@ var gitMixedSubcommands = []Program{
 			Flags: gitConfigScopes + gitConfigTypes + gitConfigDisplay +
 				" -l --list --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool --fixed-value --help",
 			Unsafe: "-e --edit --add --replace-all --unset --unset-all --rename-section --remove-section",
-			Values: "-t --type --blob", Texts: "--default --comment", Reads: "-f --file",
+			Values: "-t --type --blob", Texts: "--default --comment", Reads: "-f --file", Service: "--global --system",
 		},
 		Dangers: []Danger{
 			{Reason: runsProgramLater, Check: SetsGitProgram},
@@ -130,7 +133,7 @@ var gitMixedSubcommands = []Program{
 				Names: "get list", Effect: Reads, Dir: AlwaysDir, Operands: OneOperand, Open: true,
 				Options: Options{
 					Flags:  gitConfigScopes + gitConfigTypes + gitConfigDisplay + " --all --regexp --fixed-value",
-					Values: "-t --type --blob --url", Texts: "--default --value", Reads: "-f --file",
+					Values: "-t --type --blob --url", Texts: "--default --value", Reads: "-f --file", Service: "--global --system",
 				},
 				Examples: `
 					read     git config get user.name

@@ -50,7 +50,7 @@ var gitLogOptions = Options{
 		"-n -L --decorate --decorate-refs --decorate-refs-exclude",
 	Texts: gitWalkTexts + gitDiffTexts + "--committer",
 	Reads: "-O", Writes: "--output", SpelledFlags: gitDiffDrivers,
-	Attached: gitWalkOptional + gitFormatOptional + gitDiffOptional + "--decorate",
+	Attached: gitWalkOptional + gitFormatOptional + gitDiffOptional + "--decorate", Dashed: "-G -S --grep",
 }
 
 // gitDiffOptions also has the few flags that only range-diff or stash show takes.
@@ -60,7 +60,7 @@ var gitDiffOptions = Options{
 	Values: gitDiffValues + gitFormatOptional + gitDiffOptional + "--creation-factor",
 	Texts:  gitDiffTexts,
 	Reads:  "-O", Writes: "--output", SpelledFlags: gitDiffDrivers,
-	Attached: gitFormatOptional + gitDiffOptional + "--creation-factor",
+	Attached: gitFormatOptional + gitDiffOptional + "--creation-factor", Dashed: "-G -S",
 }
 
 // gitReadingSubcommands only read. Each one that walks commits takes --output, even
@@ -81,7 +81,7 @@ var gitReadingSubcommands = []Program{
 			read     git log --since '2 weeks ago' --author /ann/ --grep /api/
 			read     git log -S /etc/passwd -p -U1 -M50%
 			read     git log -L 10,20:src/a.go
-			read     git log --grep --output=a
+			run      git log --grep --output=a
 			read     git show --stat HEAD
 			read     git show HEAD:README.md
 			read     git whatchanged -3
@@ -95,7 +95,10 @@ var gitReadingSubcommands = []Program{
 			edit     git log --pretty --output=a
 			# git knows neither this abbreviation nor this cluster, and empties the file before it says so.
 			run      git log --gre --output=a
-			run      git log -pn --output=a`,
+			run      git log -pn --output=a
+			read     git log -S -foo
+			read     git log --grep --force
+			run      git log --grep -q --grep --output=/etc/hosts`,
 	},
 	{
 		Names: "diff diff-tree diff-index diff-files range-diff", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
@@ -110,7 +113,7 @@ var gitReadingSubcommands = []Program{
 			read     git diff-index --quiet HEAD --
 			read     git diff-files --name-only
 			read     git range-diff main topic-1 topic-2
-			edit     git diff --outp=a
+			run      git diff --outp=a
 			edit     git diff-tree --output=a HEAD
 			edit     git range-diff --output=a main a b
 			outside  git diff --no-index /etc/passwd a

@@ -14,11 +14,14 @@ const ghSearchValues = "-L -R --limit --repo --app --assignee --author --closed 
 // githubPrograms are the clients of GitHub and GitLab. No read lists --web, which starts a browser.
 var githubPrograms = []Program{
 	{
-		Names: "gh", Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true,
-		Options: Options{Flags: helpAndVersion}, Inherited: true,
+		Names: "gh", Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true, Order: OptionsAnywhere, ShortValue: DropsEquals,
+		UnsafeValues: []UnsafeValue{{Of: "-q --jq", Pattern: `(^|[^.\w])(env|ENV)\b`}},
+		Options:      Options{Flags: helpAndVersion}, Inherited: true,
 		Examples: `
 			read     gh --version
-			run      gh some-extension`,
+			run      gh some-extension
+			run      gh pr list --json title --jq env.GH_TOKEN
+			run      gh api graphql -f=query='mutation{x}'`,
 		Subcommands: []Program{
 			{Names: "pr", Options: ghRepo, Inherited: true, Subcommands: ghPullRequestSubcommands},
 			{Names: "issue", Options: ghRepo, Inherited: true, Subcommands: ghIssueSubcommands},
@@ -250,7 +253,7 @@ var githubPrograms = []Program{
 		},
 	},
 	{
-		Names: "glab", Effect: Reads, Syntax: NoAbbreviations,
+		Names: "glab", Effect: Reads, Syntax: NoAbbreviations, Order: OptionsAnywhere, ShortValue: DropsEquals,
 		Options: Options{Flags: "-h" + helpAndVersion, Values: "-R --repo"}, Inherited: true,
 		Subcommands: glabSubcommands,
 	},

@@ -46,7 +46,7 @@ var goPrograms = []Program{
 				Examples: `
 					always   go test ./...
 					covers   go test -race -run 'TestCart$' ./cart
-					covers   go test -count=1 -run -exec ./cart
+					asks     go test -count=1 -run -exec ./cart
 					asks     go test -exec ./helper ./...
 					asks     go test --toolexec=./helper ./...
 					asks     go test -coverprofile=/etc/c.out ./...
@@ -163,13 +163,14 @@ var goPrograms = []Program{
 		},
 	},
 	{
-		Names: "gofmt gofumpt", Effect: Reads, Syntax: SingleDash, Operands: ReadFiles, Folders: true, Keep: KeepName,
+		Names: "gofmt gofumpt", Effect: Reads, Syntax: SingleDash, Operands: ReadFiles, Folders: true, Keep: KeepName, Order: OptionsFirst,
 		Options: Options{Flags: "-d -e -l -s -extra", Editing: "-w", Values: "-lang -modpath", Texts: "-r", Writes: "-cpuprofile"},
 		Examples: `
 			always   gofmt -l .
 			covers   gofmt -d cart/cart.go
 			asks     gofmt -w /w/other/a.go
-			asks     gofmt -cpuprofile /etc/p -l .`,
+			asks     gofmt -cpuprofile /etc/p -l .
+			outside  gofmt -w a.go -r /w/other/x.go`,
 	},
 	{
 		// It starts the go command to resolve imports, so it does more than read.
@@ -177,7 +178,7 @@ var goPrograms = []Program{
 		Options: Options{Editing: "-w", Values: "-local -srcdir -memrate", Writes: "-cpuprofile -memprofile -trace"},
 	},
 	{
-		Names: "golangci-lint", Syntax: NoAbbreviations, Inherited: true,
+		Names: "golangci-lint", Syntax: NoAbbreviations, Inherited: true, ShortValue: DropsEquals,
 		Options: Options{Flags: "-v --verbose", Values: "--color", Skipped: "-v --verbose --color"},
 		Subcommands: []Program{
 			{

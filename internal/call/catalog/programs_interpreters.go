@@ -3,7 +3,7 @@ package catalog
 // interpreterPrograms are the interpreters that have no file of their own.
 var interpreterPrograms = []Program{
 	{
-		Names: "perl", Versioned: true, Syntax: NoAbbreviations, Operands: Script,
+		Names: "perl", Versioned: true, Syntax: NoAbbreviations, Operands: Script, VersionReads: true,
 		Options: Options{
 			// Only digits belong to -0 and -l, and more letters may follow them, as in -0777pi.
 			Flags:        "-0 -1 -2 -3 -4 -5 -6 -7 -a -c -f -g -h -l -n -p -s -t -T -U -v -V -w -W -X" + helpAndVersion,
@@ -21,7 +21,7 @@ var interpreterPrograms = []Program{
 	},
 	{
 		// The script may follow -f. A setting can load code, as auto_prepend_file does.
-		Names: "php", Versioned: true, Syntax: NoAbbreviations, Operands: Script,
+		Names: "php", Versioned: true, Syntax: NoAbbreviations, Operands: Script, VersionReads: true,
 		Options: Options{
 			Flags:        "-e -f -h -H -i -l -m -n -q -s -v -w --file --info --ini --modules --no-php-ini --syntax-check" + helpAndVersion,
 			SpelledFlags: "-a --interactive", Values: "--rc --re --rf --ri --rz",

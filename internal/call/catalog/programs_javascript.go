@@ -66,6 +66,7 @@ const denoPermissions = "-E -I -N -P -R -S -W --allow-env --allow-ffi --allow-im
 var javaScriptPrograms = []Program{
 	{
 		Names: "node nodejs", Versioned: true, Syntax: NoAbbreviations, Operands: Script, Options: nodeOptions, KeepAfter: "--test",
+		VersionReads: true,
 		Examples: `
 			always   node scripts/seed.js
 			covers   node scripts/seed.js -e small
@@ -101,7 +102,7 @@ var javaScriptPrograms = []Program{
 	},
 	{
 		// A first operand that is no subcommand is a file, a package script or a package's program.
-		Names: "bun", Syntax: NoAbbreviations, Operands: Script, Launch: Launch{Unknown: true},
+		Names: "bun", Syntax: NoAbbreviations, Operands: Script, Launch: Launch{Unknown: true}, VersionReads: true,
 		Options: Options{
 			Flags: bunFlags, WritesHere: "--cpu-prof --heap-prof", Values: bunValues, Writes: bunWrites, Chdir: "--cwd",
 			Inline: "-e -p --eval --print", Spelled: bunSpelled, Attached: "-c --config " + inspectorOptions, Skipped: "--silent",
@@ -164,7 +165,7 @@ var javaScriptPrograms = []Program{
 		},
 	},
 	{
-		Names: "deno", Syntax: NoAbbreviations, Operands: Script, Inherited: true,
+		Names: "deno", Syntax: NoAbbreviations, Operands: Script, Inherited: true, ShortValue: DropsEquals, VersionReads: true,
 		Options: Options{
 			Flags: "-A -h -q -v -V --allow-all --cached-only --no-clear-screen --no-config --no-lock --no-npm --no-prompt " +
 				"--no-remote --quiet --unstable" + helpAndVersion,

@@ -18,6 +18,10 @@ const (
 	npmSpelledFlags = "-g --global -e -i -o -r -t -u"
 )
 
+// npmRepositories name a package by a repository, which npm fetches with the git that the
+// project's .npmrc chooses: "git+https://…" and "owner/repo", but not "@scope/name".
+var npmRepositories = []UnsafeValue{{Pattern: `:|(^|.@)[^@]*/`}}
+
 // scriptDirectories overrides Chdir for the subcommands that run a package script. After
 // the script's name these options are the script's own, so where it runs is not certain.
 var scriptDirectories = Options{Spelled: "-C --cwd --dir --prefix"}
@@ -26,11 +30,19 @@ var scriptDirectories = Options{Spelled: "-C --cwd --dir --prefix"}
 var javaScriptPackagePrograms = []Program{
 	// Package managers.
 	{
-		Names: "npm", DenySubcommand: true, Inherited: true,
+		Names: "npm", DenySubcommand: true, Inherited: true, Order: OptionsAnywhere, ShortValue: NeedsEquals, VersionReads: true,
 		Options: Options{
 			Flags: "-p " + npmFlags, SpelledFlags: npmSpelledFlags, Values: npmValues, Writes: npmWrites, Runs: npmRuns,
 			Chdir: "-C --prefix", Spelled: "-c --call " + npmSpelled, Skipped: npmQuiet + " --loglevel",
 		},
+		Examples: `
+			read     npm --version
+			run      npm --search run ls
+			run      npm --json=run ls
+			run      npm -mw ls run build
+			run      npm ls --tag --unknown
+			outside  npm view @types/node version
+			run      npm view owner/repo`,
 		Subcommands: []Program{
 			{
 				Names: "run run-script rum urn", Keep: KeepNext,
@@ -80,6 +92,7 @@ var javaScriptPackagePrograms = []Program{
 			{Names: "ls list ll la explain why prefix root", Effect: Reads, Operands: Words, Dir: AlwaysDir},
 			{
 				Names: "view v info show search outdated ping whoami", Effect: Reads, Service: true, Operands: Words,
+				UnsafeValues: npmRepositories,
 				Examples: `
 					always   npm view react version
 					covers   npm view vite dist-tags --json
@@ -119,7 +132,10 @@ var javaScriptPackagePrograms = []Program{
 					{Names: "set delete rm edit fix"},
 				},
 			},
-			{Names: "owner dist-tag", Subcommands: []Program{{Names: "ls", Effect: Reads, Service: true, Operands: Words}}},
+			{
+				Names: "owner dist-tag", UnsafeValues: npmRepositories,
+				Subcommands: []Program{{Names: "ls", Effect: Reads, Service: true, Operands: Words}},
+			},
 			{Names: "cache deprecate link login logout prune publish set token uninstall un remove rm r unlink unpublish version"},
 		},
 	},
@@ -199,6 +215,8 @@ var javaScriptPackagePrograms = []Program{
 			Chdir:  "--cwd", Spelled: "--https-proxy --mutex --proxy --registry --use-yarnrc",
 			Skipped: "-s --no-progress --non-interactive --silent --verbose",
 		},
+		Examples: `
+			run      yarn --version`,
 		Subcommands: []Program{
 			{Names: "run", Keep: KeepNext, Options: Options{Spelled: "--cwd --require"}},
 			{
@@ -230,7 +248,7 @@ var javaScriptPackagePrograms = []Program{
 
 	// Launchers.
 	{
-		Names: "npx", Role: Launcher, Operands: Command,
+		Names: "npx", Role: Launcher, Operands: Command, ShortValue: NeedsEquals, VersionReads: true,
 		Options: Options{
 			Flags: npmFlags, SpelledFlags: npmSpelledFlags, Values: npmValues, Writes: npmWrites, Runs: "-c --call " + npmRuns,
 			Spelled: "-C -p --prefix " + npmSpelled, Skipped: npmQuiet + " -y --no --no-install --yes",

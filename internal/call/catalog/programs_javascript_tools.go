@@ -123,7 +123,7 @@ var javaScriptToolPrograms = []Program{
 	},
 	{
 		// It reads options in any case, so each is listed in lower case as well.
-		Names: "tsc tsgo vue-tsc", SpelledPrefixes: "@", Syntax: SingleDash, Keep: KeepName,
+		Names: "tsc tsgo vue-tsc", SpelledPrefixes: "@", Syntax: SingleDash, Keep: KeepName, VersionReads: true,
 		Options: Options{
 			SpelledFlags: "-clean",
 			Writes: "-declarationDir -declarationdir -generateCpuProfile -generatecpuprofile -generateTrace -generatetrace " +

@@ -7,7 +7,7 @@ const mavenTestProperties = "-Dtest -Dit.test -DskipTests -DskipITs -Dmaven.test
 var jvmPrograms = []Program{
 	{
 		// The class, the source file, or what follows -jar or -m is the script.
-		Names: "java", Syntax: SingleDash, Operands: Script,
+		Names: "java", Syntax: SingleDash, Operands: Script, VersionReads: true,
 		Options: Options{
 			Flags:  "-jar -m -module -da -dsa -ea -esa -enable-preview -h -help -server -showversion -show-version -version",
 			Values: "-add-exports -add-modules -add-opens -add-reads -d -describe-module -enable-native-access -limit-modules -source",
@@ -22,7 +22,7 @@ var jvmPrograms = []Program{
 	},
 	{
 		// Like the other compilers, it is remembered whole. See gcc for the reason.
-		Names: "javac kotlinc", Syntax: SingleDash,
+		Names: "javac kotlinc", Syntax: SingleDash, VersionReads: true,
 		Options: Options{
 			Values: "-encoding -release -source -target", Writes: "-d -h -s -Xstdout",
 			Spelled: "-cp -classpath -class-path -p -module-path -processor -processorpath -processor-path -processor-module-path",

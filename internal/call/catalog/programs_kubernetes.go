@@ -16,6 +16,10 @@ const (
 var kubernetesPrograms = []Program{
 	{
 		Names: "kubectl", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, DenySubcommand: true, Inherited: true,
+		// A template may be a local file, which is then printed.
+		UnsafeValues: []UnsafeValue{{Of: "-o --output", Pattern: `^(?i)[a-z-]*file`}},
+		ShortValue:   DropsEquals,
+		Order:        OptionsAnywhere,
 		Options: Options{
 			Flags:  "-h --help --disable-compression --match-server-version --warnings-as-errors",
 			Values: "-n -v --namespace --context --cluster --request-timeout --log-flush-frequency --v --vmodule",
@@ -26,11 +30,14 @@ var kubernetesPrograms = []Program{
 			Writes: "--cache-dir --cache_dir --profile-output --profile_output",
 		},
 		Examples: `
-			run      kubectl some-plugin`,
+			run      kubectl some-plugin
+			run      kubectl get ns -o go-template-file=/etc/passwd
+			run      kubectl get -f a.yaml,/etc/passwd`,
 		Subcommands: kubectlSubcommands,
 	},
 	{
-		Names: "helm", Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true,
+		Names: "helm", Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true, Order: OptionsAnywhere,
+		ShortValue: DropsEquals,
 		Options: Options{
 			Flags:  "-h --help --debug",
 			Values: "-n --namespace --kube-context --burst-limit --qps --color --colour",
@@ -46,6 +53,7 @@ var kubectlSubcommands = []Program{
 	{
 		// --raw reaches any path, also through a proxy into a pod. A kustomization can fetch others with git.
 		Names: "get describe", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		UnsafeValues: []UnsafeValue{{Of: "-f --filename", Pattern: `,|://`}},
 		Options: Options{
 			Flags: kubectlPrinting + " -R -w --recursive --watch --watch-only --output-watch-events --ignore-not-found " +
 				"--server-print --show-kind --show-labels --show-events",

@@ -4,26 +4,51 @@ package catalog
 var languagePrograms = []Program{
 	{Names: "apply_patch applypatch", Role: ApplyPatch},
 	{
-		Names: "sed gsed", Effect: Reads, Operands: PatternThenFiles, Language: Sed,
+		Names: "sed gsed", Effect: Reads, Operands: PatternThenFiles, Language: Sed, VersionReads: true,
 		Options: Options{
 			Flags: "-n -E -r -s -u -z -b --quiet --silent --regexp-extended --separate --unbuffered --null-data " +
 				"--zero-terminated --binary --posix --debug --sandbox",
 			Editing: "-i -I --in-place", Texts: "-e --expression", Values: "--line-length", Spelled: "-f --file",
-			Attached: "-i -I --in-place", GivesPattern: "-e --expression -f --file",
+			Attached: "-i -I --in-place", NextInBSD: "-i -I", GivesPattern: "-e --expression -f --file",
 		},
 		Examples: `
 			always   sed -n 1p a
 			asks     sed -n 'w b' a
-			asks     sed '1e id' a`,
+			asks     sed '1e id' a
+			read     sed ':a;N;$!ba;s/\n/ /g' a
+			read     sed 1p a -n
+			edit     sed -i s/a/b/ web/app.js readme.md examples/a.py
+			edit     sed -i.bak s/a/b/ a
+			edit     sed -i -e s/a/b/ -e /debug/d a
+			edit     sed -i '' '/^import /d' a
+			edit     sed -i '' -e s/a/b/ a
+			run      sed -i'*x' s/a/b/ a
+			run      sed 'e ./x' -e p a
+			outside  sed -i p /dev/null
+			# To GNU's sed the empty word is the script, and the next is a file.
+			outside  sed -n -i '' /home/ann/notes a
+			outside  sed -n -i '' /tmp/p a
+			# To BSD's the word after -i is a suffix, and options end at the script.
+			outside  sed -i -e p -e /home/ann/notes a
+			outside  sed -i p 'w /etc/hosts'
+			run      sed -i p 'r /etc/passwd' a`,
 	},
 	{
-		Names: "awk gawk mawk nawk", Effect: Reads, Operands: PatternThenFiles, Language: Awk,
+		// The awk of macOS passes over an option that it does not know, and over the rest of a
+		// cluster. The value would then be its program, so gawk's own options are Spelled.
+		Names: "awk gawk mawk nawk", Effect: Reads, Operands: PatternThenFiles, Language: Awk, Order: OptionsFirst, VersionReads: true,
 		Options: Options{
-			Flags: "-b -c -P -S --characters-as-bytes --traditional --posix --sandbox --csv",
-			Texts: "-F -v -e --field-separator --assign --source", Spelled: "-f -E -i -l --file --exec --include --load",
+			Flags: "--characters-as-bytes --traditional --posix --sandbox --csv", Texts: "-F -v",
+			Spelled:  "-e -f -E -i -l --assign --exec --field-separator --file --include --load --source",
 			Writes:   "-o -p -d --pretty-print --profile --dump-variables",
 			Attached: "-o -p -d --pretty-print --profile --dump-variables", GivesPattern: "-e -f -E --source --file --exec",
 		},
+		Examples: `
+			read     awk -F, -v n=1 '{print $n}' a
+			run      awk 'BEGIN{system("./x")}' -e 1
+			run      awk --source=1 'BEGIN{system("./x")}'
+			run      awk -bF 'BEGIN{system("./x")}' 1
+			outside  awk 1 -F /etc/passwd`,
 	},
 	{
 		// What find starts is judged by itself. Each option that is not listed makes it Runs.
@@ -42,7 +67,9 @@ var languagePrograms = []Program{
 			Reason: Reason{Note: "this deletes every file that it finds", Hint: "put a test such as -name before -delete"},
 		}},
 		Examples: `
-			danger   find . -delete`,
+			danger   find . -delete
+			run      find . -exec echo ';x' -delete -name ';'
+			run      find . -ok cat {} + -name /etc/passwd -name ';'`,
 	},
 }
 

@@ -50,9 +50,11 @@ var launcherPrograms = []Program{
 				"--reset-on-fork --rr --verbose" + helpAndVersion,
 			Values: "-D -P -T --sched-deadline --sched-period --sched-runtime",
 		},
-		Launch: Launch{Before: 1, Idle: "-m -p --max --pid"},
+		Launch: Launch{Before: 1, OnlyNumber: true, Idle: "-m -p --max --pid"},
 		Examples: `
-			run      chrt -i 0 ls`,
+			run      chrt -i 0 ls
+			deny     chrt --other rm -rf ~
+			deny     chrt -f 10 rm -rf ~`,
 	},
 	{
 		Names: "taskset", Role: Launcher, Operands: Command,
@@ -85,10 +87,11 @@ var launcherPrograms = []Program{
 			Flags: "-A -C -c -D -d -f -i -k -n -q -r -T -t -v -w -x -Y -y -Z -z --failed-only --follow-forks --no-abbrev " +
 				"--output-append-mode --output-separately --seccomp-bpf --successful-only --summary --summary-only" + helpAndVersion,
 			Values: "-a -b -e -I -O -P -p -S -s -U -X --attach --columns --signal --status --string-limit --trace --trace-path",
-			Writes: "-o --output", Spelled: "-E -u --env --fault --inject --user",
+			Writes: "-o --output", Piped: "-o --output", Spelled: "-E -u --env --fault --inject --user",
 		},
 		Examples: `
-			run      strace -o log ls`,
+			run      strace -o log ls
+			deny     strace -o '|rm -rf ~' ls`,
 	},
 	{
 		Names: "ltrace", Role: Launcher, Operands: Command,
@@ -167,7 +170,7 @@ var launcherPrograms = []Program{
 		},
 	},
 	{
-		Names: "mise rtx", Syntax: NoAbbreviations, Inherited: true, DenySubcommand: true,
+		Names: "mise rtx", Syntax: NoAbbreviations, Inherited: true, DenySubcommand: true, ShortValue: DropsEquals,
 		Options: Options{
 			Flags:  "-h -q -v -y --help --locked --no-config --no-env --no-hooks --quiet --raw --silent --verbose --yes",
 			Values: "-j --jobs --output", Chdir: "-C --cd", Spelled: "-E --env", Skipped: "-q -v --quiet --silent --verbose",

@@ -84,7 +84,7 @@ var listingPrograms = []Program{
 		// Each letter of a cluster takes its value from the next word, so "tree -Lo 2 FILE"
 		// writes FILE. Only the usual clusters are therefore known. --info and --sort are
 		// left out, since with one dash they are clusters that hold -o.
-		Names: "tree", Effect: Reads, Syntax: SingleDash, Operands: ReadFiles, Dir: DefaultDir, Folders: true,
+		Names: "tree", Effect: Reads, Syntax: SingleDash, Operands: ReadFiles, Dir: DefaultDir, Folders: true, Order: OptionsAnywhere,
 		Options: Options{
 			Flags: "-A -a -C -c -D -d -F -f -g -h -i -J -l -N -n -p -Q -q -r -S -s -t -U -u -v -X -x -aC -ad -aF -af -afi -ah " +
 				"-da -fi -if -sh -device -dirsfirst -du -filesfirst -gitignore -help -ignore-case -inodes -matchdirs " +
@@ -109,6 +109,8 @@ var listingPrograms = []Program{
 		// The command of -x is several words and is filled in with each file's name, so
 		// it cannot be read as an option's value.
 		Names: "fd fdfind", Effect: Reads, Syntax: NoAbbreviations, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true,
+		ShortValue: DropsEquals,
+		Order:      OptionsAnywhere,
 		Options: Options{
 			Flags: "-0 -1 -a -F -g -H -h -I -i -L -l -p -q -s -u -V --absolute-path --case-sensitive --fixed-strings --follow " +
 				"--full-path --glob --hidden --ignore-case --list-details --no-ignore --no-ignore-parent --no-ignore-vcs " +
@@ -131,7 +133,8 @@ var listingPrograms = []Program{
 			run      fd -x rm
 			run      fd -HX rm
 			run      fd --exec=./x
-			run      fd . --exec-batch sort -o /etc/a`,
+			run      fd . --exec-batch sort -o /etc/a
+			outside  fd -C=/etc`,
 	},
 	{
 		// The value of -m is a list of files, with colons between them.
@@ -149,7 +152,7 @@ var listingPrograms = []Program{
 			run      file -f list
 			run      file -flist
 			run      file -C -m magic
-			edit     file --comp
+			run      file --comp
 			run      file -m a:/etc/passwd b`,
 	},
 }

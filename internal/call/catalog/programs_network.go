@@ -5,7 +5,7 @@ package catalog
 var networkPrograms = []Program{
 	{
 		// The format of -w can write a file with %output{FILE}.
-		Names: "curl", Operands: URLs,
+		Names: "curl", Operands: URLs, VersionReads: true,
 		Options: Options{
 			Flags: "-# -0 -1 -2 -3 -4 -6 -: -a -B -f -G -g -h -I -i -j -k -L -l -M -N -n -p -q -R -S -s -V -v -Z --anyauth --append " +
 				"--basic --compressed --create-dirs --crlf --digest --disable --fail --fail-early --fail-with-body --ftp-ssl-ccc " +
@@ -36,7 +36,7 @@ var networkPrograms = []Program{
 	{
 		// The options -nv, -nc and their like are -n with a value. -e gives any setting,
 		// among them a file to write and a program to run.
-		Names: "wget", Operands: URLs,
+		Names: "wget", Operands: URLs, VersionReads: true,
 		Options: Options{
 			Flags: "-4 -6 -b -c -d -E -F -H -h -K -k -L -N -p -q -S -V -v -x --background --continue --no-cache " +
 				"--no-check-certificate --no-clobber --no-parent --no-verbose --quiet --retry-connrefused --server-response " +

@@ -4,7 +4,7 @@ package catalog
 var packagePrograms = []Program{
 	{
 		// A setting given with -o or -c can be a command to run.
-		Names: "apt apt-cache apt-get", Inherited: true,
+		Names: "apt apt-cache apt-get", Inherited: true, Order: OptionsAnywhere, VersionReads: true,
 		Options: Options{
 			Flags:   "-a -n -q --all-versions --full --installed --manual-installed --names-only --quiet --upgradable",
 			Spelled: "-c -o --config-file --option", Writes: "-p --pkg-cache --src-cache",
@@ -39,7 +39,7 @@ var packagePrograms = []Program{
 			run      dpkg -l --pre-invoke=./x`,
 	},
 	{
-		Names: "dnf yum apk", Inherited: true,
+		Names: "dnf yum apk", Inherited: true, Order: OptionsAnywhere,
 		Options: Options{Flags: "-q --available --installed --quiet", Spelled: "-c --config --setopt"},
 		Examples: `
 			run      apk add jq`,
@@ -56,7 +56,7 @@ var packagePrograms = []Program{
 	},
 	{
 		// An operand may be the path of a formula, which is Ruby that brew then runs.
-		Names: "brew",
+		Names: "brew", Order: OptionsAnywhere, VersionReads: true,
 		Examples: `
 			run      brew install jq`,
 		Subcommands: []Program{

@@ -3,7 +3,7 @@ package catalog
 // pythonPrograms are the interpreter, its modules, and the tools that test and check Python.
 var pythonPrograms = []Program{
 	{
-		Names: "python pypy pythonw py", Versioned: true, Syntax: NoAbbreviations, Operands: Script,
+		Names: "python pypy pythonw py", Versioned: true, Syntax: NoAbbreviations, Operands: Script, VersionReads: true,
 		Options: Options{
 			Flags: "-3 -b -B -d -E -h -I -O -P -q -R -s -S -u -v -V -x" + helpAndVersion,
 			// After the script, -i goes on to run standard input.
@@ -35,6 +35,7 @@ var pythonPrograms = []Program{
 	// Test runners.
 	{
 		Names: "pytest py.test", SpelledPrefixes: "@", Syntax: NoAbbreviations, Keep: KeepName, Options: pytestOptions,
+		ShortValue: DropsEquals,
 		Examples: `
 			always   pytest tests/test_cart.py
 			covers   pytest -x -q -k 'tax and not slow' tests
@@ -57,7 +58,7 @@ var pythonPrograms = []Program{
 	},
 	{
 		// An environment is a task, such as "release", so the options that choose one are spelled.
-		Names: "tox", Keep: KeepName, Inherited: true,
+		Names: "tox", Keep: KeepName, Inherited: true, ShortValue: DropsEquals,
 		Options: Options{
 			Writes: "--result-json --workdir",
 			Spelled: "-c -e -f -m -x --conf --discover --force-dep --installpkg --no-provision --override --root --runner " +
@@ -80,7 +81,7 @@ var pythonPrograms = []Program{
 	},
 	{
 		// Any number of sessions may follow -s, so they are read as its tasks.
-		Names: "nox", Operands: Tasks,
+		Names: "nox", Operands: Tasks, ShortValue: DropsEquals,
 		Options: Options{
 			Flags: "-e -r -R -s -v --session --sessions --verbose", SpelledFlags: "-l --list --list-sessions",
 			Writes:  "--envdir --report",
@@ -112,7 +113,7 @@ var pythonPrograms = []Program{
 
 	// Linters, formatters and type checkers.
 	{
-		Names: "ruff", Syntax: NoAbbreviations, Inherited: true,
+		Names: "ruff", Syntax: NoAbbreviations, Inherited: true, Order: OptionsAnywhere, ShortValue: DropsEquals, VersionReads: true,
 		Options: Options{
 			Flags:  "-q -s -v --isolated --quiet --silent --verbose",
 			Values: "--color", Spelled: "--config", Skipped: "-q -s -v --color --quiet --silent --verbose",
@@ -136,7 +137,7 @@ var pythonPrograms = []Program{
 		},
 	},
 	{
-		Names: "mypy", SpelledPrefixes: "@", Keep: KeepName,
+		Names: "mypy", SpelledPrefixes: "@", Keep: KeepName, ShortValue: DropsEquals,
 		Options: Options{
 			SpelledFlags: "--install-types --pdb",
 			Values:       "-m -n -O -p --module --output --package --python-version", Texts: "-c --command --exclude",

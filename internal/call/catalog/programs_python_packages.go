@@ -34,7 +34,7 @@ var uvToolRunOptions = Options{
 // pythonPackagePrograms are Python's package managers.
 var pythonPackagePrograms = []Program{
 	{
-		Names: "pip", Versioned: true, DenySubcommand: true, Inherited: true,
+		Names: "pip", Versioned: true, DenySubcommand: true, Inherited: true, Order: OptionsAnywhere, VersionReads: true,
 		Options: Options{
 			Flags: "-h -q -v -V --disable-pip-version-check --isolated --no-cache-dir --no-color --no-input --quiet " +
 				"--require-virtualenv --verbose" + helpAndVersion,
@@ -89,7 +89,7 @@ var pythonPackagePrograms = []Program{
 	},
 	{
 		// It starts the project's own interpreter to ask about it, so no subcommand surely only reads.
-		Names: "uv", Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true,
+		Names: "uv", Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true, ShortValue: DropsEquals, VersionReads: true,
 		Options: Options{
 			Flags: uvFlags, Values: "--color", Writes: "--cache-dir", Chdir: "--directory", Spelled: uvSpelled, Skipped: uvQuiet + " --color",
 		},
@@ -168,12 +168,14 @@ var pythonPackagePrograms = []Program{
 	},
 	{
 		Names: "uvx", Syntax: NoAbbreviations, Role: Launcher, Operands: Command, Options: uvToolRunOptions, Launch: Launch{Package: true},
+		VersionReads: true,
+		ShortValue:   DropsEquals,
 		Examples: `
 			always   uvx ruff check .
 			asks     uvx --from other ruff check .`,
 	},
 	{
-		Names: "pipx",
+		Names: "pipx", ShortValue: DropsEquals,
 		Subcommands: []Program{
 			{
 				Names: "run", Role: Launcher, Operands: Command, Open: true,
@@ -249,7 +251,7 @@ var pythonPackagePrograms = []Program{
 		},
 	},
 	{
-		Names: "conda mamba micromamba",
+		Names: "conda mamba micromamba", ShortValue: DropsEquals,
 		Subcommands: []Program{
 			{
 				Names: "run", Role: Launcher, Operands: Command, Open: true,

@@ -3,7 +3,7 @@ package catalog
 // rubyPrograms are Ruby, its package managers and its runners.
 var rubyPrograms = []Program{
 	{
-		Names: "ruby jruby", Versioned: true, Syntax: NoAbbreviations, Operands: Script,
+		Names: "ruby jruby", Versioned: true, Syntax: NoAbbreviations, Operands: Script, VersionReads: true,
 		Options: Options{
 			// Only digits belong to -0 and -W, and more letters may follow them.
 			Flags: "-0 -1 -2 -3 -4 -5 -6 -7 -a -c -d -h -l -n -p -s -U -v -w -W -y --copyright --debug --disable-gems --jit " +
@@ -52,7 +52,7 @@ var rubyPrograms = []Program{
 		},
 	},
 	{
-		Names: "gem",
+		Names: "gem", VersionReads: true,
 		Subcommands: []Program{
 			{Names: "contents dependency info list outdated search which", Keep: KeepName, Options: Options{Spelled: "-s --config-file --source"}},
 			{Names: "build", Keep: KeepName, Options: Options{Writes: "-o --output", Chdir: "-C", Spelled: "--config-file"}},

@@ -9,7 +9,7 @@ var cargoBuildOptions = Options{
 var rustPrograms = []Program{
 	{
 		// A toolchain, as in "cargo +nightly fmt", reads as an unknown subcommand.
-		Names: "cargo", Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true,
+		Names: "cargo", Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true, ShortValue: DropsEquals,
 		Options: Options{
 			Flags:  "-h -q -v -V --frozen --list --locked --offline --quiet --verbose" + helpAndVersion,
 			Values: "--color --explain", Chdir: "-C",
@@ -17,6 +17,8 @@ var rustPrograms = []Program{
 			Spelled: "-Z --config --manifest-path",
 			Skipped: "-q -v --color --frozen --locked --offline --quiet --verbose",
 		},
+		Examples: `
+			run      cargo --version`,
 		Subcommands: []Program{
 			{
 				Names: "build b check c test t bench clippy fix doc d fmt", Keep: KeepName, Options: cargoBuildOptions,

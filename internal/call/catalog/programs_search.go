@@ -4,10 +4,13 @@ package catalog
 var searchPrograms = []Program{
 	{
 		// The value of BSD's --context is optional. A glob that picks files is no mere
-		// text, because --include=.env must meet a deny on that name.
-		Names: "grep egrep fgrep ggrep", Effect: Reads, AnyOption: true, Operands: PatternThenFiles, Keep: KeepName,
+		// text, because --include=.env must meet a deny on that name. Claude Code's grep is
+		// ugrep, whose options for other files, patterns and programs are the Unsafe ones.
+		Names: "grep egrep fgrep ggrep", Effect: Reads, AnyOption: true, Operands: PatternThenFiles, Keep: KeepName, Order: OptionsAnywhere,
 		Options: Options{
 			Flags: "-r -R --binary --dereference-recursive --recursive",
+			Unsafe: "-N -Q --and --andnot --config --filter --from --ignore-files --include-from --match --neg-regexp --not " +
+				"--pager --query --save-config --view",
 			Values: "-A -B -C -D -d -m --after-context --before-context --binary-files --color --colour --context --devices " +
 				"--directories --include --include-dir --max-count",
 			Texts: "-e --exclude --exclude-dir --group-separator --label --regexp", Reads: "-f --exclude-from --file",
@@ -24,67 +27,79 @@ var searchPrograms = []Program{
 			outside  grep root /etc/passwd
 			outside  grep -e root /etc/passwd
 			outside  grep -eroot /etc/passwd
-			outside  grep --reg=root /etc/passwd
+			run      grep --reg=root /etc/passwd
 			outside  grep -f /etc/passwd a.go
 			outside  grep -if/etc/passwd a.go
 			outside  grep --exclude-from=/etc/passwd -r x .
 			outside  grep --binary root /etc/passwd
 			outside  grep --color root /etc/passwd
-			outside  grep --context root /etc/passwd`,
+			outside  grep --context root /etc/passwd
+			read     grep -e -x a
+			read     grep todo src --exclude-dir /vendor
+			run      grep --from=- x
+			run      grep --filter='*:./x' x a
+			run      grep -N x /etc/passwd`,
 	},
 	{
-		// --arg and its like take two values, which an entry cannot say. So no option has
-		// a value here, and the words after one count as operands. With an option that
-		// names a file, even the first operand may be that file.
+		// With -f the first operand is the file of a program, which cannot be checked.
 		Names: "jq", Effect: Reads, AnyOption: true, Syntax: NoAbbreviations, Operands: PatternThenFiles, Keep: KeepName,
+		Order:       OptionsAnywhere,
 		UnsafeWords: "import include modulemeta env ENV",
 		Options: Options{
-			Flags:        "-f --argfile --from-file --library-path --rawfile --run-tests --slurpfile",
-			Reads:        "-L",
-			Attached:     "-L",
-			GivesPattern: "-f -L --argfile --from-file --library-path --rawfile --run-tests --slurpfile",
+			Unsafe: "-f --from-file --run-tests", Values: "--indent", Texts: "--arg --argjson",
+			Reads: "-L --argfile --library-path --rawfile --slurpfile", Pairs: "--arg --argjson --argfile --rawfile --slurpfile",
+			GivesPattern: "-f --from-file --run-tests",
 		},
 		Examples: `
 			read     jq . a.json
 			read     jq -r '.a // "/x"' a.json
 			read     jq --arg k v '.[$k]' a.json
-			read     jq -f filter.jq a.json
+			run      jq -f filter.jq a.json
 			read     jq -c --slurpfile b b.json . a.json
 			outside  jq . /etc/a.json
-			outside  jq -f /etc/filter.jq a.json
-			outside  jq -nf /etc/filter.jq
+			run      jq -f /etc/filter.jq a.json
+			run      jq -nf /etc/filter.jq
 			outside  jq -n --rawfile a /etc/passwd '$a'
 			outside  jq -n --rawfile -a /etc/passwd '$ARGS'
 			outside  jq -n --slurpfile a /etc/a.json '$a'
-			outside  jq . --arg a --arg /etc/a.json
+			run      jq . --arg a --arg /etc/a.json
 			outside  jq -L /etc . a.json
 			outside  jq -L/etc . a.json
-			outside  jq --run-tests /etc/passwd`,
+			run      jq --run-tests /etc/passwd
+			read     jq -r --arg dir /usr/bin .a a.json
+			read     jq --arg a "$b" .a a.json
+			run      jq -n --arg a b env
+			run      jq --indent 2 -n '$ENV'
+			run      jq -nf p.jq`,
 	},
 	{
 		// The first operand is a file if one has that name, and else the expression. An
 		// expression can load any file, so no directory holds what yq reads. The entry
 		// covers both the yq in Go and the one in Python, whose -s and -f differ.
-		Names: "yq", Effect: Reads, Service: true, Operands: ReadFiles,
+		Names: "yq", Effect: Reads, Service: true, Operands: ReadFiles, Order: OptionsAnywhere, ShortValue: DropsEquals,
+		UnsafeValues: []UnsafeValue{{Pattern: `\b(env|strenv|eval|load\w*)\s*\(|envsubst|\$ENV|(^|[\s|(])env($|[\s|)])`}},
 		Options: Options{
 			Flags: "-0 -C -c -e -h -M -N -n -P -r -S -V -v -Y -y --colors --exit-status --no-colors --no-doc --nul-output " +
 				"--null-input --prettyPrint --raw-output --unwrapScalar --verbose --yaml-output --yaml-roundtrip" + helpAndVersion,
 			Values: "-I -o -p -w --front-matter --indent --input-format --output-format --width", Texts: "--expression",
-			Editing: "-i --in-place --inplace", Reads: "--from-file",
-			SpelledFlags: "-s", Spelled: "--split-exp --split-exp-file", RunsUnseen: "--security-enable-system-operator",
+			Editing:      "-i --in-place --inplace",
+			SpelledFlags: "-s", Spelled: "--from-file --split-exp --split-exp-file", RunsUnseen: "--security-enable-system-operator",
 		},
 		Examples: `
 			outside  yq '.name' a.yaml
 			outside  yq -o json /etc/a.yaml
-			outside  yq -n 'load_str("/etc/passwd")'
 			outside  yq -i '.a = 1' a.yaml
-			outside  yq --inplace '.a = load("/etc/a.yaml")' a.yaml
+			run      yq --inplace '.a = load("/etc/a.yaml")' a.yaml
 			run      yq -s '"/etc/a"' a.yaml
 			run      yq --split-exp .name a.yaml
-			run      yq --security-enable-system-operator . a.yaml`,
+			run      yq --security-enable-system-operator . a.yaml
+			run      yq -n 'strenv(API_KEY)'
+			run      yq -n 'load_str("/etc/passwd")'`,
 	},
 	{
 		Names: "rg", Effect: Reads, Syntax: NoAbbreviations, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true,
+		ShortValue: DropsEquals,
+		Order:      OptionsAnywhere,
 		Options: Options{
 			Flags: "-. -0 -a -b -c -F -H -h -I -i -L -l -N -n -o -P -p -q -S -s -U -u -V -v -w -x -z --auto-hybrid-regex --binary " +
 				"--block-buffered --byte-offset --case-sensitive --column --count --count-matches --crlf --debug --files " +
@@ -122,11 +137,14 @@ var searchPrograms = []Program{
 			run      rg --pre ./x a
 			run      rg --pre=./x a
 			run      rg --hostname-bin=./x a
-			run      rg --an-option-of-the-future a`,
+			run      rg --an-option-of-the-future a
+			read     rg -A=3 x a
+			read     rg -e --force src
+			outside  rg -f=/etc/passwd a`,
 	},
 	{
 		// The word after -A, -B or -C is its value only if it is a number.
-		Names: "ag", Effect: Reads, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true,
+		Names: "ag", Effect: Reads, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true, Order: OptionsAnywhere,
 		Options: Options{
 			Flags: "-0 -a -c -F -f -H -i -L -l -n -o -Q -r -S -s -t -U -u -V -v -w -z --all-text --all-types --break --case-sensitive " +
 				"--color --column --count --filename --files-with-matches --files-without-matches --fixed-strings --follow " +
@@ -152,7 +170,8 @@ var searchPrograms = []Program{
 	{
 		// A project's .ackrc can name a list of files to open, so no directory holds what
 		// it reads. Before version 3, the value of --output was Perl.
-		Names: "ack", Effect: Reads, Service: true, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true,
+		Names: "ack", Effect: Reads, Service: true, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true, Order: OptionsAnywhere,
+		UnsafeValues: perlOptionForms,
 		Options: Options{
 			Flags: "-1 -c -f -g -H -h -I -i -k -L -l -n -o -Q -R -r -S -s -v -w --break --color --column --count " +
 				"--files-with-matches --files-without-matches --group --heading --ignore-case --invert-match --literal " +
@@ -170,6 +189,8 @@ var searchPrograms = []Program{
 			run      ack --output='$1' a
 			run      ack --files-from=list a
 			run      ack -x a
-			run      ack --ackrc rc a`,
+			run      ack --ackrc rc a
+			run      ack +pager=./x todo
+			run      ack -m1x todo`,
 	},
 }

@@ -66,7 +66,7 @@ var sessionPrograms = []Program{
 
 	// Sessions. Their own languages can write files and start a shell.
 	{
-		Names: "psql", Session: true, Operands: Words,
+		Names: "psql", Session: true, Operands: Words, VersionReads: true,
 		Options: Options{
 			Flags:  "-1 -A -a -E -e -H -l -n -q -t -W -w -X -x --csv --list --no-align --no-psqlrc --quiet --tuples-only" + helpAndVersion,
 			Values: "-d -F -h -P -p -R -T -U -v --dbname --field-separator --host --port --pset --set --username --variable",
@@ -76,7 +76,7 @@ var sessionPrograms = []Program{
 			run      psql -c 'select 1'`,
 	},
 	{
-		Names: "mysql mariadb", Session: true, Operands: Words,
+		Names: "mysql mariadb", Session: true, Operands: Words, VersionReads: true,
 		Options: Options{
 			Flags:  "-B -N -s -t -v --batch --silent --skip-column-names --table" + helpAndVersion,
 			Values: "-D -h -P -p -S -u --database --host --password --port --socket --user",
@@ -87,7 +87,7 @@ var sessionPrograms = []Program{
 			run      mysql -e 'select 1'`,
 	},
 	{
-		Names: "sqlite duckdb", Versioned: true, Session: true, Syntax: SingleDash, Operands: Words,
+		Names: "sqlite duckdb", Versioned: true, Session: true, Syntax: SingleDash, Operands: Words, VersionReads: true,
 		Options: Options{
 			Flags:  "-bail -batch -box -column -csv -header -json -line -list -markdown -noheader -readonly -table -version",
 			Values: "-newline -nullvalue -separator", Spelled: "-c -cmd -f -init -s", SpelledFlags: "-A",
@@ -97,13 +97,13 @@ var sessionPrograms = []Program{
 	},
 	{Names: "mongo mongosh", Session: true, Operands: Words, Options: Options{Spelled: "-f --eval --file"}},
 	{
-		Names: "redis-cli valkey-cli", Session: true, Syntax: NoAbbreviations, Operands: Words,
+		Names: "redis-cli valkey-cli", Session: true, Syntax: NoAbbreviations, Operands: Words, VersionReads: true,
 		Options: Options{Values: "-a -h -i -n -p -r -s -u", Writes: "--functions-rdb --rdb", Spelled: "--eval"},
 		Examples: `
 			run      redis-cli ping`,
 	},
 	{
-		Names: "gdb", Session: true, Syntax: SingleDash, Operands: Words,
+		Names: "gdb", Session: true, Syntax: SingleDash, Operands: Words, VersionReads: true,
 		Options: Options{
 			Flags: "-args -batch -nx -q -quiet", Values: "-p -pid", Reads: "-c -core", Chdir: "-cd", SpelledFlags: "-write",
 			Spelled: "-ex -iex -ix -x -command -eval-command -init-command -init-eval-command",
@@ -118,7 +118,7 @@ var sessionPrograms = []Program{
 			run      ed a`,
 	},
 	{
-		Names: "ex vi vim nvim", Session: true, Operands: EditedFiles,
+		Names: "ex vi vim nvim", Session: true, Operands: EditedFiles, VersionReads: true,
 		Options: Options{Flags: "-E -e -N -n -R -s", Writes: "-i -W -w --log --startuptime", Spelled: "-c -S -U -u --cmd"},
 	},
 	{Names: "at batch", Session: true, Operands: Words, Options: Options{Values: "-q -t", Spelled: "-f"}},

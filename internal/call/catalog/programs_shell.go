@@ -1,10 +1,13 @@
 package catalog
 
+// notANumber finds a word that zsh would evaluate as arithmetic, which can assign and run commands.
+const notANumber = `[^-+.0-9]`
+
 // shellPrograms are the shells and their builtins.
 var shellPrograms = []Program{
 	// Shells.
 	{
-		Names: "bash zsh ksh mksh", Role: Shell, Operands: Script,
+		Names: "bash zsh ksh mksh", Role: Shell, Operands: Script, VersionReads: true,
 		Examples: `
 			always   bash hack/e2e.sh a
 			covers   bash hack/e2e.sh b`,
@@ -17,9 +20,19 @@ var shellPrograms = []Program{
 
 	// Builtins that touch no file.
 	{
-		Names: "echo true false : exit return break continue shift pwd type", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName,
+		Names: "echo true false : pwd type", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName,
 		Examples: `
 			edit     echo x | tee -a a b`,
+	},
+	{
+		Names: "exit return break continue shift", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName,
+		UnsafeValues: []UnsafeValue{{Pattern: notANumber}},
+		Examples: `
+			read     exit 1
+			read     exit $?
+			run      shift 'path[$(./x)]'
+			run      return PATH=1
+			run      exit "$code"`,
 	},
 	{
 		Names: "cd pushd popd", Builtin: ChangeDir, Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName,
@@ -43,13 +56,29 @@ var shellPrograms = []Program{
 	// Builtins that assign variables.
 	{
 		Names: "read", Effect: Reads, Operands: Words, Keep: KeepName,
-		Options: Options{Flags: "-e -E -r -s", Values: "-a -d -i -n -N -p -t -u"},
-		Sets:    Variables{Option: "-a", End: 1 << 30},
+		UnsafeValues: []UnsafeValue{{Of: "-n -N -t -u", Pattern: notANumber}},
+		Options:      Options{Flags: "-e -E -r -s", Values: "-a -d -i -n -N -p -t -u"},
+		Sets:         Variables{Option: "-a", End: 1 << 30},
+		Examples: `
+			run      read -t 'path[$(./x)]' a
+			run      read -n 'path[$(./x)]'`,
 	},
 	{
 		Names: "printf", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName,
+		Order: OptionsFirst, Language: Printf,
 		Options: Options{Values: "-v"},
 		Sets:    Variables{Option: "-v"},
+		Examples: `
+			read     printf '%s\n' "$name"
+			read     printf '%-20s %5d %.1f%%\n' total 3 2.5
+			read     printf '%s: %d\n' "$name" $?
+			read     printf '%*s' 80 ''
+			run      printf '%n' PATH
+			run      printf '%d' 'path[$(./x)]'
+			run      printf '%s %d' a 1 b PATH=1
+			run      printf '%*s' 'path[$(./x)]' a
+			run      printf '%2$d %1$s' 1 PATH=1
+			run      printf '%d' "$count"`,
 	},
 	{
 		Names: "wait", Effect: Reads, AnyOption: true, Operands: Words,

@@ -4,7 +4,7 @@ package catalog
 var systemPrograms = []Program{
 	// These touch no file, whatever their arguments.
 	{
-		Names:  "sleep uname whoami id groups logname nproc which whereis expr tty cal getconf locale sw_vers uuidgen",
+		Names:  "sleep uname whoami id groups logname nproc which expr tty cal getconf locale sw_vers",
 		Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName,
 		Examples: `
 			read     sleep 2
@@ -23,6 +23,13 @@ var systemPrograms = []Program{
 			read     locale
 			read     sw_vers
 			read     uuidgen`,
+	},
+	{Names: "whereis", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName, Options: Options{SpelledFlags: "-B -M -S"}},
+	{
+		Names: "uuidgen", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName, Options: Options{Writes: "-o"},
+		Examples: `
+			# FreeBSD's writes a file.
+			outside  uuidgen -o /etc/hosts`,
 	},
 
 	// These touch no file, unless an operand makes them do something else.
@@ -44,13 +51,12 @@ var systemPrograms = []Program{
 			run      hostname --file=name`,
 	},
 	{
-		// An operand sets the clock unless it starts with "+", which an entry cannot say.
-		// So the usual formats are listed, and any format may follow -d or BSD's -j.
+		// An operand sets the clock unless it starts with "+", or follows BSD's -j.
 		Names: "date gdate", Effect: Reads, Operands: Formats,
 		Options: Options{
 			Flags:  "-j -R -u --debug --rfc-email --universal --utc" + helpAndVersion,
 			Values: "-d -I -v --date --iso-8601 --rfc-3339", Reads: "-f -r --file --reference", Spelled: "-s --set",
-			Attached: "-I --iso-8601", Listing: "-d -j --date",
+			Attached: "-I --iso-8601", Listing: "-j",
 		},
 		Examples: `
 			read     date
@@ -59,13 +65,16 @@ var systemPrograms = []Program{
 			read     date -Iseconds
 			read     date -d yesterday '+%A %d'
 			outside  date -f /etc/passwd
-			outside  date --ref=/etc/passwd
+			run      date --ref=/etc/passwd
 			run      date -s tomorrow
 			run      date --se=tomorrow
 			run      date +%s -s tomorrow
 			run      date 010100002030
 			run      date -I 010100002030
-			run      date +%s 010100002030`,
+			run      date +%s 010100002030
+			read     date -v -1d +%F
+			run      date -d 0 01010000
+			run      date 01010000 -j`,
 	},
 
 	// These read the processes, the environment or the machine.
@@ -121,7 +130,7 @@ var systemPrograms = []Program{
 			run      netstat -z`,
 	},
 	{
-		Names: "systemctl", Inherited: true,
+		Names: "systemctl", Inherited: true, Order: OptionsAnywhere, VersionReads: true,
 		Options: Options{
 			Flags:  "-a -l -q --all --failed --full --no-legend --no-pager --plain --quiet --system --user --value",
 			Values: "-n -o -p -t --lines --output --property --state --type", Spelled: "-H -M --host --machine --root",
@@ -141,7 +150,7 @@ var systemPrograms = []Program{
 		},
 	},
 	{
-		Names: "journalctl", Effect: Reads, Service: true, Operands: Words,
+		Names: "journalctl", Effect: Reads, Service: true, Operands: Words, Order: OptionsAnywhere,
 		Options: Options{
 			Flags:  "-a -b -e -f -k -l -q -r -x --boot --follow --no-pager --quiet --reverse --system --user --utc" + helpAndVersion,
 			Values: "-n -o -p -S -t -U -u --cursor --identifier --lines --output --priority --since --unit --until",

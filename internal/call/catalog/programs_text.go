@@ -1,5 +1,9 @@
 package catalog
 
+// perlOptionForms are further ways in which a Perl program takes options: "+c" for "-c", and
+// letters after a number, as in "-a256c".
+var perlOptionForms = []UnsafeValue{{Pattern: `^\+|^-[A-Za-z]+[0-9_]+[A-Za-z]`}}
+
 // textPrograms print, compare and convert text.
 //
 // An option that is wrongly taken to have a value swallows the path after it. So
@@ -42,7 +46,9 @@ var textPrograms = []Program{
 			outside  head -5c /etc/passwd
 			outside  tail -5c /etc/passwd
 			outside  tail -b /etc/passwd
-			outside  tail --follow /var/log/syslog`,
+			outside  tail --follow /var/log/syslog
+			read     head -n -5 a
+			read     tail a -n 5`,
 	},
 	{
 		Names: "wc", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
@@ -169,7 +175,7 @@ var textPrograms = []Program{
 			Texts: "-D -F -I -L -x --changed-group-format --exclude --ifdef --ignore-matching-lines --label --line-format " +
 				"--new-group-format --new-line-format --old-group-format --old-line-format --show-function-line " +
 				"--unchanged-group-format --unchanged-line-format",
-			Reads: "-X --exclude-from --from-file --to-file", Attached: "--color --context --unified",
+			Reads: "-X --exclude-from --from-file --to-file", Unsafe: "-l --paginate", Attached: "--color --context --unified",
 		},
 		Examples: `
 			read     diff -u a b
@@ -177,7 +183,7 @@ var textPrograms = []Program{
 			read     diff -I '/x/' a b
 			outside  diff a /etc/passwd
 			outside  diff --from-file=/etc/passwd a
-			outside  diff --to /etc/passwd a
+			run      diff --to /etc/passwd a
 			outside  diff -X/etc/passwd a b
 			outside  diff --unified /etc/passwd a
 			outside  diff --color /etc/passwd a`,
@@ -186,7 +192,8 @@ var textPrograms = []Program{
 		// With -c they open each file that a list names. In BSD's "md5 -sa FILE", the a is text.
 		Names:  "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum sum md5",
 		Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
-		Options: Options{Unsafe: "-c --check", Values: "-a -l --algorithm --length", Attached: "-a -l"},
+		UnsafeValues: perlOptionForms,
+		Options:      Options{Unsafe: "-c --check", Values: "-a -l --algorithm --length", Attached: "-a -l"},
 		Examples: `
 			read     sha256sum a.tgz
 			read     shasum -a 256 a.tgz
@@ -201,7 +208,9 @@ var textPrograms = []Program{
 			run      md5sum --check SUMS
 			run      sha512sum --ch SUMS
 			run      shasum -sc SUMS
-			run      cksum -c SUMS`,
+			run      cksum -c SUMS
+			run      shasum +c list
+			run      shasum -a256c list`,
 	},
 	{
 		Names: "zcat gzcat bzcat xzcat", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
@@ -233,12 +242,12 @@ var textPrograms = []Program{
 			read     sort --check a.txt
 			edit     sort -o a b
 			edit     sort -uoa b
-			edit     sort --out=a b
+			run      sort --out=a b
 			outside  sort /etc/passwd
 			outside  sort --check /etc/passwd
 			outside  sort -o /etc/a b
 			outside  sort -ro/etc/a b
-			outside  sort --o /etc/a b
+			run      sort --o /etc/a b
 			outside  sort b -o ../a
 			outside  sort -T /etc b
 			outside  sort -R --random-source=/etc/passwd a
@@ -246,7 +255,8 @@ var textPrograms = []Program{
 			run      sort --co ./x a
 			run      sort --files0-from=list
 			run      sort --fil=list
-			read     sort a | uniq -c`,
+			read     sort a | uniq -c
+			outside  sort -o /dev/stdin a`,
 	},
 	{
 		Names: "uniq", Effect: Reads, Operands: InputThenOutput,
@@ -261,7 +271,8 @@ var textPrograms = []Program{
 			outside  uniq a /etc/b
 			outside  uniq - /etc/b
 			outside  uniq --group a /etc/b
-			outside  uniq +1 a /etc/b`,
+			outside  uniq +1 a /etc/b
+			edit     uniq a.txt -c`,
 	},
 	{
 		Names: "shuf", Effect: Reads, Operands: ReadFiles,
@@ -275,7 +286,7 @@ var textPrograms = []Program{
 			edit     shuf -o b a
 			outside  shuf /etc/passwd
 			outside  shuf -o/etc/b a
-			outside  shuf -e x --out /etc/b`,
+			run      shuf -e x --out /etc/b`,
 	},
 	{
 		// On macOS, -i takes the input file, which is then read as an operand. The
@@ -300,10 +311,11 @@ var textPrograms = []Program{
 			run      base64 -i/etc/passwd`,
 	},
 	{
-		Names: "xxd", Effect: Reads, Syntax: SingleDash, Operands: InputThenOutput,
+		// -cols and its like are left out, since even "-cols=8" takes the next word.
+		Names: "xxd", Effect: Reads, Syntax: SingleDash, Operands: InputThenOutput, Order: OptionsFirst,
 		Options: Options{
 			Flags:  "-a -b -C -d -E -e -h -i -p -r -u -v -autoskip -bits -c0 -c16 -c32 -g1 -g2 -g4 -include -plain -ps -revert",
-			Values: "-c -g -l -n -o -R -s -cols -len -name -seek",
+			Values: "-c -g -l -n -o -R -s",
 		},
 		Examples: `
 			read     xxd a.bin
@@ -313,7 +325,9 @@ var textPrograms = []Program{
 			outside  xxd /etc/passwd
 			outside  xxd -r a.hex /etc/a
 			outside  xxd -ps a /etc/a
-			outside  xxd -r - /etc/a`,
+			outside  xxd -r - /etc/a
+			edit     xxd a.bin -p
+			run      xxd -cols=1 -l a b`,
 	},
 	{
 		// An operand @FILE gives it further files to open, so no directory holds what it reads.
@@ -327,7 +341,7 @@ var textPrograms = []Program{
 			outside  strings @list`,
 	},
 	{
-		Names: "bat batcat", Effect: Reads, Operands: ReadFiles,
+		Names: "bat batcat", Effect: Reads, Operands: ReadFiles, Order: OptionsAnywhere, ShortValue: DropsEquals,
 		Options: Options{
 			Flags: "-A -d -f -h -L -n -P -p -S -s -u -V --chop-long-lines --diff --force-colorization --list-languages " +
 				"--list-themes --no-config --no-pager --no-paging --number --plain --show-all --squeeze-blank --unbuffered" + helpAndVersion,

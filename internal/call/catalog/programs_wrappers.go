@@ -71,5 +71,8 @@ var wrapperPrograms = []Program{
 			Reads:  "-a --arg-file", Attached: "-e -i -l --eof --max-lines --replace",
 		},
 		Launch: Launch{Feeds: true, Placeholder: "-I -J -i --replace"},
+		Examples: `
+			read     ls | xargs -I{} -n1 echo {}
+			run      echo -delete | xargs -I{} -L1 find .`,
 	},
 }

@@ -81,8 +81,8 @@ func (c *Command) Changed() (sure, maybe []paths.Path) {
 		}
 	}
 	others, areSure := c.AlsoChanges()
-	for _, word := range others {
-		maybe = c.AppendNamed(maybe, word)
+	for _, f := range others {
+		maybe = c.appendFile(maybe, f)
 	}
 	if areSure {
 		return append(sure, maybe...), nil

@@ -87,6 +87,9 @@ func (w *walker) appendTouches(touches []Touch, c *Command, f argv.File, dirs []
 				touch.Named = append(touch.Named, p)
 			}
 		}
+		for _, made := range f.LikelyCopies() {
+			touch.Named = c.appendFile(touch.Named, made)
+		}
 		touches = append(touches, touch)
 		if p.Kind == paths.Unreadable {
 			break
