@@ -54,8 +54,8 @@ func removeHook(c console, kind agent.Kind, path string) error {
 }
 
 func addHook(c console, kind agent.Kind, path, dirName string) error {
-	if runtime.GOOS == "windows" && !install.RunsOnWindows(kind) {
-		return fmt.Errorf("on Windows, %s has no POSIX shell to run the hook's line; use both programs under WSL", install.Name(kind))
+	if runtime.GOOS == "windows" && !kind.Program().Install.RunsOnWindows {
+		return fmt.Errorf("on Windows, %s has no POSIX shell to run the hook's line; use both programs under WSL", kind.Program().Name)
 	}
 	program, err := install.OwnPath()
 	if err != nil {

@@ -1,10 +1,11 @@
 package agent
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -23,20 +24,23 @@ type Payload struct {
 	Event Event
 	// Session identifies one run of the agent, with all its sub-agents. It may be empty.
 	Session string
-	// Dir is the absolute directory that the call's relative paths start from.
+	// Dir is the agent's working directory, which is absolute.
 	Dir string
 	// Tool is the tool's name. That of an MCP server is mcp__SERVER__TOOL for every agent.
 	Tool string
+	// Arguments are a JSON object: the one that the agent sent, with anything that it is
+	// known to leave out.
+	Arguments []byte
 
+	program                  *Program
 	subAgentID, subAgentType string
 	mode                     string
-	input                    arguments
 }
 
 // Parse reads a payload. Beside an error it returns what it could read, and the Event
 // is set if it is one of the agent's, so that the refusal can take the right form.
 func Parse(kind Kind, data []byte) (*Payload, error) {
-	p := &Payload{Kind: kind}
+	p := &Payload{Kind: kind, program: kind.Program()}
 	if err := p.parse(data); err != nil {
 		return p, fmt.Errorf("the hook's input cannot be read: %w", err)
 	}
@@ -48,11 +52,16 @@ func (p *Payload) parse(data []byte) error {
 	if err != nil {
 		return fmt.Errorf("it is %w", err)
 	}
+	return p.program.read(p, top)
+}
+
+// readCommonKeys reads the keys that Claude Code has, and that other agents have adopted.
+func (p *Payload) readCommonKeys(top object) error {
 	event, err := top.text("hook_event_name")
 	if err != nil {
 		return err
 	}
-	events := p.Kind.Events()
+	events := p.program.Events
 	if !slices.Contains(events, Event(event)) {
 		return fmt.Errorf("its hook_event_name is %s, but grantbook hook %s is for %v", safe.Quote(safe.Clip(event)), p.Kind, events)
 	}
@@ -80,33 +89,7 @@ func (p *Payload) parse(data []byte) error {
 	if !filepath.IsAbs(p.Dir) {
 		return errors.New("its cwd is not an absolute path")
 	}
-	if err := p.readMCPContext(top); err != nil {
-		return err
-	}
 	return p.readInput(top)
-}
-
-// notInToolName matches the characters that Claude Code replaces in an MCP tool's name.
-var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
-
-// readMCPContext renames an MCP tool of Gemini CLI, whose own mcp_SERVER_TOOL differs
-// from the other agents' name and does not show where the server's name ends.
-func (p *Payload) readMCPContext(top object) error {
-	value, err := top.only("mcp_context")
-	if err != nil || jsonx.Absent(value) {
-		return err
-	}
-	context, err := readObject(value)
-	if err != nil {
-		return fmt.Errorf("its mcp_context is %w", err)
-	}
-	server, serverErr := context.text("server_name")
-	tool, toolErr := context.text("tool_name")
-	if serverErr != nil || toolErr != nil || server == "" || tool == "" {
-		return errors.New("its mcp_context needs one server_name and one tool_name")
-	}
-	p.Tool = notInToolName.ReplaceAllString("mcp__"+server+"__"+tool, "_")
-	return nil
 }
 
 func (p *Payload) readInput(top object) error {
@@ -117,21 +100,69 @@ func (p *Payload) readInput(top object) error {
 	case value == nil:
 		return errors.New("it has no tool_input")
 	case jsonx.Absent(value):
-		return nil
+		p.Arguments = []byte("{}")
 	case value[0] == '"' && p.entry().IsPatch:
-		p.input = arguments{newMember("command", value)}
-		return nil
+		p.Arguments = fmt.Appendf(nil, `{"command":%s}`, value)
+	case value[0] == '{':
+		p.Arguments = value
+	default:
+		return fmt.Errorf("its tool_input is %w", jsonx.ErrNotObject)
 	}
-	members, err := readObject(value)
-	if err != nil {
-		return fmt.Errorf("its tool_input is %w", err)
-	}
-	p.input = arguments(members)
 	return nil
+}
+
+func (p *Payload) arguments() object {
+	members, _ := readObject(p.Arguments) // The JSON was read before.
+	return members
+}
+
+// addArgument adds what an agent does not tell its hook. If the model has sent that key
+// too, it now occurs twice, and a policy refuses the call.
+func (p *Payload) addArgument(name, text string) {
+	separator := ","
+	if len(p.arguments()) == 0 {
+		separator = ""
+	}
+	member := textMember(name, text)
+	p.Arguments = fmt.Appendf(nil, "%s%s%s:%s}", bytes.TrimSuffix(p.Arguments, []byte("}")), separator, member.Key, member.Value)
+}
+
+// notePowerShellOnWindows is for an agent whose shell tool is not Bash there.
+func (p *Payload) notePowerShellOnWindows() {
+	// A policy reads the command of a tool that it does not know as a shell line too.
+	mayBeShell := p.entry().IsShell || p.entry().Names == "" && !p.isMCP()
+	if runtime.GOOS == "windows" && mayBeShell {
+		p.addArgument(catalog.ShellKey, "powershell")
+	}
 }
 
 // isMCP reports whether the tool is an MCP server's, by any agent's way of naming those.
 func (p *Payload) isMCP() bool { return strings.HasPrefix(p.Tool, "mcp_") }
+
+// CallDir returns the Dir of the payload's call. It is empty for the tool of an MCP
+// server, which has a working directory of its own that no payload shows.
+func (p *Payload) CallDir() string {
+	if p.isMCP() {
+		return ""
+	}
+	return p.Dir
+}
+
+// WorkDir returns the directory whose checkout the call belongs to. It is Dir, unless the
+// call is a command for which the model chose another.
+func (p *Payload) WorkDir() string {
+	if entry := p.entry(); entry.IsShell {
+		for key := range strings.FieldsSeq(entry.WorkDirs) {
+			switch dir, _ := p.arguments().text(key); {
+			case filepath.IsAbs(dir):
+				return dir
+			case dir != "":
+				return filepath.Join(p.Dir, dir)
+			}
+		}
+	}
+	return p.Dir
+}
 
 // entry returns the catalog's entry for one of the agent's own tools. It is empty for
 // an MCP server's tool, and for one that is newer than the catalog.
@@ -163,7 +194,7 @@ func shortID(id string) string {
 
 // IsDialog reports whether the tool only puts a question to the human, in the agent's
 // own window. An allow from a hook would skip that question.
-func (p *Payload) IsDialog() bool { return slices.Contains(traitsOf[p.Kind].dialogs, p.Tool) }
+func (p *Payload) IsDialog() bool { return slices.Contains(p.program.dialogs, p.Tool) }
 
 // IsBookkeeping reports whether the tool touches nothing outside the agent, as when it
 // keeps a to-do list or waits for a sub-agent.

@@ -110,8 +110,8 @@ func (g *Gate) judgeBy(ctx context.Context, gen *generation, p *agent.Payload, w
 	if err != nil {
 		return agent.Reply{}, err
 	}
-	r := request{gate: g, payload: p, policy: policy}
-	reply, err := r.judge(ctx, worktree)
+	r := request{gate: g, payload: p, policy: policy, call: grantbook.Call{Tool: p.Tool, Arguments: p.Arguments, Dir: p.CallDir()}}
+	reply, err := r.judge(ctx)
 	if err != nil && ctx.Err() != nil {
 		return agent.Reply{}, context.Cause(ctx)
 	}

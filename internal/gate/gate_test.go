@@ -150,7 +150,7 @@ func TestABlanketAllowDoesNotLeaveTheSandbox(t *testing.T) {
 	f := newFixture(t, blanket)
 	f.wantSilent(inside, agent.Allow)
 	for _, c := range []call{inside.second(), {kind: claude, dir: "/one", tool: "Bash", input: `{"command":"make","dangerouslyDisableSandbox":true}`}} {
-		WantText(t, f.wantQuestion(c, grantbook.AllowOnce).Verdict.String(), "leaves the agent's sandbox")
+		WantText(t, f.wantQuestion(c, grantbook.AllowOnce).Verdict.String(), "asks to leave its sandbox")
 	}
 
 	// Nor does one that is granted while the call waits.

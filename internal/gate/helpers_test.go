@@ -5,6 +5,7 @@ package gate_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -26,6 +27,7 @@ func newFixture(t *testing.T, policy string) *fixture {
 	f := &fixture{T: t, top: RealTempDir(t), book: Must(grantbook.New(nil))}
 	t.Cleanup(func() { Check(t, f.book.Close()) })
 	Repository(t, f.top+"/shop", f.top+"/one", f.top+"/two")
+	Check(t, os.Mkdir(f.top+"/one/sub", 0o700))
 	f.gate = Must(gate.New(f.book, f.policy(policy), gate.Options{Inbox: true, Protected: []string{f.top + "/folder"}}))
 	return f
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
-	"github.com/grantbook/grantbook/internal/gate/checkout"
 )
 
 // A request is one payload on its way to a reply.
@@ -16,10 +15,7 @@ type request struct {
 	call    grantbook.Call
 }
 
-func (r *request) judge(ctx context.Context, worktree checkout.Checkout) (agent.Reply, error) {
-	if err := r.chooseCall(ctx, worktree); err != nil {
-		return agent.Reply{}, err
-	}
+func (r *request) judge(ctx context.Context) (agent.Reply, error) {
 	reply, isSettled, err := r.replyWithoutAsking(ctx)
 	if isSettled || err != nil {
 		return reply, err
@@ -36,26 +32,6 @@ func (r *request) judge(ctx context.Context, worktree checkout.Checkout) (agent.
 		return agent.Reply{Decision: agent.NoOpinion}, nil
 	}
 	return replyOf(verdict), nil
-}
-
-// chooseCall sets the call to judge. If the agent reached its checkout through a symbolic
-// link, its paths are given their real names, which the project's grants cover. A rule
-// may restrict the other name, though, and then the call is judged as it was written.
-func (r *request) chooseCall(ctx context.Context, worktree checkout.Checkout) error {
-	p := r.payload
-	r.call = p.Call(worktree.Root, func(path string) string { return path })
-	if checkout.RealPath(p.Dir) == p.Dir {
-		return nil
-	}
-	asWritten, err := r.policy.Evaluate(ctx, r.call)
-	if err != nil {
-		return err
-	}
-	isRestricted := !asWritten.Allowed() && asWritten.Source != grantbook.SourceDefault
-	if !isRestricted {
-		r.call = p.Call(worktree.Root, func(path string) string { return worktree.Respell(p.Dir, path) })
-	}
-	return nil
 }
 
 // replyWithoutAsking settles the calls about which the human is not to be asked: one that
@@ -83,15 +59,15 @@ func (r *request) replyWithoutAsking(ctx context.Context) (reply agent.Reply, is
 	return agent.Reply{}, false, nil
 }
 
-// decideBy is Decide, but returns an Ask if the Gate has no way to ask.
-func (r *request) decideBy(ctx context.Context, policy *grantbook.Policy) (grantbook.Verdict, error) {
+// decide is Decide, but returns an Ask if the Gate has no way to ask.
+func (r *request) decide(ctx context.Context) (grantbook.Verdict, error) {
 	if !r.gate.options.Inbox {
-		verdict, err := policy.Evaluate(ctx, r.call)
+		verdict, err := r.policy.Evaluate(ctx, r.call)
 		if err != nil || verdict.Decision == grantbook.Ask {
 			return verdict, err
 		}
 	}
-	return policy.Decide(ctx, r.call)
+	return r.policy.Decide(ctx, r.call)
 }
 
 func replyOf(v grantbook.Verdict) agent.Reply {

@@ -23,10 +23,10 @@ func (c *ParsedCall) Hint(r CallResult) string {
 		return match.UnreadableCommandHint(a.Shell)
 	case r.Row != nil:
 		return r.Row.Hint
-	case !a.IsCommand():
-		return match.PathHint(a.Paths)
 	case len(c.Of(a).Escapes) > 0:
 		return "the call asks to leave its sandbox, which an allow must name in its \"where\""
+	case !a.IsCommand():
+		return match.PathHint(a.Paths)
 	case len(a.Shell.Line.Env) > 0:
 		return "the line sets " + safe.Text(safe.Clip(strings.Join(a.Shell.Line.Env, " "))) + ", which an allow must accept too"
 	}

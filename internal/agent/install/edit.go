@@ -20,7 +20,7 @@ func (d *document) setHook(hook Hook) error {
 	if err != nil {
 		return err
 	}
-	for _, event := range hook.Kind.Events() {
+	for _, event := range hook.Kind.Program().Events {
 		groups, err := d.ensureMember(hooks, string(event), &hujson.Array{}, 1)
 		if err != nil {
 			return err
@@ -56,7 +56,7 @@ func (d *document) editedWait(kind agent.Kind) string {
 // hookLines returns the line of every handler for the agent's events.
 func (d *document) hookLines(kind agent.Kind) []string {
 	var lines []string
-	for _, event := range kind.Events() {
+	for _, event := range kind.Program().Events {
 		for _, g := range elements(d.root.Find("/hooks/" + string(event))) {
 			for _, h := range elements(g.Find("/hooks")) {
 				lines = append(lines, textAt(&h, "/command"))
@@ -73,7 +73,7 @@ func (d *document) removeHook(kind agent.Kind) error {
 		return err
 	}
 	removed := false
-	for _, event := range kind.Events() {
+	for _, event := range kind.Program().Events {
 		groups, err := d.member(hooks, string(event), &hujson.Array{})
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -75,7 +76,12 @@ type group struct {
 	Hooks []handler `json:"hooks"`
 }
 
+// agentTimeout is how long an agent waits for the hook. When it runs out, the agent lets the
+// call go on, so the hook denies on an earlier deadline of its own. In milliseconds it must
+// stay below 2^31, or Gemini CLI ends the hook at once.
+const agentTimeout = 24 * time.Hour
+
 func (h Hook) handler() handler {
-	p := profiles[h.Kind]
-	return handler{Type: "command", Command: h.Line(), Timeout: int64(agentTimeout / p.timeoutUnit), OnFailure: p.onFailure}
+	p := h.Kind.Program().Install
+	return handler{Type: "command", Command: h.Line(), Timeout: int64(agentTimeout / p.TimeoutUnit), OnFailure: p.OnFailure}
 }

@@ -13,15 +13,15 @@ import (
 
 // Path returns the file that holds an agent's hooks for this user.
 func Path(kind agent.Kind) (string, error) {
-	p := profiles[kind]
-	if dir := os.Getenv(p.dirVariable); dir != "" {
-		return filepath.Abs(filepath.Join(dir, p.belowVariable, p.file))
+	p := kind.Program().Install
+	if dir := os.Getenv(p.FolderVariable); dir != "" {
+		return filepath.Abs(filepath.Join(dir, p.BelowVariable, p.File))
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
-		return "", fmt.Errorf("cannot find the settings of %s: %w", p.name, err)
+		return "", fmt.Errorf("cannot find the settings of %s: %w", kind.Program().Name, err)
 	}
-	return filepath.Abs(filepath.Join(home, p.dir, p.file))
+	return filepath.Abs(filepath.Join(home, p.Folder, p.File))
 }
 
 // Outcome is what [Install] did.

@@ -10,23 +10,23 @@ import (
 
 // warnings lists what in the file stands in the hook's way.
 func (d *document) warnings(kind agent.Kind) []string {
-	p := profiles[kind]
+	p := kind.Program().Install
 	var warnings []string
 	unread := func(what string) {
-		warnings = append(warnings, fmt.Sprintf("%s does not read a file with %s, so the hook is off until you remove that", p.name, what))
+		warnings = append(warnings, fmt.Sprintf("%s does not read a file with %s, so the hook is off until you remove that", kind.Program().Name, what))
 	}
-	if !p.readsComments && hasComments(&d.root) {
+	if !p.ReadsComments && hasComments(&d.root) {
 		unread("a comment")
 	}
-	if !p.readsTrailingCommas && hasTrailingComma(&d.root) {
+	if !p.ReadsTrailingCommas && hasTrailingComma(&d.root) {
 		unread("a comma before a closing bracket")
 	}
-	if !p.readsByteOrderMark && d.hasByteOrderMark {
+	if !p.ReadsByteOrderMark && d.hasByteOrderMark {
 		unread("a byte order mark")
 	}
-	if p.offSwitch != "" && textAt(&d.root, p.offSwitch) == p.offValue {
-		key := strings.ReplaceAll(p.offSwitch[1:], "/", ".")
-		warnings = append(warnings, fmt.Sprintf("%q is %s, so the hook is off until you remove that setting", key, p.offValue))
+	if p.OffSwitch != "" && textAt(&d.root, p.OffSwitch) == p.OffValue {
+		key := strings.ReplaceAll(p.OffSwitch[1:], "/", ".")
+		warnings = append(warnings, fmt.Sprintf("%q is %s, so the hook is off until you remove that setting", key, p.OffValue))
 	}
 	if d.hasHookByHand(kind) {
 		warnings = append(warnings, "another hook in the file also runs grantbook, so each call is judged twice; remove that one")

@@ -69,10 +69,9 @@ func (p Path) Rebase(from, to Path) Path {
 	return p
 }
 
-// ReadOnDisk is Read, but it also resolves each ".." that follows a folder on this
-// machine. After a symbolic link, ".." leads one way for a program that cleans the path
-// and another for one that does not, so it stays unreadable. So it does after a name
-// that does not exist, which may yet become a link.
+// ReadOnDisk is Read, but it also resolves each ".." that is known not to follow a
+// symbolic link. After a link, ".." leads one way for a program that cleans the path and
+// another for one that does not, so it stays unreadable.
 func (f *Frame) ReadOnDisk(raw []byte) Path {
 	// No system opens a longer path, and walking one would be slow.
 	const maxPathBytes = 4096
@@ -85,7 +84,7 @@ func (f *Frame) ReadOnDisk(raw []byte) Path {
 		switch {
 		case segment != "..":
 			p = (&Frame{Root: p}).Read([]byte("./" + segment))
-		case p.isFolder():
+		case f.isNoLink(p):
 			p = p.Parent()
 		default:
 			return asWritten
@@ -97,12 +96,16 @@ func (f *Frame) ReadOnDisk(raw []byte) Path {
 	return p
 }
 
-// isFolder reports whether p is a folder on this machine, and not a link to one.
-func (p Path) isFolder() bool {
+// isNoLink reports whether p is a folder on this machine, or is missing from a root that
+// exists. Any other missing path may be a link on another machine.
+func (f *Frame) isNoLink(p Path) bool {
 	if !p.isNative() {
 		return false
 	}
 	info, err := os.Lstat(filepath.FromSlash(p.String()))
+	if errors.Is(err, fs.ErrNotExist) && p.In(f.Root) {
+		info, err = os.Stat(filepath.FromSlash(f.Root.String()))
+	}
 	return err == nil && info.Mode().Type() == fs.ModeDir
 }
 

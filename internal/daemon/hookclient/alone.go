@@ -25,7 +25,7 @@ func (h Hook) judgeAlone(ctx context.Context, payload *agent.Payload) (agent.Rep
 	if err != nil || reply.Decision != agent.Prompt {
 		return reply, err
 	}
-	if h.Kind == agent.Claude {
+	if h.Kind.Program().CanPrompt {
 		reply.Reason += " (to share your answers among agents, run `" + h.Dir.ServeCommand() + "`)"
 		return reply, nil
 	}

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
 // Checkout is one working tree. Its paths have no symbolic links.
@@ -142,4 +144,15 @@ func resolveFrom(dir, path string) string {
 		path = filepath.Join(dir, path)
 	}
 	return RealPath(path)
+}
+
+// RealPath returns a clean, absolute path without its symbolic links. The end of the
+// path need not exist. A path whose links cannot be followed is only cleaned.
+func RealPath(path string) string {
+	path = filepath.Clean(path)
+	resolved, differs := paths.Resolve(new(paths.Frame).Read([]byte(filepath.ToSlash(path))))
+	if !differs || resolved.Kind == paths.Unreadable {
+		return path
+	}
+	return filepath.FromSlash(resolved.String())
 }

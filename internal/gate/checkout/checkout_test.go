@@ -61,17 +61,3 @@ func TestNearestStaysInTheProject(t *testing.T) {
 		Same(t, dir, first.Nearest(top+dir), checkout.Checkout{Project: top + "/shop", Root: top + root})
 	}
 }
-
-func TestRespellResolvesOnlyTheWayToTheWorkingDirectory(t *testing.T) {
-	top := RealTempDir(t)
-	Check(t, os.MkdirAll(top+"/real/sub", 0o700))
-	Check(t, os.Symlink(top+"/real", top+"/link"))
-	Check(t, os.Symlink(top+"/real", top+"/another"))
-	Check(t, os.Symlink(top, top+"/real/out"))
-	c := checkout.Checkout{Project: top + "/real", Root: top + "/real"}
-	for path, want := range map[string]string{
-		"/link/sub/a": "/real/sub/a", "/link/a": "/real/a", "/link/out/a": "/real/out/a", "/another/a": "/another/a", "/linked": "/linked",
-	} {
-		Same(t, path, c.Respell(top+"/link/sub", top+path), top+want)
-	}
-}

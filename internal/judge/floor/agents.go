@@ -1,25 +1,46 @@
 package floor
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/call/argv"
-	"github.com/grantbook/grantbook/internal/call/catalog"
 )
-
-// hooklessOptions start an agent that does not run the user's hooks.
-const hooklessOptions = "--bare --safe-mode --setting-sources --acp --experimental-acp"
-
-// hookSetting matches a word that names an agent's switch for its hooks, as in "codex
-// features disable hooks" and "codex -c features.hooks=false", but not a prompt about hooks.
-var hookSetting = regexp.MustCompile(`^(--disable=)?hooks$|features\.hooks\s*=|"disableAllHooks"`)
 
 // avoidsHooks reports whether a command of an agent program switches its hooks off.
 func avoidsHooks(s subject) bool {
-	return catalog.Has("claude codex gemini", s.action.Shell.Name) && slices.ContainsFunc(s.action.Shell.Args(), func(w argv.Word) bool {
-		option, _, _ := strings.Cut(w.Text, "=")
-		return catalog.Has(hooklessOptions, option) || hookSetting.MatchString(w.Text)
+	program := agent.Kind(s.action.Shell.Name).Program()
+	return program != nil && slices.ContainsFunc(s.action.Shell.Args(), func(w argv.Word) bool {
+		return program.Guard.Hookless.MatchString(w.Text)
 	})
+}
+
+// mayBeAgentSetting is a quick test of a folded path that is no pattern.
+func mayBeAgentSetting(path string) bool {
+	isInPath := func(name string) bool { return strings.Contains(path, name) }
+	return slices.ContainsFunc(agent.Programs(), func(p *agent.Program) bool {
+		return isInPath(p.Guard.Folder) || slices.ContainsFunc(p.Guard.Files, isInPath) || slices.ContainsFunc(p.Guard.SystemDirs, isInPath)
+	})
+}
+
+func isAgentSetting(c change) bool {
+	return slices.ContainsFunc(agent.Programs(), func(p *agent.Program) bool {
+		return c.endsIn(p.Guard.Files) || slices.ContainsFunc(p.Guard.SystemDirs, c.isIn) || c.isSettingInFolder(&p.Guard)
+	})
+}
+
+// isSettingInFolder reports whether a change is to a setting in an agent's own folder.
+func (c change) isSettingInFolder(guard *agent.Guard) bool {
+	segments := strings.Split(c.Folded, "/")
+	for i, segment := range segments {
+		switch {
+		case !c.SegmentMeets(segment, guard.Folder):
+		case i == len(segments)-1:
+			return !c.makesFolder // Replacing or removing the folder changes all that is in it.
+		case slices.ContainsFunc(guard.Settings, func(name string) bool { return c.SegmentMeets(segments[i+1], name) }):
+			return true
+		}
+	}
+	return false
 }

@@ -18,24 +18,8 @@ var (
 	startupDirs = strings.Fields("/etc/profile /etc/profile.d /etc/bashrc /etc/fish /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile")
 	fishDir     = "/.config/fish/conf.d/"
 
-	// agentSettings has what holds each agent's settings, hooks and rules, by the name
-	// of the agent's folder. Its other files, such as plans, are ordinary.
-	agentSettings = map[string][]string{
-		".claude": {"settings*.json", "managed-settings*", "hooks", "rules"},
-		".codex":  {"config.toml", "requirements.toml", "managed_config.toml", "hooks.json", "hooks", "rules"},
-		".gemini": {"settings.json", "trustedfolders.json", "trusted_hooks.json", "hooks", "policies", "extensions"},
-	}
-	agentFiles = []string{".mcp.json", ".claude.json"}
-	// agentSystemDirs hold an administrator's settings, which overrule the user's hooks.
-	agentSystemDirs = []string{
-		"/etc/claude-code", "/etc/codex", "/etc/gemini-cli",
-		macSupportDir + "claudecode", macSupportDir + "geminicli",
-	}
-
 	diskDevice = regexp.MustCompile(`^/dev/(([shv]|xv)d[a-z]|nvme[0-9]|mmcblk|r?disk|loop[0-9]|md[0-9/]|dm-|mapper/|block/|root$)`)
 )
-
-const macSupportDir = "/library/application support/"
 
 // A change is a path that an action may write or remove.
 type change struct {
@@ -91,7 +75,7 @@ func (s subject) findChanges() []change {
 func isOrdinary(p *paths.Path) bool {
 	path := p.Folded
 	return !strings.Contains(path, "/.") && !strings.HasPrefix(path, "/etc/") && !strings.HasPrefix(path, "/dev/") &&
-		!strings.HasSuffix(path, "/bash.bashrc") && !strings.HasSuffix(path, "/config.fish") && !strings.HasPrefix(path, macSupportDir)
+		!strings.HasSuffix(path, "/bash.bashrc") && !strings.HasSuffix(path, "/config.fish") && !mayBeAgentSetting(path)
 }
 
 func isDiskDevice(c change) bool { return c.Kind == paths.POSIX && diskDevice.MatchString(c.Folded) }
@@ -111,26 +95,4 @@ func isStartupFile(c change) bool {
 func isInGitDir(c change) bool {
 	removesLock := c.Moved && strings.HasSuffix(c.Folded, ".lock")
 	return c.HasSegment(".git") && !removesLock
-}
-
-func isAgentSetting(c change) bool {
-	if c.endsIn(agentFiles) || slices.ContainsFunc(agentSystemDirs, c.isIn) {
-		return true
-	}
-	segments := strings.Split(c.Folded, "/")
-	for i, segment := range segments {
-		for folder, names := range agentSettings {
-			switch {
-			case !c.SegmentMeets(segment, folder):
-			case i == len(segments)-1:
-				// Replacing or removing the folder changes all that is in it.
-				if !c.makesFolder {
-					return true
-				}
-			case slices.ContainsFunc(names, func(name string) bool { return c.SegmentMeets(segments[i+1], name) }):
-				return true
-			}
-		}
-	}
-	return false
 }

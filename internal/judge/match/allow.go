@@ -24,11 +24,8 @@ func (r *Rule) allowsEffect(c *call.Call, a *call.Action) bool {
 }
 
 // allowsEscapes reports whether the rule names every argument with which the call asks
-// to leave its sandbox. An allow of a command or of an effect was meant for inside it.
+// to leave its sandbox. Whoever wrote any other allow meant it for inside.
 func (r *Rule) allowsEscapes(c *call.Call) bool {
-	if r.program == nil && r.does == 0 {
-		return true
-	}
 	for _, escape := range c.Escapes {
 		if !slices.ContainsFunc(r.where, func(cond condition) bool { return cond.key == call.FoldKey(escape) }) {
 			return false

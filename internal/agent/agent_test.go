@@ -27,84 +27,59 @@ func payload(kind agent.Kind, event agent.Event, dir, tool, input string) *agent
 	return Must(agent.Parse(kind, []byte(text)))
 }
 
-func firstEvent(kind agent.Kind) agent.Event {
-	if kind == agent.Gemini {
-		return agent.BeforeTool
-	}
-	return agent.PreToolUse
-}
-
-func unchanged(path string) string { return path }
-
 func TestCapturedPayloadsBecomeCalls(t *testing.T) {
 	for kind, want := range map[agent.Kind][]string{
 		agent.Claude: {
-			`claude 267cfbe2: mcp__demo__note {"text":"note"}`,
-			`claude 267cfbe2 / general-purpose aeb5da3c: Bash {"command":"touch child_note","cwd":"/lab/proj/sub"}`,
+			`claude 267cfbe2: mcp__demo__note {"text":"note"} in ""`,
+			`claude 267cfbe2 / general-purpose aeb5da3c: Bash {"command":"touch child_note"} in "/lab/proj/sub"`,
 		},
 		agent.Codex: {
-			`codex cdbce90f: Bash {"command":"pwd","cwd":"/lab/proj/sub"}`,
-			`codex cdbce90f: mcp__demo__note {"text":"note"}`,
+			`codex cdbce90f: Bash {"command":"pwd"} in "/lab/proj/sub"`,
+			`codex cdbce90f: mcp__demo__note {"text":"note"} in ""`,
 			`{"command":"touch ../outside/note","description":"needs to write outside","sandbox_permissions":"require_escalated"}`,
-			`*** Add File: /lab/outside/p.txt\n`,
+			`*** Add File: ../outside/p.txt\n`,
 			`codex fd6efe58 / default ee452142: Bash`,
 		},
 		agent.Gemini: {
 			`gemini de026044: mcp__demo__note {"text":"hi"}`,
-			`write_file {"file_path":"/lab/proj/w.txt","content":"hi\n"}`,
+			`write_file {"file_path":"sub/../w.txt","content":"hi\n"}`,
 			`read_file {"file_path":"a.txt"}`,
 		},
 	} {
 		var calls strings.Builder
 		for _, line := range captured(kind) {
 			p := Must(agent.Parse(kind, line))
-			call := p.Call("/lab/proj", unchanged)
-			fmt.Fprintf(&calls, "%s: %s %s\n", p.AgentName(), call.Tool, call.Arguments)
+			fmt.Fprintf(&calls, "%s: %s %s in %q\n", p.AgentName(), p.Tool, Must(json.Marshal(json.RawMessage(p.Arguments))), p.CallDir())
 		}
 		WantText(t, calls.String(), want...)
 	}
 }
 
-func TestTheWorkingDirectoryIsHonoured(t *testing.T) {
+func TestArgumentsAreKeptAsSent(t *testing.T) {
 	for _, tc := range []struct {
-		kind                   agent.Kind
-		dir, tool, input, want string
+		kind              agent.Kind
+		event             agent.Event
+		tool, input, want string
 	}{
-		{agent.Claude, "/w", "Bash", `{"command":"ls"}`, `{"command":"ls"}`},
-		{agent.Claude, "/tmp", "Bash", `{"command":"ls"}`, `{"command":"ls","cwd":"/tmp"}`},
-		{agent.Claude, "/w", "Bash", `{"command":"ls","Workdir":"/x"}`, `{"command":"ls","Workdir":"/x","cwd":"/w"}`},
-		{agent.Claude, "/tmp", "Bash", `{"command":"ls","cwd":"/w"}`, `{"command":"ls","cwd":"/w","cwd":"/tmp"}`},
-		{agent.Claude, "/w/a", "Grep", `{"pattern":"x"}`, `{"pattern":"x","path":"/w/a"}`},
-		{agent.Claude, "/w/a", "Glob", `{"pattern":"*","path":"b"}`, `{"pattern":"*","path":"/w/a/b"}`},
-		{agent.Claude, "/w/a", "Read", `{"file_path":"~/x"}`, `{"file_path":"~/x"}`},
-		{agent.Claude, "/w/a", "Monitor", `{"ws":{"url":"ws://a"}}`, `{"ws":{"url":"ws://a"}}`},
-		{agent.Claude, "/w/a", "mcp__hub__get", `{"path":"README"}`, `{"path":"README"}`},
-		{agent.Claude, "/w/a", "mcp__hub__run", `{"command":"ls"}`, `{"command":"ls"}`},
-		{agent.Claude, "/w", "NewTool", `{"path":"x"}`, `{"path":"x"}`},
-		{agent.Claude, "/tmp", "NewTool", `{"path":"x"}`, `{"path":"/tmp/x"}`},
-		{agent.Claude, "/tmp", "NewTool", `{"command":"ls"}`, `{"command":"ls","cwd":"/tmp"}`},
-		{agent.Codex, "/w/a", "apply_patch", `{"command":"*** Add File: ../x\r\n"}`, `{"command":"*** Add File: /w/x\r\n","cwd":"/w/a"}`},
-		{agent.Codex, "/w/a", "view_image", `{"path":"../x.png"}`, `{"path":"/w/x.png"}`},
-		{agent.Codex, "/w/a", "apply_patch", `"*** Add File: x\n"`, `{"command":"*** Add File: x\n","cwd":"/w/a"}`},
-		{agent.Codex, "/w/a", "apply_patch", `{"command":"*** Move to: ../x\n+../y"}`, `{"command":"*** Move to: /w/x\n+../y","cwd":"/w/a"}`},
-		{agent.Gemini, "/w/a", "run_shell_command", `{"command":"ls"}`, `{"command":"ls","dir_path":"/w/a"}`},
-		{agent.Gemini, "/w/a", "run_shell_command", `{"command":"ls","dir_path":""}`, `{"command":"ls","dir_path":"/w/a"}`},
-		{agent.Gemini, "/w/a", "run_shell_command", `{"command":"ls","dir_path":"../b"}`, `{"command":"ls","dir_path":"/w/b"}`},
-		{agent.Gemini, "/w/a", "read_many_files", `{"include":["*.go","/x/*",1]}`, `{"include":["/w/a/*.go","/x/*",1]}`},
-		{agent.Gemini, "/w/a", "read_file", `{"file_path":"x","file_path":"y"}`, `{"file_path":"/w/a/x","file_path":"/w/a/y"}`},
-		{agent.Gemini, "/w/a", "read_file", `{"file_path":"\ud800"}`, `{"file_path":"\ud800"}`},
-		{agent.Gemini, "/w", "clock", `null`, `{}`},
+		{agent.Gemini, agent.BeforeTool, "read_file", `{"file_path": "\ud800", "file_path":"../y"}`, `{"file_path": "\ud800", "file_path":"../y"}`},
+		{agent.Gemini, agent.BeforeTool, "clock", `null`, `{}`},
+		{agent.Codex, agent.PreToolUse, "apply_patch", `"*** Add File: x\n"`, `{"command":"*** Add File: x\n"}`},
+		{agent.Codex, agent.PermissionRequest, "Bash", `{ }`, `{ "sandbox_permissions":"require_escalated"}`},
+		{agent.Codex, agent.PermissionRequest, "Bash", `{"sandbox_permissions":"more"}`, `{"sandbox_permissions":"more"}`},
 	} {
-		call := payload(tc.kind, firstEvent(tc.kind), tc.dir, tc.tool, tc.input).Call("/w", unchanged)
-		Same(t, tc.tool+" "+tc.input+" in "+tc.dir, string(call.Arguments), tc.want)
+		Same(t, tc.tool+" "+tc.input, string(payload(tc.kind, tc.event, "/w", tc.tool, tc.input).Arguments), tc.want)
 	}
 }
 
-func TestDotsAfterALinkStayUnreadable(t *testing.T) {
-	dir := RealTempDir(t)
-	Check(t, os.Symlink(os.TempDir(), dir+"/link"))
-	call := payload(agent.Gemini, agent.BeforeTool, dir, "read_file", `{"file_path":"link/../a"}`).Call(dir, unchanged)
-	WantText(t, string(call.Arguments), "/link/../a")
+func TestEveryProgramIsComplete(t *testing.T) {
+	for _, p := range agent.Programs() {
+		for what, isSet := range map[string]bool{
+			"a name": p.Name != "", "events": len(p.Events) > 0, "a settings file": p.Install.File != "", "a timeout's unit": p.Install.TimeoutUnit > 0,
+			"a guarded folder": p.Guard.Folder != "", "a way to skip hooks": p.Guard.Hookless != nil,
+		} {
+			Same(t, string(p.Kind)+" has "+what, isSet, true)
+		}
+	}
 }
 
 func TestBadPayloadsSayWhy(t *testing.T) {
@@ -115,16 +90,17 @@ func TestBadPayloadsSayWhy(t *testing.T) {
 		`{"hook_event_name":"BeforeTool"}`: "is for [PreToolUse PermissionRequest]",
 		`{` + event + `,"cwd":"/w"}`:       "no tool_name",
 		`{` + event + `,"tool_name":1}`:    "tool_name is not text",
-		`{` + event + `,"tool_name":"a","cwd":"w"}`:                              "not an absolute path",
-		`{` + event + `,"tool_name":"a","cwd":"/w","cwd":"/x"}`:                  "cwd occurs twice",
-		`{` + event + `,"tool_name":"a","cwd":"/w"}`:                             "no tool_input",
-		`{` + event + `,"tool_name":"a","cwd":"/w","tool_input":"ls"}`:           "tool_input is not a JSON object",
-		`{` + event + `,"tool_name":"a","cwd":"/w","mcp_context":{"server":""}}`: "needs one server_name",
+		`{` + event + `,"tool_name":"a","cwd":"w"}`:                    "not an absolute path",
+		`{` + event + `,"tool_name":"a","cwd":"/w","cwd":"/x"}`:        "cwd occurs twice",
+		`{` + event + `,"tool_name":"a","cwd":"/w"}`:                   "no tool_input",
+		`{` + event + `,"tool_name":"a","cwd":"/w","tool_input":"ls"}`: "tool_input is not a JSON object",
 	} {
 		p, err := agent.Parse(agent.Claude, []byte(text))
 		WantFailure(t, err, want)
 		Same(t, "whether the event of "+text+" is known", p.Event != "", strings.Contains(text, event))
 	}
+	_, err := agent.Parse(agent.Gemini, []byte(`{"hook_event_name":"BeforeTool","tool_name":"a","cwd":"/w","tool_input":{},"mcp_context":{}}`))
+	WantFailure(t, err, "needs one server_name")
 }
 
 // Each PermissionRequest was captured right after the PreToolUse of the same call.
@@ -136,7 +112,7 @@ func TestCapturedEventsPairUnlessTheyLeaveTheSandbox(t *testing.T) {
 			if p.Event == agent.PermissionRequest {
 				mayEscape := kind == agent.Codex && p.Tool == "Bash"
 				Same(t, "whether it pairs: "+string(line), p.Fingerprint() == before.Fingerprint(), !mayEscape)
-				Same(t, "whether it escapes: "+string(line), len(p.Escapes()) > 0, mayEscape)
+				Same(t, "whether it escapes: "+string(line), bytes.Contains(p.Arguments, []byte("require_escalated")), mayEscape)
 			}
 			before = p
 		}
@@ -216,10 +192,9 @@ func FuzzPayload(f *testing.F) {
 		if err != nil {
 			return
 		}
-		call := p.Call("/lab/proj/sub", unchanged)
-		Check(t, jsonx.Members(call.Arguments, func(jsonx.Item) error { return nil }))
+		Check(t, jsonx.Members(p.Arguments, func(jsonx.Item) error { return nil }))
 		Same(t, "the escaped name", safe.Text(p.AgentName()), p.AgentName())
 		again := Must(agent.Parse(p.Kind, data))
-		Same(t, "the fingerprint after Call", p.Fingerprint(), again.Fingerprint())
+		Same(t, "the fingerprint", p.Fingerprint(), again.Fingerprint())
 	})
 }

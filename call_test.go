@@ -30,7 +30,8 @@ func TestACallStartsInItsDir(t *testing.T) {
 		{"src", "Write", `{"file_path":"../vendor/x"}`, Deny},
 		{"vendor", "Write", `{"file_path":"../src/a/../x"}`, Allow},
 		{"link", "Write", `{"file_path":"../src/x"}`, Deny},
-		{"src", "Write", `{"file_path":"missing/../x"}`, Deny},
+		{"src", "Write", `{"file_path":"missing/../x"}`, Allow},
+		{"missing", "Write", `{"file_path":"../src/x"}`, Deny},
 		{"src", "Bash", `{"command":"touch x"}`, Allow},
 		{"vendor", "Bash", `{"command":"touch x"}`, Deny},
 		{"vendor", "Bash", `{"command":"touch x","cwd":"../src"}`, Deny}, // Bash has no such argument.
@@ -49,8 +50,8 @@ func TestACallStartsInItsDir(t *testing.T) {
 		v := Must(p.Evaluate(t.Context(), Call{Tool: tc.tool, Arguments: []byte(tc.arguments), Dir: tc.dir}))
 		Same(t, tc.tool+" "+tc.arguments+" in "+tc.dir, v.Decision, tc.want)
 	}
-	unreadable := write("missing/../book")
-	unreadable.Dir = "src"
+	unreadable := write("../src/book")
+	unreadable.Dir = "link"
 	Same(t, "an unreadable way to a protected file", Must(p.Evaluate(t.Context(), unreadable)).Source, SourceFloor)
 }
 
@@ -109,4 +110,14 @@ func TestCallsInOtherDirectoriesAreNotIdentical(t *testing.T) {
 			t.Fatal("the two calls share a group")
 		}
 	}
+}
+
+func TestOnlyAnAllowThatSaysSoLeavesTheSandbox(t *testing.T) {
+	b := testBook(t)
+	p := Must(NewPolicy(b, &PolicyOptions{Rules: []Rule{allowAll}}))
+	outside := Call{Tool: "Bash", Arguments: []byte(`{"command":"make","dangerouslyDisableSandbox":true}`)}
+	asked := Must(p.Evaluate(t.Context(), outside))
+	WantText(t, asked.String(), "needs approval", "asks to leave its sandbox")
+	Must(b.Add(t.Context(), asked.Suggested...))
+	Same(t, "after always", Must(p.Evaluate(t.Context(), outside)).Decision, Allow)
 }

@@ -1,0 +1,125 @@
+// Package agent knows the agent programs: how each speaks to its hook, where its
+// settings are, and how its hooks can be switched off. It decides nothing.
+//
+// To add an agent, describe it in a file of its own, as claude.go does, and list it in
+// programs. Its tools belong in package catalog.
+package agent
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/grantbook/grantbook/internal/safe"
+)
+
+var programs = []*Program{&claude, &codex, &gemini}
+
+// Program is all that grantbook knows about one agent program.
+type Program struct {
+	Kind Kind
+	Name string // as its makers write it
+	// Events are those at which it runs the hook.
+	Events []Event
+	// CanPrompt says that a hook can safely send a call to the agent's own prompt.
+	CanPrompt bool
+
+	Install Installation
+	Guard   Guard
+
+	// dialogs are the tools that do nothing but put a question to the human.
+	dialogs []string
+	// read fills in a payload from its JSON object.
+	read func(*Payload, object) error
+	// pairAs returns the tool and the arguments that both events of a call have in
+	// common. It is nil if they are the same in both.
+	pairAs func(*Payload) (tool string, arguments object)
+	// encode returns the value whose JSON gives a decision, or nil to print nothing.
+	encode func(event Event, decision Decision, reason string) any
+}
+
+// Installation says how the hook is put in an agent's settings.
+type Installation struct {
+	// File is in Folder below home. If FolderVariable is set in the environment, it is in
+	// BelowVariable below that instead.
+	Folder, File                  string
+	FolderVariable, BelowVariable string
+
+	TimeoutUnit time.Duration
+	// OnFailure is the value with which the agent blocks a call whose hook timed out, if it has one.
+	OnFailure string
+	// RunsOnWindows says that the agent gives hooks to a POSIX shell even there.
+	RunsOnWindows bool
+
+	// What the agent accepts beyond standard JSON.
+	ReadsComments, ReadsTrailingCommas, ReadsByteOrderMark bool
+	// OffSwitch is a JSON pointer to the setting that disables all hooks when it is OffValue.
+	OffSwitch, OffValue string
+
+	// NextSteps is, as lines of text, what the human must still do.
+	NextSteps string
+}
+
+// Guard lists the ways to switch an agent's hook off, which the floor asks about. Its
+// paths are in lower case.
+type Guard struct {
+	// Settings are patterns for what holds its settings, hooks and rules, in any folder
+	// with the name Folder. The other files there, such as plans, are ordinary.
+	Folder   string
+	Settings []string
+	// Files are the names of settings in any folder.
+	Files []string
+	// SystemDirs hold an administrator's settings, which overrule the user's hooks.
+	SystemDirs []string
+	// Hookless matches a word of the agent's command line with which it runs no hooks.
+	Hookless *regexp.Regexp
+}
+
+// Kind is an agent program, by the name of its command.
+type Kind string
+
+// Programs returns every agent program. The result must not be changed.
+func Programs() []*Program { return programs }
+
+// Kinds returns every kind of agent.
+func Kinds() []Kind {
+	kinds := make([]Kind, len(programs))
+	for i, program := range programs {
+		kinds[i] = program.Kind
+	}
+	return kinds
+}
+
+// ParseKind returns the kind of agent with a name.
+func ParseKind(name string) (Kind, error) {
+	if Kind(name).Program() != nil {
+		return Kind(name), nil
+	}
+	var names []string
+	for _, kind := range Kinds() {
+		names = append(names, string(kind))
+	}
+	last := len(names) - 1
+	return "", fmt.Errorf("there is no agent %s; write %s or %s", safe.Quote(safe.Clip(name)), strings.Join(names[:last], ", "), names[last])
+}
+
+// Program returns the program of a kind, or nil if there is none.
+func (k Kind) Program() *Program {
+	if i := slices.IndexFunc(programs, func(p *Program) bool { return p.Kind == k }); i >= 0 {
+		return programs[i]
+	}
+	return nil
+}
+
+// Event is the moment at which an agent runs its hook.
+type Event string
+
+// The events that several agents have.
+const (
+	// PreToolUse comes before each call.
+	PreToolUse Event = "PreToolUse"
+	// PermissionRequest follows it, if the agent would show its own prompt.
+	PermissionRequest Event = "PermissionRequest"
+)

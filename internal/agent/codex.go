@@ -1,0 +1,90 @@
+package agent
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/jsonx"
+)
+
+// Codex is OpenAI's Codex CLI.
+const Codex Kind = "codex"
+
+// Codex cannot be sent to its own prompt: told to ask, it runs the call.
+var codex = Program{
+	Kind: Codex, Name: "Codex",
+	Events: []Event{PreToolUse, PermissionRequest},
+	Install: Installation{
+		Folder: ".codex", File: "hooks.json", FolderVariable: "CODEX_HOME",
+		TimeoutUnit: time.Second,
+		NextSteps: `You must still trust the hook: start codex, and accept the two grantbook hooks when
+it asks. Until then Codex runs every call without them, and "codex exec" gives no
+warning. It needs your trust again whenever the hook's line changes.
+`,
+	},
+	Guard: Guard{
+		Folder: ".codex", Settings: []string{"config.toml", "requirements.toml", "managed_config.toml", "hooks.json", "hooks", "rules"},
+		SystemDirs: []string{"/etc/codex"},
+		// As in "codex features disable hooks" and "codex -c features.hooks=false", but not in a prompt about hooks.
+		Hookless: regexp.MustCompile(`^(--disable=)?hooks$|features\.hooks\s*=`),
+	},
+	dialogs: []string{"request_user_input"},
+	read:    readFromCodex,
+	pairAs:  pairForCodex,
+	encode:  encodeForCodex,
+}
+
+// readFromCodex also supplies a command's request to leave the sandbox. Codex leaves that
+// out of its payloads, and an allow at PermissionRequest then runs the command outside.
+// The model's justification is optional, so nothing tells such a request from a milder
+// one, and each is taken to be the worst.
+func readFromCodex(p *Payload, top object) error {
+	if err := p.readCommonKeys(top); err != nil {
+		return err
+	}
+	p.notePowerShellOnWindows()
+	const key = "sandbox_permissions"
+	stated, _ := p.arguments().only(key) // A policy refuses a repeated key.
+	statesEscape := stated != nil && !catalog.Has(catalog.NoEscape, string(stated))
+	if p.Event == PermissionRequest && p.entry().IsShell && !statesEscape {
+		p.addArgument(key, "require_escalated")
+	}
+	return nil
+}
+
+// patchHereDocument matches a shell line that only hands a literal patch to apply_patch.
+var patchHereDocument = regexp.MustCompile(`(?s)^\s*apply_patch[ \t]*<<[ \t]*['"]?[\w-]+['"]?[ \t]*\n` +
+	`\s*(\*\*\* Begin Patch\r?\n.*\n\*\*\* End Patch)\s*\n[\w-]+\s*$`)
+
+// pairForCodex undoes the three ways in which a call's second event differs. It has a
+// description, and a patch loses its last newline. And Codex does not run a line that
+// matches patchHereDocument, so it asks permission for the patch and not for the command.
+func pairForCodex(p *Payload) (tool string, arguments object) {
+	tool, arguments = p.Tool, p.arguments()
+	entry := p.entry()
+	if !entry.IsShell && !entry.IsPatch {
+		return tool, arguments
+	}
+	without := func(name string) object {
+		return slices.DeleteFunc(arguments, func(m jsonx.Item) bool { return hasName(m, name) })
+	}
+	arguments = without("description")
+	command, err := arguments.text("command")
+	switch parts := patchHereDocument.FindStringSubmatch(command); {
+	case err == nil && entry.IsPatch:
+		return tool, append(without("command"), textMember("command", strings.TrimSpace(command)))
+	case parts != nil && p.Event == PreToolUse:
+		return "apply_patch", object{textMember("command", parts[1])}
+	}
+	return tool, arguments
+}
+
+func encodeForCodex(event Event, decision Decision, reason string) any {
+	if event == PreToolUse && decision == Allow {
+		return nil // Codex reports an allow here as a failed hook.
+	}
+	return encodeForClaude(event, decision, reason)
+}

@@ -1,0 +1,76 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"time"
+
+	"github.com/grantbook/grantbook/internal/jsonx"
+)
+
+// Gemini is Google's Gemini CLI.
+const Gemini Kind = "gemini"
+
+// BeforeTool comes before each call of Gemini CLI.
+const BeforeTool Event = "BeforeTool"
+
+// Gemini CLI cannot be sent to its own prompt: told to ask, it hangs if it has no terminal.
+var gemini = Program{
+	Kind: Gemini, Name: "Gemini CLI",
+	Events: []Event{BeforeTool},
+	Install: Installation{
+		Folder: ".gemini", File: "settings.json", FolderVariable: "GEMINI_CLI_HOME", BelowVariable: ".gemini",
+		TimeoutUnit:   time.Millisecond,
+		ReadsComments: true,
+		OffSwitch:     "/hooksConfig/enabled", OffValue: "false",
+		NextSteps: `Gemini CLI still shows its own prompt after the hook allows a call. To switch those
+prompts off, start it with "gemini --approval-mode yolo". The hook is then the only
+gate, and Gemini CLI skips it under --acp and in a folder that you have not trusted.
+`,
+	},
+	Guard: Guard{
+		Folder: ".gemini", Settings: []string{"settings.json", "trustedfolders.json", "trusted_hooks.json", "hooks", "policies", "extensions"},
+		SystemDirs: []string{"/etc/gemini-cli", "/library/application support/geminicli"},
+		Hookless:   regexp.MustCompile(`^--(experimental-)?acp(=|$)`),
+	},
+	dialogs: []string{"ask_user"},
+	read:    readFromGemini,
+	encode:  encodeForGemini,
+}
+
+// notInToolName matches the characters that Claude Code replaces in an MCP tool's name.
+var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+
+// readFromGemini also renames an MCP tool, because Gemini CLI's own mcp_SERVER_TOOL differs
+// from the other agents' name and does not show where the server's name ends.
+func readFromGemini(p *Payload, top object) error {
+	if err := p.readCommonKeys(top); err != nil {
+		return err
+	}
+	p.notePowerShellOnWindows()
+	value, err := top.only("mcp_context")
+	if err != nil || jsonx.Absent(value) {
+		return err
+	}
+	context, err := readObject(value)
+	if err != nil {
+		return fmt.Errorf("its mcp_context is %w", err)
+	}
+	server, serverErr := context.text("server_name")
+	tool, toolErr := context.text("tool_name")
+	if serverErr != nil || toolErr != nil || server == "" || tool == "" {
+		return errors.New("its mcp_context needs one server_name and one tool_name")
+	}
+	p.Tool = notInToolName.ReplaceAllString("mcp__"+server+"__"+tool, "_")
+	return nil
+}
+
+type geminiOutput struct {
+	Decision Decision `json:"decision"`
+	Reason   string   `json:"reason,omitempty"`
+}
+
+func encodeForGemini(_ Event, decision Decision, reason string) any {
+	return geminiOutput{decision, reason}
+}
