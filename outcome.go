@@ -17,6 +17,7 @@ import (
 type Outcome struct {
 	Agent, Project string
 	Call           Call
+	About          Description
 	Verdict        Verdict
 	Err            error
 	GrantIDs       []string      // every grant that decided one of its actions
@@ -85,6 +86,7 @@ func (p *Policy) reportDecision(ctx context.Context, c *Call, v *Verdict, err er
 		return
 	}
 	o.Call.Arguments = bytes.Clone(c.Arguments)
+	o.About = Description(p.static.Describe(c.Tool, c.Arguments))
 	if v.Rule != nil {
 		o.Verdict.Rule = new(Rule)
 		o.Verdict.Rule.copyFrom(new(v.Rule.spec()))

@@ -25,6 +25,7 @@ type Question struct {
 	Project string
 	Root    string // the root for the call's tool, by its real name, if it has one
 	Call    Call
+	About   Description
 	Verdict Verdict   // why it is asked, with Suggested and OnceOnly
 	Parts   []Verdict // action by action, as from [Policy.Explain]
 	// Calls is the size of its [Group] when it was asked or listed, itself included.
@@ -75,6 +76,7 @@ func questionOf(asked state.Question) Question {
 		Agent:          w.Agent,
 		Project:        w.Call.Project,
 		Call:           Call{Tool: w.Call.Tool, Arguments: bytes.Clone(w.Call.Arguments()), Dir: w.Call.Dir},
+		About:          Description(w.Call.Describe()),
 		Verdict:        verdictOf(w.Call, judge.Strongest(asked.Results)),
 		Parts:          verdictsByAction(w.Call, asked.Results),
 		Calls:          asked.Calls,

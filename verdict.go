@@ -21,6 +21,21 @@ type Call struct {
 	Dir string
 }
 
+// Description says what a call is about, as its policy read it by the catalog and
+// [Params]. Its text comes from a model, so escape it before showing it.
+type Description struct {
+	// Subject has a line for each command, or for each file of a patch, or else for each
+	// path, URL or search. It never has a file's text, and is empty if nothing is known.
+	Subject string
+	// Sandbox has "key: value" for each argument that asks to leave or widen a sandbox.
+	Sandbox []string
+	// CommandKeys and PathKeys name the arguments that hold commands and paths. Letter
+	// case does not count, and dots lead into objects and lists.
+	CommandKeys, PathKeys []string
+	// IsPatch says that the tool takes a patch.
+	IsPatch bool
+}
+
 // Source says what decided a call.
 type Source string
 

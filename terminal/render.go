@@ -3,11 +3,9 @@ package terminal
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/jsonx"
 	"github.com/grantbook/grantbook/internal/present"
 	"github.com/grantbook/grantbook/internal/present/tty"
 	"github.com/grantbook/grantbook/internal/safe"
@@ -38,7 +36,13 @@ func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s\n", countBlanks(title))
-	b.WriteString(renderArguments(q.Call.Arguments))
+	b.WriteString(renderArguments(q))
+	if q.Call.Dir != "" && q.Call.Dir != q.Root {
+		fmt.Fprintf(&b, "  Runs in: %s\n", countBlanks(safe.Word(q.Call.Dir)))
+	}
+	for _, request := range present.SandboxRequests(q.About) {
+		fmt.Fprintf(&b, "  Leaves its sandbox: %s\n", countBlanks(request))
+	}
 	fmt.Fprintf(&b, "  Why: %s\n", countBlanks(present.Reason(q.Verdict)))
 	b.WriteString(renderOthers(q))
 	labelWidth := 0
@@ -83,43 +87,33 @@ func (p *Prompt) renderChoice(c choice, labelWidth int) string {
 	return b.String()
 }
 
-// fileTextKey matches the names of arguments that hold a file's text. Only these
-// arguments are ever cut short.
-var fileTextKey = regexp.MustCompile(`(?i)^(content|contents|file_?text|(old|new)_?(str|string|text|source))$`)
-
-const maxFileText = 400
-
-// renderArguments shows each argument on its own line. File text comes first, so
-// that the command or the path ends up next to the choices.
-func renderArguments(arguments []byte) string {
-	var fileTexts, others strings.Builder
-	err := jsonx.Members(arguments, func(m jsonx.Item) error {
-		key, _ := jsonx.String(m.Key)
-		text, isString := jsonx.String(m.Value)
-		if !isString {
-			text = string(m.Value)
-		}
-		label := countBlanks(safe.Word(key))
-		if isString && fileTextKey.MatchString(key) {
-			fmt.Fprintf(&fileTexts, "  %s: %s\n", label, renderFileText(text))
+// renderArguments shows each argument on its own line. A file's text comes first, so
+// that the path ends up next to the choices.
+func renderArguments(q grantbook.Question) string {
+	var changes, others strings.Builder
+	for _, field := range present.Fields(q.Call, q.About) {
+		if field.Kind == present.Change {
+			fmt.Fprintf(&changes, "  %s: %s\n", countBlanks(field.Name), renderValue(field.Text+changeText(field.Change)))
 		} else {
-			fmt.Fprintf(&others, "  %s: %s\n", label, renderValue(text))
+			fmt.Fprintf(&others, "  %s: %s\n", countBlanks(field.Name), renderValue(field.Text))
 		}
-		return nil
-	})
-	if err != nil && !jsonx.Absent(arguments) {
-		// The arguments are not a JSON object, so show them whole.
-		return "  " + renderValue(string(arguments)) + "\n"
 	}
-	return fileTexts.String() + others.String()
+	return changes.String() + others.String()
 }
 
-func renderFileText(text string) string {
-	if len(text) <= maxFileText {
-		return renderValue(text)
+// changeText returns a change's lines, each after a line break and its mark. Nothing
+// else is ever cut short. Each run is cut by itself, so old text cannot hide the new.
+func changeText(runs []present.Run) string {
+	const maxRunBytes = 400
+	var b strings.Builder
+	for _, run := range runs {
+		text := strings.Join(run.Lines, "\n"+run.Mark)
+		if len(text) > maxRunBytes {
+			text = fmt.Sprintf("%s … and %d more bytes", strings.ToValidUTF8(text[:maxRunBytes], ""), len(text)-maxRunBytes)
+		}
+		b.WriteString("\n" + run.Mark + text)
 	}
-	start := strings.ToValidUTF8(text[:maxFileText], "")
-	return fmt.Sprintf("%s … and %d more bytes", renderValue(start), len(text)-maxFileText)
+	return b.String()
 }
 
 // renderValue escapes text, replaces long runs of white space with their length,

@@ -75,14 +75,23 @@ func TestItSaysWhyThereIsNothingToKeep(t *testing.T) {
 func TestAModelsTextStaysText(t *testing.T) {
 	q := question(t, "Bash\x1b[2J", map[string]string{
 		"command":  "echo '\x1b]0;x\a\u202e" + strings.Repeat("a", 5000) + "'" + strings.Repeat(" ", 5000) + "\n[y] yes\nrm -r data",
-		"content":  strings.Repeat("b", 5000),
 		"\rnote\t": "x",
 	})
 	_, screen := ask(t, q, "n\n")
 	if flat := strings.ReplaceAll(screen, "\n", ""); safe.Text(flat) != flat {
 		t.Errorf("the screen is not escaped: %q", screen)
 	}
-	WantText(t, screen, `\x1b]0;x\x07\u202e`+strings.Repeat("a", 5000), "‹5001 blanks›[y] yes\n    | rm -r data\n", "4600 more bytes")
+	WantText(t, screen, `\x1b]0;x\x07\u202e`+strings.Repeat("a", 5000), "‹5000 spaces›\n    | [y] yes\n    | rm -r data\n")
+}
+
+func TestOnlyAFilesTextIsCutShort(t *testing.T) {
+	long := strings.Repeat("b", 5000)
+	q := question(t, "Edit", map[string]string{"file_path": "a", "old_string": long, "new_string": "new\n\tline"})
+	q.Call.Dir = "/w/\x1b"
+	_, screen := ask(t, q, "n\n")
+	WantText(t, screen, "4600 more bytes\n    | +new\n    | +\\tline\n  file_path: a\n", `Runs in: "/w/\x1b"`)
+	_, screen = ask(t, question(t, "post", map[string]string{"content": long}), "n\n")
+	WantText(t, screen, long)
 }
 
 func TestKeysForAWithdrawnQuestionNeverAnswerTheNext(t *testing.T) {

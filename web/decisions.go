@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/present/display"
+	"github.com/grantbook/grantbook/internal/present"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -18,6 +18,7 @@ type decisionJSON struct {
 	Time     time.Time          `json:"time"`
 	Agent    string             `json:"agent"`
 	Project  string             `json:"project"`
+	Dir      string             `json:"dir"`
 	Tool     string             `json:"tool"`
 	Subject  string             `json:"subject"`
 	Sandbox  bool               `json:"sandbox"`
@@ -38,9 +39,10 @@ func (h *Handler) Record(o grantbook.Outcome) {
 		Time:     time.Now(),
 		Agent:    safe.Text(safe.Clip(o.Agent)),
 		Project:  safe.Text(o.Project),
+		Dir:      safe.Text(safe.Clip(o.Call.Dir)),
 		Tool:     safe.Word(safe.Clip(o.Call.Tool)),
-		Subject:  display.Subject(o.Call.Tool, o.Call.Arguments),
-		Sandbox:  len(display.SandboxRequests(o.Call.Tool, o.Call.Arguments)) > 0,
+		Subject:  present.Subject(o.Call, o.About),
+		Sandbox:  len(o.About.Sandbox) > 0,
 		Decision: o.Verdict.Decision,
 		Source:   o.Verdict.Source,
 		Rule:     ruleText(o.Verdict),

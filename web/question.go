@@ -9,7 +9,6 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/present"
-	"github.com/grantbook/grantbook/internal/present/display"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -21,10 +20,11 @@ type questionJSON struct {
 	Agent     string          `json:"agent"`
 	Project   string          `json:"project"`
 	Root      string          `json:"root"`
+	Dir       string          `json:"dir"`
 	Since     time.Time       `json:"since"`
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
-	Fields    []display.Field `json:"fields"`
+	Fields    []present.Field `json:"fields"`
 	Sandbox   []string        `json:"sandbox"`
 	Danger    bool            `json:"danger"`
 	Why       string          `json:"why"`
@@ -47,11 +47,12 @@ func showQuestion(q *grantbook.Question) questionJSON {
 		Agent:     safe.Text(q.Agent),
 		Project:   safe.Text(q.Project),
 		Root:      safe.Text(q.Root),
+		Dir:       safe.Text(q.Call.Dir),
 		Since:     q.Since,
 		Tool:      safe.Word(q.Call.Tool),
 		Arguments: argumentsAsJSON(q.Call.Arguments),
-		Fields:    display.Fields(q.Call.Tool, q.Call.Arguments),
-		Sandbox:   display.SandboxRequests(q.Call.Tool, q.Call.Arguments),
+		Fields:    present.Fields(q.Call, q.About),
+		Sandbox:   present.SandboxRequests(q.About),
 		Danger:    q.Verdict.OnceOnly,
 		Why:       whyAsked(q.Verdict),
 		Parts:     showParts(q.Parts),

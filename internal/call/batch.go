@@ -32,19 +32,23 @@ var innerCallKeys = &key{children: map[string]*key{
 	"parameters": {name: "parameters", kinds: argsKind},
 }}
 
-func (r *reader) addInnerCall(object []byte) error {
+func readInnerCall(object []byte) (tool string, arguments []byte, err error) {
 	var collected collector
-	if err := collected.object(innerCallKeys, object, false, nil); err != nil {
-		return Malformed(err)
-	}
-	var tool string
-	var arguments []byte
+	err = collected.object(innerCallKeys, object, false, nil)
 	for _, a := range collected.found {
 		if a.kinds == verbKind {
 			tool, _ = jsonx.String(a.value)
 		} else {
 			arguments = bytes.Clone(a.value)
 		}
+	}
+	return tool, arguments, err
+}
+
+func (r *reader) addInnerCall(object []byte) error {
+	tool, arguments, err := readInnerCall(object)
+	if err != nil {
+		return Malformed(err)
 	}
 	inner := &Call{}
 	if err := r.scope.read(inner, tool, arguments, r.call.Dir, true); err != nil {

@@ -38,6 +38,8 @@ const (
 	verbKind
 	patchKind
 	escapeKind
+	accessKind
+	topicKind
 	pinKind
 	queryKind // pinned for a tool with "sql" in its name
 	callsKind
@@ -118,6 +120,8 @@ func newKeySet(tool *catalog.Tool, params rule.Params) *keySet {
 	}
 	add(typedKind, tool.Typed)
 	add(escapeKind, catalog.EscapeKeys+" "+tool.Escapes)
+	add(accessKind, tool.Access)
+	add(topicKind, tool.Topic)
 	add(callsKind, tool.Calls)
 	if tool.HasNoDefaults {
 		s.takes = 0

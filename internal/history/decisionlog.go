@@ -9,15 +9,11 @@ import (
 	"errors"
 	"iter"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/call/catalog"
-	"github.com/grantbook/grantbook/internal/call/patch"
-	"github.com/grantbook/grantbook/internal/jsonx"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -36,6 +32,7 @@ type entry struct {
 	Time     time.Time          `json:"time"`
 	Agent    string             `json:"agent"`
 	Project  string             `json:"project"`
+	Dir      string             `json:"dir,omitempty"`
 	Tool     string             `json:"tool"`
 	Subject  string             `json:"subject,omitempty"`
 	Decision grantbook.Decision `json:"decision"`
@@ -53,8 +50,9 @@ func entryOf(o grantbook.Outcome) entry {
 		Time:     time.Now().UTC().Truncate(time.Millisecond),
 		Agent:    o.Agent,
 		Project:  safe.Clip(o.Project),
+		Dir:      safe.Clip(o.Call.Dir),
 		Tool:     safe.Clip(o.Call.Tool),
-		Subject:  safe.Clip(subjectOf(o.Call)),
+		Subject:  safe.Clip(o.About.Subject),
 		Decision: grantbook.Deny,
 		Grants:   o.GrantIDs[:min(len(o.GrantIDs), maxGrants)],
 		By:       safe.Clip(o.By),
@@ -69,37 +67,6 @@ func entryOf(o grantbook.Outcome) entry {
 		e.Decision, e.Source, e.Reason = o.Verdict.Decision, o.Verdict.Source, safe.Clip(o.Verdict.String())
 	}
 	return e
-}
-
-// subjectKeys hold what a call is about, the most telling first. None holds a file's text.
-var subjectKeys = strings.Fields(catalog.DefaultCommand + " " + catalog.DefaultURLs + " pattern " + catalog.DefaultPaths)
-
-// subjectOf returns a call's command, URL or path, or the files of its patch.
-func subjectOf(c grantbook.Call) string {
-	values := map[string][]byte{}
-	_ = jsonx.Members(c.Arguments, func(m jsonx.Item) error { // A malformed call needs no subject.
-		name, _ := jsonx.String(m.Key)
-		values[name] = m.Value
-		return nil
-	})
-	for _, key := range subjectKeys {
-		if values[key] == nil {
-			continue
-		}
-		text, _ := jsonx.String(values[key])
-		files, isPatch := patch.Files(text)
-		tool, _ := catalog.LookupTool(c.Tool)
-		isPatchTool := tool != nil && tool.IsPatch
-		if !isPatch || !isPatchTool {
-			return text
-		}
-		names := make([]string, len(files))
-		for i, file := range files {
-			names[i] = file.Path
-		}
-		return strings.Join(names, " ")
-	}
-	return ""
 }
 
 // Record appends a decision. It opens the file each time, so that it follows another

@@ -16,21 +16,23 @@ import (
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
-func allowed(tool, arguments string) grantbook.Outcome {
-	return grantbook.Outcome{
-		Agent:   "claude 1",
-		Call:    grantbook.Call{Tool: tool, Arguments: []byte(arguments)},
-		Verdict: grantbook.Verdict{Decision: grantbook.Allow, Source: grantbook.SourceGrant},
-	}
+// allowed returns the outcome that a policy reports for a call.
+func allowed(tool, arguments string) (outcome grantbook.Outcome) {
+	book := Must(grantbook.New(nil))
+	defer func() { _ = book.Close() }() // It has no journal, so this cannot fail.
+	Must(book.Add(context.Background(), grantbook.Rule{Tool: "*", Decision: grantbook.Allow}))
+	policy := Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{Agent: "claude 1", OnDecision: func(o grantbook.Outcome) { outcome = o }}))
+	Must(policy.Decide(context.Background(), grantbook.Call{Tool: tool, Arguments: []byte(arguments), Dir: "/w"}))
+	return outcome
 }
 
 func TestALineSaysWhatWasDecidedWithoutAFilesText(t *testing.T) {
 	withdrawn := grantbook.Outcome{Call: grantbook.Call{Tool: "a"}, Err: context.Canceled}
 	for want, outcome := range map[string]grantbook.Outcome{
 		`"subject":"ls \u001b[2J","decision":"allow","source":"grant"`: allowed("Bash", `{"command":"ls \u001b[2J"}`),
-		`"subject":"/w/a"`:                   allowed("Write", `{"content":"secret","file_path":"/w/a"}`),
-		`"subject":"a b"`:                    allowed("apply_patch", `{"command":"*** Begin Patch\n*** Add File: a\n+secret\n*** Delete File: b"}`),
-		`"decision":"deny","error":"withdra`: withdrawn,
+		`"dir":"/w","tool":"Write","subject":"/w/a"`:                   allowed("Write", `{"content":"secret","file_path":"/w/a"}`),
+		`"subject":"Add File: a\nDelete File: b"`:                      allowed("apply_patch", `{"command":"*** Begin Patch\n*** Add File: a\n+secret\n*** Delete File: b"}`),
+		`"decision":"deny","error":"withdra`:                           withdrawn,
 	} {
 		log := history.Log{Path: filepath.Join(t.TempDir(), "log"), Limit: history.DefaultLimit}
 		Check(t, log.Record(outcome))

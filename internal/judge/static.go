@@ -92,6 +92,14 @@ func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte, dir string)
 	return c.applyStatic(time.Time{})
 }
 
+// Describe says what a call is about, even if it is malformed.
+func (s *Static) Describe(tool string, arguments []byte) call.Description {
+	return s.scope.Describe(tool, arguments)
+}
+
+// Describe says what the call is about.
+func (c *ParsedCall) Describe() call.Description { return c.policy.Describe(c.Tool, c.Arguments()) }
+
 // ResolvesSymlinks reports whether parsing a call reads the disk, and so may give
 // another result later.
 func (s *Static) ResolvesSymlinks() bool { return s.family.symlinks }

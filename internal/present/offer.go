@@ -1,5 +1,5 @@
-// Package present holds what the terminal prompt and the page both tell the human about a
-// question, so that the two agree.
+// Package present lays out a call, and words a question about it, for both the page and
+// the terminal prompt. It escapes the text that it returns.
 package present
 
 import (

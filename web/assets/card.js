@@ -132,6 +132,7 @@ function drawQuestion(className, question, answers, footer) {
     { class: "place" },
     question.project && el("span", { class: "project", title: "Project" }, question.project),
     question.root !== question.project && question.root && el("span", {}, `in ${question.root}`),
+    question.dir !== question.root && question.dir && el("span", {}, `runs in ${question.dir}`),
   );
   const waited = el(
     "p",

@@ -59,6 +59,7 @@ function drawDecision(decision) {
     { class: "details" },
     el("b", {}, decision.agent || "An agent"),
     decision.project && el("span", { class: "project" }, decision.project),
+    decision.dir !== decision.project && decision.dir && el("span", {}, `in ${decision.dir}`),
     decision.sandbox && el("span", { class: "ends" }, "asked to leave its sandbox"),
     el("span", {}, why(decision)),
     ...decision.grant_ids.map(drawGrantLink),

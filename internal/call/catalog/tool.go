@@ -52,6 +52,10 @@ type Tool struct {
 	Escapes  string // arguments that widen the agent's sandbox
 	Pins     string // arguments that "always" remembers
 	Calls    string // a list of other calls, each with "tool" and "parameters"
+
+	// These two only describe a call to the human.
+	Topic  string // what it looks for, if that is no path
+	Access string // what it asks its agent to open to later calls
 }
 
 // Reach says what an action touches.

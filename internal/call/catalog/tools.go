@@ -27,8 +27,8 @@ var tools = []Tool{
 	{Names: "Glob", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path", Searches: "pattern"},
 	{Names: "glob", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path dir_path", Searches: "pattern"},
 	// The pattern of these is a regular expression, and so never a path.
-	{Names: "Grep grep", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path", Filters: "glob include include_pattern"},
-	{Names: "grep_search search_file_content", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "dir_path", Filters: "glob include include_pattern"},
+	{Names: "Grep grep", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path", Topic: "pattern", Filters: "glob include include_pattern"},
+	{Names: "grep_search search_file_content", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "dir_path", Topic: "pattern", Filters: "glob include include_pattern"},
 
 	// Changing files.
 	{Names: "Write Edit MultiEdit NotebookEdit FileWrite FileEdit", Effect: Edits},
@@ -68,6 +68,6 @@ var tools = []Tool{
 	{Names: "task", CommandIsVerb: true},
 	{Names: "Artifact", Paths: "file_paths out_dir"},
 	{Names: "Projects", Paths: "local_path"},
-	{Names: "request_permissions", Folders: true, Paths: "permissions.file_system.read permissions.file_system.write"},
+	{Names: "request_permissions", Folders: true, Access: "permissions", Paths: "permissions.file_system.read permissions.file_system.write"},
 	{Names: "send_email draft_email", EndpointsAreNoPaths: true, Paths: "attachments", Pins: "cc bcc"},
 }

@@ -49,3 +49,9 @@ func Files(text string) (files []File, ok bool) {
 	}
 	return files, begun && len(files) > 0
 }
+
+// FileHeader returns a line that names a file, without its marker: "Add File: a.go".
+func FileHeader(line string) (header string, namesFile bool) {
+	files, _ := Files(line)
+	return strings.TrimPrefix(strings.TrimSpace(line), Marker), len(files) > 0
+}

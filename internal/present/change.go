@@ -1,10 +1,10 @@
-package display
+package present
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/grantbook/grantbook/internal/call/patch"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -79,10 +79,6 @@ const (
 	endPatch   = "*** End Patch"
 )
 
-// fileHeader matches a line of a patch that names a file, once it is trimmed. Some
-// readers of patches trim each line, so an indented header counts too.
-var fileHeader = regexp.MustCompile(`^\*\*\* ((Add|Update|Delete) File|Move to)\b`)
-
 func isPatch(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), beginPatch) }
 
 // patchFields returns a field for each file that a patch names, so that folding
@@ -99,7 +95,8 @@ func patchFields(name, text string) []Field {
 	var title string
 	var runs []Run
 	for i, line := range lines {
-		if !isFileHeader(line) {
+		header, namesFile := patch.FileHeader(line)
+		if !namesFile {
 			mark, rest := splitMark(line)
 			runs = appendLines(runs, mark, rest)
 			continue
@@ -107,14 +104,15 @@ func patchFields(name, text string) []Field {
 		if i > 0 {
 			fields = append(fields, changeField(name, title, runs))
 		}
-		title, runs = patchTitle(line), nil
+		title, runs = header, nil
 	}
 	return append(fields, changeField(name, title, runs))
 }
 
-func isFileHeader(line string) bool { return fileHeader.MatchString(strings.TrimSpace(line)) }
-
-func patchTitle(header string) string { return strings.TrimPrefix(strings.TrimSpace(header), "*** ") }
+func isFileHeader(line string) bool {
+	_, namesFile := patch.FileHeader(line)
+	return namesFile
+}
 
 func splitMark(line string) (mark, rest string) {
 	if line != "" && strings.Contains("+- ", line[:1]) {

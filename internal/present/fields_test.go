@@ -1,4 +1,4 @@
-package display
+package present
 
 import (
 	"encoding/json"
@@ -6,10 +6,26 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/safe"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
+
+// decide returns a call with the description that a policy gives it.
+func decide(t *testing.T, tool, arguments string) (c grantbook.Call, about grantbook.Description) {
+	book := Must(grantbook.New(nil))
+	defer func() { Check(t, book.Close()) }()
+	policy := Must(grantbook.NewPolicy(book, &grantbook.PolicyOptions{
+		Params: map[string]grantbook.Params{
+			"job":  {Command: []string{"steps[].run"}},
+			"save": {Like: "Write", Paths: []string{"files[].to"}},
+			"fix":  {Like: "apply_patch"},
+		},
+		OnDecision: func(o grantbook.Outcome) { c, about = o.Call, o.About },
+	}))
+	Must(policy.Decide(t.Context(), grantbook.Call{Tool: tool, Arguments: []byte(arguments)}))
+	return c, about
+}
 
 // render writes each field on one line, with "|" before each line of a change.
 func render(fields []Field) (lines []string) {
@@ -28,10 +44,10 @@ func render(fields []Field) (lines []string) {
 	return lines
 }
 
-const patch = "*** Begin Patch\n*** Update File: a.go\n*** Move to: b.go\n@@ func f\n same\n-old\n+new\n" +
+const samplePatch = "*** Begin Patch\n*** Update File: a.go\n*** Move to: b.go\n@@ func f\n same\n-old\n+new\n" +
 	"  *** Delete File: c.go\n*** Add File: d.go\n+hi\n*** End Patch\n"
 
-var quotedPatch = string(Must(json.Marshal(patch)))
+var quotedPatch = string(Must(json.Marshal(samplePatch)))
 
 func patchLines(name string) []string {
 	return []string{
@@ -63,10 +79,13 @@ var fieldCases = []struct {
 		[]string{"file_path (text) a", "old_string → new_string (change) |-x|+y", "new_string (text) z"}},
 	{"apply_patch", `{"command": ` + quotedPatch + `}`, patchLines("command")},
 	{"apply_patch", quotedPatch, patchLines("arguments")},
-	{"apply_patch", patch, patchLines("arguments")},
+	{"apply_patch", samplePatch, patchLines("arguments")},
 	{"apply_patch", `{"input": "*** Begin Patch\n*** End Patch"}`, []string{"input (text) *** Begin Patch\n*** End Patch"}},
+	{"fix", samplePatch, patchLines("arguments")},
+	{"job", `{"steps": [{"run": "make"}], "command": "x"}`, []string{"steps[0].run (command) make", "command (text) x"}},
+	{"save", `{"files": [{"to": "a", "content": "b"}]}`, []string{"files[0].to (text) a", "files[0].content (change) |+b"}},
 	// Only a file's text may be folded, and neither of these is one.
-	{"Bash", `{"command": ` + quotedPatch + `}`, []string{"command (command) " + patch}},
+	{"Bash", `{"command": ` + quotedPatch + `}`, []string{"command (command) " + samplePatch}},
 	{"mcp__chat__post", `{"content": "hello"}`, []string{"content (text) hello"}},
 	{"mcp__db__run", `{"a": {"b": [1], "c": {}}, "a.b c": null, "d": [{"e": 1}, "f"]}`,
 		[]string{"a.b (json) [1]", "a.c (json) {}", `"a.b c" (json) null`, "d[0].e (json) 1", `d[1] (json) "f"`}},
@@ -78,13 +97,13 @@ var fieldCases = []struct {
 
 func TestFields(t *testing.T) {
 	for _, c := range fieldCases {
-		Same(t, c.tool+" "+c.arguments, render(Fields(c.tool, []byte(c.arguments))), c.want)
+		Same(t, c.tool+" "+c.arguments, render(Fields(decide(t, c.tool, c.arguments))), c.want)
 	}
 }
 
 func TestACallWithVeryManyArgumentsIsOneField(t *testing.T) {
 	arguments := "{" + strings.Repeat(`"a":1,`, maxFields) + `"last":2}`
-	Same(t, "fields", render(Fields("tool", []byte(arguments))), []string{"arguments (text) " + arguments})
+	Same(t, "fields", render(Fields(decide(t, "tool", arguments))), []string{"arguments (text) " + arguments})
 }
 
 func FuzzEverythingShownIsEscaped(f *testing.F) {
@@ -92,8 +111,9 @@ func FuzzEverythingShownIsEscaped(f *testing.F) {
 		f.Add(c.tool, c.arguments)
 	}
 	f.Fuzz(func(t *testing.T, tool, arguments string) {
-		shown := append(render(Fields(tool, []byte(arguments))), Subject(tool, []byte(arguments)))
-		shown = append(shown, SandboxRequests(tool, []byte(arguments))...)
+		c, about := decide(t, tool, arguments)
+		shown := append(render(Fields(c, about)), Subject(c, about))
+		shown = append(shown, SandboxRequests(about)...)
 		text := strings.NewReplacer("\n", "", "\t", "").Replace(strings.Join(shown, ""))
 		Same(t, "the text", text, safe.Text(text))
 	})
@@ -120,24 +140,19 @@ func FuzzADiffHoldsBothTexts(f *testing.F) {
 	})
 }
 
-func TestSandboxRequestsAreThoseThatTheBookReads(t *testing.T) {
-	bash, _ := catalog.LookupTool("Bash")
-	for key := range strings.FieldsSeq(catalog.EscapeKeys + " " + bash.Escapes) {
-		Same(t, key, SandboxRequests("Bash", fmt.Appendf(nil, `{%q: true}`, key)), []string{key + ": true"})
-		for value := range strings.FieldsSeq(catalog.NoEscape) {
-			Same(t, key+" "+value, SandboxRequests("Bash", fmt.Appendf(nil, `{%q: %s}`, key, value)), []string{})
-		}
-	}
+func TestSandboxRequests(t *testing.T) {
 	for _, c := range []struct {
 		tool, arguments string
 		want            []string
 	}{
-		{"Bash", `{"SANDBOX_PERMISSIONS": "require_escalated"}`, []string{`SANDBOX_PERMISSIONS: "require_escalated"`}},
+		{"Bash", `{"SANDBOX_PERMISSIONS": "require_escalated"}`, []string{`sandbox_permissions: "require_escalated"`}},
+		{"Bash", `{"dangerouslyDisableSandbox": false, "allowed_domains": ["go.dev"]}`, []string{`allowed_domains: ["go.dev"]`}},
 		{"batch", `{"tool_calls": [{"tool": "bash", "parameters": {"sandbox_permissions": ["net"]}}]}`, []string{`sandbox_permissions: ["net"]`}},
-		{"request_permissions", `{"permissions": {"network": true}}`, []string{`permissions: {"network":true}`}},
+		{"request_permissions", `{"permissions": {"network": true}}`, []string{`permissions: {"network": true}`}},
 		{"WebSearch", `{"allowed_domains": ["go.dev"]}`, []string{}},
 	} {
-		Same(t, c.arguments, SandboxRequests(c.tool, []byte(c.arguments)), c.want)
+		_, about := decide(t, c.tool, c.arguments)
+		Same(t, c.arguments, SandboxRequests(about), c.want)
 	}
 }
 
@@ -146,10 +161,14 @@ func TestSubject(t *testing.T) {
 		{"Bash", `{"description": "list", "command": "ls"}`, "ls"},
 		{"Write", `{"content": "text", "file_path": "a"}`, "a"},
 		{"WebFetch", `{"prompt": "p", "url": "https://example.org"}`, "https://example.org"},
-		{"apply_patch", patch, "Update File: a.go\nMove to: b.go\nDelete File: c.go\nAdd File: d.go"},
+		{"apply_patch", samplePatch, "Update File: a.go\nMove to: b.go\nDelete File: c.go\nAdd File: d.go"},
+		{"job", `{"steps": [{"run": "make"}, {"run": ["go", "test"]}]}`, "make\ngo test"},
+		{"Grep", `{"pattern": "TODO", "path": "src"}`, "TODO\nsrc"},
+		{"web_fetch", `{"prompt": "Sum up https://example.org/a for me"}`, "https://example.org/a"},
+		{"batch", `{"tool_calls": [{"tool": "bash", "parameters": {"command": "ls"}}]}`, "ls"},
 		{"note", `{"text": "hi"}`, `{"text":"hi"}`},
 		{"Bash", `{"command": "` + strings.Repeat("a", maxSubject+7) + `"}`, strings.Repeat("a", maxSubject) + " ‹and 7 more bytes›"},
 	} {
-		Same(t, c.tool, Subject(c.tool, []byte(c.arguments)), c.want)
+		Same(t, c.tool, Subject(decide(t, c.tool, c.arguments)), c.want)
 	}
 }

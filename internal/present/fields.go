@@ -1,13 +1,15 @@
-// Package display lays out the arguments of a call for a person to read. It
-// escapes all that it returns, and [Fields] leaves no argument out.
-package display
+package present
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/jsonx"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -31,7 +33,7 @@ const (
 	Command Kind = "command" // a shell line
 	Text    Kind = "text"    // any other string
 	JSON    Kind = "json"    // a value that is not a string, or is an empty one
-	Change  Kind = "change"  // the text of a file, which the page may fold
+	Change  Kind = "change"  // the text of a file, which may be folded
 )
 
 // Nested values get fields of their own up to these limits, and are shown as JSON
@@ -44,51 +46,91 @@ const (
 // maxFields is how many fields a page can draw. A call with more is shown as one text.
 const maxFields = 1000
 
+// The usual names of a file's text. They count only in a call that names a file.
+var (
+	oldTextKey = regexp.MustCompile(`(?i)^old_?(str|string|text)$`)
+	newTextKey = regexp.MustCompile(`(?i)^new_?(str|string|text)$`)
+	contentKey = regexp.MustCompile(`(?i)^(content|contents|file_?text|new_source)$`)
+)
+
 // Fields returns all of a call's arguments, in the order in which they came.
-func Fields(tool string, arguments []byte) []Field {
-	l := layout{takesPatch: takesPatch(tool), fields: []Field{}}
-	members, isObject := membersOf(arguments)
-	text, isString := stringOf(arguments)
-	switch trimmed := string(bytes.TrimSpace(arguments)); {
-	case isObject:
+func Fields(c grantbook.Call, about grantbook.Description) []Field {
+	l := layout{about: about, fields: []Field{}}
+	members, err := membersOf(c.Arguments)
+	trimmed := bytes.TrimSpace(c.Arguments)
+	text, isString := jsonx.String(trimmed)
+	switch {
+	case err == nil:
 		l.addObject("", members, 0, false)
-	case isString:
+	case isString && jsonx.Check(trimmed) == nil:
 		l.addString("arguments", text)
-	case trimmed != "" && trimmed != "null":
-		l.addString("arguments", string(arguments))
+	case !jsonx.Absent(trimmed):
+		l.addString("arguments", string(c.Arguments))
 	}
 	if len(l.fields) > maxFields {
-		return []Field{textField("arguments", Text, string(arguments))}
+		return []Field{textField("arguments", Text, string(c.Arguments))}
 	}
 	return l.fields
 }
 
+// A member is one key of an object, with its value.
+type member struct {
+	key      string
+	value    []byte // as JSON
+	text     string
+	isString bool
+}
+
+func membersOf(object []byte) ([]member, error) {
+	var members []member
+	err := jsonx.Members(object, func(item jsonx.Item) error {
+		m := member{value: item.Value}
+		m.key, _ = jsonx.String(item.Key)
+		m.text, m.isString = jsonx.String(item.Value)
+		members = append(members, m)
+		return nil
+	})
+	return members, err
+}
+
 // A layout is the fields of one call so far.
 type layout struct {
-	takesPatch bool
-	fields     []Field
+	about  grantbook.Description
+	fields []Field
+}
+
+// listIndex matches the part of a field's name that a Description's keys lack.
+var listIndex = regexp.MustCompile(`\[\d*\]`)
+
+// isAmong reports whether a field's name is one of a Description's keys.
+func isAmong(keys []string, name string) bool {
+	name = listIndex.ReplaceAllString(name, "")
+	return slices.ContainsFunc(keys, func(key string) bool { return strings.EqualFold(key, name) })
 }
 
 // addObject adds an object's members. inFile says that an enclosing object names
 // a file, as that of MultiEdit does for its edits.
 func (l *layout) addObject(prefix string, members []member, depth int, inFile bool) {
-	inFile = inFile || namesFile(members)
-	before, after, isEdit := findEdit(members)
-	isEdit = isEdit && inFile
+	findText := func(test func(key string) bool) int {
+		return slices.IndexFunc(members, func(m member) bool { return m.isString && test(m.key) })
+	}
+	// Beside a command, a path is where that runs, and any text may be a script.
+	namesFile := len(l.about.CommandKeys) == 0 && findText(func(key string) bool { return isAmong(l.about.PathKeys, prefix+key) }) >= 0
+	inFile = inFile || namesFile
+	before, after := findText(oldTextKey.MatchString), findText(newTextKey.MatchString)
+	isEdit := inFile && before >= 0 && after >= 0
 	for i, m := range members {
 		name := prefix + safe.Word(m.key)
-		text, isString := stringOf(m.value)
 		switch {
 		case isEdit && i == before:
 			// This is shown with the new text.
 		case isEdit && i == after:
-			oldText, _ := stringOf(members[before].value)
 			name = prefix + members[before].key + " → " + m.key
-			l.fields = append(l.fields, changeField(name, "", diff(oldText, text)))
-		case inFile && text != "" && contentKey.MatchString(m.key):
-			l.fields = append(l.fields, changeField(name, "", diff("", text)))
-		case isString && text != "":
-			l.addString(name, text)
+			l.fields = append(l.fields, changeField(name, "", diff(members[before].text, m.text)))
+		case inFile && m.text != "" && contentKey.MatchString(m.key):
+			l.fields = append(l.fields, changeField(name, "", diff("", m.text)))
+		case m.text != "":
+			l.addString(name, m.text)
 		default:
 			l.addValue(name, m.value, depth+1, inFile)
 		}
@@ -98,8 +140,13 @@ func (l *layout) addObject(prefix string, members []member, depth int, inFile bo
 // addValue adds a value that is not a member's text.
 func (l *layout) addValue(name string, value []byte, depth int, inFile bool) {
 	canNest := func(children int) bool { return depth <= maxDepth && children > 0 && children <= maxChildren }
+	// The JSON was read before, so these two fail only for a value of another kind.
 	members, _ := membersOf(value)
-	elements := elementsOf(value)
+	var elements [][]byte
+	_ = jsonx.Elements(value, func(element jsonx.Item) error {
+		elements = append(elements, element.Value)
+		return nil
+	})
 	switch {
 	case canNest(len(members)):
 		l.addObject(name+".", members, depth, inFile)
@@ -114,9 +161,9 @@ func (l *layout) addValue(name string, value []byte, depth int, inFile bool) {
 
 func (l *layout) addString(name, text string) {
 	switch {
-	case l.takesPatch && isPatch(text):
+	case l.about.IsPatch && isPatch(text):
 		l.fields = append(l.fields, patchFields(name, text)...)
-	case commandKey.MatchString(name):
+	case isAmong(l.about.CommandKeys, name):
 		l.fields = append(l.fields, textField(name, Command, text))
 	default:
 		l.fields = append(l.fields, textField(name, Text, text))
@@ -136,5 +183,3 @@ func compact(value []byte) string {
 	}
 	return b.String()
 }
-
-func takesPatch(tool string) bool { return strings.HasSuffix(tool, "apply_patch") }
