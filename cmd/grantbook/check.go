@@ -1,25 +1,22 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/check"
 	"github.com/grantbook/grantbook/internal/exit"
+	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/jsonx/callsfile"
 	"github.com/grantbook/grantbook/internal/present/report"
-	"github.com/grantbook/grantbook/internal/store"
 )
 
 type checkFlags struct {
-	policyFile, grantsFile string
-	root, project          string
-	book                   store.Location
-	asJSON                 bool
+	check.Config
+	dir    string
+	asJSON bool
 }
 
 func newCheck(c console) *cobra.Command {
@@ -29,11 +26,12 @@ func newCheck(c console) *cobra.Command {
 		Args:  operands(1, ""),
 	}
 	f, flags := &checkFlags{}, cmd.Flags()
-	bookFlags(cmd, &f.book)
-	flags.StringVar(&f.policyFile, "policy", "", "a policy `FILE`; the default is the danger floor alone")
-	flags.StringVar(&f.grantsFile, "grants", "", "a grants `FILE`, used together with any --book")
-	folderFlag(cmd, &f.root, "root", "the `DIR` that relative paths start from, in place of the policy's")
-	flags.StringVar(&f.project, "project", "", "the project's `NAME`, in place of the policy's")
+	folderFlag(cmd, &f.dir, "dir", "judge as the hook would, by the policy and the book in this `DIR`, such as "+home.Default)
+	bookFlags(cmd, &f.Book)
+	flags.StringVar(&f.PolicyFile, "policy", "", "a policy `FILE`; without it or --dir, only the danger floor holds")
+	flags.StringVar(&f.GrantsFile, "grants", "", "a grants `FILE`, used together with any --book")
+	folderFlag(cmd, &f.Root, "root", "the `DIR` that relative paths start from, in place of the policy's")
+	flags.StringVar(&f.Project, "project", "", "the project's `NAME`, in place of the policy's")
 	flags.BoolVar(&f.asJSON, "json", false, "print one line of JSON a call")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if len(files) == 0 {
@@ -45,38 +43,23 @@ func newCheck(c console) *cobra.Command {
 }
 
 func (f *checkFlags) run(ctx context.Context, c console, callsFile string) (err error) {
-	if err := checkStdinUsedOnce(f.policyFile, f.grantsFile, callsFile); err != nil {
-		return err
-	}
-	opts, err := loadPolicy(c, f.policyFile)
-	if err != nil {
-		return err
-	}
-	if err := f.overridePolicy(opts); err != nil {
-		return err
-	}
-	if err := store.Protect(opts, append(f.book.Files(), f.policyFile, f.grantsFile)...); err != nil {
+	if err := checkStdinUsedOnce(f.PolicyFile, f.GrantsFile, callsFile); err != nil {
 		return err
 	}
 	var grants []grantbook.Grant
-	if f.grantsFile != "" {
-		if grants, err = loadFile(c, f.grantsFile, grantbook.ReadGrants); err != nil {
+	if f.GrantsFile != "" {
+		if grants, err = loadFile(c, f.GrantsFile, grantbook.ReadGrants); err != nil {
 			return err
 		}
 	}
-	book, closeBook, err := f.book.Open(ctx, store.ReadOnly)
+	checker, err := f.open(ctx, c)
 	if err != nil {
 		return err
 	}
-	defer closeBook()
-	if _, err := book.Import(ctx, grants...); err != nil {
+	defer checker.Close()
+	if _, err := checker.Book.Import(ctx, grants...); err != nil {
 		return err
 	}
-	policy, err := grantbook.NewPolicy(book, opts)
-	if err != nil {
-		return exit.BadInput(err)
-	}
-
 	in, err := c.openInput(callsFile)
 	if err != nil {
 		return err
@@ -86,41 +69,40 @@ func (f *checkFlags) run(ctx context.Context, c console, callsFile string) (err 
 		if err != nil {
 			return exit.BadInput(err)
 		}
-		// The verdict reflects any change that another process has just made.
-		if err := book.Sync(ctx); err != nil {
-			return err
-		}
-		if err := f.printVerdict(ctx, c, policy, call); err != nil {
+		if err := f.printVerdict(ctx, c, checker, call); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// overridePolicy applies --root and --project. A root that the policy gives to
-// particular tools stays, because it says where their server measures paths from.
-func (f *checkFlags) overridePolicy(opts *grantbook.PolicyOptions) error {
-	opts.Project = cmp.Or(f.project, opts.Project)
-	if f.root == "" {
-		return nil
-	}
-	root := f.root
-	// A shell leaves the "~" of --root=~/shop alone, and the policy knows what it means.
-	if root != "~" && !strings.HasPrefix(root, "~/") {
-		var err error
-		root, err = filepath.Abs(root)
+func (f *checkFlags) open(ctx context.Context, c console) (*check.Checker, error) {
+	if f.dir == "" {
+		opts, err := loadPolicy(c, f.PolicyFile)
 		if err != nil {
-			return err
+			return nil, err
 		}
+		return f.ByPolicy(ctx, opts)
 	}
-	if opts.Roots == nil {
-		opts.Roots = map[string]string{}
+	dir, err := home.Find(f.dir)
+	if err != nil {
+		return nil, err
 	}
-	opts.Roots[""] = root
-	return nil
+	if !home.Exists(string(dir)) {
+		c.warn("there is no " + string(dir) + " yet; a hook takes that for the default policy and an empty book")
+	}
+	return f.ByFolder(ctx, dir)
 }
 
-func (f *checkFlags) printVerdict(ctx context.Context, c console, policy *grantbook.Policy, call grantbook.Call) error {
+func (f *checkFlags) printVerdict(ctx context.Context, c console, checker *check.Checker, call grantbook.Call) error {
+	// The verdict reflects any change that another process has just made.
+	if err := checker.Book.Sync(ctx); err != nil {
+		return err
+	}
+	policy, call, err := checker.Prepare(call)
+	if err != nil {
+		return err
+	}
 	v, err := policy.Evaluate(ctx, call)
 	if err != nil {
 		return err

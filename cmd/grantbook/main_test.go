@@ -53,6 +53,7 @@ func eachBook(t *testing.T, test func(t *testing.T, book string)) {
 }
 
 func TestEightWritersLeave160Grants(t *testing.T) {
+	t.Parallel()
 	eachBook(t, func(t *testing.T, book string) {
 		var writers errgroup.Group
 		for w := range 8 {

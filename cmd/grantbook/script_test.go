@@ -22,11 +22,11 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"grantbook": 
 // exitsAtOnce keeps a program that was built with -race from sleeping for a second at its end.
 const exitsAtOnce = "GORACE=atexit_sleep_ms=0"
 
-func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script", "") }
 
 // TestScriptsOnEachBook runs each script with $BOOK as a file, and again as a NATS URL.
 func TestScriptsOnEachBook(t *testing.T) {
-	eachBook(t, func(t *testing.T, book string) { runScripts(t, "testdata/books", "BOOK="+book) })
+	eachBook(t, func(t *testing.T, book string) { runScripts(t, "testdata/books", book) })
 }
 
 // runScripts gives each script an empty $HOME, the folder of examples as $EXAMPLES, and these commands:
@@ -34,13 +34,13 @@ func TestScriptsOnEachBook(t *testing.T) {
 //	status N ARGS...      runs grantbook, which must exit with status N
 //	keep NAME             sets $NAME to the last standard output
 //	nats [USER PASSWORD]  starts a NATS server on loopback, whose HOST:PORT is then $NATS
-func runScripts(t *testing.T, dir string, environment ...string) {
+func runScripts(t *testing.T, dir, book string) {
 	testscript.Run(t, testscript.Params{
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(env.Vars, "HOME="+home, "USERPROFILE="+home, "EXAMPLES="+Must(filepath.Abs("../../examples")), exitsAtOnce)
-			env.Vars = append(env.Vars, environment...)
+			env.Setenv("BOOK", book+"-"+filepath.Base(env.WorkDir))
 			return os.MkdirAll(home, 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -32,7 +32,7 @@ type fixture struct {
 // start runs a server on a folder that has a policy.
 func start(t *testing.T, dir home.Folder) *fixture {
 	f := &fixture{T: t, dir: dir, notices: make(chan string, 100)}
-	f.page, f.stop = servertest.Start(t, dir, func(line string) { f.notices <- line })
+	f.page, f.stop = servertest.Start(t, daemon.Config{Dir: dir, Notify: func(line string) { f.notices <- line }})
 	return f
 }
 

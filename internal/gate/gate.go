@@ -82,6 +82,11 @@ func (g *Gate) Judge(ctx context.Context, p *agent.Payload) (agent.Reply, error)
 	}
 }
 
+// Prepare returns the policy and the call by which Judge would judge a payload.
+func (g *Gate) Prepare(p *agent.Payload) (*grantbook.Policy, grantbook.Call, error) {
+	return g.current.Load().prepare(p, g.checkoutOf(p))
+}
+
 // checkoutOf returns the project and the root for a call. The project is fixed by the
 // agent's first call, so that it cannot gain another one's grants by changing directory.
 func (g *Gate) checkoutOf(p *agent.Payload) checkout.Checkout {
@@ -106,11 +111,11 @@ func (g *Gate) judgeBy(ctx context.Context, gen *generation, p *agent.Payload, w
 	stop := context.AfterFunc(gen.inForce, func() { cancel(errPolicyReplaced) })
 	defer stop()
 
-	policy, err := gen.policyFor(p.AgentName(), worktree)
+	policy, call, err := gen.prepare(p, worktree)
 	if err != nil {
 		return agent.Reply{}, err
 	}
-	r := request{gate: g, payload: p, policy: policy, call: grantbook.Call{Tool: p.Tool, Arguments: p.Arguments, Dir: p.CallDir()}}
+	r := request{gate: g, payload: p, policy: policy, call: call}
 	reply, err := r.judge(ctx)
 	if err != nil && ctx.Err() != nil {
 		return agent.Reply{}, context.Cause(ctx)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/gate/checkout"
 )
 
@@ -64,17 +65,12 @@ func thisProgram() []string {
 	return []string{path}
 }
 
-// Policy returns the policy that an agent gets if it starts in an absolute directory.
-// Give its calls that directory as their Dir.
-func (g *Gate) Policy(agentName, dir string) (*grantbook.Policy, error) {
-	return g.current.Load().policyFor(agentName, checkout.Find(dir))
-}
-
-// policyFor returns the policy of one agent in one checkout. A root that the file gives
-// to particular tools stays, because it says where their server measures paths from.
-func (gen *generation) policyFor(agent string, worktree checkout.Checkout) (*grantbook.Policy, error) {
+// prepare returns a payload's call, and its agent's policy in one checkout. A root that the
+// file gives to particular tools stays, because it says where their server measures paths from.
+func (gen *generation) prepare(p *agent.Payload, worktree checkout.Checkout) (*grantbook.Policy, grantbook.Call, error) {
 	roots := map[string]string{}
 	maps.Copy(roots, gen.settings.Roots)
 	roots[""] = worktree.Root
-	return gen.parent.NewChild(&grantbook.ChildOptions{Agent: agent, Roots: roots, Project: worktree.Project})
+	policy, err := gen.parent.NewChild(&grantbook.ChildOptions{Agent: p.AgentName(), Roots: roots, Project: worktree.Project})
+	return policy, grantbook.Call{Tool: p.Tool, Arguments: p.Arguments, Dir: p.CallDir()}, err
 }

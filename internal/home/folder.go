@@ -23,8 +23,12 @@ const Default = "~/.grantbook"
 
 // Find returns the folder that a user named, or the default for "". It need not exist.
 func Find(name string) (Folder, error) {
-	name = cmp.Or(name, Default)
-	// A shell leaves the "~" of --dir=~/agents alone.
+	path, err := Abs(cmp.Or(name, Default))
+	return Folder(path), err
+}
+
+// Abs is filepath.Abs that also knows "~", which a shell leaves alone in --dir=~/agents.
+func Abs(name string) (string, error) {
 	if name == "~" || strings.HasPrefix(name, "~/") {
 		home, err := os.UserHomeDir()
 		if err != nil {
@@ -32,8 +36,7 @@ func Find(name string) (Folder, error) {
 		}
 		name = filepath.Join(home, name[1:])
 	}
-	path, err := filepath.Abs(name)
-	return Folder(path), err
+	return filepath.Abs(name)
 }
 
 // ServeCommand returns what the human types to start a server on the folder.

@@ -21,6 +21,7 @@ const maxCallSize = 128 << 20
 var (
 	toolKeys     = []string{"tool", "name", "tool-name"}
 	argumentKeys = []string{"arguments", "input", "tool-input"}
+	dirKeys      = []string{"dir"}
 	// wrapperKeys hold an inner object that has the tool and its arguments.
 	wrapperKeys = []string{"function"}
 	// misplacedKeys suggest that the arguments were written in the wrong place.
@@ -101,6 +102,8 @@ func (d *decoder) decodeMember(m jsonx.Item) error {
 		return d.setTool(m.Value)
 	case isOneOf(key, argumentKeys):
 		return d.setArguments(m.Value)
+	case isOneOf(key, dirKeys):
+		return d.setDir(m.Value)
 	case isOneOf(key, wrapperKeys) && isObject && !d.hasWrapper:
 		d.hasWrapper = true
 		return jsonx.Envelope(m.Value, d.decodeMember)
@@ -121,6 +124,18 @@ func (d *decoder) setTool(value []byte) error {
 		return errors.New("ambiguous: it names two tools; keep one")
 	}
 	d.call.Tool = tool
+	return nil
+}
+
+func (d *decoder) setDir(value []byte) error {
+	dir, isString := jsonx.String(value)
+	if !isString && !jsonx.Absent(value) {
+		return errors.New(`wrong: its "dir" must be a string`)
+	}
+	if d.call.Dir != "" {
+		return errors.New(`ambiguous: it has "dir" twice; keep one`)
+	}
+	d.call.Dir = dir
 	return nil
 }
 

@@ -42,6 +42,8 @@ func TestABadLineIsNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		`ls -la`:                              `"ls -la" is not a JSON object`,
 		`{"arguments":{}}`:                    "names no tool",
+		`{"tool":"a","dir":7}`:                `"dir" must be a string`,
+		`{"tool":"a","dir":"b","DIR":"c"}`:    `"dir" twice`,
 		`{"tool":7}`:                          "must be a string",
 		`{"tool":"a","name":"b"}`:             "names two tools",
 		`{"tool":"a","input":{},"INPUT":{}}`:  "arguments twice",

@@ -15,19 +15,19 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/daemon"
-	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/testutil"
 )
 
-// Start runs a server on a folder and on loopback, until stop is called or the test ends.
-func Start(t testing.TB, dir home.Folder, notify func(line string)) (page Page, stop func()) {
+// Start runs a server on loopback, until stop is called or the test ends.
+func Start(t testing.TB, config daemon.Config) (page Page, stop func()) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	ready, ended := make(chan Page, 1), make(chan error, 1)
-	config := daemon.Config{Dir: dir, Listen: "127.0.0.1:0", Notify: notify, Ready: func(link daemon.Link) error {
+	config.Listen = "127.0.0.1:0"
+	config.Ready = func(link daemon.Link) error {
 		ready <- Page{link.URL, link.Token}
 		return nil
-	}}
+	}
 	go func() { ended <- daemon.Serve(ctx, config) }()
 	stop = sync.OnceFunc(func() {
 		cancel()
