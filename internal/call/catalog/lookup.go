@@ -16,7 +16,7 @@ var tables = [][]Program{
 	gitPrograms, githubPrograms,
 	goPrograms, rustPrograms, jvmPrograms, dotnetPrograms, rubyPrograms, buildPrograms, interpreterPrograms,
 	javaScriptPrograms, javaScriptPackagePrograms, javaScriptToolPrograms, pythonPrograms, pythonPackagePrograms,
-	dockerPrograms, kubernetesPrograms, terraformPrograms,
+	dockerPrograms, kubernetesPrograms, terraformPrograms, awsPrograms, gcloudPrograms, azurePrograms,
 }
 
 // programsByName indexes each entry when it is first used, so that a command which
