@@ -53,7 +53,9 @@ func (c *Command) readOptionSteps() {
 			c.addWrite(o.End, File{Word: Literal(".")})
 		case o.Piped && (o.Value.Plain == 0 || strings.ContainsAny(o.Value.Text[:1], "|!")):
 			c.addOptionScript(o.End, o.Value.DropPrefix(min(1, o.Value.Plain)))
-		case o.Kind == catalog.WrittenFile && o.Value.Text != "-":
+		case o.Kind == catalog.WrittenFile && o.Value.Text == "-" && c.usage.Entry.Effect == catalog.Runs:
+			// To curl this is standard output. To sort and gofmt it is a file, so they are not spared.
+		case o.Kind == catalog.WrittenFile:
 			c.addWrite(o.End, File{Word: o.Value})
 		case o.Kind == catalog.CommandLine && o.HasValue && !o.Line:
 			c.addOptionScript(o.End, o.Value)

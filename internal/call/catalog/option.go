@@ -1,6 +1,10 @@
 package catalog
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // Option is one option of a program, gathered from the lists in its entry.
 type Option struct {
@@ -110,6 +114,9 @@ func (p *Program) indexOptions() {
 		}
 	}
 }
+
+// OptionNames returns the names of the entry's options, with those that it inherits, in order.
+func (p *Program) OptionNames() []string { return slices.Sorted(maps.Keys(p.options)) }
 
 // Option returns the option that a name stands for, or nil if the entry does not
 // know it. An abbreviation that fits several options stands for the most harmful.

@@ -38,6 +38,9 @@ const (
 
 var runsProgramLater = Reason{Note: "this setting makes git run a program later without asking", Hint: "tell the human what to set"}
 
+// stashMessage comes only with "stash push", so in "git stash -m x show -p", show is a file to stash.
+var stashMessage = []UnsafeValue{{Of: "-m --message --pathspec-from-file", Pattern: ".*"}}
+
 // gitMixedSubcommands read in one form and change something in another.
 var gitMixedSubcommands = []Program{
 	{
@@ -218,16 +221,18 @@ var gitMixedSubcommands = []Program{
 		Examples: `
 			run      git stash
 			run      git stash -- list
-			run      git stash -m list`,
+			run      git stash -m list
+			run      git stash -m x show -p
+			run      git stash -m x list -p`,
 		Subcommands: []Program{
 			{
-				Names: "list", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitLogOptions,
+				Names: "list", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitLogOptions, UnsafeValues: stashMessage,
 				Examples: `
 					read     git stash list
 					run      git stash -p list`,
 			},
 			{
-				Names: "show", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitDiffOptions,
+				Names: "show", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitDiffOptions, UnsafeValues: stashMessage,
 				Examples: `
 					read     git stash show -p 'stash@{1}'
 					edit     git stash show --output=a`,

@@ -387,10 +387,13 @@ var gitReadingSubcommands = []Program{
 	{
 		// Other options open a browser or another viewer.
 		Names: "help", Effect: Reads, Operands: Words,
-		Options: Options{Flags: "-a -c -g -m -v --all --config --guides --man --verbose"},
+		// man takes a name with a slash for a file.
+		UnsafeValues: []UnsafeValue{{Pattern: "/"}},
+		Options:      Options{Flags: "-a -c -g -m -v --all --config --guides --man --verbose"},
 		Examples: `
 			read     git help log
-			run      git help -w log`,
+			run      git help -w log
+			run      git help github/../../notes`,
 	},
 	{
 		Names: "check-ref-format", Effect: Reads, Operands: Words, Keep: KeepName,

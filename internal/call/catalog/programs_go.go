@@ -170,7 +170,8 @@ var goPrograms = []Program{
 			covers   gofmt -d cart/cart.go
 			asks     gofmt -w /w/other/a.go
 			asks     gofmt -cpuprofile /etc/p -l .
-			outside  gofmt -w a.go -r /w/other/x.go`,
+			outside  gofmt -w a.go -r /w/other/x.go
+			edit     gofmt -cpuprofile - a.go`,
 	},
 	{
 		// It starts the go command to resolve imports, so it does more than read.
