@@ -91,8 +91,7 @@ var (
 
 // run runs a command in the project. One that waits, as tail -f does, is ended.
 func (f *folder) run(t *testing.T, command, variables []string) trace {
-	logs := Must(os.MkdirTemp(scratch, "trace"))
-	defer func() { Check(t, os.RemoveAll(logs)) }()
+	logs := t.TempDir()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
 	defer cancel()
 	args := []string{"-ff", "--seccomp-bpf", "-y", "-e", "trace=%file", "-o", filepath.Join(logs, "log"), "--"}

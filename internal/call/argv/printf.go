@@ -1,16 +1,15 @@
 package argv
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
 	// printfConversion finds a conversion such as %-8s. Its flags and width are group 1, and its letter group 2.
-	printfConversion = regexp.MustCompile(`%([-+ #'*$.0-9hlLjzt]*)(?s:(.))`)
+	printfConversion = lazyRegexp(`%([-+ #'*$.0-9hlLjzt]*)(?s:(.))`)
 	// printfNumber is a number, or a quote and a character whose code is meant.
-	printfNumber = regexp.MustCompile(`^([-+ ]*(0[xX][0-9a-fA-F]+|[0-9.]*([eE][-+]?[0-9]+)?)|['"].)$`)
+	printfNumber = lazyRegexp(`^([-+ ]*(0[xX][0-9a-fA-F]+|[0-9.]*([eE][-+]?[0-9]+)?)|['"].)$`)
 )
 
 // readPrintf reports whether a printf command only prints. With %n it assigns to the variable
@@ -33,7 +32,7 @@ func (c *Command) readPrintf() bool {
 	// takesNumber has an element for each value that one pass over the format takes.
 	var takesNumber []bool
 	isInOrder := !slices.ContainsFunc(values, Word.MayBeSeveral)
-	for _, conversion := range printfConversion.FindAllStringSubmatch(format.Text, -1) {
+	for _, conversion := range printfConversion().FindAllStringSubmatch(format.Text, -1) {
 		width, letter := conversion[1], conversion[2]
 		if letter == "n" {
 			c.addUnreadable("its %n assigns to a variable")
@@ -49,7 +48,7 @@ func (c *Command) readPrintf() bool {
 		return true
 	}
 	for i, value := range values {
-		isNumber := value.expandsToNumber() || value.Readable() && printfNumber.MatchString(value.Text)
+		isNumber := value.expandsToNumber() || value.Readable() && printfNumber().MatchString(value.Text)
 		if !isNumber && (!isInOrder || takesNumber[i%len(takesNumber)]) {
 			return false
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
@@ -76,11 +77,11 @@ func (w Word) MayBeOption() bool {
 }
 
 // numberExpansion finds $?, $#, $$, $!, ${#name} and $((…)).
-var numberExpansion = regexp.MustCompile(`^\$([?#$!]|\{#\w+(\[@\])?\}|\(\([^()]*\)\))$`)
+var numberExpansion = lazyRegexp(`^\$([?#$!]|\{#\w+(\[@\])?\}|\(\([^()]*\)\))$`)
 
 // expandsToNumber reports whether the word is an expansion that always gives a number.
 func (w Word) expandsToNumber() bool {
-	return w.Expanded && w.Plain == 0 && numberExpansion.MatchString(w.Text)
+	return w.Expanded && w.Plain == 0 && numberExpansion().MatchString(w.Text)
 }
 
 // MayBeSeveral reports whether the shell may turn the word into more than one.
@@ -147,4 +148,9 @@ func JoinScript(words ...Word) string {
 		}
 	}
 	return strings.Join(texts, " ")
+}
+
+// lazyRegexp compiles a pattern on first use, so that a command's start does not pay for it.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
