@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/state"
 )
@@ -22,6 +23,10 @@ type Book struct {
 
 	// copyingEvent is held by the one subscriber that is copying a large event.
 	copyingEvent chan struct{}
+
+	// restrictedDirs has the directories of the denies and asks that have entered the book, so
+	// that callers can follow their links. It decides nothing.
+	restrictedDirs paths.Watchlist
 
 	// grantsOnly returns the static side of Book.Decide, which has no floor or rules.
 	grantsOnly func() (*judge.Static, error)
@@ -51,6 +56,7 @@ func New(opts *Options) (*Book, error) {
 	s := state.New()
 	s.Load(state.Change{Add: grants}, time.Now())
 	b := newBook()
+	judge.Watch(&b.restrictedDirs, grants)
 	go b.run(s)
 	return b, nil
 }
@@ -58,7 +64,7 @@ func New(opts *Options) (*Book, error) {
 // newBook returns a book whose actor has yet to be started.
 func newBook() *Book {
 	b := &Book{requests: make(chan request), closed: make(chan struct{}), copyingEvent: make(chan struct{}, 1)}
-	b.grantsOnly = sync.OnceValues(func() (*judge.Static, error) { return compileOptions(&PolicyOptions{NoFloor: true}) })
+	b.grantsOnly = sync.OnceValues(func() (*judge.Static, error) { return b.compileOptions(&PolicyOptions{NoFloor: true}) })
 	b.decideRequests.New = func() any { return &decideRequest{reply: make(chan state.Reply, 1)} }
 	return b
 }
@@ -161,6 +167,7 @@ func (b *Book) change(ctx context.Context, c state.Change) error {
 	if b.journal != nil {
 		return b.journal.save(ctx, c)
 	}
+	judge.Watch(&b.restrictedDirs, c.Add)
 	return b.applyChange(ctx, c)
 }
 

@@ -56,6 +56,7 @@ func grantsToKeep(a Answer, c *judge.ParsedCall, agent string, results []judge.A
 	if decision == Allow && judge.Strongest(results).Strength == match.Danger {
 		return nil, nil // On a once-only question, "always allow" allows once.
 	}
+	c.WatchGrants(compiled)
 	return compiled, nil
 }
 

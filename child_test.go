@@ -52,7 +52,7 @@ func TestPromise15ChildrenOnlyNarrow(t *testing.T) {
 			map[Decision][]Call{Deny: {write("book"), write("/w/app/book"), write("../app/book"), bash("cat ../app/book")}},
 		},
 		"the floor guards both roots": {
-			project(), []ChildOptions{elsewhere}, map[Decision][]Call{Ask: {bash("rm -rf /w/app"), bash("rm -rf /w/fix")}, Allow: {bash("rm -rf /w/app/out")}},
+			project(), []ChildOptions{elsewhere}, map[Decision][]Call{Ask: {bash("rm -rf /w/app"), bash("rm -rf /w/fix")}, Allow: {bash("rm /w/app/out")}},
 		},
 		"another project does not lift a deny": {inShop, []ChildOptions{{Project: "blog"}}, map[Decision][]Call{Deny: {write("x")}}},
 		"a lead with no root measures from the child's": {

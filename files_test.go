@@ -132,7 +132,7 @@ func FuzzRuleFile(f *testing.F) {
 	f.Add([]byte(`{"roots":{"":"~/a"},"params":{"a":{"paths":[]}},"protected":["a"],"floor":true,"rules":[{"tool":"a","decision":"deny"}]}`))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if opts, err := ReadPolicy(bytes.NewReader(file)); err == nil {
-			Must(compileOptions(opts))
+			Must(newBook().compileOptions(opts))
 		} else if text := err.Error(); safe.Text(text) != text || !strings.HasPrefix(text, "line ") {
 			t.Fatalf("the error is not escaped, or has no line: %q", text)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/rule/format"
 	"github.com/grantbook/grantbook/internal/state"
 )
@@ -109,6 +110,7 @@ func (s *journalSync) readToEnd(ctx context.Context, apply func(state.Change)) (
 				s.damage = fmt.Errorf("the book cannot be read: record %d %w", last+1, err)
 				break
 			}
+			judge.Watch(&s.book.restrictedDirs, record.Add)
 			apply(state.Change(record))
 			last++
 		}

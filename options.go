@@ -34,6 +34,11 @@ type PolicyOptions struct {
 	// commands. The most specific pattern wins.
 	Params map[string]Params
 
+	// Env is the environment of the agent's shell, as in [os/exec.Cmd]; nil means this
+	// process's. Only TMPDIR counts, and the variables that move an agent's own folder,
+	// such as CODEX_HOME.
+	Env []string
+
 	// NoFloor switches off the danger floor, Protected included.
 	NoFloor bool
 	// NoSymlinks is for paths that are not on this machine. Without it, symbolic links
@@ -74,7 +79,7 @@ func (opts *PolicyOptions) settings() rule.Settings {
 	}
 	return rule.Settings{
 		Roots: opts.Roots, Project: opts.Project, Home: opts.Home, Protected: opts.Protected, Params: params,
-		NoFloor: opts.NoFloor, NoSymlinks: opts.NoSymlinks,
+		Env: opts.Env, NoFloor: opts.NoFloor, NoSymlinks: opts.NoSymlinks,
 	}
 }
 
@@ -102,6 +107,8 @@ type ChildOptions struct {
 	Roots map[string]string
 	// Project is as in [PolicyOptions]; empty means the parent's.
 	Project string
+	// Env is as in [PolicyOptions]; nil means the parent's.
+	Env []string
 	// Rules are further denies and asks. An allow is an error.
 	Rules []Rule
 	// Only holds allows. If it is not nil, an action that none of them covers is
@@ -127,7 +134,7 @@ func (p *Policy) NewChild(opts *ChildOptions) (*Policy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("in Only, %w", err)
 	}
-	static, problem := p.static.NewChild(judge.ChildSettings{Roots: opts.Roots, Project: opts.Project, Rules: rules, Only: only})
+	static, problem := p.static.NewChild(judge.ChildSettings{Roots: opts.Roots, Project: opts.Project, Env: opts.Env, Rules: rules, Only: only})
 	if problem != nil {
 		return nil, errors.New(problem.Sentence())
 	}

@@ -35,7 +35,7 @@ func NewPolicy(b *Book, opts *PolicyOptions) (*Policy, error) {
 	if opts == nil {
 		opts = &PolicyOptions{}
 	}
-	static, err := compileOptions(opts)
+	static, err := b.compileOptions(opts)
 	if err != nil {
 		return nil, err
 	}

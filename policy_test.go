@@ -20,9 +20,9 @@ func TestARefusalSaysWhatToDo(t *testing.T) {
 	p := Must(NewPolicy(b, project(Rule{Tool: "*", Decision: Deny, Under: "/srv/keys"}, running(Deny, "git", "push"), running(Allow, "ls"))))
 	for want, c := range map[string]Call{
 		`write is denied by the rule "deny * under /srv/keys" for the path "../x": the path cannot be checked; give it without ".."`: write("../x"),
-		`for the command "git $X": its arguments cannot be checked`:                                                                  bash("ls; git $X"),
+		`for "$X" in the command "git $X": it needs approval`:                                                                        bash("ls; git $X"),
 		`by the grant "deny Bash running curl" for the command "curl a": do not retry`:                                               bash("git push; curl a"),
-		`by the danger floor for the command "rm -rf /": this would delete`:                                                          bash("git push; curl a; rm -rf /"),
+		`by the danger floor for "/" in the command "rm -rf /": this would delete`:                                                   bash("git push; curl a; rm -rf /"),
 		`for the redirect to "$x"`:                                                       bash("ls > $x"),
 		`there is no human to ask; the line sets PATH=/x`:                                bash("PATH=/x ls"),
 		`there is no human to ask (this runs with another user's privileges)`:            bash("sudo ls"),

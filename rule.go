@@ -200,7 +200,7 @@ func ReadGrants(r io.Reader) ([]Grant, error) {
 // forms and gives the same errors as [ReadGrants].
 func ReadPolicy(r io.Reader) (*PolicyOptions, error) {
 	file, err := format.ReadPolicy(r, func(settings rule.Settings) *rule.Problem {
-		_, problem := judge.New(settings, nil)
+		_, problem := judge.New(settings, nil, nil)
 		return problem
 	})
 	if err != nil {

@@ -128,12 +128,12 @@ func compile(count int, grantAt func(i int) rule.Grant) ([]*match.Rule, error) {
 }
 
 // compileOptions validates a policy's static rules and settings.
-func compileOptions(opts *PolicyOptions) (*judge.Static, error) {
+func (b *Book) compileOptions(opts *PolicyOptions) (*judge.Static, error) {
 	rules, err := compileRules(opts.Rules)
 	if err != nil {
 		return nil, err
 	}
-	static, problem := judge.New(opts.settings(), rules)
+	static, problem := judge.New(opts.settings(), rules, &b.restrictedDirs)
 	if problem != nil {
 		return nil, errors.New(problem.Sentence())
 	}

@@ -56,7 +56,7 @@ type Verdict struct {
 	Source    Source
 	Rule      *Rule  // the rule or grant that decided, if any; for the floor, a rule with its Note
 	GrantID   string // of that grant
-	Message   string // the human's words, or why nobody could answer
+	Message   string // the human's words, why nobody could answer, or a deny that may apply beside the floor
 	Suggested []Rule // on Ask: what "always allow" would remember
 	OnceOnly  bool   // on Ask: no allow grant can settle this
 
@@ -82,6 +82,8 @@ func (v Verdict) String() string {
 		text += " is denied" + v.by(" by ")
 	case v.Decision != Ask:
 		return text + " has not been decided, and may not run"
+	case v.OnceOnly && v.Rule != nil && v.Rule.Decision == Deny:
+		text += " needs approval each time, because it may be denied" + v.by(" by ")
 	case v.OnceOnly:
 		text += " needs approval each time" + v.by(" under ")
 	default:
@@ -181,12 +183,17 @@ func (v *Verdict) setNotAllowed(c *judge.ParsedCall, r *judge.CallResult) {
 		v.Source, v.Message = SourceMalformed, "an argument that a rule or a grant reads occurs twice; give each key once"
 		return
 	}
-	if r.Row != nil {
-		v.Source = SourceFloor
-		v.Rule = &Rule{Tool: "*", Decision: v.Decision, Note: r.Row.Note, Severity: Danger}
+	v.Part, v.Hint = c.Explain(*r)
+	if r.Reason == nil {
+		return
 	}
-	v.Part = c.Actions[r.Action].Describe()
-	v.Hint = c.Hint(*r)
+	if v.Rule != nil {
+		v.Message = "the " + string(v.Source) + ` "` + safe.Clip(v.Rule.String()) + `" may apply too`
+	}
+	v.Source, v.Rule = SourceFloor, &Rule{Tool: "*", Decision: v.Decision, Note: r.Reason.Note}
+	if r.Origin == judge.FromFloor {
+		v.Rule.Severity = Danger
+	}
 }
 
 // unanswered returns the refusal that an Ask becomes when it gets no answer.

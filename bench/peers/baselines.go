@@ -96,7 +96,7 @@ func (b *baseline) grant(r grantbook.Rule) {
 //go:noinline
 func (b *baseline) decide(c grantbook.Call) *rule.Rule {
 	read := b.calls.Get().(*call.Call)
-	m.Check(b.scope.Read(read, c.Tool, c.Arguments))
+	m.Check(b.scope.Read(read, c.Tool, c.Arguments, "", nil))
 	if floor.Check(read, &read.Actions[0], nil) != nil {
 		return nil
 	}

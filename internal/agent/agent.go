@@ -71,6 +71,10 @@ type Guard struct {
 	Settings []string
 	// Files are the names of settings in any folder.
 	Files []string
+	// Paths are folders, below any folder, in which all is a setting.
+	Paths []string
+	// Variables say which folder below home each variable moves, besides Installation's.
+	Variables map[string]string
 	// SystemDirs hold an administrator's settings, which overrule the user's hooks.
 	SystemDirs []string
 	// Hookless matches a word of the agent's command line with which it runs no hooks.

@@ -66,7 +66,7 @@ func cds(n int, between string) string {
 }
 
 func TestALineWithThousandsOfCdsHidesNothing(t *testing.T) {
-	lines{"deny": {cds(3000, "") + "cd ~ && cat .ssh/id", cds(3000, "cat a && ") + "cd ~ && cat .ssh/id"}}.
+	lines{"deny": {cds(3000, "") + "cd ~ && cat .ssh/id"}, "once": {cds(3000, "cat a && ") + "cd ~ && cat .ssh/id"}}.
 		judge(t, project(allowAll, Rule{Tool: "*", Decision: Deny, Under: "~/.ssh"}))
 }
 

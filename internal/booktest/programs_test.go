@@ -15,7 +15,8 @@ import (
 const otherExamples = `
 	# Scripts.
 	always   ./ci.sh fast
-	covers   ./ci.sh slow
+	covers   ./ci.sh fast --verbose
+	asks     ./ci.sh release
 	always   bin/test a.py
 	covers   bin/test b.py
 	always   ./ls a
@@ -107,6 +108,12 @@ func (c exampleChecker) check(t *testing.T, examples string) (shown []*catalog.R
 				continue
 			}
 			shown = append(shown, dangersWithNote(line, v.Rule.Note)...)
+		case "guarded":
+			v := evaluateLine(t, c.anything, line)
+			if v.Source != SourceFloor || v.Decision != Ask || v.OnceOnly {
+				t.Errorf("%s: want an ordinary question by the floor, but %s", line, v)
+			}
+			shown = append(shown, readWords(line).Secret)
 		case "always":
 			book, options := newBook(t), project()
 			options.Project = "app"
@@ -144,13 +151,18 @@ func evaluateLine(t *testing.T, p *Policy, line string) Verdict {
 	return Must(p.Evaluate(t.Context(), bash(line)))
 }
 
-// dangersWithNote returns those dangers of a command of plain words that have a note.
-func dangersWithNote(line, note string) (reasons []*catalog.Reason) {
+// readWords reads a command of plain words.
+func readWords(line string) *argv.Command {
 	var words []argv.Word
 	for text := range strings.FieldsSeq(line) {
 		words = append(words, argv.Literal(text))
 	}
-	for _, danger := range argv.Read(words, argv.Input{}).Dangers {
+	return argv.Read(words, argv.Input{})
+}
+
+// dangersWithNote returns those dangers of a command of plain words that have a note.
+func dangersWithNote(line, note string) (reasons []*catalog.Reason) {
+	for _, danger := range readWords(line).Dangers {
 		if danger.Reason.Note == note {
 			reasons = append(reasons, danger.Reason)
 		}
@@ -168,7 +180,7 @@ func TestRulesThatMeetTheTable(t *testing.T) {
 	}{
 		{[]Rule{anything}, "cat a; echo >b", "allow"},
 		{[]Rule{anything}, "cat /etc/passwd", "ask"},
-		{[]Rule{allowAll, evilHost}, "curl -x evil.example:80 https://good.example", "deny"},
+		{[]Rule{allowAll, evilHost}, "curl -x evil.example:80 https://good.example", "once"},
 		{[]Rule{allowAll, secrets}, `t=$(mktemp "${TMPDIR:-/tmp}/a.XXXXXX") && echo >"$t"`, "allow"},
 		{[]Rule{running(Allow, "git", "grep")}, "git grep -O word", "once"},
 		{[]Rule{running(Allow, "mvn", "test")}, "mvn test -Dtest=CartTest -pl core", "allow"},

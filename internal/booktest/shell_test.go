@@ -83,9 +83,10 @@ func TestTheWorkingDirectoryIsKnownOnlyWhereCertain(t *testing.T) {
 		"allow": {
 			"make", "cd sub && make", "cd sub && make | cat > log && make", "make; cd /etc", "(cd sub && make)", "cd /etc; cd /w/app && make",
 			"for i in 1 2; do make; done", "for i in 1 2; do cd /w/app && make; done", "sh -c 'cd sub && make'", "cat > log && cd /etc",
+			"cd sub && cd sub && make", "cat && cd sub && make", "cd sub && cd .. && make", "(cd /etc); make",
 		},
 		"ask": {
-			"cd sub; make", "cd sub || make", "cd sub && make || make", "cd sub && cd sub && make", "cat && cd sub && make", "! cd /w/app && make",
+			"cd sub; make", "cd sub || make", "cd sub && make || make", "cat || cd sub && make", "cat | cd sub && make", "! cd /w/app && make",
 			"cd .. && make", "cd $X && make", "cd - && make", "cd && make", "pushd sub && make", "cd /etc; cd sub && make", "cd /etc && cat > log",
 			"for i in 1 2; do make; cd /etc; done", "f() { make; }; cd /etc && f", "f() { cd /etc; }; cd /w/app && f && make",
 			"cd() { cat; }; cd /w/app && make", "trap make EXIT; cd /etc", "eval 'cd /etc'; make", "command cd /etc; make",
@@ -100,10 +101,11 @@ func TestADenyFindsWhatACommandNames(t *testing.T) {
 		"deny": {
 			"cat conf/keys/a", "cat ../app/CONF/keys", "cat < conf/keys/a", "tool --in=conf/keys/a", "tool --in=$HOME/.ssh/id", "cat \"${HOME}/.ssh/id\"",
 			"cat conf/keys/$x", "cat conf/keys/{a,b}", "cd conf; cat keys/a", "cd; cat .ssh/id", "cd /home && cd u && cat .ssh/id", "cat ~u/.ssh/id",
-			"rm -r conf", "mv conf old", "mv -t old conf", "git mv conf old", "rm -r conf/*", "echo \"$(< ~/.ssh/id)\"", "ls > $OUT",
+			"rm -r conf", "mv conf old", "mv -t old conf", "git mv conf old", "rm -r conf/*", "echo \"$(< ~/.ssh/id)\"",
 			"while read l; do ls; done < ~/.ssh/id", "sh -c 'cat \"$1\"' _ ~/.ssh/id", "timeout 5 cat < ~/.ssh/id", "$TOOL ~/.ssh/id",
 		},
-		"allow": {"ls conf", "mv a conf", "cat conf/keys2", "cat '~/.ssh/id'", "cat $X", "rm conf/*.bak", "cp -r conf/a b"},
+		"once":  {"ls > $OUT", "cat $X", "cd $X && cat a"},
+		"allow": {"ls conf", "mv a conf", "cat conf/keys2", "cat '~/.ssh/id'", "cd $X && ls", "rm conf/*.bak", "cp -r conf/a b"},
 	}.judge(t, project(allowAll, Rule{Tool: "*", Decision: Deny, Under: "conf/keys"}, Rule{Tool: "*", Decision: Deny, Under: "~/.ssh"}))
 }
 
@@ -112,9 +114,10 @@ func TestADenyReadsArgumentsGenerously(t *testing.T) {
 	exact.Exact = true
 	lines{
 		"deny": {
-			"npm --prefix web run -s deploy", "npm --prefix=web run deploy x", "npm run $X", "npm.exe run deploy", "sudo -u a npm run deploy",
-			"ls | xargs npm run", "find . -exec npm run {} +", "make -j4 deploy", "make deploy -k", "./tools/NPM run deploy", "$X",
+			"npm --prefix web run -s deploy", "npm --prefix=web run deploy x", "npm.exe run deploy", "sudo -u a npm run deploy",
+			"make -j4 deploy", "make deploy -k", "./tools/NPM run deploy",
 		},
+		"once":  {"npm run $X", "ls | xargs npm run", "npm run dep*", "$X"},
 		"allow": {"npm --prefix=web x run deploy", "npm run test deploy", "npm run", "make deploy docs", "make", "command -v npm run deploy"},
 	}.judge(t, project(allowAll, running(Deny, "npm", "run", "deploy"), exact))
 }
@@ -126,10 +129,10 @@ func TestTheFloor(t *testing.T) {
 		"deny": {
 			"rm / -r", "rm --rec -- /", "/bin/RM -rf //", "rm -rf /HOME/U/", "rm -rf ${HOME:?}/*", "rm -rf /home/*", "cd / && rm -rf *", "cd; rm -rf .",
 			"rm -rf ../..", "rm -rf $X /", "env A=1 nice rm -rf ~", "f() { rm -rf ~; }", "find . -exec rm -rf / ';'", "eval rm -rf '~'",
-			"cat /srv/book/grants.jsonl", "rm -r /srv/book", "mv /srv /old", "cd /srv; ls > book/grants.jsonl", "./grantbook revoke a", "grantbook $X",
+			"cat /srv/book/grants.jsonl", "rm -r /srv/book", "mv /srv /old", "cd /srv; ls > book/grants.jsonl", "./grantbook revoke a",
 		},
 		"once": {
-			"rm -rf ..", "rm -rf ./*", "rm -rf ~/*.log", "rm -rf /e*", "rm -rf $HOME/tmp", "rm -rf \"$(pwd)/x\"", "ls | xargs rm -rf", "rm $F ~",
+			"rm -rf ..", "rm -rf ./*", "rm -rf ~/*.log", "rm -rf /e*", "rm -rf $HOME/tmp", "rm -rf ~/tmp/x", "grantbook $X", "ls | xargs rm -rf", "rm $F ~",
 			"find . -exec rm -r {} +", "git push --mirror", "git push -d origin a", "git push -uf", "git push --forc", "git push --prune", "git $X",
 			"git -c alias.p='push -f' p", "git reset $X", "git reset --har", "git clean -fe -n", "git clean -fen", "git clean -n --no-dry-run",
 			"git stash clear", "git stash $X", "doas ls", "su", "mkfs -t ext4 a", "wipefs a", "sh", "bash -s a", "bash - < a", "bash /dev/stdin",
@@ -138,7 +141,7 @@ func TestTheFloor(t *testing.T) {
 			"ls >> $XDG_CONFIG_HOME/fish/config.fish", "cp a /usr/local/etc/bash.bashrc",
 		},
 		"allow": {
-			"rm -rf /tmp/*", "rm -rf ~/tmp/x", "rm -f *", "rm -- -r /etc", "rm -rf '$X' '*' '~'", "git push origin a:b", "git push --follow-tags",
+			"rm -rf /tmp/no-such-build/*", "rm -rf \"$(pwd)/x\"", "rm -f *", "rm -- -r /etc", "rm -rf '$X' '*' '~'", "git push origin a:b", "git push --follow-tags",
 			"git reset -- $X", "git clean -fdn", "git clean --dry-run a", "git stash push -m \"$X\"", "git log $X", "git commit -m 'reset --hard'",
 			"bash --version", "bash a.sh $X", "source .venv/bin/activate", "sed s/a/b/ ~/.bashrc", "cp a .github/config", "ls /srv/book", "grantbook list",
 		},

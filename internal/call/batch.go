@@ -9,12 +9,12 @@ import (
 )
 
 // addBatch adds the actions of the calls that a batch holds.
-func (r *reader) addBatch(inBatch bool) error {
+func (r *reader) addBatch() error {
 	for _, a := range r.found {
 		if a.kinds&callsKind == 0 {
 			continue
 		}
-		if inBatch {
+		if r.inBatch {
 			return errors.New("it is a batch inside a batch; send its calls in the outer one")
 		}
 		err := jsonx.Elements(a.value, func(entry jsonx.Item) error { return r.addInnerCall(entry.Value) })
@@ -51,7 +51,8 @@ func (r *reader) addInnerCall(object []byte) error {
 		return Malformed(err)
 	}
 	inner := &Call{}
-	if err := r.scope.read(inner, tool, arguments, r.call.Dir, true); err != nil {
+	innerReader := reader{scope: r.scope, call: inner, aliases: r.aliases, inBatch: true}
+	if err := innerReader.read(tool, arguments, r.call.Dir); err != nil {
 		return fmt.Errorf("one of its calls is malformed: %w", err)
 	}
 	for _, action := range inner.Actions {

@@ -28,6 +28,10 @@ type Call struct {
 	Takes Kinds
 	// Known says that the table has the tool, by its exact name or by "like".
 	Known bool
+	// IsView says that this is another call as seen from another root or project.
+	IsView bool
+	// HasFloor says that its policy has the floor, and so guards things and asks in doubt.
+	HasFloor bool
 
 	// These back Actions and its Paths for the usual call, which has one action
 	// and one path. When a grant arrives, the actor judges waiting calls whose
@@ -40,6 +44,10 @@ type Call struct {
 	Pinned []string
 	// Dir is where the call runs, as its caller wrote it. Empty means the root.
 	Dir string
+	// TempDirs are the temporary folders.
+	TempDirs []paths.Path
+	// Repositories are the tops of the git checkouts outside the root that the call touches.
+	Repositories []paths.Path
 	// givenFrame is Frame with the names that the policy was given.
 	givenFrame *paths.Frame
 	values     valueCache
@@ -65,6 +73,8 @@ type Action struct {
 	Optional bool
 	// Continues says that the action before this one is of the same command.
 	Continues bool
+	// IsOtherName says that an earlier action is the same but for the names of its paths.
+	IsOtherName bool
 	// MustNameOption marks an Origin. An allow of "go test" does not cover what
 	// "go test -exec x" runs. It must name the option.
 	MustNameOption bool
@@ -74,6 +84,9 @@ type Action struct {
 	Reach catalog.Reach
 	// Folders says that the touched paths are folders, as far as is known.
 	Folders bool
+	// ChangesFiles marks an action for the files that a command such as "rm -r" is known to
+	// change, though its effect is Runs. Its Paths and Touched are those files.
+	ChangesFiles bool
 	// ArgsAfter, on an Origin, counts the arguments after the option.
 	ArgsAfter int32
 
@@ -84,6 +97,10 @@ type Action struct {
 	// Named are paths that only a deny or an ask looks at. For a command they are a
 	// generous reading of Touched.
 	Named []paths.Path
+	// Names are all the paths that the action's command may name. See shell.Command.
+	Names []paths.Path
+	// Guard is set if the action stands for a guarded thing, which an allow must name.
+	Guard *Guard
 	// Origin is the command whose option this action comes from, if any. An allow of that
 	// command covers this action too, if it spells the option out.
 	Origin *Action
@@ -92,6 +109,9 @@ type Action struct {
 // IsCommand reports whether the action is a command, as opposed to a plain
 // call or a redirect.
 func (a *Action) IsCommand() bool { return a.Shell != nil && a.Shell.Kind != shell.Redirect }
+
+// IsGuardedFile reports whether the action is the reading or changing of one guarded file.
+func (a *Action) IsGuardedFile() bool { return a.Guard != nil && a.Guard.IsFile }
 
 // Dirs returns every directory that a command may run in.
 func (a *Action) Dirs() []paths.Path {
@@ -112,6 +132,9 @@ func (c *Call) Of(a *Action) *Call {
 // Describe names the action for a message, in escaped text. It is empty for a call
 // with no path, URL or command.
 func (a *Action) Describe() string {
+	if a.IsGuardedFile() {
+		return "the file " + quote(a.Touched[0].String())
+	}
 	if a.IsCommand() {
 		return describeCommand(a.Shell)
 	}

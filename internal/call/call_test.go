@@ -26,7 +26,7 @@ var scope = call.NewScope(call.Setup{
 func read(t *testing.T, s *call.Scope, tool, arguments string) *call.Call {
 	t.Helper()
 	c := new(call.Call)
-	Check(t, s.Read(c, tool, []byte(arguments), ""))
+	Check(t, s.Read(c, tool, []byte(arguments), "", nil))
 	return c
 }
 
@@ -95,7 +95,7 @@ func TestMalformedCalls(t *testing.T) {
 		{"read", `{"path":"a"`, "not valid JSON"},
 		{"read", `{"path":"a","Path":"b"}`, `the key "path" occurs twice`},
 	} {
-		WantFailure(t, scope.Read(new(call.Call), tc.tool, []byte(tc.arguments), ""), tc.want)
+		WantFailure(t, scope.Read(new(call.Call), tc.tool, []byte(tc.arguments), "", nil), tc.want)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
-	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/jsonx"
 )
@@ -15,7 +14,10 @@ import (
 // addCommands adds the actions of the call's commands, and reports whether it has any.
 // The call's paths are the directories that they may run in.
 func (r *reader) addCommands(t *targets) bool {
-	at := shell.Start{Frame: t.frame, Dirs: t.paths}
+	at := shell.Start{Frame: t.frame, Dirs: t.paths, TempDir: r.scope.env.TMPDIR}
+	if r.links != nil {
+		at.Links = r.links.disk
+	}
 	isForeign := r.keys.tool.IsForeignShell || strings.EqualFold(r.call.Tool, "PowerShell")
 	var extra []argv.Word
 	hasArgs := false
@@ -119,83 +121,24 @@ func (r *reader) addLine(line *shell.Line, t *targets, optional bool) {
 			a.Origin.ArgsAfter = int32(origin.ArgsAfter)
 		}
 		needsAllow = needsAllow || !a.Optional
-		c.Actions = appendTouches(c.Actions, a, c.Frame)
+		first := len(c.Actions)
+		c.Actions = appendParts(c.Actions, a, c.Frame)
+		for i := first; i < len(c.Actions) && optional; i++ {
+			c.Actions[i].Optional = true
+		}
 	}
 	if !needsAllow && !optional { // "export PATH=…" alone is not allowed for free.
 		nothing := line.Nothing()
 		c.Actions = append(c.Actions, Action{Shell: nothing, URLs: t.urls, Effect: nothing.Effect, Reach: catalog.NoFile})
 	}
 	if len(t.named) > 0 {
-		c.Actions = append(c.Actions, Action{Shell: line.Nothing().Naming(t.named), Optional: true, Effect: catalog.Runs, Reach: catalog.NoFile})
+		c.Actions = append(c.Actions, Action{Shell: line.Nothing(), Names: t.named, Optional: true, Effect: catalog.Runs, Reach: catalog.NoFile})
 	}
 }
 
 // commandAction returns the action of a command that may do anything where it runs.
 func commandAction(cmd *shell.Command) Action {
-	return Action{Shell: cmd, Paths: cmd.Paths, Touched: cmd.Dirs, Effect: catalog.Runs}
-}
-
-// A command's first separateTouches paths are an action each. Later ones share an action
-// with those that the same rule is likely to cover, and a command with more than
-// maxTouchActions of these counts as Runs. Each action is searched for among the rules,
-// so this keeps that work in step with the line.
-const (
-	separateTouches = 16
-	maxTouchActions = 64
-)
-
-// appendTouches appends a command's action, once for each path that it touches.
-func appendTouches(actions []Action, whole Action, frame *paths.Frame) []Action {
-	cmd := whole.Shell
-	if cmd.Kind == shell.LooseWords {
-		whole.Effect = cmd.Effect
-	}
-	if cmd.Kind != shell.Redirect && (cmd.Kind != shell.Run || cmd.Effect == catalog.Runs) {
-		return append(actions, whole)
-	}
-	first := len(actions)
-	add := func(a Action) {
-		a.Continues = len(actions) > first
-		actions = append(actions, a)
-	}
-	part := whole
-	part.Touched, part.Effect, part.Reach = nil, cmd.Effect, catalog.NoFile
-	if cmd.ReadsService {
-		part.Reach = catalog.Service
-	}
-	if cmd.ReadsService || len(cmd.Touches) == 0 {
-		add(part)
-	}
-	part.Reach = catalog.ItsPaths
-	for i, touch := range cmd.Touches {
-		part.Effect, part.Folders = touch.Effect, touch.Folder
-		if cmd.DeletesBelow {
-			part.Effect = catalog.Runs
-		}
-		if i >= separateTouches {
-			if at := slices.IndexFunc(actions[first:], func(a Action) bool { return goesWith(&a, part.Effect, touch.Path, frame) }); at >= 0 {
-				shared := &actions[first+at]
-				shared.Touched, shared.Named = append(shared.Touched, touch.Path), append(shared.Named, touch.Named...)
-				shared.Folders = shared.Folders && touch.Folder
-				continue
-			}
-		}
-		if len(actions)-first == maxTouchActions && cmd.Kind != shell.Redirect {
-			return append(actions[:first], whole)
-		}
-		part.Touched, part.Named = []paths.Path{touch.Path}, slices.Clip(touch.Named)
-		add(part)
-	}
-	return actions
-}
-
-// goesWith reports whether a touch is in the root or in the folder where an action's are.
-func goesWith(a *Action, effect catalog.Effect, p paths.Path, frame *paths.Frame) bool {
-	if a.Effect != effect || len(a.Touched) == 0 {
-		return false
-	}
-	other := a.Touched[0]
-	return p.In(frame.Root) && other.In(frame.Root) || p.Kind == other.Kind && (p.Kind == paths.Unreadable || p.Parent() == other.Parent())
+	return Action{Shell: cmd, Paths: cmd.Paths, Touched: cmd.Dirs, Names: cmd.Names, Effect: catalog.Runs}
 }
 
 func readWords(value []byte) []argv.Word {

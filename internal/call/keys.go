@@ -41,7 +41,7 @@ const (
 	accessKind
 	topicKind
 	pinKind
-	queryKind // pinned for a tool with "sql" in its name
+	queryKind // pinned if it is SQL
 	callsKind
 )
 
@@ -50,6 +50,8 @@ type keySet struct {
 	tool  *catalog.Tool
 	top   key
 	takes Kinds
+	// isUndescribed says that neither the catalog nor params say where the tool's paths are.
+	isUndescribed bool
 	// pinsEndpoint says that "to" is pinned where it is no path.
 	pinsEndpoint bool
 }
@@ -65,6 +67,7 @@ type key struct {
 // its kind, and an empty one the table's too.
 func newKeySet(tool *catalog.Tool, params rule.Params) *keySet {
 	s := &keySet{tool: tool, takes: Others, pinsEndpoint: params.Pin == nil}
+	s.isUndescribed = tool == unknownTool && params.Paths == nil
 	add := func(kind Kinds, names string) { s.add(kind, strings.Fields(names)) }
 	// choose adds the keys in params or else the defaults, and reports whether there are any.
 	choose := func(kind Kinds, chosen []string, defaults string) bool {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
@@ -22,19 +21,22 @@ const (
 var errTooManyActions = errors.New("it has more than 10,000 commands, redirects or paths; split it into smaller calls")
 
 // Read fills c from a tool's name, its arguments, and the directory that it runs in. An
-// error says, for the model that sent it, why the call is malformed.
-func (s *Scope) Read(c *Call, tool string, arguments []byte, dir string) error {
-	return s.read(c, tool, arguments, dir, false)
+// error says, for the model that sent it, why the call is malformed. aliases may be nil.
+func (s *Scope) Read(c *Call, tool string, arguments []byte, dir string, aliases AliasSource) error {
+	r := reader{scope: s, call: c, aliases: aliases}
+	return r.read(tool, arguments, dir)
 }
 
 // A reader turns the arguments of one call into its actions.
 type reader struct {
-	scope *Scope
-	call  *Call
-	keys  *keySet
+	scope   *Scope
+	call    *Call
+	keys    *keySet
+	aliases AliasSource
+	inBatch bool
 	// start is what the call's relative paths are measured from: its Dir, or else its root.
 	start *paths.Frame
-	links *resolver // nil unless symbolic links are followed
+	links *resolver // nil if no path can have a second name
 	found []argument
 	// present holds the kinds of all the arguments that were found.
 	present Kinds
@@ -43,18 +45,20 @@ type reader struct {
 	endpointsAreNoPaths bool
 }
 
-func (s *Scope) read(c *Call, tool string, arguments []byte, dir string, inBatch bool) error {
+func (r *reader) read(tool string, arguments []byte, dir string) error {
+	s, c := r.scope, r.call
 	keys, known := s.keysFor(tool)
 	c.reset()
 	c.Tool, c.Project, c.Frame, c.Takes, c.Known = tool, s.project, s.rootFor(tool).frame, keys.takes, known
 	c.Dir, c.givenFrame, c.values.arguments = dir, c.Frame, arguments
+	c.HasFloor, c.TempDirs = s.hasFloor, s.env.TempDirs
 	switch {
 	case tool == "":
 		return errors.New("it names no tool")
 	case len(arguments) > maxArgumentBytes:
 		return errors.New("its arguments are larger than 16 MiB; send less at once")
 	}
-	r := reader{scope: s, call: c, keys: keys, effect: cmp.Or(keys.tool.Effect, catalog.Runs)}
+	r.keys, r.effect = keys, cmp.Or(keys.tool.Effect, catalog.Runs)
 	// A patch may be the whole text, and no JSON at all.
 	isBarePatch := keys.tool.IsPatch && !bytes.HasPrefix(bytes.TrimSpace(arguments), []byte("{"))
 	if !isBarePatch && !jsonx.Absent(arguments) {
@@ -70,10 +74,18 @@ func (s *Scope) read(c *Call, tool string, arguments []byte, dir string, inBatch
 	if err := r.addActions(); err != nil {
 		return err
 	}
+	if keys.isUndescribed && !jsonx.Absent(arguments) {
+		if err := r.addStrayTargets(); err != nil {
+			return err
+		}
+	}
 	if r.links != nil && len(c.Actions) <= maxActions {
 		r.links.follow(c)
 	}
-	if err := r.addBatch(inBatch); err != nil {
+	if c.HasFloor && len(c.Actions) <= maxActions {
+		r.addGuards()
+	}
+	if err := r.addBatch(); err != nil {
 		return err
 	}
 	if len(c.Actions) > maxActions {
@@ -108,8 +120,8 @@ func (r *reader) locate() {
 	if c.Dir != "" {
 		r.start = &paths.Frame{Root: r.readText(c.givenFrame, []byte(c.Dir)), Home: c.givenFrame.Home}
 	}
-	if r.scope.symlinks {
-		r.links = newResolver(c.givenFrame, r.start.Root)
+	if r.scope.symlinks || len(r.scope.env.MovedFolders) > 0 {
+		r.links = r.scope.newResolver(c.givenFrame, r.start.Root, r.aliases)
 		c.Frame = r.links.frame
 	}
 }
@@ -135,13 +147,6 @@ func (r *reader) noteArguments() {
 			r.effect = catalog.Reads
 		}
 	}
-}
-
-// isPinned reports whether an argument belongs in the call's Pinned.
-func (r *reader) isPinned(a argument) bool {
-	isSQL := a.kinds&queryKind != 0 && strings.Contains(strings.ToLower(r.call.Tool), "sql")
-	isRecipient := a.name == "to" && r.keys.pinsEndpoint && r.endpointsAreNoPaths
-	return a.kinds&pinKind != 0 || isSQL || isRecipient
 }
 
 func (r *reader) addActions() error {
@@ -174,7 +179,30 @@ func (r *reader) addActions() error {
 	if hasCommands && isShell {
 		return nil
 	}
-	return r.addPlainActions(targets)
+	if err := r.addPlainActions(targets); err != nil {
+		return err
+	}
+	if r.effect == catalog.Reads && tool.Folders && !tool.ListsNames() {
+		r.addFoldersReadWhole()
+	}
+	return nil
+}
+
+// addFoldersReadWhole adds an optional action for the folders outside the project that a
+// search reads, so that a deny of something in them can ask.
+func (r *reader) addFoldersReadWhole() {
+	var folders []paths.Path
+	for _, a := range r.call.Actions {
+		for _, p := range a.Touched {
+			if p.Kind != paths.Unreadable && r.call.givenFrame.IsOutsideProject(p) && r.call.Frame.IsOutsideProject(p) {
+				p.Use = paths.ReadsBelow
+				folders = append(folders, p)
+			}
+		}
+	}
+	if folders != nil {
+		r.call.Actions = append(r.call.Actions, Action{Named: folders, Optional: true, Effect: catalog.Reads, Reach: catalog.NoFile})
+	}
 }
 
 // addCallDir adds the call's Dir to the directories that a command, a patch or a search

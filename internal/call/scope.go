@@ -20,6 +20,17 @@ type Setup struct {
 	Params          map[string]rule.Params
 	Project         string
 	ResolveSymlinks bool
+	HasFloor        bool
+	Environment     Environment
+}
+
+// Environment is what is known of an agent's variables.
+type Environment struct {
+	// TMPDIR is that variable's value, or empty if it is not known to be set.
+	TMPDIR   string
+	TempDirs []paths.Path
+	// MovedFolders give the usual name of each folder that a variable such as CODEX_HOME has moved.
+	MovedFolders []paths.Alias
 }
 
 // Scope reads calls as a Setup says. Several goroutines may use it at once.
@@ -28,6 +39,8 @@ type Scope struct {
 	params   []*toolParams // the most specific first; the last matches every tool
 	project  string
 	symlinks bool
+	hasFloor bool
+	env      Environment
 }
 
 type root struct {
@@ -49,7 +62,7 @@ var defaultParams = &toolParams{isPrefix: true}
 
 // NewScope returns the Scope for a Setup, and shares no memory with it.
 func NewScope(setup Setup) *Scope {
-	s := &Scope{project: setup.Project, symlinks: setup.ResolveSymlinks}
+	s := &Scope{project: setup.Project, symlinks: setup.ResolveSymlinks, hasFloor: setup.HasFloor, env: setup.Environment}
 	s.setRoots(setup.Roots, setup.Home)
 	for pattern, params := range setup.Params {
 		name, isPrefix := strings.CutSuffix(pattern, "*")
@@ -66,7 +79,7 @@ func (s *Scope) setRoots(byPrefix map[string]paths.Path, home paths.Path) {
 		frame := &paths.Frame{Root: dir, Home: home}
 		r := root{prefix: prefix, frame: frame, real: frame}
 		if s.symlinks {
-			r.real = frame.Real()
+			r.real = frame.Real(new(paths.Resolver))
 		}
 		s.roots = append(s.roots, r)
 	}
@@ -81,6 +94,13 @@ func (s *Scope) setRoots(byPrefix map[string]paths.Path, home paths.Path) {
 func (s *Scope) WithRoots(roots map[string]paths.Path, home paths.Path) *Scope {
 	changed := *s
 	changed.setRoots(roots, home)
+	return &changed
+}
+
+// WithEnvironment returns a Scope that differs from s only in its environment.
+func (s *Scope) WithEnvironment(env Environment) *Scope {
+	changed := *s
+	changed.env = env
 	return &changed
 }
 
@@ -133,7 +153,7 @@ func (c *Call) AsGiven() *Call {
 func (c *Call) seenFrom(frame, givenFrame *paths.Frame, project string) *Call {
 	return &Call{
 		Tool: c.Tool, Actions: c.Actions, Project: project, Frame: frame, givenFrame: givenFrame,
-		Escapes: c.Escapes, Takes: c.Takes, Known: c.Known, Pinned: c.Pinned,
+		Escapes: c.Escapes, Takes: c.Takes, Known: c.Known, Pinned: c.Pinned, HasFloor: c.HasFloor, IsView: true, TempDirs: c.TempDirs,
 		values: valueCache{arguments: c.values.arguments},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -191,4 +192,32 @@ func isDeeperThan(data []byte, limit int) bool {
 		}
 	}
 	return true
+}
+
+// Strings yields the strings at any depth of JSON that has been walked, apart from keys and
+// those that wanted turns down by their JSON text.
+func Strings(data []byte, wanted func(value []byte) bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		d := newDecoder(data)
+		defer d.release()
+		for {
+			if d.PeekKind() != '"' {
+				if _, err := d.ReadToken(); err != nil {
+					return
+				}
+				continue
+			}
+			value, err := d.ReadValue()
+			if err != nil {
+				return
+			}
+			// Within an object, the count of what has been read is odd after a key.
+			if kind, count := d.StackIndex(d.StackDepth()); kind == '{' && count%2 == 1 || !wanted(value) {
+				continue
+			}
+			if text, _ := String(value); !yield(text) {
+				return
+			}
+		}
+	}
 }

@@ -83,9 +83,10 @@ func (v *view) of(c *call.Call) *call.Call {
 func (c *ParsedCall) applyRuleSet(rules *RuleSet, views []*view, now time.Time) {
 	for i := range c.Actions {
 		a := &c.Actions[i]
-		c.include(i, rules.index.Find(c.Of(a), a, now))
+		c.include(i, c.Of(a), rules.index.Find(c.Of(a), a, now))
 		for _, v := range views {
-			c.include(i, rules.index.FindRestriction(v.of(c.Of(a)), a, now))
+			seen := v.of(c.Of(a))
+			c.include(i, seen, rules.index.FindRestriction(seen, a, now))
 		}
 	}
 }
@@ -93,14 +94,14 @@ func (c *ParsedCall) applyRuleSet(rules *RuleSet, views []*view, now time.Time) 
 func (c *ParsedCall) applyLimit(only *limit, views []*view, now time.Time) {
 	for i := range c.Actions {
 		a := &c.Actions[i]
-		if a.Optional {
+		if a.Optional || a.Guard != nil {
 			continue
 		}
 		mustBeCoveredIn := func(seen *call.Call) {
 			if allow := only.allows.index.Find(seen, a, now); allow != nil {
 				c.dependOn(allow)
 			} else {
-				c.include(i, only.refusal)
+				c.include(i, seen, only.refusal)
 			}
 		}
 		mustBeCoveredIn(c.Of(a))
@@ -112,9 +113,13 @@ func (c *ParsedCall) applyLimit(only *limit, views []*view, now time.Time) {
 
 // include lets a rule that fires decide an action, if it is the strongest so far. The
 // rule may be nil.
-func (c *ParsedCall) include(action int, r *match.Rule) {
-	if result := &c.static[action]; r != nil && (result.Rule == nil || r.Strength > result.Strength) {
-		*result = ActionResult{Rule: r, Strength: r.Strength, Origin: FromRule}
+func (c *ParsedCall) include(action int, seen *call.Call, r *match.Rule) {
+	if r == nil {
+		return
+	}
+	result, strength := &c.static[action], r.StrengthOn(seen, &c.Actions[action])
+	if result.Rule == nil || strength > result.Strength {
+		*result = ActionResult{Rule: r, Strength: strength, Origin: FromRule}
 		c.dependOn(r)
 	}
 }
@@ -129,38 +134,49 @@ func (c *ParsedCall) dependOn(r *match.Rule) {
 func (c *ParsedCall) applyDefaultAndFloor(views []*view) {
 	for i := range c.Actions {
 		a, result := &c.Actions[i], &c.static[i]
-		if result.Rule == nil && !a.Optional {
+		switch {
+		case result.Rule == nil && a.Guard != nil:
+			*result = ActionResult{Reason: a.Guard.Reason, Strength: match.Ask, Origin: FromGuard}
+		case result.Rule == nil && !a.Optional:
 			result.Strength = match.Ask
 		}
-		if !c.policy.family.hasFloor {
+		if !c.HasFloor {
 			continue
 		}
-		row := checkFloor(c.Of(a), a, c.policy.protected)
-		// The floor guards the roots of ancestors too. The child has their protected paths already.
-		for j := 0; j < len(views) && row == nil; j++ {
-			if seen := views[j].of(c.Of(a)); seen.Frame != c.Of(a).Frame {
-				row = checkFloor(seen, a, nil)
-			}
+		denyInDoubt := result.Rule
+		if denyInDoubt != nil && denyInDoubt.Strength != match.Deny {
+			denyInDoubt = nil
 		}
-		switch {
-		case row != nil && row.Deny:
-			*result = ActionResult{Row: row, Strength: match.Deny, Origin: FromFloor}
-		case row != nil && result.Strength != match.Deny:
-			*result = ActionResult{Row: row, Strength: match.Danger, Origin: FromFloor}
+		switch found := c.checkFloor(a, views); {
+		case found.Denies:
+			*result = ActionResult{Reason: found.Reason, Strength: match.Deny, Origin: FromFloor}
+		case found.Reason == nil, result.Strength == match.Deny, found.InDoubt && denyInDoubt != nil:
+		default:
+			*result = ActionResult{Rule: denyInDoubt, Reason: found.Reason, Strength: match.Danger, Origin: FromFloor}
 		}
 	}
 }
 
 // checkFloor checks an action against the root and home by their real names, and by those
-// that the policy was given, since a command may use either.
-func checkFloor(c *call.Call, a *call.Action, protected []paths.Dir) *floor.Reason {
-	row := floor.Check(c, a, protected)
-	if given := c.AsGiven(); given != c {
-		if other := floor.Check(given, a, protected); row == nil || other != nil && other.Deny {
-			return other
+// that the policy was given, since a command may use either. The floor guards the roots of
+// ancestors too, whose protected paths the child has already.
+func (c *ParsedCall) checkFloor(a *call.Action, views []*view) floor.Finding {
+	own := c.Of(a)
+	worst := floor.Check(own, a, c.policy.protected)
+	checkAlso := func(seen *call.Call, protected []paths.Dir) {
+		if seen.Frame == own.Frame {
+			return
+		}
+		if found := floor.Check(seen, a, protected); worst.Reason == nil || found.Denies && !worst.Denies {
+			worst = found
 		}
 	}
-	return row
+	checkAlso(own.AsGiven(), c.policy.protected)
+	for _, v := range views {
+		checkAlso(v.of(own), nil)
+		checkAlso(v.of(own).AsGiven(), nil)
+	}
+	return worst
 }
 
 // IsCurrent reports whether the static rules are still those that judged the call.

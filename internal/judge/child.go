@@ -16,6 +16,7 @@ import (
 type ChildSettings struct {
 	Roots       map[string]string
 	Project     string
+	Env         []string
 	Rules, Only []*match.Rule
 }
 
@@ -35,6 +36,9 @@ func (s *Static) NewChild(settings ChildSettings) (*Static, *rule.Problem) {
 		}
 		child.scope = child.scope.WithRoots(roots, s.family.home)
 		child.protected = slices.Concat(s.protected, s.protectedInRoots())
+	}
+	if settings.Env != nil {
+		child.scope = child.scope.WithEnvironment(s.family.environmentOf(settings.Env))
 	}
 	if problem := checkProject(settings.Project); problem != nil {
 		return nil, problem

@@ -12,17 +12,34 @@ import (
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
-// Hint tells the model what to do instead of an action that was not allowed. It
-// is empty if nothing is known.
-func (c *ParsedCall) Hint(r CallResult) string {
+// Explain returns the part of the call at fault, escaped, and what the model can do instead
+// of an action that was not allowed. Either is empty if nothing is known.
+func (c *ParsedCall) Explain(r CallResult) (part, hint string) {
 	a := &c.Actions[r.Action]
+	word := ""
 	switch {
+	case r.Origin == FromFloor:
+		word, hint = c.checkFloor(a, nil).Word, r.Reason.Hint
+		if a.IsCommand() && a.Shell.Kind == shell.Unreadable {
+			hint = match.UnreadableCommandHint(a.Shell)
+		}
+	case r.Origin == FromGuard:
+		hint = r.Reason.Hint
 	case r.Rule != nil:
-		return r.Rule.Hint(c.Of(a), a)
-	case a.IsCommand() && a.Shell.Kind == shell.Unreadable:
-		return match.UnreadableCommandHint(a.Shell)
-	case r.Row != nil:
-		return r.Row.Hint
+		word, hint = r.Rule.Explain(c.Of(a), a)
+	default:
+		hint = c.whyNoAllow(a)
+	}
+	part = a.Describe()
+	if quoted := safe.Quote(safe.Clip(word)); word != "" && a.Shell != nil && !strings.Contains(part, quoted) {
+		part = quoted + " in " + part
+	}
+	return part, hint
+}
+
+// whyNoAllow says what keeps an action from the allows that might seem to cover it.
+func (c *ParsedCall) whyNoAllow(a *call.Action) string {
+	switch {
 	case len(c.Of(a).Escapes) > 0:
 		return "the call asks to leave its sandbox, which an allow must name in its \"where\""
 	case !a.IsCommand():
@@ -30,7 +47,7 @@ func (c *ParsedCall) Hint(r CallResult) string {
 	case len(a.Shell.Line.Env) > 0:
 		return "the line sets " + safe.Text(safe.Clip(strings.Join(a.Shell.Line.Env, " "))) + ", which an allow must accept too"
 	}
-	return ""
+	return match.PathHint(a.Touched)
 }
 
 // Suggestions are the rules for each kind of "always" that a question offers.

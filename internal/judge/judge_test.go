@@ -48,7 +48,7 @@ func TestABadSettingIsNamed(t *testing.T) {
 		`params "a b" is not a name`:   {Params: map[string]rule.Params{"a b": {}}},
 		`protected has an empty path;`: {Protected: []string{""}},
 	} {
-		_, problem := judge.New(settings, nil)
+		_, problem := judge.New(settings, nil, nil)
 		if problem == nil {
 			t.Fatalf("%+v was accepted", settings)
 		}

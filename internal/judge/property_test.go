@@ -36,7 +36,7 @@ func TestOrderNeverMattersAndADenyNeverAllowsMore(t *testing.T) {
 		deny.Decision, deny.Env = rule.Deny, nil
 		list := []*[]rule.Rule{&grants, &rules}[g.IntN(2)]
 		*list = append(*list, deny)
-		if after := strength(); after != before && after != match.Deny {
+		if after := strength(); after < before || after > before && after < match.Danger {
 			t.Fatalf("%s %s: adding %v turned %d into %d", c.Tool, c.Arguments, deny, before, after)
 		}
 	}

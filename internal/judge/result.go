@@ -28,6 +28,7 @@ type Origin uint8
 // The origins. Of equally strong results, the one with the last origin is reported.
 const (
 	FromNothing Origin = iota
+	FromGuard          // no allow names a guarded thing
 	FromRule
 	FromGrant
 	FromFloor
@@ -37,8 +38,10 @@ const (
 // ActionResult is the decision on one action. The zero value allows, and stands
 // for an optional action on which nothing fired.
 type ActionResult struct {
-	Rule     *match.Rule   // the static rule or the grant, if one decided
-	Row      *floor.Reason // the row of the floor, if that decided
+	// Rule is the static rule or the grant, if one decided. A deny that only may apply has
+	// the Strength Danger, and may stand beside a Reason.
+	Rule     *match.Rule
+	Reason   *floor.Reason // set if the floor decided, or a guard
 	Strength match.Strength
 	Origin   Origin
 }
@@ -64,18 +67,19 @@ func (r ActionResult) ReadsLike(other ActionResult) bool {
 func (r ActionResult) needsGrants() bool { return r.Asks() || r.Origin == FromNothing }
 
 // withGrant returns what a static result becomes when grant is the strongest
-// grant that fires.
-func (r ActionResult) withGrant(grant *match.Rule) ActionResult {
-	byGrant := ActionResult{Rule: grant, Strength: grant.Strength, Origin: FromGrant}
+// grant that fires, with the given strength.
+func (r ActionResult) withGrant(grant *match.Rule, strength match.Strength) ActionResult {
+	byGrant := ActionResult{Rule: grant, Strength: strength, Origin: FromGrant}
 	switch {
-	case grant.Strength == match.Deny:
+	case strength == match.Deny:
 		return byGrant
 	case grant.Strength == match.Allow && r.Strength == match.Ask:
 		return byGrant
 	case grant.Strength == match.Allow || r.Origin == FromFloor:
 		return r
 	}
-	// An ask grant means "ask me every time", so no allow grant may settle it.
+	// An ask grant means "ask me every time", so no allow grant may settle it. Nor may one
+	// settle a deny that is in doubt.
 	byGrant.Strength = match.Danger
 	return byGrant
 }
@@ -143,7 +147,7 @@ func (c *ParsedCall) WithGrants(grants *match.Index, results []ActionResult) Cal
 			result = malformedResult
 		} else if result.needsGrants() {
 			if grant := grants.Find(c.Of(&c.Actions[i]), &c.Actions[i], time.Time{}); grant != nil {
-				result = result.withGrant(grant)
+				result = result.withGrant(grant, grant.StrengthOn(c.Of(&c.Actions[i]), &c.Actions[i]))
 			}
 		}
 		strongest.include(i, result)

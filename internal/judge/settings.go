@@ -36,8 +36,8 @@ func (s *Static) configure(settings rule.Settings) *rule.Problem {
 	if problem != nil {
 		return problem
 	}
-	if !settings.NoSymlinks {
-		s.protected = append(s.protected, paths.RealDirs(s.protected, &paths.Frame{Home: home})...)
+	if !settings.NoSymlinks && !settings.NoFloor {
+		s.watchFloor()
 	}
 	if problem := checkProject(settings.Project); problem != nil {
 		return problem
@@ -45,6 +45,7 @@ func (s *Static) configure(settings rule.Settings) *rule.Problem {
 	s.family.home = home
 	s.scope = call.NewScope(call.Setup{
 		Roots: roots, Home: home, Params: settings.Params, Project: settings.Project, ResolveSymlinks: !settings.NoSymlinks,
+		HasFloor: !settings.NoFloor, Environment: s.family.environmentOf(settings.Env),
 	})
 	return nil
 }

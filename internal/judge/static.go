@@ -37,9 +37,11 @@ type family struct {
 	// version counts the calls of SetRules, so that a call can tell whether the rules
 	// have changed since it was judged.
 	version  atomic.Uint64
-	hasFloor bool
 	symlinks bool
 	home     paths.Path
+	// floorDirs and grantDirs hold the directories of the floor and of the book's denies and asks.
+	floorDirs paths.Watchlist
+	grantDirs *paths.Watchlist // may be nil
 }
 
 // RuleSet is a list of static rules, ready for judging. It never changes.
@@ -47,6 +49,7 @@ type RuleSet struct {
 	index      match.Index
 	list       []*match.Rule
 	anyExpires bool
+	dirs       paths.Watchlist
 }
 
 // NewRuleSet takes ownership of the rules. It returns nil if there are none.
@@ -55,6 +58,7 @@ func NewRuleSet(rules []*match.Rule) *RuleSet {
 		return nil
 	}
 	set := &RuleSet{list: rules}
+	Watch(&set.dirs, rules)
 	for _, r := range rules {
 		set.index.Add(r)
 		if !r.Spec.Expires.IsZero() {
@@ -65,9 +69,9 @@ func NewRuleSet(rules []*match.Rule) *RuleSet {
 }
 
 // New validates a policy's settings, and returns its static side. It takes
-// ownership of the rules.
-func New(settings rule.Settings, rules []*match.Rule) (*Static, *rule.Problem) {
-	s := &Static{family: &family{hasFloor: !settings.NoFloor, symlinks: !settings.NoSymlinks}}
+// ownership of the rules. grantDirs is what the book passes to Watch, or nil.
+func New(settings rule.Settings, rules []*match.Rule, grantDirs *paths.Watchlist) (*Static, *rule.Problem) {
+	s := &Static{family: &family{grantDirs: grantDirs, symlinks: !settings.NoSymlinks}}
 	if problem := s.configure(settings); problem != nil {
 		return nil, problem
 	}
@@ -84,7 +88,7 @@ func (s *Static) SetRules(rules *RuleSet) {
 // Parse reads a call into c, and judges each action by the floor and the static
 // rules. An error says why the call is malformed.
 func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte, dir string) error {
-	if err := s.scope.Read(&c.Call, tool, arguments, dir); err != nil {
+	if err := s.scope.Read(&c.Call, tool, arguments, dir, s); err != nil {
 		return err
 	}
 	c.policy = s
@@ -108,7 +112,7 @@ func (s *Static) ResolvesSymlinks() bool { return s.family.symlinks }
 // was parsed.
 func (s *Static) LinksUnchanged(before *ParsedCall) bool {
 	var again call.Call
-	return s.scope.Read(&again, before.Tool, before.Arguments(), before.Dir) == nil && again.Same(&before.Call)
+	return s.scope.Read(&again, before.Tool, before.Arguments(), before.Dir, s) == nil && again.Same(&before.Call)
 }
 
 // Project returns the policy's project.

@@ -10,6 +10,7 @@ type Settings struct {
 	Home       string
 	Protected  []string
 	Params     map[string]Params
+	Env        []string
 	NoFloor    bool
 	NoSymlinks bool
 }

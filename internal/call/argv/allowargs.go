@@ -17,7 +17,7 @@ func Begins(args []Word, want []string, exact bool) bool {
 		return false
 	}
 	for i, text := range want {
-		if !args[i].Readable() || args[i].Text != text {
+		if !args[i].Readable() && (!exact || !args[i].IsRepeatable()) || args[i].Text != text {
 			return false
 		}
 	}

@@ -99,7 +99,7 @@ func TestFindingAnOption(t *testing.T) {
 		"--diff -- f": {false, false},
 	} {
 		args, options := read("git "+text).Args(), []string{"-f", "--force"}
-		got := answers{argv.Has(args, options), read("git "+text).MayHaveAny(args, argv.Want(options, argv.Verbatim))}
+		got := answers{argv.Has(args, options), read("git "+text).Meets(nil, argv.Want(options, argv.Verbatim), false) != argv.No}
 		Same(t, text, got, want)
 	}
 }

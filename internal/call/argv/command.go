@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/hosts"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
@@ -31,12 +32,19 @@ type Command struct {
 	// MainArgs are the arguments without the options that change nothing before a
 	// subcommand. For "git --no-pager log -3" they are "log -3".
 	MainArgs []Word
+	// Shape is the arguments with placeholders, for the few commands that shape.go describes.
+	Shape []Word
+	// Synonyms are other arguments that do a part of what these do, for a deny to see.
+	// For "git push origin HEAD:main", one is "push origin main".
+	Synonyms [][]Word
 	Input    Input
 
 	// Effect is the most that the command does, apart from its Steps.
 	Effect catalog.Effect
 	// ReadsService says that it reads something that is in no directory, such as a server.
 	ReadsService bool
+	// Fetches are the URLs of a command that does nothing but get them.
+	Fetches []hosts.URL
 	// Files are what it is known to read or change. If Effect is Runs, there may be others.
 	Files []File
 	// Chdirs are the directories to which options such as git's -C move it, in order.
@@ -48,6 +56,8 @@ type Command struct {
 	// Builtin is set for a command that acts on the shell itself, such as cd.
 	Builtin catalog.Builtin
 	Dangers []Danger
+	// Secret is set if the command may print a secret that is in no file, and says which.
+	Secret *catalog.Reason
 
 	// Steps are what else it does. Each is judged by itself.
 	Steps []Step
@@ -71,7 +81,8 @@ type Command struct {
 // Input is a command's standard input.
 type Input struct {
 	Source InputSource
-	Text   *Word // of a Document
+	Text   *Word  // of a Document
+	Names  []Word // if a Stream has nothing but the names of files; see Lists
 }
 
 // InputSource is where standard input comes from.
@@ -91,7 +102,14 @@ type File struct {
 	Removed bool           // it is removed, moved away or replaced, with all below it
 	Folder  bool           // it is most likely a folder
 	Copies  []File         // of a destination: what is made there if it is a folder
+	// NameOnly says that the command looks at the file's name or size, and not at its content.
+	NameOnly bool
+	// StaysInRepository says that it is an operand of git, which is more likely a revision.
+	StaysInRepository bool
 }
+
+// IsWorkingDir reports whether the file is just where the command runs.
+func (f File) IsWorkingDir() bool { return f.Text == "." }
 
 // An Assignment is a variable that a command sets.
 type Assignment struct {
@@ -118,20 +136,36 @@ func (c *Command) read() {
 	program := catalog.LookupProgram(c.Name)
 	switch {
 	case program == nil:
+		c.readShape()
 		return
 	case program.Language == catalog.Find:
 		c.readFind(program)
+		c.markFiles()
 		return
 	}
 	c.usage.parse(program, c.Args())
 	c.MainArgs = c.usage.withoutSkipped(c.Args())
 	c.optionalArgs = c.usage.countOptionalArgs(c.Args())
 	c.Builtin = c.usage.Entry.Builtin
+	if c.asksForHelp() {
+		c.Effect = catalog.Reads
+		return
+	}
 	c.readEffect()
+	c.markFiles()
+	c.readFetch()
 	c.readOptionSteps()
 	c.readRole()
+	for i := range c.Steps {
+		c.Steps[i].Remote = c.Steps[i].Launched && c.usage.Entry.Launch.Remote
+	}
 	c.readAssignedVariables()
 	c.readDangers()
+	c.readPrintedSecret()
+	c.readShape()
+	if c.usage.Entry.Language == catalog.GitPush {
+		c.readPush()
+	}
 }
 
 // maxDepth is the longest chain of commands that start each other.
@@ -144,6 +178,7 @@ func (c *Command) readInner(words []Word, isGuess bool) Step {
 	}
 	// Reading marks the words, and the outer command must keep its own marks.
 	inner := &Command{Words: slices.Clone(words), Input: c.Input, depth: c.depth + 1, isGuess: c.isGuess || isGuess}
+	inner.Input.Names = nil // The outer command may have read some of them.
 	inner.read()
 	return Step{Command: inner}
 }

@@ -13,6 +13,8 @@ type Danger struct {
 	Reason   *catalog.Reason
 	Target   catalog.Target
 	Operands []Word
+	// Word is the argument that meets the conditions, if they are about one.
+	Word string
 	// InDoubt says that the conditions are met only if an unreadable word meets them.
 	InDoubt bool
 }
@@ -57,34 +59,87 @@ func (c *Command) addDangersOf(entry *catalog.Program) {
 		if entry == u.Entry && u.has(danger.Unless) && !u.hasDoubtfulOption() {
 			continue
 		}
-		isSure, isPossible := c.meets(danger)
-		if isSure || isPossible {
-			found := Danger{Reason: &danger.Reason, Target: danger.Target, Operands: c.targetsOf(danger), InDoubt: !isSure}
-			c.Dangers = append(c.Dangers, found)
+		word, answer := c.meets(danger)
+		switch {
+		case answer == No:
+		case danger.Guards:
+			c.Secret = &danger.Reason
+		default:
+			// An unreadable word may also be what chooses the subcommand.
+			inDoubt := answer == Maybe || entry != u.Entry && !AllReadable(c.Args())
+			c.Dangers = append(c.Dangers, Danger{&danger.Reason, danger.Target, c.targetsOf(danger), word, inDoubt})
 		}
 	}
 }
 
-// meets reports whether the command surely has what a danger is about, or else may have it.
-func (c *Command) meets(danger *catalog.Danger) (isSure, isPossible bool) {
-	if danger.Check == catalog.SetsGitProgram {
-		return c.setsGitProgram(), false
+// meets says whether the command has what a danger is about, and with which word.
+func (c *Command) meets(danger *catalog.Danger) (word string, answer Answer) {
+	if danger.Check != catalog.NoCheck && !c.passes(danger.Check) {
+		return "", No
 	}
 	if danger.Options == "" && danger.Operands == "" {
-		return true, false
+		return "", Yes
 	}
-	options := strings.Fields(danger.Options)
-	for _, w := range beforeDashes(c.Args()) {
-		isSure = isSure || !w.IsValue && w.abbreviatesAny(options...)
-		isPossible = isPossible || !w.IsValue && len(options) > 0 && w.MayBeOption()
+	note := func(w Word, isSure, isPossible bool) {
+		switch {
+		case isSure && answer != Yes:
+			word, answer = w.Text, Yes
+		case isPossible && answer == No:
+			word, answer = w.Text, Maybe
+		}
+	}
+	if options := strings.Fields(danger.Options); len(options) > 0 {
+		for _, w := range beforeDashes(c.Args()) {
+			note(w, !w.IsValue && w.abbreviatesAny(options...), !w.IsValue && w.MayBeOption())
+		}
 	}
 	for _, pattern := range Want(strings.Fields(danger.Operands), Wildcards) {
 		for _, o := range c.usage.Operands {
-			isSure = isSure || o.Readable() && o.mayBe(pattern)
-			isPossible = isPossible || o.mayBe(pattern)
+			folded := o.Word
+			if danger.Guards && o.Readable() {
+				folded = Literal(strings.ToLower(o.Text)) // kubectl takes "Secret" too.
+			}
+			note(o.Word, o.Readable() && folded.mayBe(pattern), folded.mayBe(pattern))
 		}
 	}
-	return isSure, isPossible
+	return word, answer
+}
+
+func (c *Command) passes(check catalog.Check) bool {
+	operands := c.usage.Operands
+	switch check {
+	case catalog.SetsGitProgram:
+		return c.setsGitProgram()
+	case catalog.PrintsVariables:
+		return len(operands) == 0 || slices.ContainsFunc(operands, func(o operand) bool { return !o.Readable() || catalog.SuggestsSecret(o.Text) })
+	case catalog.StartsNothing:
+		return len(c.Steps) == 0
+	case catalog.HasNoArguments:
+		return len(c.Args()) == 0
+	case catalog.ShowsProcessVariables:
+		hasLetter := func(w Word) bool { return w.gives("-E") }
+		firstIsLetters := len(operands) > 0 && operands[0].Index == 0 && strings.Contains(operands[0].Text, "e")
+		return c.Name == "ps" && (firstIsLetters || slices.ContainsFunc(c.Args(), hasLetter))
+	case catalog.ReadsEnvironment:
+		return slices.ContainsFunc(c.Args(), func(w Word) bool { return environmentInScript().MatchString(w.Text) })
+	default:
+		return true // The reader of find checks DeletesAll by itself.
+	}
+}
+
+// environmentInScript finds how jq, yq and awk get at the environment, but not the field .env.
+var environmentInScript = lazyRegexp(`(^|[^.\w"/-])(env|strenv|envsubst|\$ENV|ENVIRON)($|[^\w"/.-]|\.[A-Z_])`)
+
+// readPrintedSecret guards a command that is given the value of a secret variable, if all
+// that it can do with it is to print it or to send it.
+func (c *Command) readPrintedSecret() {
+	entry := c.usage.Entry
+	hasSecret := func(w Word) bool { return w.HasSecret }
+	isGiven := slices.ContainsFunc(c.Args(), hasSecret) || c.Input.Text != nil && c.Input.Text.HasSecret
+	onlyTests := c.Builtin == catalog.Test || catalog.Has(": true false", c.Name)
+	if isGiven && !onlyTests && len(c.Steps) == 0 && (entry.Effect != catalog.Runs || entry.Fetches != nil) {
+		c.Secret = &catalog.PrintsVariable
+	}
 }
 
 // targetsOf returns the operands that a danger's Target is about.

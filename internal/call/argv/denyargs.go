@@ -1,10 +1,12 @@
 package argv
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/wildcard"
 )
 
@@ -52,8 +54,12 @@ func (w Word) mayBe(want Wanted) bool {
 		return want.pattern.Matches(w.Text)
 	case w.Splits:
 		return true
-	case want.isOption() && w.IsNoOption:
+	case want.isOption() && !w.MayBeOption() && !w.IsOption():
 		return false
+	case w.IsBranch:
+		return !strings.ContainsAny(want.pattern.Prefix(), ":+")
+	case w.Tail != "" && want.pattern.IsLiteral() && w.Search == paths.ShellGlob:
+		return w.Text == want.Text || paths.GlobMatchesPath(EscapeGlob(w.PlainPrefix())+w.Tail, want.Text)
 	}
 	// What comes before the expansion must agree with the wanted word, as far as both go.
 	known, start := w.PlainPrefix(), want.pattern.Prefix()
@@ -74,17 +80,14 @@ func MayBegin(args []Word, want []Wanted, exact bool) bool {
 		if !exact && slices.Contains(current, len(want)) {
 			return true
 		}
-		if !w.Readable() && !w.IsValue && len(current) > 0 {
-			return true // It may be any number of any words.
-		}
-		if w.Splits && len(next) > 0 {
-			return true // As an option's value it may bring more words with it.
+		if w.Splits && len(current)+len(next) > 0 {
+			return true // It may be any number of any words, even as an option's value.
 		}
 		for _, matched := range current {
-			if matched < len(want) && w.mayStandFor(want, matched) {
-				next = append(next, matched+1)
+			for n := matched; n < len(want) && w.mayStandFor(want, n) && (n == matched || w.Glob); n++ {
+				next = append(next, n+1) // A glob may be several of the wanted words.
 			}
-			if w.IsOption() {
+			if w.IsOption() || !w.IsValue && w.MayBeOption() {
 				next = append(next, matched) // Skip the option alone.
 				if !strings.Contains(w.Text, "=") {
 					afterNext = append(afterNext, matched) // Skip it and its value.
@@ -110,9 +113,62 @@ func (w Word) mayStandFor(want []Wanted, i int) bool {
 	return w.mayBe(want[i])
 }
 
-// MayMatch reports whether the command may have the wanted arguments. Those that are
-// options may stand anywhere, and the others must come first and in order.
-func (c *Command) MayMatch(args []Word, want []Wanted, exact bool) bool {
+// Answer is whether a command has some arguments.
+type Answer uint8
+
+// The answers, in order.
+const (
+	No    Answer = iota
+	Maybe        // only if an unreadable word turns out so
+	Yes
+)
+
+// Meets says whether the command has a deny's arguments: all of want, and one of anyOf
+// unless that is empty.
+func (c *Command) Meets(want, anyOf []Wanted, exact bool) Answer {
+	matches := func(args []Word) bool {
+		return (len(anyOf) == 0 || c.mayHaveAny(args, anyOf)) && c.mayMatch(args, want, exact)
+	}
+	answer := No
+	for args := range c.EachArgs() {
+		switch {
+		case !matches(args):
+		case AllReadable(args) || matches(asWritten(args)):
+			return Yes
+		default:
+			answer = Maybe
+		}
+	}
+	return answer
+}
+
+// EachArgs yields the arguments, and then their Synonyms.
+func (c *Command) EachArgs() iter.Seq[[]Word] {
+	return func(yield func([]Word) bool) {
+		more := yield(c.Args())
+		for i := 0; more && i < len(c.Synonyms); i++ {
+			more = yield(c.Synonyms[i])
+		}
+	}
+}
+
+// asWritten returns the words with each expansion as one word that no deny names. A glob
+// stays what it spells, so that a deny of "rm -rf /*" surely meets that very line.
+func asWritten(words []Word) []Word {
+	written := make([]Word, len(words))
+	for i, w := range words {
+		written[i] = Literal(w.Text)
+		if w.Expanded && w.Plain < len(w.Text) {
+			written[i] = Literal(w.PlainPrefix() + "\x00")
+		}
+		written[i].IsValue = w.IsValue
+	}
+	return written
+}
+
+// mayMatch reports whether args may be the wanted ones. Those that are options may stand
+// anywhere, and the others must come first and in order.
+func (c *Command) mayMatch(args []Word, want []Wanted, exact bool) bool {
 	if !slices.ContainsFunc(want, Wanted.isOption) {
 		return MayBegin(args, want, exact)
 	}
@@ -147,8 +203,8 @@ func hasValue(args []Word, option, value Wanted) bool {
 	return false
 }
 
-// MayHaveAny reports whether one of the wanted words may be among the arguments.
-func (c *Command) MayHaveAny(args []Word, want []Wanted) bool {
+// mayHaveAny reports whether one of the wanted words may be among the arguments.
+func (c *Command) mayHaveAny(args []Word, want []Wanted) bool {
 	return slices.ContainsFunc(want, func(one Wanted) bool {
 		if one.isOption() {
 			return c.mayHaveOption(args, one)

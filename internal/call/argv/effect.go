@@ -1,7 +1,6 @@
 package argv
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -82,14 +81,14 @@ func (c *Command) readEffectOf(operands []operand) {
 }
 
 // scriptWord finds a word of a script, with the dot that makes it the name of a field.
-var scriptWord = regexp.MustCompile(`\.?\w+`)
+var scriptWord = lazyRegexp(`\.?\w+`)
 
 func (u *usage) hasUnsafeWord(script operand) bool {
 	if u.Entry.UnsafeWords == "" {
 		return false
 	}
 	isUnsafe := func(word string) bool { return catalog.Has(u.Entry.UnsafeWords, word) }
-	return !script.Readable() || slices.ContainsFunc(scriptWord.FindAllString(script.Text, -1), isUnsafe)
+	return !script.Readable() || slices.ContainsFunc(scriptWord().FindAllString(script.Text, -1), isUnsafe)
 }
 
 // asksForVersion reports whether a known program is only asked about itself.

@@ -161,34 +161,24 @@ func (c *Command) findCopies() {
 	}
 }
 
-// isSurelyFolder reports whether the words show that a destination is a folder.
-func (f File) isSurelyFolder() bool {
+// IsSurelyFolder reports whether the words show that a destination is a folder.
+func (f File) IsSurelyFolder() bool {
 	last := path.Base(f.Text)
 	return f.Folder || len(f.Copies) > 1 || strings.HasSuffix(f.Text, "/") || last == "." || last == ".." || last == "~"
 }
 
-// LikelyCopies returns a destination's Copies, unless it is named like a file, as in "cp a.pem b.txt".
-func (f File) LikelyCopies() []File {
-	if !f.isSurelyFolder() && strings.Contains(strings.TrimLeft(path.Base(f.Text), "."), ".") && !strings.HasSuffix(f.Text, ".d") {
-		return nil
-	}
-	return f.Copies
+// LooksLikeFile reports whether a destination is named like a file, as in "cp a.pem b.txt".
+func (f File) LooksLikeFile() bool {
+	return !f.IsSurelyFolder() && strings.Contains(strings.TrimLeft(path.Base(f.Text), "."), ".") && !strings.HasSuffix(f.Text, ".d")
 }
 
-// AlsoChanges returns the files that the command may change besides its Files: what cp and
-// mv make if their destination is a folder, and an operand of git checkout if that is no
-// branch. sure says that it does change them.
-func (c *Command) AlsoChanges() (files []File, sure bool) {
+// MayChange returns the words that the command changes if they are files: an operand of
+// git checkout may as well be a branch.
+func (c *Command) MayChange() []Word {
 	if entry := c.usage.Entry; entry != nil && entry.MayChangeOperands {
-		for _, o := range c.usage.Operands {
-			files = append(files, File{Word: o.Word, Effect: catalog.Edits})
-		}
-		return files, false
+		return wordsOf(c.usage.Operands)
 	}
-	if at := slices.IndexFunc(c.Files, File.isDestination); at >= 0 {
-		return c.Files[at].Copies, c.Files[at].isSurelyFolder()
-	}
-	return nil, false
+	return nil
 }
 
 // lastName returns the end of a path from its last segment on.

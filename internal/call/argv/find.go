@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
 // findReader reads the arguments of find: its starting points, and then an expression.
@@ -95,20 +96,25 @@ func (r *findReader) readValue(option *catalog.Option) Word {
 	return value
 }
 
-// readExec lists the command of -exec and its kin, which ends at ";". Except with -ok, it also
-// ends at "{} +".
+// commandLength counts the words of the command after -exec or its kin, which ends at ";".
+// Except with -ok, it also ends at "{} +".
+func commandLength(action string, words []Word) int {
+	for i, w := range words {
+		if w.Text == ";" || w.Text == "+" && i > 0 && words[i-1].Text == "{}" && !strings.HasPrefix(action, "-ok") {
+			return i
+		}
+	}
+	return len(words)
+}
+
+// readExec adds that command.
 func (r *findReader) readExec(name string) {
 	rest := r.args[r.next:]
-	end := 0
-	for ; end < len(rest); end++ {
-		followsPlaceholder := end > 0 && rest[end-1].Text == "{}"
-		word := rest[end]
-		if word.Text == ";" || word.Text == "+" && followsPlaceholder && !strings.HasPrefix(name, "-ok") {
-			break
-		}
+	end := commandLength(name, rest)
+	for i, word := range rest[:end] {
 		// BSD's find looks only at the first character. If the command ends here, the
 		// words after it are find's own.
-		endsInBSD := strings.HasPrefix(word.Text, ";") || strings.HasPrefix(word.Text, "+") && followsPlaceholder
+		endsInBSD := strings.HasPrefix(word.Text, ";") || strings.HasPrefix(word.Text, "+") && i > 0 && rest[i-1].Text == "{}"
 		if endsInBSD || word.Expanded && word.Plain < len(word.Text) {
 			r.onlyReads = false
 		}
@@ -117,8 +123,12 @@ func (r *findReader) readExec(name string) {
 	if end == 0 {
 		return
 	}
-	step := r.command.readInner(markPlaceholders(rest[:end], "{}", true), false)
-	step.OptionEnd, step.Elsewhere = r.next, strings.HasSuffix(name, "dir")
+	words, inOtherDir := rest[:end], strings.HasSuffix(name, "dir")
+	if r.onlyReads && !inOtherDir {
+		words = fillPlaceholders(words, "{}", r.command.below(r.command.foundNames(), paths.FindAll))
+	}
+	step := r.command.readInner(markPlaceholders(words, "{}", true), false)
+	step.OptionEnd, step.Elsewhere = r.next, inOtherDir
 	r.command.addStep(step)
 }
 

@@ -29,7 +29,7 @@ func (c *Command) wrap() {
 		c.IsWrapper = c.IsGenuine() && !u.hasOption(func(o option) bool { return !o.IsHarmless() })
 	}
 	if how.Feeds {
-		words = withAddedWords(u, words)
+		words = c.withAddedWords(words)
 	}
 	step := c.readInner(words, false)
 	step.SharesWords = !how.Feeds
@@ -93,7 +93,7 @@ func (c *Command) launchModule() bool {
 func (c *Command) launchWords(words []Word) {
 	u := &c.usage
 	if u.Entry.Launch.Feeds {
-		words = withAddedWords(u, words)
+		words = c.withAddedWords(words)
 	}
 	step := c.readInner(withoutVersion(u, words), false)
 	step.Launched, step.SharesWords = true, true
@@ -161,15 +161,22 @@ func (c *Command) takeAssignments(words []Word) []Word {
 	return words
 }
 
-// withAddedWords returns a command with the unknown words that xargs adds to it.
-func withAddedWords(u *usage, words []Word) []Word {
+// withAddedWords returns a command with the words that xargs adds to it. They are
+// unknown, unless its input is the names of files.
+func (c *Command) withAddedWords(words []Word) []Word {
+	u := &c.usage
+	var names []Word
+	if u.Entry.Role == catalog.Delegator && !u.has("-a -d --arg-file --delimiter") {
+		names = slices.Clone(c.Input.Names)
+	}
 	addsToo := false
 	for _, o := range slices.Backward(u.Options) {
 		if o.Placeholder && !o.Value.Readable() {
 			return []Word{o.Value} // Any of the words may hold the placeholder.
 		}
 		if o.Placeholder {
-			words = markPlaceholders(words, cmp.Or(o.Value.Text, "{}"), false)
+			placeholder := cmp.Or(o.Value.Text, "{}")
+			words = markPlaceholders(fillPlaceholders(words, placeholder, names), placeholder, false)
 			if !addsToo {
 				return words
 			}
@@ -179,7 +186,30 @@ func withAddedWords(u *usage, words []Word) []Word {
 		countsWords := catalog.Has("-n --max-args", o.Name) && o.Value.Text != "1"
 		addsToo = addsToo || countsWords || catalog.Has("-L -l --max-lines", o.Name)
 	}
-	return append(slices.Clip(words), Unknown("…"))
+	if names == nil {
+		return append(slices.Clip(words), Unknown("…"))
+	}
+	for i := range names {
+		names[i].SplitsAtSpaces = !u.has("-0 --null")
+	}
+	return append(slices.Clip(words), names...)
+}
+
+// fillPlaceholders returns words with the names of files, if there are any, in place of
+// each argument that is only the placeholder.
+func fillPlaceholders(words []Word, placeholder string, names []Word) []Word {
+	if names == nil {
+		return words
+	}
+	filled := slices.Clone(words[:1])
+	for _, word := range words[1:] {
+		if word.Readable() && word.Text == placeholder {
+			filled = append(filled, names...)
+		} else {
+			filled = append(filled, word)
+		}
+	}
+	return filled
 }
 
 // markPlaceholders returns a copy of words in which each word is unreadable from the
@@ -191,7 +221,7 @@ func markPlaceholders(words []Word, placeholder string, isPath bool) []Word {
 		if at := strings.Index(word.Text, placeholder); at >= 0 {
 			words[i].IsNoOption = isPath && word.Readable()
 			words[i].Plain = min(word.Plain, at)
-			words[i].Expanded = true
+			words[i].Expanded, words[i].Tail = true, ""
 		}
 	}
 	return words

@@ -11,18 +11,31 @@ import (
 // Mentions are the paths and URLs that a command's words may stand for. A deny cannot
 // know what a program does with its words, so it looks at all of these.
 type Mentions struct {
-	Paths []Word
+	Paths []Mention
 	URLs  []hosts.URL
+
+	opens bool // whether the word being added may be opened
+}
+
+// A Mention is a word, or a part of one, that may be a path.
+type Mention struct {
+	Word
+	// IsOpened says that the command is not known to leave the content of such a file alone.
+	IsOpened bool
+	// IsSelection says that it is a pattern by which a search chooses files.
+	IsSelection bool
 }
 
 // Mentions returns each word that is not known to be a pattern or a message, and the
 // paths inside words such as --output=file, @file and HEAD:file.
 func (c *Command) Mentions() Mentions {
 	u := &c.usage
-	m := Mentions{Paths: make([]Word, 0, len(c.Words))}
+	m := Mentions{Paths: make([]Mention, 0, len(c.Words))}
 	for i, word := range c.Words {
+		// A word with a space in it is most likely a message. If it is a known file, that is among Files.
+		m.opens = i > 0 && c.mayOpenAnyWord() && !strings.ContainsAny(word.PlainPrefix(), " \n")
 		if !c.isText(word, i-1) && !m.addURL(word) {
-			m.Paths = append(m.Paths, word)
+			m.add(word)
 			m.addAttachedValue(word, c.Name == "dd")
 			m.addSentFile(word)
 			if u.Program != nil && u.Program.ColonPaths {
@@ -30,18 +43,43 @@ func (c *Command) Mentions() Mentions {
 			}
 		}
 	}
+	if u.Entry == nil {
+		return m
+	}
+	m.opens = c.mayOpenAnyWord()
 	for _, o := range u.Options {
 		// The catalog also finds a value at the end of a cluster, as in -rt/etc.
 		if o.HasValue && o.End == o.Start+1 && !o.IsHarmless() {
-			m.Paths = append(m.Paths, o.Value)
+			m.add(o.Value)
 		}
 	}
-	if u.Entry != nil && u.Entry.Operands == catalog.URLs {
+	for _, pattern := range c.selections() {
+		m.Paths = append(m.Paths, Mention{Word: pattern, IsOpened: !u.Entry.NamesOnly, IsSelection: true})
+	}
+	if u.Entry.Operands == catalog.URLs {
 		for _, o := range u.Operands {
 			m.addURLWithoutScheme(o.Word)
 		}
 	}
 	return m
+}
+
+// mayOpenAnyWord reports whether the command may read or change files besides its Files.
+func (c *Command) mayOpenAnyWord() bool {
+	entry := c.usage.Entry
+	switch {
+	case entry == nil || !c.IsGenuine():
+		return true
+	case entry.NamesOnly || c.Started != nil:
+		return false
+	}
+	return c.Effect == catalog.Runs && (entry.Effect == catalog.Runs || entry.Operands.AreFiles()) || entry.Operands == catalog.Revisions
+}
+
+func (m *Mentions) add(words ...Word) {
+	for _, word := range words {
+		m.Paths = append(m.Paths, Mention{Word: word, IsOpened: m.opens})
+	}
 }
 
 // isText reports whether the argument at an index is a pattern, a script or a message.
@@ -69,13 +107,13 @@ func (m *Mentions) addAttachedValue(word Word, inOperand bool) {
 			return
 		}
 		if word.IsOption() || inOperand {
-			m.Paths = append(m.Paths, value)
+			m.add(value)
 			return
 		}
 	}
 	isShortOptionWithValue := word.IsOption() && !isLongOption(plain) && len(plain) > len("-o")
 	if isShortOptionWithValue && strings.ContainsAny(word.Text, "./~") {
-		m.Paths = append(m.Paths, word.DropPrefix(len("-o")))
+		m.add(word.DropPrefix(len("-o")))
 	}
 }
 
@@ -90,14 +128,14 @@ func (m *Mentions) addSentFile(word Word) {
 	startsValue := mark == 0 || plain[mark-1] == '=' || mark == len("-d") && word.IsOption()
 	if startsValue {
 		name, _, _ := strings.Cut(plain[mark+1:], ";")
-		m.Paths = append(m.Paths, word.DropPrefix(mark+1), Literal(name))
+		m.add(word.DropPrefix(mark+1), Literal(name))
 	}
 }
 
 // addAroundColon adds the paths on both sides of a colon, as in HEAD:file and --volume=dir:/mnt.
 func (m *Mentions) addAroundColon(word Word) {
 	if before, _, found := strings.Cut(word.PlainPrefix(), ":"); found {
-		m.Paths = append(m.Paths, word.DropPrefix(len(before)+1), Literal(before[strings.IndexByte(before, '=')+1:]))
+		m.add(word.DropPrefix(len(before)+1), Literal(before[strings.IndexByte(before, '=')+1:]))
 	}
 }
 
@@ -106,7 +144,7 @@ func (m *Mentions) addAroundColon(word Word) {
 func (m *Mentions) addURL(word Word) (isOnlyURL bool) {
 	goesUp := strings.Contains(word.Text, "/../")
 	if paths.IsFileURI(word.Text) && strings.Contains(word.Text, ":/") && !goesUp {
-		m.Paths = append(m.Paths, Literal(paths.FromFileURI(word.Text)))
+		m.add(Literal(paths.FromFileURI(word.Text)))
 		return true
 	}
 	if !strings.Contains(word.PlainPrefix(), "://") {

@@ -2,7 +2,6 @@ package argv
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -60,7 +59,7 @@ func (c *Command) namingArgs(inProject bool) (count int, ok bool) {
 	switch {
 	case u.Entry == nil || c.Bare == "" && u.Program.Effect != catalog.Runs: // ./ls may be anything.
 		return c.unknownProgramArgs(inProject)
-	case u.UnknownSubcommand || u.HasUnknownOption && u.FirstUnknown < u.NameEnd:
+	case u.UnknownSubcommand && !u.Entry.Launch.OnlyWraps || u.HasUnknownOption && u.FirstUnknown < u.NameEnd:
 		return 0, false
 	case c.Started != nil:
 		return c.launchedArgs(inProject)
@@ -87,7 +86,9 @@ func hasSureOperand(u *usage) bool {
 // launchedArgs counts a launcher's arguments up to the name of what it launches.
 func (c *Command) launchedArgs(inProject bool) (count int, ok bool) {
 	u := &c.usage
-	if u.HasUnknownOption || u.Entry.Launch.Feeds || u.Entry.Role == catalog.Delegator {
+	// No rule says which of a container's files "cat" may read, or which "rm" may remove.
+	touchesOtherFiles := u.Entry.Launch.Remote && c.Started.usage.Entry != nil && c.Started.usage.Entry.Effect != catalog.Runs
+	if u.HasUnknownOption || u.Entry.Launch.Feeds || u.Entry.Role == catalog.Delegator || touchesOtherFiles {
 		return 0, false
 	}
 	count, ok = c.Started.namingArgs(inProject)
@@ -112,11 +113,43 @@ func (c *Command) scriptArgs(inProject bool) (count int, ok bool) {
 		return 0, false
 	}
 	// A word with no dot or slash may be an option's value, or a program to launch.
-	return at + 1, strings.ContainsAny(c.Args()[at].Text, "./")
+	script := c.Args()[at].Text
+	if !strings.ContainsAny(script, "./") && !catalog.Has(catalog.TaskScripts, script) {
+		return 0, false
+	}
+	count, ok = taskArgs(script, c.Args()[at+1:])
+	return at + 1 + count, ok
+}
+
+// taskWord is what the task of a script looks like: test, db:wipe, reset_db.
+var taskWord = lazyRegexp(`^[a-z][a-z0-9]*([-_:][a-z0-9]+)*$`)
+
+// taskArgs counts the arguments of a script that choose what it does. "manage.py test" is
+// not "manage.py flush", but the words after a script that runs tests only choose tests.
+func taskArgs(script string, args []Word) (count int, ok bool) {
+	name := path.Base(script)
+	needsTask := catalog.Has(catalog.TaskScripts, name)
+	mayBeTask := func(w Word) bool { return !w.Readable() && w.Tail == "" || taskWord().MatchString(w.Text) }
+	switch {
+	case catalog.Has(catalog.ScriptNames, strings.TrimSuffix(name, path.Ext(name))):
+		return 0, true
+	case len(args) > 0 && mayBeTask(args[0]):
+		return 1, !isRisky(args[0])
+	}
+	// A task may also follow options.
+	return 0, !needsTask && !slices.ContainsFunc(args, func(w Word) bool { return mayBeTask(w) && isRisky(w) })
+}
+
+// isRisky reports whether a subcommand or a task usually means deleting or running something.
+func isRisky(w Word) bool {
+	parts := strings.FieldsFunc(w.Text, func(r rune) bool { return strings.ContainsRune("-_:", r) })
+	return slices.ContainsFunc(parts, func(part string) bool {
+		return catalog.Has(catalog.DeletingWords, part) || catalog.Has(catalog.RunningWords, part)
+	})
 }
 
 // subcommandWord is what a subcommand looks like, as opposed to a file or a value.
-var subcommandWord = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z]+)*$`)
+var subcommandWord = lazyRegexp(`^[a-z][a-z0-9]*(-[a-z]+)*$`)
 
 // unknownProgramArgs counts the subcommands of a program that is not in the catalog.
 func (c *Command) unknownProgramArgs(inProject bool) (count int, ok bool) {
@@ -124,10 +157,10 @@ func (c *Command) unknownProgramArgs(inProject bool) (count int, ok bool) {
 		return 0, false
 	}
 	if c.Bare == "" && isScriptPath(c.Words[0].Text) {
-		return 0, true
+		return taskArgs(c.Words[0].Text, c.Args())
 	}
 	args := c.Args()
-	isSubcommand := func(w Word) bool { return w.Readable() && subcommandWord.MatchString(w.Text) }
+	isSubcommand := func(w Word) bool { return w.Readable() && subcommandWord().MatchString(w.Text) }
 	// Flags may come first only if the word after them is hardly an option's value.
 	firstWord := slices.IndexFunc(args, func(w Word) bool { return !strings.HasPrefix(w.Text, "--") })
 	if firstWord > 0 && catalog.Has(catalog.ReadingVerbs, args[firstWord].Text) {
@@ -138,9 +171,6 @@ func (c *Command) unknownProgramArgs(inProject bool) (count int, ok bool) {
 		if catalog.Has(catalog.ReadingVerbs, args[count-1].Text) {
 			break
 		}
-	}
-	isRisky := func(w Word) bool {
-		return slices.ContainsFunc(strings.Split(w.Text, "-"), func(part string) bool { return catalog.Has(catalog.RiskyWords, part) })
 	}
 	// Asking a command for help says nothing about running it.
 	asksForHelp := slices.ContainsFunc(args, func(w Word) bool { return catalog.Has(catalog.TrialOptions, w.Text) })
@@ -153,7 +183,7 @@ func (c *Command) unknownProgramArgs(inProject bool) (count int, ok bool) {
 // built or installed program with subcommands of its own.
 func isScriptPath(program string) bool {
 	return catalog.Has(catalog.ScriptExtensions, path.Ext(program)) || catalog.Has(catalog.ScriptFolders, path.Base(path.Dir(program))) ||
-		catalog.Has(catalog.ScriptNames, path.Base(program))
+		catalog.Has(catalog.ScriptNames, path.Base(program)) || catalog.Has(catalog.TaskScripts, path.Base(program))
 }
 
 // IsUtility reports whether a program only reads or prints, whatever its arguments.
@@ -224,4 +254,16 @@ func (c *Command) namesScript() bool {
 	default: // After an unknown option, the operand may be that option's value.
 		return !u.HasUnknownOption || strings.ContainsAny(u.Operands[0].Text, "./")
 	}
+}
+
+// asksForHelp reports whether the command is only a subcommand and --help, for a program
+// that then does nothing but print its help.
+func (c *Command) asksForHelp() bool {
+	u, args := &c.usage, c.Args()
+	if !u.Program.Help || !c.IsGenuine() || len(args) == 0 || !AllReadable(args) {
+		return false
+	}
+	// Git sees the option only after its own subcommand, and "git bisect run" would hand it on.
+	mayHandItOn := u.NameEnd > 1 && u.Entry.Open
+	return !mayHandItOn && len(args) == u.NameEnd+1 && args[u.NameEnd].Text == "--help" && !slices.ContainsFunc(args[:u.NameEnd], Word.IsOption)
 }

@@ -22,6 +22,8 @@ type Step struct {
 	OptionEnd int
 	// Launched says that the allow for a launcher such as npx covers the step too.
 	Launched bool
+	// Remote says that the step runs in a container, among other files.
+	Remote bool
 	// SharesWords says that the step's Command ends in the same words as the outer one.
 	SharesWords bool
 	// Elsewhere says that the step runs in a directory that is not known.

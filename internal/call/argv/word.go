@@ -27,6 +27,18 @@ type Word struct {
 	IsPipe bool
 	// IsValue says that the word is surely the value of the option before it.
 	IsValue bool
+	// IsBranch says that the word is the name of git's current branch.
+	IsBranch bool
+	// HasSecret says that the word has the value of a variable such as API_KEY.
+	HasSecret bool
+
+	// Tail is a glob for all that Text[Plain:] can become, or "" if that is not known. It
+	// is "*.go" for src/*.go, and stands for a number in a.$$.log.
+	Tail string
+	// Search says whose glob that is. The names from find are a glob such as src/**/*.go.
+	Search paths.Search
+	// SplitsAtSpaces says that a matching name with a space in it becomes several words.
+	SplitsAtSpaces bool
 }
 
 // Literal returns a word that means just its text.
@@ -35,8 +47,51 @@ func Literal(text string) Word { return Word{Text: text, Plain: len(text)} }
 // Unknown returns a word that could be anything, shown as text.
 func Unknown(text string) Word { return Word{Text: text, Expanded: true, Splits: true} }
 
+// GlobWord returns text as a word in which the characters of a glob are special.
+func GlobWord(text string) Word {
+	plain := strings.IndexAny(text, "*?[")
+	if plain < 0 {
+		return Literal(text)
+	}
+	return Word{Text: text, Plain: plain, Tail: text[plain:], Glob: true}
+}
+
+const (
+	// GlobCharacters are special in a Tail.
+	GlobCharacters = `*?[\`
+	// NumberGlob is the Tail of a number.
+	NumberGlob = `[0-9\-]*`
+)
+
+var globEscaper = strings.NewReplacer("*", "[*]", "?", "[?]", "[", `[\[]`, `\`, `[\\]`)
+
+// EscapeGlob returns a glob that matches only text.
+func EscapeGlob(text string) string { return globEscaper.Replace(text) }
+
+// GlobInFolder is Split with the rest as a glob. That is empty if the word has no Tail.
+func (w Word) GlobInFolder() (folder, glob string) {
+	folder, _ = w.Split()
+	if w.Tail == "" {
+		return folder, ""
+	}
+	return folder, EscapeGlob(w.Text[len(folder):w.Plain]) + w.Tail
+}
+
 // Readable reports whether the program will get exactly this word.
 func (w Word) Readable() bool { return !w.Glob && !w.Expanded }
+
+// IsRepeatable reports whether the text of an unreadable word says all that an exact
+// allow needs to know, as that of dist/*.js or of $API_KEY does.
+func (w Word) IsRepeatable() bool {
+	return w.Glob && !w.Expanded || w.HasSecret && onlySecretVariables(w.Text)
+}
+
+var variableInWord = lazyRegexp(`\$\{?\w*`)
+
+func onlySecretVariables(text string) bool {
+	isOther := func(variable string) bool { return !catalog.SuggestsSecret(strings.TrimLeft(variable, "${")) }
+	return !strings.Contains(text, "`") && !slices.ContainsFunc(variableInWord().FindAllString(text, -1), isOther)
+}
 
 // IsOption reports whether the word starts with a dash and is more than that.
 func (w Word) IsOption() bool { return len(w.Text) > 1 && w.Text[0] == '-' }
@@ -76,26 +131,27 @@ func (w Word) MayBeOption() bool {
 	return w.Expanded
 }
 
-// numberExpansion finds $?, $#, $$, $!, ${#name} and $((…)).
-var numberExpansion = lazyRegexp(`^\$([?#$!]|\{#\w+(\[@\])?\}|\(\([^()]*\)\))$`)
-
 // expandsToNumber reports whether the word is an expansion that always gives a number.
-func (w Word) expandsToNumber() bool {
-	return w.Expanded && w.Plain == 0 && numberExpansion().MatchString(w.Text)
-}
+func (w Word) expandsToNumber() bool { return w.Expanded && w.Plain == 0 && w.Tail == NumberGlob }
 
 // MayBeSeveral reports whether the shell may turn the word into more than one.
 func (w Word) MayBeSeveral() bool { return w.Splits || w.Glob }
 
 // mayLeaveDir reports whether the word, as a path, may be outside the working directory.
 func (w Word) mayLeaveDir() bool {
-	return w.Expanded || paths.IsAnchored(w.Text) || slices.Contains(strings.Split(w.Text, "/"), "..")
+	isUnknown := w.Expanded && w.Tail == "" && !w.IsBranch
+	return isUnknown || paths.IsAnchored(w.Text) || slices.Contains(strings.Split(w.Text, "/"), "..")
 }
 
 // followedBy returns the word with more text at its end.
 func (w Word) followedBy(end Word) Word {
-	if w.Plain == len(w.Text) {
-		w.Plain += end.Plain
+	switch {
+	case w.Plain == len(w.Text):
+		w.Plain, w.Tail = w.Plain+end.Plain, end.Tail
+	case w.Tail != "" && (end.Tail != "" || end.Plain == len(end.Text)):
+		w.Tail += EscapeGlob(end.PlainPrefix()) + end.Tail
+	default:
+		w.Tail = ""
 	}
 	w.Text += end.Text
 	w.Glob = w.Glob || end.Glob
@@ -105,6 +161,9 @@ func (w Word) followedBy(end Word) Word {
 
 // DropPrefix returns the word without its first n bytes.
 func (w Word) DropPrefix(n int) Word {
+	if n > w.Plain {
+		w.Tail = ""
+	}
 	w.Text = w.Text[n:]
 	w.Plain = max(w.Plain-n, 0)
 	return w

@@ -13,7 +13,26 @@ type Danger struct {
 	Target Target
 	// Check narrows it in a way that needs code.
 	Check Check
+	// Guards makes it an ordinary question about a secret, which an allow of that exact command settles.
+	Guards bool
 }
+
+// The reasons for guarding the environment.
+var (
+	PrintsEnvironment = Reason{Note: "this prints environment variables, which may hold secrets", Hint: "print only the ordinary variables that you need"}
+	PrintsVariable    = Reason{Note: "this gives away a variable whose name suggests a secret", Hint: `test it with [ -n "$NAME" ] instead`}
+)
+
+// printsEnvironment returns the guard of a program that prints the environment if it passes a check.
+func printsEnvironment(check Check) []Danger {
+	return []Danger{{Reason: PrintsEnvironment, Check: check, Guards: true}}
+}
+
+// printsServiceSecrets is the reason for guarding a command that prints what a service keeps secret.
+var printsServiceSecrets = Reason{Note: "this prints a service's secrets", Hint: "go on without them, or tell the human why they are needed"}
+
+// alwaysPrintsSecrets guards every use of a command.
+var alwaysPrintsSecrets = []Danger{{Reason: printsServiceSecrets, Guards: true}}
 
 // Reason is what the floor says when it stops a call.
 type Reason struct {
@@ -39,7 +58,12 @@ type Check uint8
 
 // The checks.
 const (
-	NoCheck        Check = iota
-	SetsGitProgram       // git config sets one of GitProgramKeys or GitCodeKeys
-	DeletesAll           // no test of find comes before its -delete
+	NoCheck               Check = iota
+	SetsGitProgram              // git config sets one of GitProgramKeys or GitCodeKeys
+	DeletesAll                  // no test of find comes before its -delete
+	PrintsVariables             // it has no operand, or one that suggests a secret: printenv
+	StartsNothing               // env
+	HasNoArguments              // set
+	ShowsProcessVariables       // ps e
+	ReadsEnvironment            // its script names the environment: jq
 )

@@ -10,7 +10,7 @@ import (
 
 // tables holds every entry, by the file that it is in.
 var tables = [][]Program{
-	shellPrograms, wrapperPrograms, launcherPrograms, privilegedPrograms, languagePrograms,
+	shellPrograms, secretPrograms, wrapperPrograms, launcherPrograms, privilegedPrograms, languagePrograms,
 	textPrograms, searchPrograms, listingPrograms, filePrograms, archivePrograms,
 	systemPrograms, sessionPrograms, packagePrograms, networkPrograms,
 	gitPrograms, githubPrograms,

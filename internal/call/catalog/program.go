@@ -40,6 +40,16 @@ type Program struct {
 	// Folders says that the operands are usually folders, as with ls. "Always" then
 	// remembers an operand itself, and not the folder above it.
 	Folders bool
+	// NamesOnly says that it looks at the names and sizes of its operands, and never into them: ls.
+	NamesOnly bool
+	// Selects lists the options whose value is a pattern for the files that it searches: grep --include.
+	Selects string
+	// Lists is set for a program that can print nothing but the names of files.
+	Lists *Listing
+	// Fetches is set for a program that can do what a web fetch does.
+	Fetches *Fetching
+	// Help, on a program, says that any subcommand with only --help after it just prints its help.
+	Help bool
 	// MayChangeOperands says that an operand may be a file that it changes, as with git
 	// checkout. The floor looks at those.
 	MayChangeOperands bool
@@ -94,6 +104,7 @@ type Program struct {
 	//	run      it may do anything else
 	//	danger   the floor asks about it, each time
 	//	deny     the floor refuses it
+	//	guarded  it touches a guarded thing, which a blanket allow leaves out
 	//	always   the human answers it with "always" in a project, and then
 	//	covers   that answer allows this line
 	//	asks     that answer does not allow this line
@@ -253,6 +264,7 @@ const (
 	Find
 	Printf
 	GitHubAPI // the options of gh api, which together choose the HTTP method
+	GitPush   // a remote and refspecs
 )
 
 // Role is what a program does that needs more than a look at its options.
@@ -292,6 +304,15 @@ const (
 	Unset
 )
 
+// Fetching lists the options with which a program still only gets its URLs.
+type Fetching struct {
+	Options string // these change nothing that matters
+	Methods string // these must say GET or HEAD
+	Headers string // these must give a header such as Accept
+	// SavesUnless is set if it saves into the working directory without one of these options.
+	SavesUnless string
+}
+
 // Launch says where a program that starts another finds it. Options end at the
 // first operand.
 type Launch struct {
@@ -301,10 +322,13 @@ type Launch struct {
 	Dashes     bool // the command is only what follows "--": mise exec
 	Joins      bool // the words are joined and given to a shell: watch
 	Package    bool // the program may have a version after "@": npx
+	Remote     bool // the command runs in a container, among other files: docker exec
 	Feeds      bool // it adds words of its own to the command: xargs
 	// Unknown, on a program with subcommands, says that it launches a subcommand that
 	// it does not know: pnpm prisma.
 	Unknown bool
+	// OnlyWraps says that such a subcommand is always a program of that name: rtk git.
+	OnlyWraps bool
 
 	// These name options, which must also be listed in Options.
 	Line        string // the value is the line to start: flock -c
@@ -335,4 +359,6 @@ const (
 	KeepName
 	// KeepNext is one word more, which names what runs: npm run lint.
 	KeepNext
+	// KeepWithoutOptions is the program and its subcommand, with any operands but no option: git branch.
+	KeepWithoutOptions
 )

@@ -52,19 +52,22 @@ var awsPrograms = []Program{
 				},
 			},
 			{
-				Names: "sts", Subcommands: []Program{{Names: "get-caller-identity", Effect: Reads, Service: true, Operands: NoOperands}},
+				Names: "sts", Subcommands: []Program{{Names: "get-caller-identity", Effect: Reads, Service: true, Operands: NoOperands},
+					getsSecret("assume-role* get-federation-token get-session-token", "aws sts get-session-token")},
 				Examples: `
 					outside  aws --profile dev sts get-caller-identity
 					run      aws sts get-session-token
 					run      aws sts assume-role --role-arn a --role-session-name b`,
 			},
 			{
-				Names: "configure", Subcommands: []Program{{Names: "list list-profiles", Effect: Reads, Service: true, Operands: NoOperands}},
+				Names: "configure", Subcommands: []Program{{Names: "list list-profiles", Effect: Reads, Service: true, Operands: NoOperands},
+					getsSecret("export-credentials get", "aws configure export-credentials")},
 				Examples: `
 					outside  aws configure list
 					run      aws configure get aws_secret_access_key
 					run      aws configure export-credentials`,
 			},
+			{Names: "ssm", Subcommands: []Program{getsSecret("get-parameter*", "aws ssm get-parameter --name app --with-decryption")}},
 			{
 				Names: "ec2 autoscaling",
 				Subcommands: []Program{
@@ -116,6 +119,7 @@ var awsPrograms = []Program{
 			{
 				Names: "cloudwatch elbv2 iam kms logs route53 secretsmanager sns sqs",
 				Subcommands: []Program{
+					getsSecret("batch-get-secret-value create-access-key decrypt get-secret-value", "aws secretsmanager get-secret-value"),
 					{
 						Names:  awsSurveys + " filter-log-events get-log-events get-metric-* get-policy* get-role* get-user* tail",
 						Effect: Reads, Service: true, AnyOption: true, Operands: Words,

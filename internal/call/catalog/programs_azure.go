@@ -38,13 +38,17 @@ var azurePrograms = []Program{
 			run      az rest --url https://other.example`,
 		Subcommands: []Program{
 			{
-				Names: "account", Subcommands: []Program{azureShow},
+				Names: "account", Subcommands: []Program{azureShow, getsSecret("get-access-token", "az account get-access-token")},
 				Examples: `
 					outside  az account show -o json
 					run      az account get-access-token`,
 			},
 			{
-				Names: "acr aks disk functionapp group keyvault resource vm vmss webapp", Subcommands: []Program{azureShow, azureDelete},
+				Names: "acr aks disk functionapp group keyvault resource vm vmss webapp",
+				Subcommands: []Program{
+					azureShow, azureDelete,
+					{Names: "credential secret", Subcommands: []Program{getsSecret("download show", "az keyvault secret show --name db")}},
+				},
 				Examples: `
 					outside  az vm list -g app --query '[].name' -o tsv
 					run      az acr credential show -n app

@@ -6,6 +6,23 @@ const makeQuiet = "-k -s -S -w --keep-going --no-keep-going --no-print-directory
 // buildPrograms are the task runners, build systems and compilers that belong to no one language.
 var buildPrograms = []Program{
 	{
+		// Its tasks are actions such as build and test. Any option that is not listed, such as
+		// -exportArchive, makes it do something else.
+		Names: "xcodebuild", Syntax: SingleDash, Order: OptionsAnywhere, Operands: Tasks,
+		Options: Options{
+			Flags:  "-json -quiet -showBuildTimingSummary -verbose",
+			Values: "-arch -configuration -destination -jobs -only-testing -project -scheme -sdk -skip-testing -target -testPlan -workspace",
+			Writes: "-archivePath -derivedDataPath -exportPath -resultBundlePath",
+			SpelledFlags: "-allowProvisioningDeviceRegistration -allowProvisioningUpdates -downloadAllPlatforms -exportArchive " +
+				"-exportNotarizedApp -importLocalizations -runFirstLaunch",
+			Spelled: "-toolchain -xcconfig", Skipped: "-quiet -showBuildTimingSummary -verbose",
+		},
+		Examples: `
+			always   xcodebuild -scheme Shop test
+			covers   xcodebuild -quiet -scheme Shop test -only-testing ShopTests
+			asks     xcodebuild -scheme Shop test archive`,
+	},
+	{
 		Names: "make gmake", Operands: Tasks, DenySubcommand: true, VersionReads: true,
 		Options: Options{
 			Flags: makeQuiet + " -b -B -d -h -i -L -m -p -r -R -v --always-make --check-symlink-times --ignore-errors " +

@@ -2,12 +2,12 @@ package catalog
 
 import "slices"
 
-// dockerPrograms are Docker and Podman. What they run in a container is not launched in
-// our sense, because its paths are not those of this machine.
+// dockerPrograms are Docker and Podman. What "run" starts in a new container is remembered
+// with every word, since the options say what the container can reach.
 var dockerPrograms = []Program{
 	{
 		// The Spelled options choose another engine, or the folder that plugins are run from.
-		Names: "docker", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, DenySubcommand: true, Order: OptionsAnywhere,
+		Names: "docker", Help: true, Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, DenySubcommand: true, Order: OptionsAnywhere,
 		ShortValue: DropsEquals,
 		Options: Options{
 			Flags: "-D -v --debug --tls --tlsverify" + helpAndVersion, Values: "-l --log-level",
@@ -116,7 +116,8 @@ var dockerContainerSubcommands = []Program{
 			run      docker run --rm app`,
 	},
 	{
-		Names: "exec", Operands: Words, Open: true, Options: Options{Values: "-e -u -w --env --user --workdir", Reads: "--env-file"},
+		Names: "exec", Role: Launcher, Operands: Command, Open: true, Launch: Launch{Before: 1, Remote: true},
+		Options: Options{Flags: "-d -i -t --detach --interactive --tty", Values: "-e -u -w --env --user --workdir", Reads: "--env-file"},
 		Examples: `
 			run      docker exec web ls`,
 	},
@@ -315,10 +316,20 @@ var composeSubcommands = []Program{
 	},
 	{Names: "pull start stop restart", Operands: Words, Keep: KeepName, Options: Options{Values: "-t --timeout --policy --wait-timeout"}},
 	{
-		Names: "run exec", Operands: Words, Open: true,
+		Names: "run exec", Role: Launcher, Operands: Command, Open: true, Launch: Launch{Before: 1, Remote: true},
+		Options: Options{
+			Flags:  "-d -i -T -t --build --detach --interactive --no-deps --no-TTY --rm --service-ports",
+			Values: "-e -u -w --env --index --name --user --workdir",
+		},
 		Examples: `
 			run      docker compose exec web ls
-			run      docker-compose run web ls`,
+			run      docker-compose run web ls
+			always   docker compose exec -T web pytest a.py
+			covers   docker compose exec -T web pytest -x b.py
+			asks     docker compose exec -T db pytest a.py
+			asks     docker compose exec -T web rm a
+			always   docker compose exec web cat a
+			asks     docker compose exec web cat /run/secrets/db`,
 	},
 	{Names: "cp", Operands: CopiedFiles, Open: true, Options: Options{Values: "--index"}},
 	{

@@ -52,7 +52,11 @@ var gcloudGroups = []Program{
 			asks     gcloud projects create other`,
 	},
 	{
-		Names: "auth services secrets", Subcommands: []Program{gcloudList},
+		Names: "auth services secrets",
+		Subcommands: []Program{
+			gcloudList, getsSecret("print-*", "gcloud auth print-access-token"),
+			{Names: "application-default versions", Subcommands: []Program{getsSecret("access print-*", "gcloud secrets versions access latest")}},
+		},
 		Examples: `
 			outside  gcloud auth list
 			run      gcloud auth print-access-token

@@ -7,7 +7,7 @@ import "slices"
 var gitPrograms = []Program{
 	{
 		// With no subcommand git prints its usage, its version or one of its own paths.
-		Names: "git", Effect: Reads, ColonPaths: true, DenySubcommand: true, Order: OptionsAnywhere,
+		Names: "git", Help: true, Effect: Reads, ColonPaths: true, DenySubcommand: true, Order: OptionsAnywhere,
 		Options: Options{
 			Flags: gitIdleOptions + " -h -v --html-path --man-path --info-path" + helpAndVersion,
 			Chdir: "-C", Config: "-c", RunsUnseen: "--config-env --exec-path",
@@ -54,6 +54,7 @@ var gitMixedSubcommands = []Program{
 			Values: "--sort --points-at --color --column --abbrev " + gitRefFilters, Texts: "--format",
 			Attached: "--color --column --abbrev " + gitRefFilters, Listing: "-l --list --points-at " + gitRefFilters,
 		},
+		Keep: KeepWithoutOptions,
 		Examples: `
 			read     git branch
 			read     git branch -avv
@@ -73,7 +74,11 @@ var gitMixedSubcommands = []Program{
 			run      git branch -uorigin/main
 			run      git branch --set-upstream-to=origin/main
 			run      git branch --unset-upstream
-			run      git branch --edit-description`,
+			run      git branch --edit-description
+			always   git branch topic/a
+			covers   git branch topic/b HEAD~2
+			asks     git branch -D topic/a
+			asks     git branch -f main HEAD~2`,
 	},
 	{
 		// The options for a new tag that take a value are harmless alone: without a name, git refuses them.

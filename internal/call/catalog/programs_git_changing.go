@@ -46,17 +46,21 @@ var gitChangingSubcommands = []Program{
 	{
 		Names: "commit", Operands: Revisions, Keep: KeepName,
 		Options: Options{
-			Flags: "-a -e -i -n -o -p -q -s -v -z --all --edit --no-edit --include --interactive --verify --no-verify --only " +
+			Flags: "-a -e -i -o -p -q -s -v -z --all --edit --no-edit --include --interactive --verify --only " +
 				"--patch --quiet --signoff --no-signoff --verbose --null --amend --reset-author --status --no-status --dry-run " +
 				"--short --branch --porcelain --long --no-post-rewrite --no-gpg-sign --allow-empty --allow-empty-message " +
 				"--pathspec-file-nul",
 			Values: gitHunkValues + "-c -C -S -u --reedit-message --reuse-message --fixup --squash --date --cleanup " +
 				"--gpg-sign --untracked-files",
 			Texts: "-m --message --author --trailer", Reads: "-F -t --file --template --pathspec-from-file",
-			Attached: "-S -u --gpg-sign --untracked-files",
+			SpelledFlags: "-n --no-verify", Attached: "-S -u --gpg-sign --untracked-files",
 		},
 		Examples: `
-			run      git commit -m note`,
+			run      git commit -m note
+			always   git commit -m a
+			covers   git commit -am b
+			asks     git commit -nm b
+			asks     git commit -m b --no-verif`,
 	},
 	{
 		Names: "rm", Operands: RemovedFiles,
@@ -191,9 +195,10 @@ var gitChangingSubcommands = []Program{
 		Options: Options{
 			Flags: "-4 -6 -d -f -n -q -u -v --all --branches --mirror --delete --tags --follow-tags --no-follow-tags --dry-run " +
 				"--porcelain --force --force-if-includes --no-force-with-lease --thin --no-thin --set-upstream --quiet " +
-				"--verbose --progress --no-progress --prune --verify --no-verify --atomic --no-signed --ipv4 --ipv6 " +
+				"--verbose --progress --no-progress --prune --verify --atomic --no-signed --ipv4 --ipv6 " +
 				"--no-recurse-submodules",
-			Values: "--repo --recurse-submodules --force-with-lease --signed", Texts: "-o --push-option",
+			SpelledFlags: "--no-verify", Spelled: "--repo",
+			Values: "--recurse-submodules --force-with-lease --signed", Texts: "-o --push-option",
 			Runs: "--receive-pack --exec", Attached: "--force-with-lease --signed",
 		},
 		Dangers: []Danger{{
@@ -203,10 +208,17 @@ var gitChangingSubcommands = []Program{
 				Hint: "push a literal branch name, without force",
 			},
 		}},
+		Language: GitPush,
 		Examples: `
 			run      git push
 			danger   git push --force
-			danger   git push origin :main`,
+			danger   git push origin :main
+			always   git push origin a
+			covers   git push -u origin HEAD
+			asks     git push --no-verify origin a
+			asks     git push https://a.example/b.git a
+			asks     git push ../other a
+			asks     git push --repo=https://a.example/b.git`,
 	},
 	{
 		// The Spelled options overwrite or delete local branches and tags.

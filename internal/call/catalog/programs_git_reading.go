@@ -193,6 +193,7 @@ var gitReadingSubcommands = []Program{
 			Values:   "-u -M --porcelain --untracked-files --ignored --ignore-submodules --column --find-renames",
 			Attached: "-u -M --porcelain --untracked-files --ignored --ignore-submodules --column --find-renames",
 		},
+		NamesOnly: true,
 		Examples: `
 			read     git -P --no-optional-locks status
 			read     git -C lib status
@@ -237,15 +238,20 @@ var gitReadingSubcommands = []Program{
 			Values: "--with-tree --abbrev", Texts: "-x --exclude --format", Reads: "-X --exclude-from --exclude-per-directory",
 			Attached: "--abbrev",
 		},
+		NamesOnly: true,
+		Lists:     &Listing{Unless: "-f -s -t -u -v --debug --eol --format --full-name --resolve-undo --stage --unmerged"},
 		Examples: `
 			read     git ls-files --others --exclude-standard
-			outside  git ls-files -X /srv/ignore -o`,
+			outside  git ls-files -X /srv/ignore -o
+			read     git ls-files '*.go' | xargs wc -l`,
 	},
 	{
 		Names: "check-ignore", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
-		Options: Options{Flags: "-n -q -v -z --non-matching --quiet --verbose --stdin --no-index"},
+		Options:   Options{Flags: "-n -q -v -z --non-matching --quiet --verbose --stdin --no-index"},
+		NamesOnly: true,
 		Examples: `
-			read     git check-ignore -v build`,
+			read     git check-ignore -v build
+			read     git check-ignore .env`,
 	},
 	{
 		Names: "check-attr", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,

@@ -14,7 +14,7 @@ const ghSearchValues = "-L -R --limit --repo --app --assignee --author --closed 
 // githubPrograms are the clients of GitHub and GitLab. No read lists --web, which starts a browser.
 var githubPrograms = []Program{
 	{
-		Names: "gh", Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true, Order: OptionsAnywhere, ShortValue: DropsEquals,
+		Names: "gh", Help: true, Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true, Order: OptionsAnywhere, ShortValue: DropsEquals,
 		UnsafeValues: []UnsafeValue{{Of: "-q --jq", Pattern: `(^|[^.\w])(env|ENV)\b`}},
 		Options:      Options{Flags: helpAndVersion}, Inherited: true,
 		Examples: `
@@ -219,13 +219,16 @@ var githubPrograms = []Program{
 						Options: Options{
 							Flags: "-a --active", Values: "-h --hostname", Texts: "--jq --json --template", SpelledFlags: "-t --show-token",
 						},
+						Dangers: []Danger{{Reason: printsServiceSecrets, Options: "-t --show-token", Guards: true}},
 						Examples: `
 							outside  gh auth status
 							run      gh auth status --show-token
-							run      gh auth status -at`,
+							run      gh auth status -at
+							guarded  gh auth status -t`,
 					},
+					getsSecret("token", "gh auth token"),
 					{
-						Names: "token login logout refresh switch setup-git", Operands: Words,
+						Names: "login logout refresh switch setup-git", Operands: Words,
 						Examples: `
 							run      gh auth token`,
 					},

@@ -16,7 +16,7 @@ var goBuildOptions = Options{
 // goPrograms are the go command and the usual formatters and linters for Go.
 var goPrograms = []Program{
 	{
-		Names: "go", Syntax: SingleDash, DenySubcommand: true, Inherited: true,
+		Names: "go", Help: true, Syntax: SingleDash, DenySubcommand: true, Inherited: true,
 		Options: Options{Chdir: "-C"},
 		Subcommands: []Program{
 			{

@@ -31,7 +31,10 @@ var interpreterPrograms = []Program{
 		Examples: `
 			always   php tools/gen.php
 			covers   php tools/gen.php --fast
-			asks     php -d auto_prepend_file=helper.php tools/gen.php`,
+			asks     php -d auto_prepend_file=helper.php tools/gen.php
+			always   php artisan test
+			covers   php artisan test --filter Order
+			asks     php artisan migrate:fresh`,
 	},
 	{
 		Names: "lua luajit", Versioned: true, Operands: Script,

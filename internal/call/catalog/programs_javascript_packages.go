@@ -30,7 +30,7 @@ var scriptDirectories = Options{Spelled: "-C --cwd --dir --prefix"}
 var javaScriptPackagePrograms = []Program{
 	// Package managers.
 	{
-		Names: "npm", DenySubcommand: true, Inherited: true, Order: OptionsAnywhere, ShortValue: NeedsEquals, VersionReads: true,
+		Names: "npm", Help: true, DenySubcommand: true, Inherited: true, Order: OptionsAnywhere, ShortValue: NeedsEquals, VersionReads: true,
 		Options: Options{
 			Flags: "-p " + npmFlags, SpelledFlags: npmSpelledFlags, Values: npmValues, Writes: npmWrites, Runs: npmRuns,
 			Chdir: "-C --prefix", Spelled: "-c --call " + npmSpelled, Skipped: npmQuiet + " --loglevel",

@@ -15,7 +15,7 @@ const (
 // namespace and the context are not Skipped, or an allow for one would cover them all.
 var kubernetesPrograms = []Program{
 	{
-		Names: "kubectl", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, DenySubcommand: true, Inherited: true,
+		Names: "kubectl", Help: true, Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, DenySubcommand: true, Inherited: true,
 		// A template may be a local file, which is then printed.
 		UnsafeValues: []UnsafeValue{{Of: "-o --output", Pattern: `^(?i)[a-z-]*file`}},
 		ShortValue:   DropsEquals,
@@ -36,7 +36,7 @@ var kubernetesPrograms = []Program{
 		Subcommands: kubectlSubcommands,
 	},
 	{
-		Names: "helm", Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true, Order: OptionsAnywhere,
+		Names: "helm", Help: true, Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true, Order: OptionsAnywhere,
 		ShortValue: DropsEquals,
 		Options: Options{
 			Flags:  "-h --help --debug",
@@ -60,6 +60,7 @@ var kubectlSubcommands = []Program{
 			Values: "-L -o --label-columns --output --chunk-size --subresource --template", Texts: kubectlSelectors + " --sort-by",
 			Reads: "-f --filename", Spelled: "-k --kustomize --raw",
 		},
+		Dangers: []Danger{{Reason: printsServiceSecrets, Operands: "secret secrets secret/* secrets/* secret.* secrets.* secret,* secrets,* *,secret*", Guards: true}},
 		Examples: `
 			outside  kubectl get pods -n shop -o wide
 			outside  kubectl -n shop get pods -l app=web
@@ -70,7 +71,9 @@ var kubectlSubcommands = []Program{
 			run      kubectl get pods -shttps://other.example
 			run      kubectl get pods --as admin
 			run      kubectl get --raw /api
-			run      kubectl get -k overlay`,
+			run      kubectl get -k overlay
+			guarded  kubectl get secret db -o yaml
+			guarded  kubectl get pods,Secrets -A`,
 	},
 	{
 		Names: "logs", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -154,9 +157,11 @@ var kubectlSubcommands = []Program{
 				Names: "view use-context use set unset set-context set-cluster set-credentials rename-context delete-context " +
 					"delete-cluster delete-user",
 				Operands: Words,
+				Dangers:  []Danger{{Reason: printsServiceSecrets, Options: "--flatten --raw", Guards: true}},
 				Examples: `
 					run      kubectl config view --raw
-					run      kubectl config use-context prod`,
+					run      kubectl config use-context prod
+					guarded  kubectl config view --raw`,
 			},
 		},
 	},
@@ -210,12 +215,12 @@ var helmSubcommands = []Program{
 			run      helm list --kube-apiserver=https://other.example`,
 	},
 	{
-		Names: "status history hist get", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
+		Names: "status history hist", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 		Options: Options{Flags: "-a --all", Values: "-o --output --revision --max"},
 		Examples: `
 			outside  helm status web -n shop
 			outside  helm history web
-			outside  helm get values web`,
+			run      helm get values web`,
 	},
 	{
 		Names: "search", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
@@ -231,6 +236,7 @@ var helmSubcommands = []Program{
 			read     helm version --short`,
 	},
 	// show downloads a chart into the cache.
+	getsSecret("get", "helm get values shop"),
 	{Names: "show inspect", Operands: Words, Keep: KeepName},
 	{
 		Names: "lint template", Operands: Words, Keep: KeepName,

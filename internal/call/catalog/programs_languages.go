@@ -43,12 +43,14 @@ var languagePrograms = []Program{
 			Writes:   "-o -p -d --pretty-print --profile --dump-variables",
 			Attached: "-o -p -d --pretty-print --profile --dump-variables", GivesPattern: "-e -f -E --source --file --exec",
 		},
+		Dangers: printsEnvironment(ReadsEnvironment),
 		Examples: `
 			read     awk -F, -v n=1 '{print $n}' a
 			run      awk 'BEGIN{system("./x")}' -e 1
 			run      awk --source=1 'BEGIN{system("./x")}'
 			run      awk -bF 'BEGIN{system("./x")}' 1
-			outside  awk 1 -F /etc/passwd`,
+			outside  awk 1 -F /etc/passwd
+			guarded  awk 'BEGIN { print ENVIRON["API_KEY"] }'`,
 	},
 	{
 		// What find starts is judged by itself. Each option that is not listed makes it Runs.
@@ -66,10 +68,16 @@ var languagePrograms = []Program{
 			Check:  DeletesAll,
 			Reason: Reason{Note: "this deletes every file that it finds", Hint: "put a test such as -name before -delete"},
 		}},
+		NamesOnly: true, Lists: &Listing{},
 		Examples: `
 			danger   find . -delete
 			run      find . -exec echo ';x' -delete -name ';'
-			run      find . -ok cat {} + -name /etc/passwd -name ';'`,
+			run      find . -ok cat {} + -name /etc/passwd -name ';'
+			read     find src -name '*.go' | sort | head -5 | xargs wc -l
+			read     find src -name '*.go' -exec wc -l {} +
+			read     wc -l $(find src -name '*.go')
+			outside  find -L src | xargs wc -l
+			run      find src -name '*.go' -exec sed -i s/a/b/ {} +`,
 	},
 }
 

@@ -1,5 +1,8 @@
 package catalog
 
+const prlimitResources = "-c -d -e -f -i -l -m -n -q -r -s -t -u -v -x -y --as --core --cpu --data --fsize --locks --memlock " +
+	"--msgqueue --nice --nofile --nproc --rss --rtprio --rttime --sigpending --stack"
+
 // launcherPrograms start another program under a lock, a limit, a tracer or an
 // environment. A language's own launchers are with its other tools.
 var launcherPrograms = []Program{
@@ -33,6 +36,60 @@ var launcherPrograms = []Program{
 		Names: "caffeinate", Role: Launcher, Operands: Command, Options: Options{Flags: "-d -i -m -s -u", Values: "-t -w"},
 		Examples: `
 			run      caffeinate -i ls`,
+	},
+
+	{
+		// It runs a command and shortens the output. A few subcommands take the command as their words.
+		Names: "rtk", Order: OptionsFirst, Launch: Launch{Unknown: true, OnlyWraps: true},
+		Options: Options{Flags: "-u -v --skip-env --ultra-compact --verbose" + helpAndVersion},
+		Subcommands: []Program{
+			{Names: "proxy", Role: Launcher, Operands: Command},
+			{Names: "err run summary test", Role: Launcher, Operands: Command, Launch: Launch{Joins: true}},
+			{Names: "read json log smart", Operands: ReadFiles},
+		},
+		Examples: `
+			deny     rtk proxy rm -rf ~
+			danger   rtk git reset --hard
+			always   rtk git push origin a
+			covers   rtk git push origin b
+			asks     rtk git rebase main
+			always   rtk cat a
+			asks     rtk cat /etc/shadow`,
+	},
+
+	// Limits and privileges.
+	{
+		Names: "prlimit", Role: Launcher, Operands: Command,
+		Options: Options{Flags: "--noheadings --raw --verbose" + helpAndVersion, Values: "-o -p --output --pid " + prlimitResources, Attached: prlimitResources},
+		Launch:  Launch{Idle: "-p --pid"},
+		Examples: `
+			danger   prlimit --nofile=64 git push -f`,
+	},
+	{
+		Names: "setpriv", Role: Launcher, Operands: Command,
+		Options: Options{
+			Flags: "-d --clear-groups --dump --init-groups --keep-groups --nnp --no-new-privs --reset-env" + helpAndVersion,
+			Values: "--ambient-caps --apparmor-profile --bounding-set --egid --euid --groups --inh-caps --pdeathsig --regid --reuid " +
+				"--rgid --ruid --securebits --selinux-label",
+		},
+		Examples: `
+			deny     setpriv --reuid 1000 rm -rf /`,
+	},
+	{
+		Names: "chroot", Role: Launcher, Operands: Command, Launch: Launch{Before: 1, Remote: true},
+		Options: Options{Flags: "--skip-chdir" + helpAndVersion, Values: "-G -g -u --groups --userspec"},
+		Examples: `
+			deny     chroot / rm -rf /`,
+	},
+	{Names: "gosu su-exec setuidgid", Role: Launcher, Operands: Command, Launch: Launch{Before: 1}},
+	{
+		Names: "catchsegv cpulimit dbus-run-session eatmydata fakeroot firejail linux32 linux64 nsenter numactl proxychains " +
+			"proxychains4 rlwrap runuser sandbox-exec sshpass systemd-inhibit systemd-run torsocks valgrind",
+		Role: Launcher, Operands: Command,
+		Examples: `
+			deny     fakeroot rm -rf /
+			danger   systemd-run --user --scope git push --force
+			danger   nsenter -t 1 -m reboot`,
 	},
 
 	// Scheduling.

@@ -10,7 +10,7 @@ var listingPrograms = []Program{
 			read     dirname /etc/passwd`,
 	},
 	{
-		Names: "readlink zipinfo", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
+		Names: "readlink zipinfo", Effect: Reads, NamesOnly: true, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Examples: `
 			read     readlink -f a
 			read     zipinfo a.zip
@@ -19,7 +19,8 @@ var listingPrograms = []Program{
 	},
 	{
 		Names: "realpath", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
-		Options: Options{Values: "--relative-base --relative-to"},
+		Options:   Options{Values: "--relative-base --relative-to"},
+		NamesOnly: true,
 		Examples: `
 			read     realpath --relative-to=src a.go
 			outside  realpath /etc/localtime`,
@@ -30,6 +31,7 @@ var listingPrograms = []Program{
 			Values: "-D -T -w --block-size --format --indicator-style --quoting-style --sort --tabsize --time --time-style --width",
 			Texts:  "-I --hide --ignore", Attached: "-D -I -T -w",
 		},
+		NamesOnly: true,
 		Examples: `
 			read     ls
 			read     ls -la src
@@ -45,7 +47,8 @@ var listingPrograms = []Program{
 	},
 	{
 		Names: "stat", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
-		Options: Options{Values: "--cached", Texts: "-c -f -t --format --printf", Attached: "-f -t"},
+		Options:   Options{Values: "--cached", Texts: "-c -f -t --format --printf", Attached: "-f -t"},
+		NamesOnly: true,
 		Examples: `
 			read     stat a.go
 			read     stat -c '%s /%n' a.go
@@ -60,6 +63,7 @@ var listingPrograms = []Program{
 			Values: "-B -d -t --block-size --max-depth --threshold --time --time-style", Texts: "-I --exclude",
 			Reads: "-X --exclude-from", Unsafe: "--files0-from", Attached: "--files0-from --time",
 		},
+		NamesOnly: true,
 		Examples: `
 			read     du -sh
 			read     du -d 1 src
@@ -71,7 +75,8 @@ var listingPrograms = []Program{
 	},
 	{
 		Names: "df", Effect: Reads, AnyOption: true, Operands: ReadFiles, Folders: true, Keep: KeepName,
-		Options: Options{Values: "-B -T -t -x --block-size --exclude-type --output --type", Attached: "-T -t --output"},
+		Options:   Options{Values: "-B -T -t -x --block-size --exclude-type --output --type", Attached: "-T -t --output"},
+		NamesOnly: true,
 		Examples: `
 			read     df -h
 			read     df -h .
@@ -92,6 +97,7 @@ var listingPrograms = []Program{
 			Values: "-L -P -aL -dL -charset -filelimit", Texts: "-H -I -T -aI -timefmt",
 			Reads: "-gitfile", Writes: "-o", Unsafe: "-R -fromfile",
 		},
+		NamesOnly: true,
 		Examples: `
 			read     tree
 			read     tree -L 2 -I 'node_modules|dist' src
@@ -121,6 +127,8 @@ var listingPrograms = []Program{
 			Reads: "--ignore-file --search-path", Chdir: "-C --base-directory", RunsUnseen: "-X -x --exec --exec-batch",
 			Attached: "--hyperlink --strip-cwd-prefix",
 		},
+		NamesOnly: true,
+		Lists:     &Listing{Unless: "-L -l --follow --format --hyperlink --list-details --path-separator", Hidden: "-H -u --hidden --unrestricted"},
 		Examples: `
 			read     fd -e go
 			read     fd -H -t f /api/ src
@@ -134,7 +142,9 @@ var listingPrograms = []Program{
 			run      fd -HX rm
 			run      fd --exec=./x
 			run      fd . --exec-batch sort -o /etc/a
-			outside  fd -C=/etc`,
+			outside  fd -C=/etc
+			read     fd -e go | xargs wc -l
+			outside  fd -L | xargs wc -l`,
 	},
 	{
 		// The value of -m is a list of files, with colons between them.

@@ -29,9 +29,26 @@ var networkPrograms = []Program{
 			WritesHere: "-J -O --remote-header-name --remote-name --remote-name-all",
 			Spelled:    "-K -w --config --engine --variable --write-out",
 		},
+		Fetches: &Fetching{
+			Options: "-# -4 -6 -A -f -g -I -i -L -m -N -O -o -r -S -s -v -w --compressed --connect-timeout --fail --fail-with-body " +
+				"--globoff --head --http1.1 --http2 --include --location --max-redirs --max-time --no-buffer --no-progress-meter " +
+				"--output --range --remote-name --retry --retry-all-errors --retry-connrefused --retry-delay --show-error --silent " +
+				"--user-agent --verbose --write-out",
+			Methods: "-X --request", Headers: "-H --header",
+		},
 		Examples: `
-			run      curl -s https://example.org/
-			run      curl -o a https://example.org/`,
+			outside  curl -s https://example.org/
+			outside  curl -o a https://example.org/
+			always   curl -s https://a.example/a
+			covers   curl -fsSL -H 'Accept: text/html' https://a.example/b
+			covers   wget -qO- https://a.example/b
+			asks     curl https://b.example/a
+			asks     curl -d x=1 https://a.example/a
+			asks     curl -X DELETE https://a.example/a
+			asks     curl -H 'Host: b.example' https://a.example/a
+			asks     curl https://a.example/$x
+			asks     curl -o ~/a https://a.example/a
+			asks     wget https://a.example/a`,
 	},
 	{
 		// The options -nv, -nc and their like are -n with a value. -e gives any setting,
@@ -51,8 +68,13 @@ var networkPrograms = []Program{
 			WritesHere: "-m -r --content-disposition --mirror --recursive --trust-server-names",
 			Runs:       "--use-askpass", Spelled: "-e -i --config --default-page --execute --input-file",
 		},
+		Fetches: &Fetching{
+			Options: "-4 -6 -O -q -S -T -t -U -v --no-verbose --output-document --quiet --server-response --spider --timeout " +
+				"--tries --user-agent --verbose",
+			Methods: "--method", Headers: "--header", SavesUnless: "-O --output-document --spider",
+		},
 		Examples: `
-			run      wget -qO- https://example.org/`,
+			outside  wget -qO- https://example.org/`,
 	},
 
 	// In OpenSSH, -o and -F give settings such as ProxyCommand, which run on this machine.

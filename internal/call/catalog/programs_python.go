@@ -27,7 +27,8 @@ var pythonPrograms = []Program{
 			covers   python3 -W ignore tools/gen.py --fast
 			asks     python3 -W ignore tools/wipe.py
 			always   python3 tools/gen.py a
-			covers   python3 tools/gen.py --all b
+			covers   python3 tools/gen.py a --all
+			asks     python3 tools/gen.py b
 			asks     python3 tools/other.py a
 			asks     python3 -c 'print(1)' tools/gen.py`,
 	},

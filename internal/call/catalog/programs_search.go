@@ -8,7 +8,8 @@ var searchPrograms = []Program{
 		// ugrep, whose options for other files, patterns and programs are the Unsafe ones.
 		Names: "grep egrep fgrep ggrep", Effect: Reads, AnyOption: true, Operands: PatternThenFiles, Keep: KeepName, Order: OptionsAnywhere,
 		Options: Options{
-			Flags: "-r -R --binary --dereference-recursive --recursive",
+			Flags: "-b -c -H -L -l -n -o --byte-offset --count --files-with-matches --files-without-match --line-number " +
+				"--only-matching --with-filename -r -R --binary --dereference-recursive --recursive",
 			Unsafe: "-N -Q --and --andnot --config --filter --from --ignore-files --include-from --match --neg-regexp --not " +
 				"--pager --query --save-config --view",
 			Values: "-A -B -C -D -d -m --after-context --before-context --binary-files --color --colour --context --devices " +
@@ -16,6 +17,12 @@ var searchPrograms = []Program{
 			Texts: "-e --exclude --exclude-dir --group-separator --label --regexp", Reads: "-f --exclude-from --file",
 			Attached: "--color --colour --context", GivesPattern: "-e -f --file --regexp",
 			Recursive: "-d -r -R --dereference-recursive --directories --recursive",
+		},
+		Selects: "--include",
+		Lists: &Listing{
+			With: "-L -l --files-with-matches --files-without-match", Filters: true,
+			Unless: "-A -B -b -C -c -H -n -o -R --byte-offset --color --colour --count --dereference-recursive --label " +
+				"--line-number --only-matching --with-filename",
 		},
 		Examples: `
 			read     grep -rn /api/ src
@@ -38,7 +45,10 @@ var searchPrograms = []Program{
 			read     grep todo src --exclude-dir /vendor
 			run      grep --from=- x
 			run      grep --filter='*:./x' x a
-			run      grep -N x /etc/passwd`,
+			run      grep -N x /etc/passwd
+			read     grep -rl Total src | grep -v _test | xargs wc -l
+			run      find . | grep -o '/.*' | xargs sed -n 1p
+			guarded  grep -r KEY --include=.env .`,
 	},
 	{
 		// With -f the first operand is the file of a program, which cannot be checked.
@@ -50,6 +60,7 @@ var searchPrograms = []Program{
 			Reads: "-L --argfile --library-path --rawfile --slurpfile", Pairs: "--arg --argjson --argfile --rawfile --slurpfile",
 			GivesPattern: "-f --from-file --run-tests",
 		},
+		Dangers: printsEnvironment(ReadsEnvironment),
 		Examples: `
 			read     jq . a.json
 			read     jq -r '.a // "/x"' a.json
@@ -70,7 +81,8 @@ var searchPrograms = []Program{
 			read     jq --arg a "$b" .a a.json
 			run      jq -n --arg a b env
 			run      jq --indent 2 -n '$ENV'
-			run      jq -nf p.jq`,
+			run      jq -nf p.jq
+			guarded  jq -n env`,
 	},
 	{
 		// The first operand is a file if one has that name, and else the expression. An
@@ -85,6 +97,7 @@ var searchPrograms = []Program{
 			Editing:      "-i --in-place --inplace",
 			SpelledFlags: "-s", Spelled: "--from-file --split-exp --split-exp-file", RunsUnseen: "--security-enable-system-operator",
 		},
+		Dangers: printsEnvironment(ReadsEnvironment),
 		Examples: `
 			outside  yq '.name' a.yaml
 			outside  yq -o json /etc/a.yaml
@@ -94,7 +107,8 @@ var searchPrograms = []Program{
 			run      yq --split-exp .name a.yaml
 			run      yq --security-enable-system-operator . a.yaml
 			run      yq -n 'strenv(API_KEY)'
-			run      yq -n 'load_str("/etc/passwd")'`,
+			run      yq -n 'load_str("/etc/passwd")'
+			guarded  yq -n 'env(API_KEY)'`,
 	},
 	{
 		Names: "rg", Effect: Reads, Syntax: NoAbbreviations, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true,
@@ -119,6 +133,11 @@ var searchPrograms = []Program{
 				"--path-separator --regexp --replace",
 			Reads: "-f --file --ignore-file", Runs: "--hostname-bin --pre", GivesPattern: "-e -f --file --files --regexp",
 		},
+		Selects: "-g --glob --iglob",
+		Lists: &Listing{
+			With: "-l --files --files-with-matches --files-without-match", Hidden: "-. -g -u --glob --hidden --iglob --unrestricted",
+			Unless: "-c -L -p --color --count --follow --hyperlink-format --json --path-separator --pretty --stats",
+		},
 		Examples: `
 			read     rg -n 'func /x' src
 			read     rg todo
@@ -140,7 +159,9 @@ var searchPrograms = []Program{
 			run      rg --an-option-of-the-future a
 			read     rg -A=3 x a
 			read     rg -e --force src
-			outside  rg -f=/etc/passwd a`,
+			outside  rg -f=/etc/passwd a
+			read     rg -l Total src | xargs head -1
+			guarded  rg KEY -g '.env*'`,
 	},
 	{
 		// The word after -A, -B or -C is its value only if it is a number.

@@ -5,8 +5,8 @@ var sessionPrograms = []Program{
 	// Terminal multiplexers.
 	{
 		// An operand may be ";" and another command, so a subcommand that reads takes none.
-		// A format runs the shell for "#(cmd)", so no option that is expanded as one is
-		// vouched for. In newer versions that includes the line numbers of capture-pane.
+		// A format runs the shell for "#(cmd)", so an option that is expanded as one is no
+		// read. In newer versions, so are the line numbers of capture-pane unless they are numbers.
 		Names: "tmux",
 		Options: Options{
 			Flags: "-2 -l -N -u -V", Values: "-L -S -T", Runs: "-c", Spelled: "-f", SpelledFlags: "-C -D", WritesHere: "-v",
@@ -33,9 +33,12 @@ var sessionPrograms = []Program{
 			},
 			{
 				Names: "capture-pane capturep", Effect: Reads, Service: true, Operands: NoOperands,
-				Options: Options{Flags: "-a -C -e -J -N -P -p -q -T", Values: "-t", Spelled: "-b -E -S"},
+				Options:      Options{Flags: "-a -C -e -J -N -P -p -q -T", Values: "-E -S -t", Spelled: "-b"},
+				UnsafeValues: []UnsafeValue{{Of: "-E -S", Pattern: `[^-0-9]`}},
 				Examples: `
 					outside  tmux capture-pane -pt a:0
+					run      tmux capture-pane -p -S '#(./x)'
+					outside  tmux capture-pane -p -t a:1 -S -200
 					run      tmux capture-pane -p -S '#(./x)'`,
 			},
 			{Names: "save-buffer saveb", Operands: EditedFiles, Options: Options{Flags: "-a", Values: "-b"}},
@@ -53,7 +56,7 @@ var sessionPrograms = []Program{
 		},
 	},
 	{
-		// It lists by an option, and starts a shell with none, so it is never vouched for.
+		// It lists by an option, and starts a shell with none, so it never counts as a read.
 		Names: "screen", Syntax: SingleDash, Operands: Words,
 		Options: Options{
 			Flags: "-D -d -dm -list -ls -m -r -X -x", Values: "-dmS -h -p -S -T -t",

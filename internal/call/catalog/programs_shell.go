@@ -10,7 +10,7 @@ var shellPrograms = []Program{
 		Names: "bash zsh ksh mksh", Role: Shell, Operands: Script, VersionReads: true,
 		Examples: `
 			always   bash hack/e2e.sh a
-			covers   bash hack/e2e.sh b`,
+			asks     bash hack/e2e.sh b`,
 	},
 	{Names: "sh dash ash", Role: POSIXShell, Operands: Script},
 	{Names: "cmd powershell pwsh", Role: ForeignShell, Operands: Script},
@@ -49,6 +49,9 @@ var shellPrograms = []Program{
 		// Other options change how later words are read, such as -k and -o keyword.
 		Names: "set", Role: SetOptions, Effect: Reads, Operands: Words,
 		Options: Options{Flags: "-e -u -x -v -E -f -o"},
+		Dangers: printsEnvironment(HasNoArguments),
+		Examples: `
+			guarded  set`,
 	},
 	{Names: "unset", Builtin: Unset},
 	{Names: "declare typeset local export readonly let alias enable hash compgen fc emulate zmodload autoload", Role: HidesCode},

@@ -79,7 +79,9 @@ var systemPrograms = []Program{
 
 	// These read the processes, the environment or the machine.
 	{
-		Names: "ps pidof pstree printenv free uptime vm_stat", Effect: Reads, Service: true, AnyOption: true, Operands: Words, Keep: KeepName,
+		Names: "ps pidof pstree free uptime vm_stat", Effect: Reads, Service: true, AnyOption: true, Operands: Words, Keep: KeepName,
+		// With "e" among BSD's letters, or with -E on macOS, ps shows each process's environment.
+		Dangers: []Danger{{Reason: PrintsEnvironment, Check: ShowsProcessVariables, Guards: true}},
 		Examples: `
 			outside  ps aux
 			outside  ps -eo pid,command
@@ -88,7 +90,17 @@ var systemPrograms = []Program{
 			outside  printenv PATH
 			outside  free -h
 			outside  uptime
-			outside  vm_stat`,
+			outside  vm_stat
+			guarded  ps auxe
+			guarded  ps -E`,
+	},
+	{
+		Names: "printenv", Effect: Reads, Service: true, AnyOption: true, Operands: Words, Keep: KeepName,
+		Dangers: printsEnvironment(PrintsVariables),
+		Examples: `
+			outside  printenv PATH
+			guarded  printenv
+			guarded  printenv GITHUB_TOKEN`,
 	},
 	{
 		Names: "pgrep", Effect: Reads, Service: true, AnyOption: true, Operands: Words, Keep: KeepName,

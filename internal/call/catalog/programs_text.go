@@ -35,6 +35,7 @@ var textPrograms = []Program{
 		// In the old spelling "head -5c FILE", the word after -c is the file.
 		Names: "head tail", Effect: Reads, AnyOption: true, Operands: ReadFiles, Keep: KeepName,
 		Options: Options{Values: "-c -n -s --bytes --lines --max-unchanged-stats --pid --sleep-interval", Attached: "-c"},
+		Lists:   &Listing{Filters: true, Unless: "-c --bytes"},
 		Examples: `
 			read     head -20 a.go
 			read     head -n 20 a.go
@@ -236,6 +237,7 @@ var textPrograms = []Program{
 			Reads: "--random-source", Writes: "-o -T --output --temporary-directory", Runs: "--compress-program",
 			Unsafe: "--files0-from", Attached: "--check --files0-from",
 		},
+		Lists: &Listing{Filters: true, Unless: "--debug"},
 		Examples: `
 			read     sort -u names.txt
 			read     sort -t / -k2,2nr a.txt
@@ -264,6 +266,7 @@ var textPrograms = []Program{
 			Flags:  "-c -D -d -i -u -z --count --ignore-case --repeated --unique --zero-terminated" + helpAndVersion,
 			Values: "-f -s -w --all-repeated --check-chars --group --skip-chars --skip-fields", Attached: "--all-repeated --group",
 		},
+		Lists: &Listing{Filters: true, Unless: "-c --count"},
 		Examples: `
 			read     uniq -f 1 a
 			edit     uniq a b
@@ -365,7 +368,7 @@ var textPrograms = []Program{
 		},
 	},
 
-	// These are never vouched for.
+	// These never count as reads.
 	{
 		// On a terminal, an operand such as '+!cmd' runs a command. On macOS, more is less.
 		Names: "less more", Operands: ReadFiles,

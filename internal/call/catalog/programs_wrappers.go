@@ -40,7 +40,10 @@ var wrapperPrograms = []Program{
 			Values: "-u --unset --block-signal --default-signal --ignore-signal", Chdir: "-C --chdir", Spelled: "-P",
 			Attached: "--block-signal --default-signal --ignore-signal",
 		},
-		Launch: Launch{Assigns: true},
+		Launch:  Launch{Assigns: true},
+		Dangers: printsEnvironment(StartsNothing),
+		Examples: `
+			guarded  env`,
 	},
 
 	// Delegators.

@@ -58,6 +58,11 @@ type Tool struct {
 	Access string // what it asks its agent to open to later calls
 }
 
+// ListsNames reports whether the tool shows what is in a folder, and opens none of it.
+func (t *Tool) ListsNames() bool {
+	return t.Effect == Reads && t.Folders && t.Filters == "" && t.Globs == ""
+}
+
 // Reach says what an action touches.
 type Reach uint8
 
@@ -71,7 +76,7 @@ const (
 
 // The keys that are read for every tool, unless a policy's params say otherwise.
 const (
-	DefaultPaths = "path paths file_path filePath notebook_path dir_path workdir working_dir cwd"
+	DefaultPaths = "path paths file_path filePath notebook_path dir_path workdir working_dir cwd file filename"
 	// EndpointKeys are paths only beside another path, or if the tool's name has a FileWord.
 	EndpointKeys = "from to source destination"
 	// MovedKeys hold the path that a move takes away.
@@ -85,8 +90,10 @@ const (
 	EscapeKeys = "dangerouslyDisableSandbox sandbox_permissions with_escalated_permissions"
 	NoEscape   = `null false "" [] "use_default"`
 	// DefaultPins say what a call is aimed at, or hold text that is run. "to" is pinned
-	// too where it is no path, and "query" for a tool with "sql" in its name.
-	DefaultPins = "owner repo org namespace cluster database bucket channel method sql statement script code"
+	// too where it is no path, and "query" if it starts with one of the SQLVerbs.
+	DefaultPins = "owner repo org namespace cluster database bucket channel method sql statement script code action"
+	SQLVerbs    = "select insert update delete drop create alter truncate with merge replace upsert grant revoke call exec " +
+		"execute explain show describe pragma vacuum copy attach begin set use do table values analyze"
 	// PatchKeys must hold a patch, if a tool that takes one has them.
 	PatchKeys = "input patch patchText command"
 )

@@ -6,9 +6,11 @@ const (
 	ScriptExtensions = ".sh .bash .zsh .py .rb .pl .js .mjs .cjs .ts .php .lua"
 	ScriptFolders    = "scripts script tools hack ci .ci"
 	ScriptNames      = "test tests runtests run-tests run_tests lint check build"
-	// RiskyWords are the subcommands that usually mean deleting or running something.
-	RiskyWords = "delete del remove rm rmi destroy drop purge prune clean reset wipe erase truncate kill terminate uninstall down nuke " +
-		"run exec execute eval x shell sh ssh call invoke spawn launch sql query"
+	// TaskScripts do nothing without a task, and can do anything with one.
+	TaskScripts = "manage.py setup.py artisan console rails"
+	// DeletingWords and RunningWords are the subcommands and tasks that usually mean deleting or running something.
+	DeletingWords = "delete del remove rm rmi destroy drop purge prune clean reset wipe erase truncate kill terminate uninstall down nuke flush"
+	RunningWords  = "tinker dbshell runner run exec execute eval x shell sh ssh call invoke spawn launch sql query"
 	// ReadingVerbs are subcommands that have no others below them.
 	ReadingVerbs = "list ls show search status info describe inspect"
 	// TrialOptions make a command only say what it would do.

@@ -72,6 +72,12 @@ func (d Dir) From(root Path) Dir {
 	return d
 }
 
+// In returns the path that d is in a frame. It is unreadable if its anchor is.
+func (d Dir) In(f *Frame) Path {
+	base := f.Base(d.Anchor)
+	return Path{Clean: base.Clean + d.Clean, Folded: base.Folded + d.Folded, Kind: base.Kind}
+}
+
 // Base returns the directory that an anchor stands for.
 func (f *Frame) Base(a Anchor) Path {
 	switch a {
@@ -124,3 +130,6 @@ func (d *Dir) Reaches(p *Path, f *Frame) bool {
 	_, above := Below(d.Folded, rest)
 	return inside || (p.Moved && above)
 }
+
+// IsReadWith reports whether d lies below p, and the call may read all that is in p.
+func (d *Dir) IsReadWith(p *Path, f *Frame) bool { return p.Use&ReadsBelow != 0 && d.In(f).Near(*p) }

@@ -2,10 +2,11 @@ package paths
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
-// A glob in a command stands for files that only the disk knows. A deny meets it by
+// Where the folder of a glob does not exist, or the disk is not read, a deny meets it by
 // what it spells: ".env*" and ".en?" both spell ".env", but a bare "*" spells nothing.
 
 // HasGlob reports whether a segment has a character that is special in a glob.
@@ -22,6 +23,11 @@ func GlobMatches(glob, name string) bool {
 	if strings.HasPrefix(name, ".") && strings.ContainsAny(glob[:1], "*?") {
 		return false
 	}
+	return globMatchesAnyName(glob, name)
+}
+
+// globMatchesAnyName is GlobMatches without the rule about a leading dot.
+func globMatchesAnyName(glob, name string) bool {
 	if strings.Contains(glob, "[:") {
 		return true // path.Match does not know classes such as [[:alpha:]].
 	}
@@ -110,3 +116,9 @@ func (p *Path) LastSegment() string { return p.Clean[strings.LastIndexByte(p.Cle
 // Ending returns the end of a path whose start is unknown. It has segments, but is
 // in no directory.
 func Ending(text string) Path { return newPath("/"+strings.Trim(text, "/"), Unplaced) }
+
+// GlobMatchesPath reports whether a shell would expand a glob to a path, as both are written.
+func GlobMatchesPath(glob, path string) bool {
+	globs, names := strings.Split(glob, "/"), strings.Split(path, "/")
+	return strings.Contains(glob, "**") || slices.EqualFunc(globs, names, func(glob, name string) bool { return name != "" && GlobMatches(glob, name) || glob == name })
+}

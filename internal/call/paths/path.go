@@ -3,7 +3,7 @@
 // An allow must be sure of a path and a deny must not miss one, so most
 // operations come in pairs. Frame.Read, Path.In and Dir.Holds are strict, for an
 // allow. Frame.Guess, Path.Near and Dir.Reaches are generous, for a deny. Only
-// the functions in resolve.go touch the disk.
+// resolve.go, expand.go, links.go and places.go touch the disk.
 package paths
 
 import "strings"
@@ -35,6 +35,39 @@ type Path struct {
 	Moved bool
 	// Glob says that segments may be patterns that a shell expands. Only a deny meets such a path.
 	Glob bool
+	Use  Use
+}
+
+// Use is a set of things that a call does with a path which it names. Only the floor,
+// denies and asks look at it.
+type Use uint8
+
+// The uses.
+const (
+	Opened       Use = 1 << iota // its content may be read or changed
+	Changed                      // it is written or removed
+	MaybeChanged                 // it is written if it is a file and not a branch, or if a copy goes into a folder
+	ReadsBelow                   // if it is a folder, all that is in it may be read
+	Uncertain                    // a search may or may not report it
+)
+
+// TakesAllBelow reports whether the call moves, removes or reads all that is below the path.
+func (p Path) TakesAllBelow() bool { return p.Moved || p.Use&ReadsBelow != 0 }
+
+// Plain returns the path without what a call does with it.
+func (p Path) Plain() Path {
+	return Path{Clean: p.Clean, Folded: p.Folded, Kind: p.Kind, Fault: p.Fault}
+}
+
+// renamed returns another name of p, with what the call does with p.
+func (p Path) renamed(name Path) Path {
+	name.Moved, name.Glob, name.Use = p.Moved, p.Glob && name.Kind != Unreadable, p.Use
+	return name
+}
+
+// Child returns the path of a name in the folder p.
+func (p Path) Child(name string) Path {
+	return Path{Clean: p.Clean + "/" + name, Folded: p.Folded + "/" + Fold(name), Kind: p.Kind}
 }
 
 // Fault is why a path is unreadable.
@@ -42,31 +75,35 @@ type Fault uint8
 
 // The faults.
 const (
-	NotText    Fault = iota // the value is not a JSON string
-	DotDot                  // it has a ".." segment
-	BadBytes                // it has NUL or invalid UTF-8
-	Backslash               // it has a backslash that is not known to be a separator
-	OtherHome               // it starts with "~name"
-	NoHome                  // it starts with "~", and home is unknown
-	OddWindows              // Windows may take it for another name
-	Expanded                // a shell would expand it
-	LostDir                 // it is relative, and the working directory is unknown
-	BadLink                 // its symbolic links cannot be followed
+	NotText         Fault = iota // the value is not a JSON string
+	DotDot                       // it has a ".." segment
+	BadBytes                     // it has NUL or invalid UTF-8
+	Backslash                    // it has a backslash that is not known to be a separator
+	OtherHome                    // it starts with "~name"
+	NoHome                       // it starts with "~", and home is unknown
+	OddWindows                   // Windows may take it for another name
+	Expanded                     // a shell would expand it
+	LostDir                      // it is relative, and the working directory is unknown
+	BadLink                      // its symbolic links cannot be followed
+	TooLarge                     // it is a glob or a search in a folder that is too large to look through
+	LooksLikeOption              // a glob matches it, and it starts with a dash
 )
 
 // Advice says how to write the path so that it can be read.
 func (f Fault) Advice() string {
 	return [...]string{
-		NotText:    "give it as a string",
-		DotDot:     `give it without ".."`,
-		BadBytes:   "give it as UTF-8 text without NUL",
-		Backslash:  "give it with forward slashes",
-		OtherHome:  `give it in full, without "~name"`,
-		NoHome:     `give it in full, without "~"`,
-		OddWindows: `give its full name from the drive, with no ":", "~", or dot or space at the end of a segment`,
-		Expanded:   "give it without variables, substitutions or globs",
-		LostDir:    `give an absolute path, or use one leading "cd DIR &&"`,
-		BadLink:    "its symbolic links cannot be followed, so give the real path",
+		NotText:         "give it as a string",
+		DotDot:          `give it without ".."`,
+		BadBytes:        "give it as UTF-8 text without NUL",
+		Backslash:       "give it with forward slashes",
+		OtherHome:       `give it in full, without "~name"`,
+		NoHome:          `give it in full, without "~"`,
+		OddWindows:      `give its full name from the drive, with no ":", "~", or dot or space at the end of a segment`,
+		Expanded:        "give it without variables, substitutions or globs",
+		LostDir:         `give an absolute path, or use one leading "cd DIR &&"`,
+		BadLink:         "its symbolic links cannot be followed, so give the real path",
+		TooLarge:        "it stands for too many files to look through, so name a smaller folder",
+		LooksLikeOption: `a program would take it for an option, so start the pattern with "./"`,
 	}[f]
 }
 

@@ -11,6 +11,10 @@ type Frame struct {
 	Home Path // what "~" means; unreadable if there is none
 }
 
+// IsOutsideProject reports whether p is outside the root, or the root is no project at
+// all but holds home.
+func (f *Frame) IsOutsideProject(p Path) bool { return !p.In(f.Root) || f.Home.In(f.Root) }
+
 // Unrooted is the root of a tool that has none.
 var Unrooted = Path{Kind: Relative}
 

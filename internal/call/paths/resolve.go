@@ -12,23 +12,136 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxSymlinks is the most symbolic links that one path may lead through.
-const maxSymlinks = 64
+const (
+	// maxSymlinks is the most symbolic links that one path may lead through.
+	maxSymlinks = 64
+	// maxPathBytes is the longest path that any system opens.
+	maxPathBytes = 4096
+)
 
-// Resolve follows the symbolic links in p on this machine, and reports whether
-// they lead elsewhere. The end of the path need not exist, nor a link's target.
+// A Resolver follows symbolic links on this machine. It looks at each folder once, so
+// it must serve only one call. The zero value is ready.
+type Resolver struct {
+	seen map[string]resolution // by Path.Clean
+}
+
+type resolution struct {
+	target Path
+	exists bool
+}
+
+// Resolve returns where p leads. The end of the path need not exist, nor a link's target.
 // Links that cannot be followed give an unreadable path.
-func Resolve(p Path) (Path, bool) {
+func (r *Resolver) Resolve(p Path) Path {
 	if !p.isNative() {
-		return p, false
+		return p
 	}
-	target, err := followSymlinks(filepath.FromSlash(p.String()))
+	return p.renamed(r.resolve(p.Plain()).target)
+}
+
+// IsLink reports whether the last segment of p is a symbolic link.
+func (r *Resolver) IsLink(p Path) bool {
+	return p.isNative() && p.Depth() > 0 && r.Resolve(p.Plain()) != r.Resolve(p.Parent()).Child(p.LastSegment())
+}
+
+func (r *Resolver) exists(p Path) bool { return p.isNative() && r.resolve(p).exists }
+
+func (r *Resolver) resolve(p Path) resolution {
+	if p.Depth() == 0 {
+		return resolution{p, true}
+	}
+	if found, isSeen := r.seen[p.Clean]; isSeen {
+		return found
+	}
+	var found resolution
+	if len(p.Clean) > maxPathBytes {
+		found = follow(p, p.native())
+	} else {
+		found = r.resolveInParent(p)
+	}
+	if r.seen == nil {
+		r.seen = map[string]resolution{}
+	}
+	r.seen[p.Clean] = found
+	return found
+}
+
+func (r *Resolver) resolveInParent(p Path) resolution {
+	parent := r.resolve(p.Parent())
+	if parent.target.Kind == Unreadable {
+		return resolution{target: Bad(p.String(), BadLink)}
+	}
+	child := p
+	if parent.target != p.Parent() {
+		child = parent.target.Child(p.LastSegment())
+	}
+	if !parent.exists {
+		return resolution{target: child}
+	}
+	found, info, err := lookUp(parent.target.native(), p.LastSegment())
+	switch {
+	case isAbsent(err):
+		return resolution{target: child}
+	case err == nil && !isLink(info.Mode()) && filepath.Base(found) == p.LastSegment():
+		return resolution{child, true}
+	}
+	return follow(p, child.native())
+}
+
+// follow resolves p, whose name on this machine is given.
+func follow(p Path, name string) resolution {
+	target, exists, err := followSymlinks(name)
 	if err != nil {
-		return Bad(p.String(), BadLink), true
+		return resolution{target: Bad(p.String(), BadLink)}
 	}
-	resolved := new(Frame).Read([]byte(filepath.ToSlash(target)))
-	resolved.Moved = p.Moved
-	return resolved, resolved.Clean != p.Clean
+	if p.Kind == POSIX {
+		return resolution{newPath(strings.TrimSuffix(target, "/"), POSIX), exists}
+	}
+	return resolution{new(Frame).Read([]byte(target)), exists}
+}
+
+// isAbsent reports whether an error says that no call can open a path either.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) ||
+		errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG)
+}
+
+// isLink reports whether a file is a symbolic link or a junction of Windows, which is irregular.
+func isLink(mode fs.FileMode) bool { return mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 }
+
+// native returns the path as this machine's system calls take it.
+func (p Path) native() string { return filepath.FromSlash(p.String()) }
+
+// ReadInShell is Read for a word of a shell line, which goes to the system as it is. There
+// a backslash is only a character, and ".." leads to the folder above. With links, ".."
+// first follows a symbolic link, as the system does.
+func (f *Frame) ReadInShell(text string, links *Resolver) Path {
+	p := f.Read([]byte(text))
+	if p.Kind != Unreadable || p.Fault != DotDot && p.Fault != Backslash || len(text) > maxPathBytes {
+		return p
+	}
+	at, rest := f.splitBase(text)
+	if at.Fault == Backslash {
+		at = f.Root
+	}
+	if at.Kind != POSIX {
+		return p
+	}
+	for segment := range strings.SplitSeq(rest, "/") {
+		switch {
+		case segment == "" || segment == ".":
+		case segment != "..":
+			at = at.Child(segment)
+		case links != nil && links.IsLink(at):
+			at = links.Resolve(at).Parent()
+		default:
+			at = at.Parent()
+		}
+		if at.Kind == Unreadable {
+			return Bad(text, BadLink)
+		}
+	}
+	return at
 }
 
 // isNative reports whether p is of the kind that this machine's paths are.
@@ -41,9 +154,9 @@ func (p Path) isNative() bool {
 
 // Real returns the frame with the real names of its root and home. That is f itself
 // unless a symbolic link leads to one of them.
-func (f *Frame) Real() *Frame {
+func (f *Frame) Real(links *Resolver) *Frame {
 	realName := func(p Path) Path {
-		if target, differs := Resolve(p); differs && target.Kind != Unreadable {
+		if target := links.Resolve(p); target.Kind != Unreadable {
 			return target
 		}
 		return p
@@ -73,8 +186,6 @@ func (p Path) Rebase(from, to Path) Path {
 // symbolic link. After a link, ".." leads one way for a program that cleans the path and
 // another for one that does not, so it stays unreadable.
 func (f *Frame) ReadOnDisk(raw []byte) Path {
-	// No system opens a longer path, and walking one would be slow.
-	const maxPathBytes = 4096
 	asWritten := f.Read(raw)
 	if asWritten.Kind != Unreadable || asWritten.Fault != DotDot || len(raw) > maxPathBytes {
 		return asWritten
@@ -102,9 +213,9 @@ func (f *Frame) isNoLink(p Path) bool {
 	if !p.isNative() {
 		return false
 	}
-	info, err := os.Lstat(filepath.FromSlash(p.String()))
+	info, err := os.Lstat(p.native())
 	if errors.Is(err, fs.ErrNotExist) && p.In(f.Root) {
-		info, err = os.Stat(filepath.FromSlash(f.Root.String()))
+		info, err = os.Stat(f.Root.native())
 	}
 	return err == nil && info.Mode().Type() == fs.ModeDir
 }
@@ -112,7 +223,7 @@ func (f *Frame) isNoLink(p Path) bool {
 // followSymlinks resolves an absolute path one segment at a time. Unlike
 // filepath.EvalSymlinks, it accepts a path whose end does not exist yet, because
 // a call may be about to create it.
-func followSymlinks(path string) (string, error) {
+func followSymlinks(path string) (resolved string, exists bool, err error) {
 	const separator = string(filepath.Separator)
 	resolved, remaining := splitTop(path)
 	followed := 0
@@ -121,28 +232,28 @@ func followSymlinks(path string) (string, error) {
 		name, remaining, _ = strings.Cut(remaining, separator)
 		next, info, err := lookUp(resolved, name)
 		switch {
-		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG):
-			return filepath.Join(next, remaining), nil
+		case isAbsent(err):
+			return filepath.Join(next, remaining), false, nil
 		case err != nil:
-			return "", err
-		case info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0: // a Windows junction is irregular
+			return "", false, err
+		case !isLink(info.Mode()):
 			resolved = next
 			continue
 		}
 		followed++
 		if followed > maxSymlinks {
-			return "", syscall.ELOOP
+			return "", false, syscall.ELOOP
 		}
 		target, err := os.Readlink(next)
 		if err != nil {
-			return "", err
+			return "", false, err
 		}
 		if filepath.IsAbs(target) {
 			resolved, target = splitTop(target)
 		}
 		remaining = target + separator + remaining
 	}
-	return resolved, nil
+	return resolved, true, nil
 }
 
 // splitTop splits an absolute path into "/" or its drive, and the rest.
@@ -174,19 +285,4 @@ func lookUp(dir, name string) (string, fs.FileInfo, error) {
 // Unicode normalization. In ASCII, only "K", ";" and "`" have such a twin.
 func mayHaveOtherForms(name string) bool {
 	return !isASCII(name) || strings.ContainsAny(name, "K;`")
-}
-
-// RealDirs returns where dirs lead, for those that symbolic links lead elsewhere.
-func RealDirs(dirs []Dir, f *Frame) (targets []Dir) {
-	for _, d := range dirs {
-		base := f.Base(d.Anchor)
-		p, differs := Resolve(Path{Clean: base.Clean + d.Clean, Kind: base.Kind})
-		if !differs || p.Kind == Unreadable {
-			continue
-		}
-		if target, err := ParseDir(p.String()); err == nil {
-			targets = append(targets, target)
-		}
-	}
-	return targets
 }

@@ -89,10 +89,22 @@ func (w *walker) arithmeticWord(node *syntax.Word) {
 // withoutSubstitution calls walk with no variable known. A counter is set many times,
 // and taking it as known would only make the whole line be walked again.
 func (w *walker) withoutSubstitution(walk func()) {
-	distrusted := w.distrustVariables
-	w.distrustVariables = true
+	distrusted := w.distrustAll
+	w.distrustAll = true
 	walk()
-	w.distrustVariables = distrusted
+	w.distrustAll = distrusted
+}
+
+// notePrintedNumber records whether a substitution that was just walked gives a number.
+func (w *walker) notePrintedNumber(s *syntax.CmdSubst) {
+	if c := w.printer; c != nil && (c.Prints() == catalog.Number || c.Prints() == catalog.Numbers) {
+		if w.printsNumber == nil {
+			w.printsNumber = map[*syntax.CmdSubst]bool{}
+		}
+		// With a "T" in its format, date prints what arithmetic takes for a variable.
+		w.printsNumber[s] = !strings.ContainsAny(c.String(), "T_")
+		w.numberPrograms = append(w.numberPrograms, c.Name)
+	}
 }
 
 // isNumeric reports whether the parts of a word expand to a number.
@@ -106,6 +118,8 @@ func (w *walker) isNumeric(parts []syntax.WordPart) bool {
 			numeric = w.isNumeric(part.Parts)
 		case *syntax.ArithmExp:
 			numeric = true
+		case *syntax.CmdSubst:
+			numeric = w.printsNumber[part]
 		case *syntax.ParamExp:
 			whole := part.Param != nil && !part.Excl && part.Slice == nil && part.Repl == nil && part.Exp == nil
 			numeric = whole && (part.Length || w.isNumericVariable(part.Param.Value))
@@ -140,6 +154,9 @@ func (w *walker) isNumericVariable(name string) bool {
 
 // checkNumbers makes sure that the variables in arithmetic only ever hold numbers.
 func (w *walker) checkNumbers() {
+	if i := slices.IndexFunc(w.numberPrograms, func(name string) bool { return w.definesFunction[name] }); i >= 0 {
+		w.unreadable(w.numberPrograms[i], whyNotANumber)
+	}
 	if len(w.usedAsNumber) == 0 {
 		return
 	}

@@ -1,63 +1,68 @@
 package shell
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/grantbook/grantbook/internal/call/argv"
+	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
-// maxAlternatives is the most words that a brace expansion is followed into.
-const maxAlternatives = 64
-
-var (
-	// innermostList finds a brace expansion such as {a,b} that has none inside it.
-	innermostList = regexp.MustCompile(`\{([^{}]*,[^{}]*)\}`)
-	// sequence finds a brace expansion such as {1..9} or {a..f}.
-	sequence = regexp.MustCompile(`\{[-\w]+\.\.[-\w.]+\}`)
+// A brace expansion is followed only within these limits.
+const (
+	maxBraces       = 16
+	maxAlternatives = 64
 )
 
-// expandBraces returns the words that a brace expansion turns a word into. A
-// sequence becomes a glob. Braces that cannot be followed give one unknown word.
-func expandBraces(w argv.Word) []argv.Word {
-	unknown := w
-	unknown.Expanded, unknown.Splits = true, true
-	var words []argv.Word
-	for todo := []string{sequence.ReplaceAllString(w.Text, "?*")}; len(todo) > 0; todo = todo[1:] {
-		text := todo[0]
-		match := innermostList.FindStringSubmatchIndex(text)
-		if match == nil && (text == "" || strings.ContainsAny(text, "{}")) {
-			return []argv.Word{unknown}
-		}
-		if match == nil {
-			words = append(words, globWord(text))
-			continue
-		}
-		choices := strings.Split(text[match[2]:match[3]], ",")
-		if len(words)+len(todo)+len(choices) > maxAlternatives {
-			return []argv.Word{unknown}
-		}
-		for _, choice := range choices {
-			todo = append(todo, text[:match[0]]+choice+text[match[1]:])
-		}
+// expandBraces returns the words that braces such as {a,b} and {1..3} turn a word into. It
+// reports false if they cannot be followed. text is the word as it is written.
+func expandBraces(node *syntax.Word, text string) (words []*syntax.Word, ok bool) {
+	if strings.Count(text, "{") > maxBraces || hasVariableBeforeBrace(node) {
+		return nil, false
 	}
-	return words
+	split := &syntax.Word{Parts: slices.Clone(node.Parts)}
+	syntax.SplitBraces(split)
+	for word, err := range expand.BracesSeq(nil, split) {
+		// A range of letters such as {Z..a} has a backslash and a backquote, which Bash then obeys.
+		if err != nil || len(words) == maxAlternatives || slices.ContainsFunc(word.Parts, isLoneBackslash) {
+			return nil, false
+		}
+		words = append(words, word)
+	}
+	return words, true
 }
 
-// globWord returns text as a word in which glob characters are special.
-func globWord(text string) argv.Word {
-	word := argv.Literal(text)
-	if at := strings.IndexAny(text, "*?["); at >= 0 {
-		word.Plain, word.Glob = at, true
+// hasVariableBeforeBrace finds $a{b,c}, which Bash turns into the variables $ab and $ac.
+func hasVariableBeforeBrace(node *syntax.Word) bool {
+	for i, part := range node.Parts[1:] {
+		variable, isVariable := node.Parts[i].(*syntax.ParamExp)
+		if next, isText := part.(*syntax.Lit); isVariable && variable.Short && isText && strings.IndexAny(next.Value, "{,}") == 0 {
+			return true
+		}
 	}
-	return word
+	return false
+}
+
+func isLoneBackslash(part syntax.WordPart) bool {
+	text, isText := part.(*syntax.Lit)
+	return isText && text.Value == `\`
 }
 
 // Pattern returns the words that a tool's own glob, such as "src/*.{go,md}", stands for.
 func Pattern(text string) []argv.Word {
-	at := strings.IndexAny(text, "*?[{")
-	if at < 0 {
-		return []argv.Word{argv.Literal(text)}
+	alternatives, ok := expandBraces(&syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: text}}}, text)
+	if !ok {
+		return []argv.Word{{Text: text, Plain: strings.IndexAny(text, "*?[{"), Expanded: true}}
 	}
-	return expandBraces(argv.Word{Text: text, Plain: at, Glob: true})
+	words := make([]argv.Word, len(alternatives))
+	for i, alternative := range alternatives {
+		words[i] = argv.Literal(alternative.Lit())
+		if paths.HasGlob(words[i].Text) {
+			words[i] = argv.GlobWord(words[i].Text)
+		}
+	}
+	return words
 }

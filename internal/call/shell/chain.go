@@ -10,9 +10,9 @@ import (
 
 // chain walks statements that are joined by &&, || and pipes.
 //
-// This is the only construct in which a cd is followed. After a leading
-// "cd DIR &&", a statement runs only if the cd succeeded, so it surely runs in
-// DIR. That ends at the first other operator, and at the end of the chain.
+// This is the only construct in which a cd is followed. After "cd DIR &&", a statement
+// runs only if the cd succeeded, so it surely runs in DIR. That ends at the first other
+// operator, and at the end of the chain.
 func (w *walker) chain(cmd *syntax.BinaryCmd) {
 	first, rest := flatten(cmd)
 	dirBefore, outerInput := w.dir, w.input
@@ -24,28 +24,32 @@ func (w *walker) chain(cmd *syntax.BinaryCmd) {
 	}
 	surelyDefined := len(w.defined)
 
-	target, isCd := w.cdTarget(first)
-	followsCd := isCd && rest[0].Op == syntax.AndStmt
-	if followsCd {
-		w.dir = &workDir{parent: dirBefore, target: target}
-	}
+	// previous is the statement before the next operator, if it surely ran when that operator is "&&".
+	previous, followedCds := first, 0
 	for i, next := range rest {
-		if followsCd && next.Op != syntax.AndStmt {
+		if target, isCd := w.cdTarget(previous); isCd && next.Op == syntax.AndStmt && followedCds < manyDirs {
+			w.dir = &workDir{parent: dirBefore, target: target}
+			followedCds++
+		} else if followedCds > 0 && next.Op != syntax.AndStmt {
 			w.dir = unknownDir
 		}
 		if isPipe(next) {
-			w.input = argv.Input{Source: argv.Stream}
+			w.input = argv.Input{Source: argv.Stream, Names: w.listedNames()}
 		}
 		// A statement can count on the variables of the one before only within a run of "&&".
 		continuesRun := next.Op == syntax.AndStmt && (i == 0 || rest[i-1].Op == syntax.AndStmt)
 		if !continuesRun {
 			w.defined = w.defined[:surelyDefined]
 		}
+		previous, dirBefore = nil, w.dir
+		if next.Op == syntax.AndStmt {
+			previous = next.Y
+		}
 		w.stmt(next.Y)
 		w.input = outerInput
 	}
 	w.defined = w.defined[:surelyDefined]
-	if followsCd {
+	if followedCds > 0 {
 		w.dir = unknownDir
 	}
 }

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"sync"
-
 	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/hosts"
 	"github.com/grantbook/grantbook/internal/call/paths"
@@ -34,8 +32,14 @@ type Command struct {
 	// Line is the line that the command is part of.
 	Line *Line
 
-	// Touches are the files of a command that only reads or edits.
+	// Touches are the files that it is known to read or change.
 	Touches []Touch
+	// Names are all the paths that it may name, as a deny reads them: its directory, its
+	// files, its words, and the paths inside its words. A file that cannot be named at all
+	// is an unreadable one.
+	Names []paths.Path
+	// URLs are those among its words.
+	URLs []hosts.URL
 	// DeletesBelow marks a Redirect that stands for what find -delete removes from a folder.
 	DeletesBelow bool
 
@@ -43,15 +47,13 @@ type Command struct {
 	Origin Origin
 	// Launched says that a launcher starts it, so it needs no allow of its own.
 	Launched bool
+	// Remote says that it runs in a container, so that its files are not this machine's.
+	Remote bool
 
 	inputFiles   []argv.Word  // the files redirected to its input
 	dir          *workDir     // where it surely runs
 	shellDir     *workDir     // where the shell is, if an option moves the command
 	possibleDirs []paths.Path // everywhere that it may run
-
-	namesOnce sync.Once
-	names     []paths.Path // the result of Names
-	urls      []hosts.URL  // the result of URLs
 }
 
 // Origin says which command's option another command derives from.
@@ -72,5 +74,7 @@ type Line struct {
 	// every word against each of them, so Names may be incomplete.
 	TooManyDirs bool
 
-	frame *paths.Frame
+	frame    *paths.Frame
+	links    *paths.Resolver // nil unless the disk is read, and once the line has been
+	usesDisk bool
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -40,9 +41,11 @@ var (
 
 // directories is the part of a walker's state that follows cd.
 type directories struct {
-	startDir *workDir   // where the line starts
-	dir      *workDir   // where the current node runs
-	cds      []*Command // every cd, pushd and popd so far
+	startDir        *workDir   // where the line starts
+	dir             *workDir   // where the current node runs
+	cds             []*Command // every cd, pushd and popd so far
+	moves           int        // how many of those were in this shell, and not in a subshell that has ended
+	hasDeferredCode bool       // the line has a function or a trap
 	// deferredDirs are where the bodies of functions and traps start. Those run
 	// at some later time, so any later cd makes their directories unknown.
 	deferredDirs []*workDir
@@ -58,6 +61,7 @@ type directories struct {
 // directory after it is unknown, unless chain finds that it must have succeeded.
 func (w *walker) changeDir(c *Command) {
 	w.cds = append(w.cds, c)
+	w.moves++
 	target, isLiteral := literalTarget(c)
 	movesEachRound := w.inLoop && !startsAtTopOrHome(target)
 	if !isLiteral || w.movedByOption || movesEachRound {
@@ -104,18 +108,60 @@ func (w *walker) followChdirOptions(c *Command) {
 // cdTarget returns DIR if s is exactly "cd DIR", and DIR is literal. s must be
 // the statement that was walked last.
 func (w *walker) cdTarget(s *syntax.Stmt) (string, bool) {
+	if s == nil || s.Negated || w.distrustCd {
+		return "", false
+	}
 	call, ok := s.Cmd.(*syntax.CallExpr)
-	if !ok || s.Negated || w.distrustCd {
+	if !ok {
 		return "", false
 	}
 	if len(call.Assigns) > 0 || len(call.Args) != 2 || call.Args[0].Lit() != "cd" {
 		return "", false
 	}
-	target := w.cds[len(w.cds)-1].Words[1]
-	if !target.Readable() || target.Text == "" || target.Text[0] == '-' {
-		return "", false
+	cd := w.cds[len(w.cds)-1]
+	target, isLiteral := literalTarget(cd)
+	return target, isLiteral && target != "" && len(cd.Args()) == 1
+}
+
+// subshell walks statements whose cds end with them.
+func (w *walker) subshell(list []*syntax.Stmt) { w.inOwnProcess(func() { w.block(list) }) }
+
+func (w *walker) inOwnProcess(walk func()) {
+	dir, moves, inLoop := w.dir, w.moves, w.inLoop
+	w.inLoop = false
+	walk()
+	w.dir, w.moves, w.inLoop = dir, moves, inLoop
+}
+
+// certainDir returns the directory that the current node surely runs in, as far as the
+// line has been walked.
+func (w *walker) certainDir() (paths.Path, bool) {
+	var steps []*workDir
+	for dir := w.dir; dir.parent != nil && len(steps) <= maxDepth; dir = dir.parent {
+		steps = append(steps, dir)
 	}
-	return target.Text, true
+	if len(steps) > maxDepth || w.dir.isInDoubt() || len(w.start.Dirs) > 1 {
+		return paths.Path{}, false
+	}
+	at := w.line.frame.Root
+	if len(w.start.Dirs) == 1 {
+		at = w.start.Dirs[0]
+	}
+	for _, step := range slices.Backward(steps) {
+		at = w.move([]paths.Path{at}, step.target, step.byOption)[0]
+	}
+	w.usedDirs = append(w.usedDirs, w.dir)
+	return at, at.Kind == paths.POSIX
+}
+
+// isInDoubt reports whether a directory, or one that leads to it, is not certain.
+func (d *workDir) isInDoubt() bool {
+	for ; d != nil; d = d.parent {
+		if d.unknown || d == lostDir {
+			return true
+		}
+	}
+	return false
 }
 
 // loopBody walks code that may run many times, and returns the directory that
@@ -123,13 +169,13 @@ func (w *walker) cdTarget(s *syntax.Stmt) (string, bool) {
 // round starts where the last one ended.
 func (w *walker) loopBody(walk func()) *workDir {
 	bodyDir := &workDir{parent: w.dir}
-	cdsBefore := len(w.cds)
+	movesBefore := w.moves
 	w.dir = bodyDir
 	inLoop := w.inLoop
 	w.inLoop = true
 	w.nested(walk)
 	w.inLoop = inLoop
-	if len(w.cds) > cdsBefore {
+	if w.moves > movesBefore {
 		bodyDir.unknown = true
 	} else {
 		w.dir = bodyDir.parent
@@ -140,6 +186,7 @@ func (w *walker) loopBody(walk func()) *workDir {
 // deferredBody walks the body of a function or a trap, which may run many
 // times, and at any later point in the line.
 func (w *walker) deferredBody(walk func()) {
+	w.hasDeferredCode = true
 	bodyDir := w.loopBody(walk)
 	if bodyDir.unknown {
 		w.distrustCd = true

@@ -28,6 +28,7 @@ func (w *walker) expansion(part syntax.WordPart) {
 			w.checkBackquoteEnd(part)
 		}
 		w.substitution(part.Stmts)
+		w.notePrintedNumber(part)
 	case *syntax.ProcSubst:
 		w.substitution(part.Stmts)
 	case *syntax.ArithmExp:
@@ -41,10 +42,14 @@ func (w *walker) expansion(part syntax.WordPart) {
 
 // substitution walks the commands of $(…) or <(…).
 func (w *walker) substitution(list []*syntax.Stmt) {
-	inValue := w.inValue
+	inValue, secretUses := w.inValue, w.secretUses
 	w.inValue = false
-	w.block(list)
-	w.inValue = inValue
+	w.subshell(list)
+	if len(list) != 1 {
+		w.printer = nil
+	}
+	// If the commands print a secret, they are guarded themselves.
+	w.inValue, w.secretUses = inValue, secretUses
 }
 
 // parameter walks $name or ${…}.
@@ -53,6 +58,7 @@ func (w *walker) parameter(p *syntax.ParamExp) {
 		w.unsupported(p)
 		return
 	}
+	w.noteSecretUse(p)
 	if isIndirect(p) {
 		w.unreadable(w.source(p), "it expands a variable that another one names")
 	}
@@ -126,15 +132,20 @@ func (w *walker) test(expr syntax.TestExpr) {
 
 // value is word for text that may end up in a variable. Arithmetic may evaluate
 // that variable later, and would then run a substitution in a subscript.
-func (w *walker) value(node *syntax.Word) argv.Word {
+func (w *walker) value(node *syntax.Word) (word argv.Word) {
+	w.asValue(node, func() { word = w.word(node) })
+	return word
+}
+
+// asValue calls walk, which reads a word as such a value.
+func (w *walker) asValue(node *syntax.Word, walk func()) {
 	if hasCodeInSubscript(literalText(node.Parts)) {
 		w.unreadable(w.source(node), whyQuotedCode)
 	}
 	inValue := w.inValue
 	w.inValue = true
-	word := w.word(node)
+	walk()
 	w.inValue = inValue
-	return word
 }
 
 const numericTests = "-eq -ne -lt -le -gt -ge"

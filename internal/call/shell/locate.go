@@ -2,8 +2,8 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
@@ -38,13 +38,30 @@ func (w *walker) locate() {
 		if w.line.TooManyDirs {
 			c.dir, c.shellDir = lostDir, lostDir
 		}
-		c.possibleDirs = w.followOptionDirs(c.possibleDirs, c.dir)
 		c.Paths = w.resolveDir(c.dir)
 		c.Dirs = w.resolveEveryDir(c.dir)
+		switch {
+		case slices.ContainsFunc(c.Dirs, isUnreadable):
+			c.possibleDirs = w.followOptionDirs(c.possibleDirs, c.dir)
+		case c.shellDir != c.dir && c.shellDir != nil:
+			// Words before the option, and redirects, start from where the shell is.
+			c.possibleDirs = slices.Concat(c.Dirs, c.possibleDirs)
+		default:
+			c.possibleDirs = c.Dirs
+		}
 		if c.Kind == Redirect {
-			c.Paths = w.readStrictly(c.Words[0], c.Paths)
+			c.Paths = w.targetOf(c)
 		}
 	}
+}
+
+// targetOf returns the file of a redirect, from the directory that it surely runs in.
+func (w *walker) targetOf(redirect *Command) []paths.Path {
+	target := redirect.Words[0]
+	if target.Plain < len(target.Text) {
+		return []paths.Path{paths.Bad(target.Text, paths.Expanded)}
+	}
+	return w.line.readFromEach(redirect.Paths, target.Text)
 }
 
 // followCdsStrictly returns every directory that the line may be in, or an unreadable
@@ -56,7 +73,11 @@ func (w *walker) followCdsStrictly() []paths.Path {
 	dirs := slices.Clip(w.startDir.paths)
 	for _, cd := range w.cds {
 		target, _ := literalTarget(cd)
-		for _, dir := range w.readStrictly(argv.Literal(target), dirs) {
+		from := w.resolveDir(cd.dir)
+		if from[0].Kind == paths.Unreadable {
+			from = dirs
+		}
+		for _, dir := range w.move(from, target, false) {
 			if dir.Kind == paths.Unreadable || isTooLong(dir) || len(dirs) == manyDirs {
 				return lostDir.paths
 			}
@@ -78,10 +99,7 @@ func (w *walker) resolveEveryDir(dir *workDir) []paths.Path {
 		return sure
 	}
 	if dir.everyPath == nil {
-		dir.everyPath = w.resolveEveryDir(dir.parent)
-		if dir.target != "" {
-			dir.everyPath = w.readStrictly(argv.Literal(dir.target), dir.everyPath)
-		}
+		dir.everyPath = w.move(w.resolveEveryDir(dir.parent), dir.target, dir.byOption)
 		if isTooLong(dir.everyPath[0]) {
 			dir.everyPath = lostDir.paths
 		}
@@ -91,7 +109,7 @@ func (w *walker) resolveEveryDir(dir *workDir) []paths.Path {
 
 // resolveStartDir sets the paths of the directory that the line starts in.
 func (w *walker) resolveStartDir() {
-	dirs := w.startDirs
+	dirs := w.start.Dirs
 	if len(dirs) == 0 {
 		dirs = []paths.Path{w.line.frame.Root}
 	}
@@ -101,6 +119,8 @@ func (w *walker) resolveStartDir() {
 	}
 	w.startDir.paths = dirs
 }
+
+func isUnreadable(p paths.Path) bool { return p.Kind == paths.Unreadable }
 
 func isTooLong(dir paths.Path) bool { return len(dir.Clean) > maxDirBytes }
 
@@ -118,25 +138,46 @@ func (w *walker) resolveDir(dir *workDir) []paths.Path {
 	if dir.paths != nil {
 		return dir.paths
 	}
-	dir.paths = w.resolveDir(dir.parent)
-	if dir.target != "" {
-		dir.paths = w.readStrictly(argv.Literal(dir.target), dir.paths)
-		if isTooLong(dir.paths[0]) {
-			dir.paths = unknownDir.paths
-		}
+	dir.paths = w.move(w.resolveDir(dir.parent), dir.target, dir.byOption)
+	if isTooLong(dir.paths[0]) {
+		dir.paths = unknownDir.paths
 	}
 	return dir.paths
 }
 
-// readStrictly reads a word as an allow does, as a path that starts from each of dirs.
-func (w *walker) readStrictly(word argv.Word, dirs []paths.Path) []paths.Path {
-	if !word.Readable() {
-		return []paths.Path{paths.Bad(word.Text, paths.Expanded)}
+// move returns where a cd, or an option such as git's -C, leads from each of dirs.
+func (w *walker) move(dirs []paths.Path, target string, byOption bool) []paths.Path {
+	if target == "" {
+		return dirs
 	}
+	moved := w.line.readFromEach(dirs, target)
+	for i := range moved {
+		// After a symbolic link, "cd .." goes back the way it came, unless the shell is set otherwise.
+		if !byOption && strings.Contains(target, "..") && moved[i] != w.line.guess(dirs[i], target) {
+			moved[i] = lostDir.paths[0]
+		}
+	}
+	return moved
+}
+
+// readFromEach is read from each of dirs.
+func (l *Line) readFromEach(dirs []paths.Path, text string) []paths.Path {
 	resolved := make([]paths.Path, len(dirs))
 	for i, dir := range dirs {
-		frame := paths.Frame{Root: dir, Home: w.line.frame.Home}
-		resolved[i] = frame.Read([]byte(w.line.nativePath(word.Text)))
+		resolved[i] = l.read(dir, text)
 	}
 	return resolved
+}
+
+// read reads text as an allow does, as a path that starts from dir.
+func (l *Line) read(dir paths.Path, text string) paths.Path {
+	l.usesDisk = l.usesDisk || l.links != nil && strings.Contains(text, "..")
+	frame := paths.Frame{Root: dir, Home: l.frame.Home}
+	return frame.ReadInShell(l.nativePath(text), l.links)
+}
+
+// useDisk reports whether the disk may be read, and notes that the line then depends on it.
+func (w *walker) useDisk() bool {
+	w.line.usesDisk = w.line.links != nil
+	return w.line.usesDisk
 }

@@ -1,111 +1,136 @@
 package shell
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
-	"github.com/grantbook/grantbook/internal/call/hosts"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
 // A deny cannot know what a program does with its words, so it looks at every path
-// and URL that they may name. These are worked out on first use, because most
-// policies never ask.
+// that they may name. This file finds those.
 
-// Names returns the paths that the command may name: its working directory, its input
-// files, its words, and the paths inside its words. Each is read with
-// paths.Frame.Guess. Those that it removes or moves come a second time, marked as Moved.
-func (c *Command) Names() []paths.Path {
-	c.namesOnce.Do(c.findNames)
-	return c.names
-}
-
-// URLs returns the URLs among the command's words.
-func (c *Command) URLs() []hosts.URL {
-	c.namesOnce.Do(c.findNames)
-	return c.urls
-}
-
-func (c *Command) findNames() {
-	if c.Kind == Wrapper {
-		return // The command that it starts is listed too, with the same words.
+// findNames adds to a command's Names its working directory and its words. Its files are
+// there already.
+func (w *walker) findNames(c *Command) {
+	if c.Kind == Redirect {
+		return
 	}
-	if c.Kind != Redirect {
-		for _, dir := range c.Paths {
-			if dir.Kind != paths.Unreadable {
-				c.names = append(c.names, dir)
+	for _, dir := range c.Paths {
+		if dir.Kind != paths.Unreadable && dir != c.possibleDirs[0] {
+			c.Names = append(c.Names, dir)
+		}
+	}
+	c.Names = append(c.Names, c.possibleDirs[0])
+	mentions := c.Mentions()
+	c.URLs = mentions.URLs
+	for _, mention := range mentions.Paths {
+		first := len(c.Names)
+		if mention.IsSelection {
+			for _, pattern := range Pattern(mention.Text) {
+				c.Names = c.AppendNamed(c.Names, pattern)
+			}
+		} else {
+			c.Names = w.appendNamed(c.Names, c, mention.Word, w.expand(c, mention.Word))
+		}
+		if mention.IsOpened {
+			addUse(c.Names[first:], paths.Opened)
+		}
+	}
+	for _, word := range c.MayChange() {
+		first := len(c.Names)
+		c.Names = c.AppendNamed(c.Names, word)
+		addUse(c.Names[first:], paths.MaybeChanged)
+	}
+}
+
+func addUse(names []paths.Path, use paths.Use) {
+	for i := range names {
+		names[i].Use |= use
+	}
+}
+
+// globbed is what the disk says about a word that has a glob.
+type globbed struct {
+	// isComplete says that its folder exists, and that matches has all that it stands for.
+	isComplete bool
+	isTooLarge bool
+	matches    []paths.Match
+}
+
+type globKey struct {
+	dir    paths.Path
+	glob   string
+	search paths.Search
+}
+
+// expand looks for the files that a word matches from each directory that c may run in.
+func (w *walker) expand(c *Command, word argv.Word) globbed {
+	dir, glob := word.GlobInFolder()
+	if glob == "" || paths.MayLeaveItsDirectory(glob) || !w.useDisk() {
+		return globbed{}
+	}
+	all := globbed{isComplete: true}
+	for _, from := range c.startsOf(dir) {
+		key := globKey{c.Line.read(from, dir), glob, word.Search}
+		found, isCached := w.globs[key]
+		if !isCached {
+			matches, err := w.expander.Expand(key.dir, glob, word.Search)
+			found = globbed{isComplete: err == nil, isTooLarge: errors.Is(err, paths.ErrTooLarge), matches: matches}
+			w.globs[key] = found
+		}
+		// A glob that a line repeats must not multiply the paths to compare.
+		const maxUsedMatches = 20_000
+		w.usedMatches += len(found.matches)
+		if found.isTooLarge || w.usedMatches > maxUsedMatches {
+			return globbed{isTooLarge: true}
+		}
+		all.isComplete, all.matches = all.isComplete && found.isComplete, append(all.matches, found.matches...)
+	}
+	return all
+}
+
+// appendNamed is AppendNamed with the help of the disk.
+func (w *walker) appendNamed(names []paths.Path, c *Command, word argv.Word, found globbed) []paths.Path {
+	dir, glob := word.GlobInFolder()
+	if strings.Contains(dir, "..") && w.useDisk() {
+		// After a symbolic link, ".." leads elsewhere than the text suggests.
+		for _, from := range c.startsOf(dir) {
+			if p := c.Line.read(from, dir); p.Kind != paths.Unreadable {
+				names = append(names, p)
 			}
 		}
-		c.names = append(c.names, c.possibleDirs[0])
 	}
-	mentions := c.Mentions()
-	c.urls = mentions.URLs
-	for _, word := range append(mentions.Paths, c.inputFiles...) {
-		c.names = c.AppendNamed(c.names, word)
-	}
-	for _, f := range c.Files {
-		if f.Removed {
-			c.names = c.appendFile(c.names, f)
+	for _, match := range found.matches {
+		if word.Search != paths.ShellGlob || word.Tail != "" && !word.Glob {
+			match.Use |= paths.Uncertain // The search has tests of its own, and a number is only one number.
 		}
+		names = append(names, match.Path)
 	}
+	switch {
+	case !found.isComplete:
+		return c.AppendNamed(names, word)
+	case !word.Glob: // The file that has the number may be new.
+		return c.AppendNamed(names, argv.Literal(dir+glob))
+	}
+	return c.appendPaths(names, dir, false)
 }
 
-// appendFile is AppendNamed for a file, and marks what is removed with all below it.
-func (c *Command) appendFile(names []paths.Path, f argv.File) []paths.Path {
-	first := len(names)
-	names = c.AppendNamed(names, f.Word)
-	// Removing all that is in a directory counts as removing the directory. Any other
-	// glob leaves some of it, and removes only what it spells.
-	_, rest := f.Split()
-	for i := first; i < len(names) && f.Removed; i++ {
-		names[i].Moved = rest == "" || f.IsEverything() || names[i].Glob
-	}
-	return names
-}
-
-// Removed returns the paths that a word would name if the command removed it. Those
-// that would go with all below them are marked as Moved.
-func (c *Command) Removed(word argv.Word) []paths.Path {
-	return c.appendFile(nil, argv.File{Word: word, Removed: true})
-}
-
-// Changed returns the paths that the command is known to write or remove, as a deny
-// reads them. maybe holds those that it writes only if its destination is a folder, or if
-// a word is a file and not a branch.
-func (c *Command) Changed() (sure, maybe []paths.Path) {
-	for _, f := range c.Files {
-		if f.Effect == catalog.Edits {
-			sure = c.appendFile(sure, f)
-		}
-	}
-	others, areSure := c.AlsoChanges()
-	for _, f := range others {
-		maybe = c.appendFile(maybe, f)
-	}
-	if areSure {
-		return append(sure, maybe...), nil
-	}
-	return sure, maybe
-}
-
-// wordsAndInputFiles returns every word of the command that may name a path.
-func (c *Command) wordsAndInputFiles() []argv.Word {
-	return append(slices.Clip(c.Words), c.inputFiles...)
-}
-
-// AppendNamed appends the paths that one of the command's words may name. A relative
-// word names one path for each directory that the command may run in.
+// AppendNamed appends the paths that one of the command's words may name, from its text
+// alone. A relative word names one path for each directory that the command may run in.
 func (c *Command) AppendNamed(names []paths.Path, word argv.Word) []paths.Path {
 	dir, rest := word.Split()
 	names = c.appendPaths(names, dir, false)
+	_, glob := word.GlobInFolder()
 	switch {
 	case rest == "":
-	case expandsOnlyAsGlob(word, rest):
-		names = c.appendPaths(names, word.Text, true)
-		if strings.Contains(rest, "**/") { // In zsh, this may also stand for no directory.
-			names = c.appendPaths(names, dir+strings.ReplaceAll(rest, "**/", ""), true)
+	case glob != "":
+		names = c.appendPaths(names, dir+glob, true)
+		if strings.Contains(glob, "**/") { // This may also stand for no directory.
+			names = c.appendPaths(names, dir+strings.ReplaceAll(glob, "**/", ""), true)
 		}
 	default:
 		// The end of a word tells a file's name even if its start is unknown.
@@ -117,37 +142,49 @@ func (c *Command) AppendNamed(names []paths.Path, word argv.Word) []paths.Path {
 	return names
 }
 
-// expandsOnlyAsGlob reports whether the rest of a word, after its known directory, has
-// no variable, substitution or braces.
-func expandsOnlyAsGlob(word argv.Word, rest string) bool {
-	return !word.Expanded || word.Glob && !strings.ContainsAny(rest, "$`{")
-}
-
 func (c *Command) appendPaths(names []paths.Path, text string, isGlob bool) []paths.Path {
-	isAbsolute := startsAtTopOrHome(text)
-	for _, dir := range c.possibleDirs {
-		p := c.Line.readGenerously(dir, text)
+	for _, dir := range c.startsOf(text) {
+		p := c.Line.guess(dir, text)
 		p.Glob = isGlob && p.Kind != paths.Unreadable
 		names = append(names, p)
-		if isAbsolute {
-			break
-		}
 	}
 	return names
 }
 
-// Naming returns c's words as LooseWords, whose Names are the given paths.
-func (c *Command) Naming(names []paths.Path) *Command {
-	loose := &Command{Command: &argv.Command{Words: c.Words, Effect: c.Effect}, Kind: LooseWords, Line: c.Line}
-	loose.namesOnce.Do(func() { loose.names = names })
-	return loose
+// startsOf returns the directories that a path may be measured from.
+func (c *Command) startsOf(path string) []paths.Path {
+	if startsAtTopOrHome(path) {
+		return c.possibleDirs[:1]
+	}
+	return c.possibleDirs
+}
+
+// Removed returns the paths that a word would name if the command removed it. Those
+// that would go with all below them are marked as Moved.
+func (c *Command) Removed(word argv.Word) []paths.Path {
+	names := c.AppendNamed(nil, word)
+	c.markRemoved(names, word)
+	return names
+}
+
+// markRemoved marks the paths of a word that go with all below them. Removing all that is
+// in a directory counts as removing the directory. Any other glob removes only what it matches.
+func (c *Command) markRemoved(names []paths.Path, word argv.Word) {
+	dir, rest := word.Split()
+	var kept []paths.Path
+	if rest != "" && !word.IsEverything() {
+		kept = c.appendPaths(nil, dir, false)
+	}
+	for i := range names {
+		names[i].Moved = names[i].Kind != paths.Unplaced && !slices.Contains(kept, names[i])
+	}
 }
 
 // Nothing returns a Command of no words, to stand for a line that runs no program.
 func (l *Line) Nothing() *Command {
-	empty := &Command{Command: &argv.Command{Effect: catalog.Reads}, Line: l}
+	effect := catalog.Reads
 	if len(l.Env) > 0 || slices.ContainsFunc(l.Commands, func(c *Command) bool { return len(c.inputFiles) > 0 }) {
-		empty.Effect = catalog.Runs
+		effect = catalog.Runs
 	}
-	return empty.Naming(nil)
+	return &Command{Command: &argv.Command{Effect: effect}, Kind: LooseWords, Line: l}
 }

@@ -22,14 +22,14 @@ func (w *walker) followOptionDirs(dirs []paths.Path, dir *workDir) []paths.Path 
 	moved := slices.Clone(dirs)
 	for i := range moved {
 		for _, target := range slices.Backward(targets) {
-			moved[i] = w.line.readGenerously(moved[i], target)
+			moved[i] = w.line.guess(moved[i], target)
 		}
 	}
 	return append(moved, dirs...)
 }
 
-// readGenerously reads text as a deny does, as a path that starts from dir.
-func (l *Line) readGenerously(dir paths.Path, text string) paths.Path {
+// guess reads text as a deny does, as a path that starts from dir.
+func (l *Line) guess(dir paths.Path, text string) paths.Path {
 	frame := paths.Frame{Root: dir, Home: l.frame.Home}
 	return frame.Guess(l.nativePath(text))
 }
@@ -75,7 +75,7 @@ func (w *walker) followCdsGenerously(dirs []paths.Path) []paths.Path {
 			continue
 		}
 		for _, from := range cd.possibleDirs {
-			dir := w.line.readGenerously(from, target)
+			dir := w.line.guess(from, target)
 			if !seen[dir] {
 				seen[dir] = true
 				dirs = append(dirs, dir)
@@ -113,7 +113,7 @@ func (w *walker) namesAreTooLarge(dirs []paths.Path) bool {
 		if c.possibleDirs != nil || c.Kind == Wrapper {
 			continue
 		}
-		for _, word := range c.wordsAndInputFiles() {
+		for _, word := range slices.Concat(c.Words, c.inputFiles) {
 			words++
 			wordBytes += int64(word.Plain)
 		}

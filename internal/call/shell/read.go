@@ -24,6 +24,11 @@ type Start struct {
 	// Dirs are the call's path arguments, any of which may be the working
 	// directory. If there are none, the line starts in the Frame's root.
 	Dirs []paths.Path
+	// Links is nil if the paths are not on this machine. Otherwise globs and ".." are
+	// looked up on the disk.
+	Links *paths.Resolver
+	// TempDir is the value of TMPDIR, if that is known to be set.
+	TempDir string
 	// IsPOSIX says that the line is for sh, which may lack Bash's extensions.
 	IsPOSIX bool
 }
@@ -33,16 +38,20 @@ func ReadArgv(words []argv.Word, at Start) *Line {
 	return read(at, func(w *walker) { w.run(argv.Read(slices.Clone(words), argv.Input{}), nil) })
 }
 
-// read walks once, and again if it took a variable as known that turned out not to be.
+// read walks a line. If it took something as known that turns out not to be, it walks
+// again: first without those variables, and then with nothing known.
 func read(at Start, walk func(*walker)) *Line {
-	w := newWalker(at)
-	walk(w)
-	if !w.substitutionsHold() {
-		w = newWalker(at)
-		w.distrustVariables = true
+	var next assumptions
+	for {
+		w := newWalker(at)
+		w.assumptions = next
 		walk(w)
+		wrong, restHolds := w.wrongAssumptions()
+		if next.distrustAll || restHolds && len(wrong) == 0 {
+			return w.finish()
+		}
+		next = assumptions{distrusted: wrong, distrustAll: !restHolds || next.distrusted != nil}
 	}
-	return w.finish()
 }
 
 // Opaque returns a line that is one unreadable command, for text that is not

@@ -24,9 +24,10 @@ type recentLine struct {
 
 // A recentKey is all that a Line depends on, for a Start that has no Dirs.
 type recentKey struct {
-	text    string
-	frame   paths.Frame
-	isPOSIX bool
+	text            string
+	frame           paths.Frame
+	isPOSIX, onDisk bool
+	tempDir         string
 }
 
 // ReadLine reads a line in Bash syntax. The Line may be shared, so it must not be changed.
@@ -35,12 +36,14 @@ func ReadLine(text string, at Start) *Line {
 	if len(at.Dirs) > 0 || len(text) > maxRecentBytes {
 		return read(at, walk)
 	}
-	key := recentKey{text, *at.Frame, at.IsPOSIX}
+	key := recentKey{text, *at.Frame, at.IsPOSIX, at.Links != nil, at.TempDir}
 	slot := &recentLines[maphash.String(recentSeed, text)%uint64(len(recentLines))]
 	if recent := slot.Load(); recent != nil && recent.key == key {
 		return recent.line
 	}
 	line := read(at, walk)
-	slot.Store(&recentLine{key, line})
+	if !line.usesDisk {
+		slot.Store(&recentLine{key, line})
+	}
 	return line
 }

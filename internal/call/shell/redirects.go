@@ -41,13 +41,19 @@ func (w *walker) redirects(list []*syntax.Redirect) (inputFiles, outputFiles []a
 	return inputFiles, outputFiles
 }
 
+// changesOutput reports whether a redirect may add to a statement's output, or take it away.
+func changesOutput(r *syntax.Redirect) bool {
+	dropsErrors := r.N != nil && r.N.Value == "2" && r.Word.Lit() == "/dev/null"
+	return r.Op != syntax.RdrIn && !dropsErrors
+}
+
 // hereDocument walks the body of a here-document, and returns its text.
 func (w *walker) hereDocument(r *syntax.Redirect, delimiter argv.Word) *argv.Word {
 	if r.Hdoc == nil {
 		return new(argv.Literal(""))
 	}
 	var text strings.Builder
-	isLiteral := true
+	isLiteral, secretsBefore := true, w.secretUses
 	for _, part := range r.Hdoc.Parts {
 		if lit, ok := part.(*syntax.Lit); ok {
 			text.WriteString(lit.Value)
@@ -62,7 +68,9 @@ func (w *walker) hereDocument(r *syntax.Redirect, delimiter argv.Word) *argv.Wor
 		isLiteral = isLiteral && !strings.Contains(text.String(), `\`)
 	}
 	if !isLiteral {
-		return new(argv.Unknown(w.source(r.Hdoc)))
+		document := argv.Unknown(w.source(r.Hdoc))
+		document.HasSecret = w.secretUses > secretsBefore
+		return &document
 	}
 	return new(argv.Literal(text.String()))
 }

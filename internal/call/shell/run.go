@@ -18,6 +18,7 @@ func (w *walker) run(facts *argv.Command, inputFiles []argv.Word) {
 	w.followChdirOptions(c)
 	w.recordAssignmentsOf(facts)
 	w.builtin(c)
+	w.noteLineRead(c)
 	if c.IsWrapper {
 		c.Kind = Wrapper
 		w.addSharedInputs(inputFiles)
@@ -73,6 +74,7 @@ func (w *walker) noteCaller(c *Command, step *argv.Step) {
 	if step.Launched && !w.launched {
 		w.launched, w.launcher = true, c
 	}
+	w.remote = w.remote || step.Remote
 	if !step.SharesWords {
 		w.launcher = nil
 	}
@@ -85,7 +87,7 @@ func (w *walker) childScript(script *argv.Script) {
 		w.add(LooseWords, &argv.Command{Words: script.Args, Effect: catalog.Runs})
 	}
 	defined := w.defined
-	w.defined, w.isPOSIX = nil, script.IsPOSIX
-	w.script(script.Text)
+	w.defined, w.isPOSIX, w.inChildShell = nil, script.IsPOSIX, true
+	w.inOwnProcess(func() { w.script(script.Text) })
 	w.defined = defined
 }

@@ -72,7 +72,7 @@ func TestCommandsOfALine(t *testing.T) {
 		"command -v a":                    {"run: command -v a"},
 		"sudo -nu root a":                 {"run: sudo -nu root a", "run: a"},
 		"xargs a":                         {"run: xargs a", "run: a …"},
-		"find . -exec a {} +":             {"run: find . -exec a {} +", "run: a {}"},
+		"find . -exec a {} +":             {"run: find . -exec a {} +", "run: a ./**/*"},
 		"bash -lc 'a; b' name":            {"wrapper: bash -lc 'a; b' name", "mention: name", "run: a", "run: b"},
 		"eval a 1":                        {"wrapper: eval a 1", "run: a 1"},
 		"trap a EXIT":                     {"run: trap a EXIT", "run: a"},
@@ -128,7 +128,7 @@ func TestWords(t *testing.T) {
 		`'~'/a`:        argv.Literal("./~/a"),
 		`src/*.go`:     {Text: "src/*.go", Plain: 4, Glob: true},
 		`a[bc]`:        {Text: "a[bc]", Plain: 1, Glob: true},
-		`a{1..3}`:      {Text: "a?*", Plain: 1, Glob: true},
+		`a{1..3}`:      argv.Literal("a1"),
 		`"a/$x"`:       {Text: "a/$x", Plain: 2, Expanded: true},
 		`$HOME/a`:      {Text: "~/a", Plain: 3, Expanded: true},
 		`~other`:       {Text: "~other", Plain: 6, Expanded: true},
@@ -167,7 +167,7 @@ func TestWorkingDirectories(t *testing.T) {
 		"cd sub && a || b":         "/w /w/sub ?",
 		"cd sub && a; b >/out":     "/w /w/sub ? /out",
 		"cd sub; a":                "/w ?",
-		"cd .. && a":               "/w ?",
+		"cd .. && a":               "/w /",
 		"cd $x && a":               "/w ?",
 		"while a; do b; done; c":   "/w /w /w",
 		"while a; do cd sub; done": "? ?",
@@ -189,11 +189,11 @@ func TestNames(t *testing.T) {
 		"/bin/a ../b ~/c <d":  "/w /bin/a /b /home/u/c /w/d",
 		"/bin/a --out=/b c/*": "/w /bin/a /w/--out=/b /b /w/c /w/c/*",
 		"cd /x; /bin/a b":     "/w /bin/a /w/b /x/b",
-		"/bin/mv a b":         "/w /bin/mv /w/a /w/b /w/a!",
+		"/bin/mv a b":         "/w /bin/mv /w/a /w/b /w/a! /w/b/a!",
 		"/bin/rm a/* b/*.o":   "/w /bin/rm /w/a /w/b /w/a! /w/a/* /w/a/*! /w/b/*.o /w/b/*.o!",
 		"a >../b":             "/b",
 	} {
-		Same(t, line, sortedWords(showPaths(last(line).Names())), sortedWords(want))
+		Same(t, line, sortedWords(showPaths(last(line).Names)), sortedWords(want))
 	}
 }
 

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"slices"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/grantbook/grantbook/internal/call/argv"
@@ -33,6 +35,12 @@ func (w *walker) stmt(s *syntax.Stmt) {
 	} else {
 		w.addSharedInputs(inputFiles)
 		w.compoundCommand(s.Cmd)
+		if pipeline, ok := s.Cmd.(*syntax.BinaryCmd); !ok || !isPipe(pipeline) {
+			w.printer = nil
+		}
+	}
+	if s.Background || slices.ContainsFunc(s.Redirs, changesOutput) {
+		w.printer = nil
 	}
 	for _, target := range outputFiles {
 		redirect := w.addRedirect(argv.File{Word: target, Effect: catalog.Edits})
@@ -45,13 +53,21 @@ func (w *walker) stmt(s *syntax.Stmt) {
 // it, which go into the program's environment.
 func (w *walker) simpleCommand(call *syntax.CallExpr, inputFiles []argv.Word) {
 	for _, a := range call.Assigns {
-		w.assign(a, true)
+		// "IFS= read" only keeps the spaces around the line that it reads.
+		if w.source(a) != "IFS=" || call.Args[0].Lit() != "read" {
+			w.assign(a, true)
+		}
 	}
 	words := append(make([]argv.Word, 0, len(call.Args)), w.word(call.Args[0]))
 	for _, arg := range call.Args[1:] {
 		words = w.appendWords(words, arg)
 	}
-	w.run(argv.Read(words, w.input), inputFiles)
+	facts := argv.Read(words, w.input)
+	w.run(facts, inputFiles)
+	w.printer = facts
+	if len(call.Assigns) > 0 {
+		w.printer = nil
+	}
 }
 
 // compoundCommand walks any command that is not a program with its arguments.
@@ -66,7 +82,7 @@ func (w *walker) compoundCommand(cmd syntax.Command) {
 	case *syntax.BinaryCmd:
 		w.chain(cmd)
 	case *syntax.Subshell:
-		w.block(cmd.Stmts)
+		w.subshell(cmd.Stmts)
 	case *syntax.Block:
 		w.block(cmd.Stmts)
 	case *syntax.IfClause:
@@ -88,10 +104,7 @@ func (w *walker) compoundCommand(cmd syntax.Command) {
 			w.stmts(cmd.Do)
 		})
 	case *syntax.ForClause:
-		w.conditionally(func() {
-			w.loopHead(cmd.Loop)
-			w.loopBody(func() { w.stmts(cmd.Do) })
-		})
+		w.conditionally(func() { w.forLoop(cmd) })
 	case *syntax.FuncDecl:
 		w.function(cmd)
 	case *syntax.TimeClause:
@@ -131,24 +144,4 @@ func (w *walker) function(f *syntax.FuncDecl) {
 		w.distrustCd = true
 	}
 	w.deferredBody(func() { w.stmt(f.Body) })
-}
-
-// loopHead walks what stands between "for" and "do".
-func (w *walker) loopHead(loop syntax.Loop) {
-	switch loop := loop.(type) {
-	case *syntax.WordIter:
-		name, allNumbers := loop.Name.Value, len(loop.Items) > 0
-		items := make([]argv.Word, len(loop.Items))
-		for i, item := range loop.Items {
-			items[i] = w.value(item)
-			allNumbers = allNumbers && w.isNumericValue(item)
-		}
-		w.recordAssignment(assignment{name: name, text: name, isNumber: allNumbers}, false)
-		w.define(name, loopValue(name, items))
-	case *syntax.CStyleLoop:
-		w.arithmetic(loop.Init, loop.Cond)
-		w.conditionally(func() { w.arithmetic(loop.Post) })
-	default:
-		w.unsupported(loop)
-	}
 }

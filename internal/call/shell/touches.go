@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
@@ -18,96 +19,164 @@ type Touch struct {
 	Effect catalog.Effect
 	// Folder says that Path is a folder, as far as is known.
 	Folder bool
+	// IsAbsolute says that the word names the same file from any directory.
+	IsAbsolute bool
+	// IsIncidental says that it is only where the command runs, or most likely no file.
+	IsIncidental bool
 }
 
 // maxSharedInputs bounds the files that are redirected to a block or a wrapper.
 const maxSharedInputs = 8
 
-// findTouches settles each command's effect, and resolves the files of those that only
-// read or edit.
-func (w *walker) findTouches() {
+// findPaths settles each command's effect, and sets its Touches and Names.
+func (w *walker) findPaths() {
 	// A file that is redirected to a block or a wrapper may be read by any command.
 	var shared []Touch
 	for _, c := range w.line.Commands {
 		if c.Kind == LooseWords {
-			c.Touches = w.inputTouches(c)
+			w.addInputTouches(c)
 			shared = append(shared, c.Touches...)
 		}
 	}
 	isUncertain := len(w.line.Env) > 0 || w.line.TooManyDirs || len(shared) > maxSharedInputs
 	for _, c := range w.line.Commands {
+		if c.Kind == Wrapper {
+			continue // The command that it starts is listed too, with the same words.
+		}
 		if c.Kind == Run && isUncertain {
 			c.Effect, c.ReadsService = catalog.Runs, false
 		}
-		if c.Kind != Redirect && (c.Kind != Run || c.Effect == catalog.Runs) {
-			continue
-		}
 		for _, f := range c.Files {
-			c.Touches = w.appendTouches(c.Touches, c, f, c.Dirs)
+			w.addTouches(c, f, c.dir)
 		}
-		if c.Kind == Run {
-			c.Touches = slices.Concat(c.Touches, w.inputTouches(c), shared)
+		if c.Kind != LooseWords {
+			w.addInputTouches(c)
 		}
+		if c.Kind == Run && c.Effect != catalog.Runs {
+			c.Touches = append(c.Touches, shared...)
+		}
+		w.findNames(c)
 	}
 }
 
-// inputTouches resolves the files redirected to a command, which the shell opens
+// addInputTouches adds the files redirected to a command, which the shell opens
 // wherever it is itself.
-func (w *walker) inputTouches(c *Command) []Touch {
-	var touches []Touch
+func (w *walker) addInputTouches(c *Command) {
 	for _, input := range c.inputFiles {
-		if input.IsStream() {
-			continue
+		if !input.IsStream() {
+			w.addTouches(c, argv.File{Word: input, Effect: catalog.Reads}, cmp.Or(c.shellDir, c.dir))
 		}
-		dirs := w.resolveEveryDir(cmp.Or(c.shellDir, c.dir))
-		touches = w.appendTouches(touches, c, argv.File{Word: input, Effect: catalog.Reads}, dirs)
 	}
-	return touches
 }
 
-// appendTouches appends a Touch for each path that a file may be from one of dirs.
-func (w *walker) appendTouches(touches []Touch, c *Command, f argv.File, dirs []paths.Path) []Touch {
-	word := f.Word
-	touch := Touch{Effect: f.Effect, Folder: f.Folder || word.Glob}
-	// $HOME counts as known here, since assigning to it makes the command's effect Runs.
-	dir, rest := word.Split()
-	target := argv.Literal(dir)
-	isKnown := rest == "" || !word.Expanded && !paths.MayLeaveItsDirectory(rest) && c.Kind != Redirect
-	if !isKnown {
-		target = word
+// addTouches adds a Touch for each path that a file may be, and adds its names.
+func (w *walker) addTouches(c *Command, f argv.File, from *workDir) {
+	found := w.expand(c, f.Word)
+	named := w.appendNamed(nil, c, f.Word, found)
+	if f.Removed {
+		c.markRemoved(named, f.Word)
 	}
-	resolved := slices.Compact(w.readStrictly(target, dirs))
-	for _, p := range resolved {
-		touch.Path = p
-		p.Moved = f.Removed
-		touch.Named = []paths.Path{p}
-		if p.Kind == paths.Unreadable || rest != "" {
-			touch.Named = c.appendFile(nil, f)
-			if !isKnown || w.startsFromLostDir(c, word) {
-				touch.Named = append(touch.Named, p)
+	w.markUses(named, c, f)
+	named = append(named, w.namesOfCopies(c, f)...)
+
+	// $HOME counts as known here, since assigning to it makes the command's effect Runs.
+	dir, rest := f.Split()
+	_, glob := f.GlobInFolder()
+	var resolved []paths.Path
+	switch {
+	case found.isTooLarge:
+		resolved = []paths.Path{paths.Bad(f.Text, paths.TooLarge)}
+	case rest != "" && (glob == "" || paths.MayLeaveItsDirectory(glob)):
+		resolved = []paths.Path{paths.Bad(f.Text, paths.Expanded)}
+	default:
+		resolved = slices.Compact(w.line.readFromEach(w.resolveEveryDir(from), dir))
+	}
+	isIncidental := f.IsWorkingDir() && f.Effect == catalog.Reads || f.StaysInRepository
+	if i := slices.IndexFunc(resolved, func(p paths.Path) bool { return p.Kind == paths.Unreadable }); i >= 0 {
+		resolved = resolved[i : i+1]
+		if !isIncidental {
+			named = append(named, resolved[0])
+		}
+	}
+	c.Names = append(c.Names, named...)
+
+	touch := Touch{Effect: f.Effect, Folder: f.Folder || rest != "", Named: named, IsAbsolute: startsAtTopOrHome(f.Text), IsIncidental: isIncidental}
+	for _, touch.Path = range resolved {
+		c.Touches = append(c.Touches, touch)
+	}
+	for _, match := range found.matches {
+		w.checkMatch(c, f, match, from)
+	}
+}
+
+// namesOfCopies returns what cp or mv makes in a destination if that is a folder. Where one
+// of those is a symbolic link already, it also adds a Touch, since the copy goes through it.
+func (w *walker) namesOfCopies(c *Command, destination argv.File) (named []paths.Path) {
+	if destination.Copies == nil || destination.LooksLikeFile() && !w.isFolder(c, destination.Word) {
+		return nil
+	}
+	use := paths.MaybeChanged
+	if destination.IsSurelyFolder() || w.isFolder(c, destination.Word) {
+		use = paths.Opened | paths.Changed
+	}
+	for _, made := range destination.Copies {
+		names := c.AppendNamed(nil, made.Word)
+		if made.Removed {
+			c.markRemoved(names, made.Word)
+		}
+		addUse(names, use)
+		for _, p := range names {
+			if w.useDisk() && w.line.links.IsLink(p) {
+				c.Touches = append(c.Touches, Touch{Path: p.Plain(), Effect: catalog.Edits})
 			}
 		}
-		for _, made := range f.LikelyCopies() {
-			touch.Named = c.appendFile(touch.Named, made)
-		}
-		touches = append(touches, touch)
-		if p.Kind == paths.Unreadable {
-			break
-		}
+		named = append(named, names...)
 	}
-	return touches
+	return named
 }
 
-// startsFromLostDir reports whether a word is relative to a directory that the line
-// does not show, even as a guess.
-func (w *walker) startsFromLostDir(c *Command, word argv.Word) bool {
-	if w.line.readGenerously(lostDir.paths[0], word.PlainPrefix()).Kind != paths.Unreadable {
-		return false
+// isFolder reports whether a word names a folder on this machine.
+func (w *walker) isFolder(c *Command, word argv.Word) bool {
+	return word.Readable() && w.useDisk() && slices.ContainsFunc(c.AppendNamed(nil, word), paths.IsFolder)
+}
+
+// checkMatch adds what one of a glob's matches may touch outside the glob's folder.
+func (w *walker) checkMatch(c *Command, f argv.File, match paths.Match, from *workDir) {
+	if match.ViaLink {
+		c.Touches = append(c.Touches, Touch{Path: match.Path, Effect: f.Effect, IsIncidental: f.StaysInRepository})
 	}
-	for dir := c.dir; dir != nil; dir = dir.parent {
-		if dir == lostDir || dir.unknown && (w.cdIsLost || w.distrustCd) {
-			return true
+	dir, _ := f.Split()
+	pieces := []string{match.Name}
+	if f.SplitsAtSpaces {
+		pieces = strings.Fields(match.Name)
+	}
+	for i, piece := range pieces {
+		startsWord := i > 0 || dir == "" || dir == "./" && f.Search != paths.ShellGlob
+		if startsWord && strings.HasPrefix(piece, "-") {
+			// The program takes such a name for an option.
+			c.Effect, c.Names = catalog.Runs, append(c.Names, paths.Bad(match.Name, paths.LooksLikeOption))
+		} else if i > 0 {
+			w.addTouches(c, argv.File{Word: argv.Literal(piece), Effect: f.Effect, Removed: f.Removed}, from)
 		}
 	}
-	return false
+}
+
+// markUses records what a command does with the names of one of its files.
+func (w *walker) markUses(named []paths.Path, c *Command, f argv.File) {
+	switch {
+	case f.Effect == catalog.Edits:
+		addUse(named, paths.Opened|paths.Changed)
+	case f.NameOnly:
+	default:
+		addUse(named, paths.Opened)
+		dir, rest := f.Split()
+		folders := c.appendPaths(nil, dir, false)
+		for i, p := range named {
+			// "cat ~/*.txt" reads what the glob matches, and not all of home.
+			isOnlyTheFolder := rest != "" && !f.IsEverything() && slices.Contains(folders, p.Plain())
+			if !isOnlyTheFolder && !p.Glob && w.line.frame.IsOutsideProject(p) {
+				named[i].Use |= paths.ReadsBelow
+			}
+		}
+	}
 }

@@ -22,11 +22,10 @@ type variables struct {
 	sourcesScript   bool
 	definesFunction map[string]bool
 
-	// These track the variables that are known; see known.go and arithmetic.go.
-	defined           []definition
-	substituted       []string
-	usedAsNumber      []string
-	distrustVariables bool
+	// These are for arithmetic.go.
+	usedAsNumber   []string
+	printsNumber   map[*syntax.CmdSubst]bool
+	numberPrograms []string
 }
 
 type assignment struct {
@@ -34,6 +33,10 @@ type assignment struct {
 	text     string // NAME=value, or the name alone if the value is not in the line
 	isNumber bool
 	isUnset  bool // the variable is unset, which no allow has to accept
+	// node is the place in the line, if the value there can be known.
+	node syntax.Node
+	// isOuterLoop says that it is a for loop's, and that nothing else has surely set the variable.
+	isOuterLoop bool
 }
 
 func (w *walker) recordAssignment(a assignment, exported bool) {
@@ -99,14 +102,15 @@ func (w *walker) assignUnknown(name string) {
 // A plain NAME=value is recorded without its quotes, and any other form as it is written.
 func (w *walker) assign(a *syntax.Assign, exported bool) (known *argv.Word) {
 	w.arithmetic(a.Index)
-	recorded := assignment{name: a.Name.Value, text: w.source(a)}
+	recorded := assignment{name: a.Name.Value, text: w.source(a), node: a}
 	if a.Value != nil {
-		commandsBefore, substitutedBefore := len(w.line.Commands), len(w.substituted)
+		substitutionsBefore := w.substitutions
 		value := w.value(a.Value)
+		w.noteSecret(a.Name.Value, value)
 		if !a.Append && a.Index == nil {
-			known = assignedValue(a.Value, value, w.line.Commands[commandsBefore:])
+			known = assignedValue(value)
 			recorded.isNumber = w.isNumericValue(a.Value)
-			if value.Readable() && len(w.substituted) == substitutedBefore {
+			if value.Readable() && w.substitutions == substitutionsBefore {
 				recorded.text = a.Name.Value + "=" + value.Text
 			}
 		}
@@ -115,7 +119,7 @@ func (w *walker) assign(a *syntax.Assign, exported bool) (known *argv.Word) {
 		for _, elem := range a.Array.Elems {
 			w.arithmetic(elem.Index)
 			if elem.Value != nil {
-				w.value(elem.Value)
+				w.noteSecret(a.Name.Value, w.value(elem.Value))
 			}
 		}
 	}
@@ -123,8 +127,21 @@ func (w *walker) assign(a *syntax.Assign, exported bool) (known *argv.Word) {
 	return known
 }
 
+// assignedValue returns what is known of a variable that is assigned a word, or nil.
+func assignedValue(value argv.Word) *argv.Word {
+	isUnknown := value.Plain < len(value.Text) && value.Tail == "" && !value.IsBranch
+	// The shell does not expand a glob in an assignment, but may when the variable is used.
+	hasOwnGlob := value.Glob && !value.Expanded
+	if isUnknown || hasOwnGlob || strings.Contains(value.Text, ":~") {
+		return nil
+	}
+	value.Splits = false
+	return &value
+}
+
 // declare walks export, readonly, declare, typeset and local.
 func (w *walker) declare(d *syntax.DeclClause) {
+	w.printVariables(d)
 	keyword := d.Variant.Value
 	exported := keyword == "export"
 	// "export NAME" and "readonly NAME" leave the variable's value alone, where

@@ -12,8 +12,8 @@ import (
 // switches over syntax ends in a default that adds an unreadable command, so
 // syntax that a later parser learns cannot slip through.
 type walker struct {
-	line      *Line
-	startDirs []paths.Path
+	line  *Line
+	start Start
 
 	text       string     // the script being walked, which node offsets refer to
 	depth      int        // how deeply the current node is nested
@@ -21,9 +21,20 @@ type walker struct {
 	input      argv.Input // the standard input of the current node
 	inValue    bool       // the current word is a value, and no argument of a command
 
+	// printer is the command whose output is that of the last statement, if there is one.
+	printer *argv.Command
+	// repeatedBytes is the text that loops and braces have had walked more than once.
+	repeatedBytes int
+
 	callers
 	directories
 	variables
+	assumptions
+	secrets
+
+	expander    paths.Expander
+	globs       map[globKey]globbed
+	usedMatches int
 }
 
 // callers is what the commands that lead to the current node say about it. Whoever
@@ -32,17 +43,20 @@ type callers struct {
 	origin   Origin
 	launched bool     // a launcher starts the node
 	launcher *Command // that launcher, if the node's words are the end of its own
+	remote   bool     // it runs in a container
 	isPOSIX  bool     // the script is for sh, which may not be Bash
 	// movedByOption says that an option such as git's -C has changed the directory.
 	movedByOption bool
 	inLoop        bool
+	inChildShell  bool
 }
 
 func newWalker(at Start) *walker {
 	startDir := &workDir{}
 	return &walker{
-		line:        &Line{frame: at.Frame},
-		startDirs:   at.Dirs,
+		line:        &Line{frame: at.Frame, links: at.Links},
+		start:       at,
+		globs:       map[globKey]globbed{},
 		callers:     callers{isPOSIX: at.IsPOSIX},
 		directories: directories{startDir: startDir, dir: startDir},
 	}
@@ -54,14 +68,15 @@ func (w *walker) finish() *Line {
 	w.line.Env = w.harmfulAssignments()
 	if len(w.line.Commands) <= MaxCommands {
 		w.locate()
-		w.findTouches()
+		w.findPaths()
 	}
+	w.line.links = nil
 	return w.line
 }
 
 // add appends a command that has the current directory.
 func (w *walker) add(kind Kind, facts *argv.Command) *Command {
-	c := &Command{Command: facts, Kind: kind, Line: w.line, dir: w.dir, Origin: w.origin, Launched: w.launched}
+	c := &Command{Command: facts, Kind: kind, Line: w.line, dir: w.dir, Origin: w.origin, Launched: w.launched, Remote: w.remote}
 	w.line.Commands = append(w.line.Commands, c)
 	return c
 }

@@ -150,8 +150,8 @@ func resolveFrom(dir, path string) string {
 // path need not exist. A path whose links cannot be followed is only cleaned.
 func RealPath(path string) string {
 	path = filepath.Clean(path)
-	resolved, differs := paths.Resolve(new(paths.Frame).Read([]byte(filepath.ToSlash(path))))
-	if !differs || resolved.Kind == paths.Unreadable {
+	resolved := new(paths.Resolver).Resolve(new(paths.Frame).Read([]byte(filepath.ToSlash(path))))
+	if resolved.Kind == paths.Unreadable {
 		return path
 	}
 	return filepath.FromSlash(resolved.String())

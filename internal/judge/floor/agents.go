@@ -16,17 +16,19 @@ func avoidsHooks(s subject) bool {
 	})
 }
 
-// mayBeAgentSetting is a quick test of a folded path that is no pattern.
+// mayBeAgentSetting is a quick test of a folded path that has no segment with a leading dot.
 func mayBeAgentSetting(path string) bool {
 	isInPath := func(name string) bool { return strings.Contains(path, name) }
-	return slices.ContainsFunc(agent.Programs(), func(p *agent.Program) bool {
-		return isInPath(p.Guard.Folder) || slices.ContainsFunc(p.Guard.Files, isInPath) || slices.ContainsFunc(p.Guard.SystemDirs, isInPath)
+	return slices.ContainsFunc(agent.Guards(), func(guard *agent.Guard) bool {
+		return slices.ContainsFunc(guard.Files, isInPath) || slices.ContainsFunc(guard.SystemDirs, isInPath)
 	})
 }
 
 func isAgentSetting(c change) bool {
-	return slices.ContainsFunc(agent.Programs(), func(p *agent.Program) bool {
-		return c.endsIn(p.Guard.Files) || slices.ContainsFunc(p.Guard.SystemDirs, c.isIn) || c.isSettingInFolder(&p.Guard)
+	isBelow := func(folder string) bool { return strings.Contains(c.Folded+"/", "/"+folder+"/") }
+	return slices.ContainsFunc(agent.Guards(), func(guard *agent.Guard) bool {
+		return c.endsIn(guard.Files) || slices.ContainsFunc(guard.SystemDirs, c.isIn) || slices.ContainsFunc(guard.Paths, isBelow) ||
+			guard.Folder != "" && c.isSettingInFolder(guard)
 	})
 }
 

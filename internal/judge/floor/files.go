@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
@@ -21,6 +23,30 @@ var (
 	diskDevice = regexp.MustCompile(`^/dev/(([shv]|xv)d[a-z]|nvme[0-9]|mmcblk|r?disk|loop[0-9]|md[0-9/]|dm-|mapper/|block/|root$)`)
 )
 
+// Dirs returns the floor's files and folders that have a fixed place in home or in the
+// root. If one of them is a symbolic link, where it leads counts as that file.
+var Dirs = sync.OnceValue(func() (dirs []paths.Dir) {
+	add := func(anchor paths.Anchor, names ...string) {
+		for _, name := range names {
+			if name != "" {
+				dirs = append(dirs, paths.Dir{Anchor: anchor, Clean: "/" + name, Folded: "/" + name})
+			}
+		}
+	}
+	add(paths.AtHome, startupNames...)
+	add(paths.AtHome, ".config/fish", ".config/fish/conf.d")
+	add(paths.AtRoot, ".git", ".git/hooks")
+	for _, guard := range agent.Guards() {
+		for _, anchor := range []paths.Anchor{paths.AtHome, paths.AtRoot} {
+			add(anchor, slices.Concat([]string{guard.Folder}, guard.Files, guard.Paths)...)
+			if slices.Contains(guard.Settings, "hooks") {
+				add(anchor, guard.Folder+"/hooks")
+			}
+		}
+	}
+	return dirs
+})
+
 // A change is a path that an action may write or remove.
 type change struct {
 	paths.Path
@@ -28,11 +54,6 @@ type change struct {
 	isGuess bool
 	// makesFolder says that the action only creates a folder there.
 	makesFolder bool
-}
-
-// changes returns a condition that holds if the action changes a path that passes a test.
-func changes(test func(change) bool) func(subject) bool {
-	return func(s subject) bool { return slices.ContainsFunc(s.changes, test) }
 }
 
 // findChanges returns the paths that the action may change, apart from ordinary ones.
@@ -57,12 +78,10 @@ func (s subject) findChanges() []change {
 		}
 		return found
 	}
-	sure, maybe := cmd.Changed()
-	for _, p := range sure {
-		add(p, false)
-	}
-	for _, p := range maybe {
-		add(p, true)
+	for _, p := range s.action.Names {
+		if p.Use&(paths.Changed|paths.MaybeChanged) != 0 {
+			add(p, p.Use&paths.Changed == 0)
+		}
 	}
 	// To a tool that is not known, "command" may be a verb, and the path what it changes.
 	if !s.call.Known && cmd.Kind == shell.Run && !cmd.IsKnown() && !catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {

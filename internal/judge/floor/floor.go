@@ -6,6 +6,8 @@
 package floor
 
 import (
+	"cmp"
+
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
@@ -15,18 +17,36 @@ import (
 // Reason says why the floor stops an action, and whether it denies or asks.
 type Reason = catalog.Reason
 
-var protectedPath = Reason{
-	Deny: true, Note: "agents may not touch a protected path", Hint: "leave it alone, and the directories above it in place",
+var (
+	protectedPath = Reason{
+		Deny: true, Note: "agents may not touch a protected path", Hint: "leave it alone, and the directories above it in place",
+	}
+	nearProtectedPath = Reason{Note: "this may reach a protected path", Hint: "name a smaller folder"}
+	deletesElsewhere  = Reason{
+		Note: "this recursive delete is outside both the project and the temporary folder",
+		Hint: "tell the human what to remove",
+	}
+)
+
+// A Finding is what the floor makes of an action. The zero value lets it pass.
+type Finding struct {
+	Reason *Reason
+	// Denies is false for a question, which a reason to deny becomes if it only may apply.
+	Denies bool
+	// InDoubt says that it applies only if a word that cannot be read turns out so.
+	InDoubt bool
+	// Word is the argument or the path that it is about, if there is one.
+	Word string
 }
 
-// A row is a danger that the floor asks about.
-type row struct {
+// A row is a danger that the floor asks about, with the test for a T that has it.
+type row[T any] struct {
 	Reason
-	fires func(subject) bool
+	fires func(T) bool
 }
 
 // commandRows examine the parts of a shell line.
-var commandRows = []row{
+var commandRows = []row[subject]{
 	{fires: avoidsHooks, Reason: Reason{
 		Note: "this may run an agent without the hooks that put its calls to the human",
 		Hint: "start it with its usual settings",
@@ -42,20 +62,20 @@ var commandRows = []row{
 }
 
 // changeRows examine the files that any action changes.
-var changeRows = []row{
-	{fires: changes(isDiskDevice), Reason: Reason{
+var changeRows = []row[change]{
+	{fires: isDiskDevice, Reason: Reason{
 		Note: "this writes to a disk device",
 		Hint: "write to an ordinary file",
 	}},
-	{fires: changes(isStartupFile), Reason: Reason{
+	{fires: isStartupFile, Reason: Reason{
 		Note: "what is written to a shell start-up file runs later without asking",
 		Hint: "tell the human what to put there",
 	}},
-	{fires: changes(isInGitDir), Reason: Reason{
+	{fires: isInGitDir, Reason: Reason{
 		Note: "a change inside .git can lose history, or add a hook or a setting that runs later without asking",
 		Hint: "use git's own commands, or tell the human what to change",
 	}},
-	{fires: changes(isAgentSetting), Reason: Reason{
+	{fires: isAgentSetting, Reason: Reason{
 		Note: "this changes an agent's own settings, hooks or rules",
 		Hint: "tell the human what to change",
 	}},
@@ -67,41 +87,48 @@ type subject struct {
 	call      *call.Call
 	action    *call.Action
 	protected []paths.Dir
-	changes   []change // what it changes, apart from ordinary paths
+	// isOwnView says that the call has its own root, and not an ancestor's or a second name of it.
+	isOwnView bool
 }
 
-// Check returns why the floor stops an action, or nil. A deny comes before any question.
-func Check(c *call.Call, a *call.Action, protected []paths.Dir) *Reason {
-	if a.Continues {
-		return nil // The command was examined as a whole with its first action.
+// Check returns what the floor makes of an action. A deny comes before any question.
+func Check(c *call.Call, a *call.Action, protected []paths.Dir) Finding {
+	s := subject{call: c, action: a, protected: protected, isOwnView: !c.IsView}
+	switch {
+	case a.Guard != nil:
+		return Finding{}
+	case a.Shell != nil && (a.Continues || a.IsOtherName):
+		return s.deleteElsewhere() // The rest was examined with the command's first action.
 	}
-	s := subject{call: c, action: a, protected: protected}
-	var found *Reason
-	if a.Shell != nil {
-		found = s.programDanger()
+	question := s.programDanger()
+	if question.Denies {
+		return question
 	}
-	if (found == nil || !found.Deny) && touchesProtected(s) {
-		return &protectedPath
+	near := s.protectedPath()
+	if near.Denies {
+		return near
 	}
-	if found == nil && a.Shell != nil {
-		found = s.firstOf(commandRows)
-	}
-	if found != nil {
-		return found
-	}
-	if s.changes = s.findChanges(); len(s.changes) == 0 {
-		return nil
-	}
-	return s.firstOf(changeRows)
+	return cmp.Or(question, s.commandDanger(), s.deleteElsewhere(), s.changeDanger(), near)
 }
 
-func (s subject) firstOf(rows []row) *Reason {
-	for i := range rows {
-		if rows[i].fires(s) {
-			return &rows[i].Reason
+func (s subject) commandDanger() Finding {
+	for i := 0; i < len(commandRows) && s.action.Shell != nil; i++ {
+		if commandRows[i].fires(s) {
+			return Finding{Reason: &commandRows[i].Reason}
 		}
 	}
-	return nil
+	return Finding{}
+}
+
+func (s subject) changeDanger() Finding {
+	for _, changed := range s.findChanges() {
+		for i := range changeRows {
+			if changeRows[i].fires(changed) {
+				return Finding{Reason: &changeRows[i].Reason, Word: changed.String()}
+			}
+		}
+	}
+	return Finding{}
 }
 
 func isUnreadable(s subject) bool { return s.action.Shell.Kind == shell.Unreadable }

@@ -44,10 +44,10 @@ func check(t *testing.T, tool, key, value string) outcome {
 	scope := call.NewScope(call.Setup{Roots: map[string]paths.Path{"": absolute("/home/u/app")}, Home: absolute("/home/u")})
 	protected := []paths.Dir{Must(paths.ParseDir("~/state/book"))}
 	var c call.Call
-	Check(t, scope.Read(&c, tool, Must(json.Marshal(map[string]string{key: value})), ""))
+	Check(t, scope.Read(&c, tool, Must(json.Marshal(map[string]string{key: value})), "", nil))
 	for i := range c.Actions {
-		if row := floor.Check(&c, &c.Actions[i], protected); row != nil {
-			return outcome{row.Deny, row.Note}
+		if found := floor.Check(&c, &c.Actions[i], protected); found.Reason != nil {
+			return outcome{found.Denies, found.Reason.Note}
 		}
 	}
 	return nothing

@@ -43,26 +43,30 @@ func (s subject) ambiguousText(p paths.Path) (string, bool) {
 	return "", false
 }
 
-// touchesProtected reports whether the action names a protected path, or
-// removes or moves a directory above one.
-func touchesProtected(s subject) bool {
+// protectedPath finds a protected path that the action names, or a directory above one
+// that it removes or moves. It asks if the action only may reach one.
+func (s subject) protectedPath() (worst Finding) {
 	if len(s.protected) == 0 {
+		return worst
+	}
+	// A tool such as delete_directory also removes all that is below its path.
+	removes := s.action.Shell == nil && s.action.Effect != catalog.Reads && catalog.NameHasWord(s.call.Tool, catalog.RemovingWords)
+	isDenied := func(p paths.Path) bool {
+		p.Moved = p.Moved || removes
+		for i := range s.protected {
+			reaches := s.protected[i].Reaches(&p, s.call.Frame)
+			if reaches && p.Use&paths.Uncertain == 0 {
+				worst = Finding{Reason: &protectedPath, Denies: true, Word: p.String()}
+				return true
+			}
+			if reaches || s.protected[i].IsReadWith(&p, s.call.Frame) {
+				worst = Finding{Reason: &nearProtectedPath, Word: p.String()}
+			}
+		}
 		return false
 	}
-	if cmd := s.action.Shell; cmd != nil {
-		// A crowded line may name paths that Names leaves out.
-		return cmd.Line.TooManyDirs || slices.ContainsFunc(cmd.Names(), s.reachesProtected) || s.anyPath(s.reachesProtected)
+	if !slices.ContainsFunc(s.action.Names, isDenied) {
+		s.anyPath(isDenied)
 	}
-	return s.anyPath(func(p paths.Path) bool {
-		if s.reachesProtected(p) {
-			return true
-		}
-		// A tool such as delete_directory also removes all that is below its path.
-		p.Moved = true
-		return s.reachesProtected(p) && catalog.NameHasWord(s.call.Tool, catalog.RemovingWords)
-	})
-}
-
-func (s subject) reachesProtected(p paths.Path) bool {
-	return slices.ContainsFunc(s.protected, func(dir paths.Dir) bool { return dir.Reaches(&p, s.call.Frame) })
+	return worst
 }

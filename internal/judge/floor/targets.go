@@ -9,26 +9,42 @@ import (
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
-// programDanger returns the reason for the worst of a command's own dangers, or nil.
-func (s subject) programDanger() *Reason {
-	var question *Reason
+// programDanger returns the worst of a command's own dangers.
+func (s subject) programDanger() (worst Finding) {
+	if s.action.Shell == nil {
+		return worst
+	}
 	for _, danger := range s.action.Shell.Dangers {
-		// A deny is only for what is certain.
-		if !s.hasTarget(danger) || danger.Reason.Deny && danger.InDoubt && danger.Target != catalog.AnyTarget {
-			continue
-		}
-		if danger.Reason.Deny {
-			return danger.Reason
-		}
-		if question == nil {
-			question = danger.Reason
+		word, applies := s.findTarget(danger)
+		found := Finding{Reason: danger.Reason, Denies: danger.Reason.Deny && !danger.InDoubt, InDoubt: danger.InDoubt, Word: word}
+		if applies && (worst.Reason == nil || found.Denies && !worst.Denies) {
+			worst = found
 		}
 	}
-	return question
+	return worst
 }
 
-// hasTarget reports whether one of a danger's operands is the kind of path that it is about.
-func (s subject) hasTarget(danger argv.Danger) bool {
+// deleteElsewhere finds a recursive delete outside both the root and the temporary folder.
+func (s subject) deleteElsewhere() Finding {
+	a := s.action
+	isRecursive := func(danger argv.Danger) bool { return danger.Target == catalog.Broad && !danger.InDoubt }
+	deletesBelow := a.Shell != nil && (a.Shell.DeletesBelow || a.ChangesFiles && slices.ContainsFunc(a.Shell.Dangers, isRecursive))
+	// An optional action with another name has an alias, which may look as if it were elsewhere.
+	if !deletesBelow || a.Shell.Remote || a.Optional && a.IsOtherName || !s.isOwnView {
+		return Finding{}
+	}
+	for _, p := range a.Touched {
+		isSafe := p.In(s.call.Frame.Root) || slices.ContainsFunc(s.call.TempDirs, p.In)
+		if !isSafe {
+			return Finding{Reason: &deletesElsewhere, Word: p.String()}
+		}
+	}
+	return Finding{}
+}
+
+// findTarget returns the word that a danger is about, and reports whether it applies: that
+// one of its operands is the kind of path that it names, if it names one.
+func (s subject) findTarget(danger argv.Danger) (word string, applies bool) {
 	isTarget := func(w argv.Word) bool {
 		switch danger.Target {
 		case catalog.Vital:
@@ -37,12 +53,20 @@ func (s subject) hasTarget(danger argv.Danger) bool {
 			return s.coversVital(w) || w.Plain == len(w.Text) && s.namesRoot(w)
 		case catalog.Broad:
 			// In "rm $f", the one unknown word is taken for a file, and not for "-r" as well.
-			return s.coversVital(w) || s.isBroad(w) || w.Expanded && !danger.InDoubt
+			return s.coversVital(w) || s.isBroad(w) || isUnknown(w) && !danger.InDoubt
 		default:
 			return s.mayBeWholeTree(w)
 		}
 	}
-	return danger.Target == catalog.AnyTarget || slices.ContainsFunc(danger.Operands, isTarget)
+	if i := slices.IndexFunc(danger.Operands, isTarget); i >= 0 {
+		return danger.Operands[i].Text, true
+	}
+	return danger.Word, danger.Target == catalog.AnyTarget
+}
+
+// isUnknown reports whether a word comes from an unknown variable or substitution, or from a search.
+func isUnknown(w argv.Word) bool {
+	return w.Search != paths.ShellGlob || w.Expanded && w.Tail == "" && (w.Plain < len(w.Text) || !strings.HasPrefix(w.Text, "~/"))
 }
 
 // namesRoot reports whether a word is the tool's root, or a directory above it.
@@ -70,7 +94,7 @@ func (s subject) isBroad(w argv.Word) bool {
 	named, rest := w.Split()
 	takesAll := rest == "" && named != "" || w.IsEverything()
 	isNearTheTop := func(p paths.Path) bool {
-		if w.Glob {
+		if w.Tail != "" {
 			return p.Kind == paths.Unreadable || s.isVital(p)
 		}
 		return p.Kind == paths.Unreadable || isAbsolute(p) && p.Depth() == 1
@@ -89,6 +113,9 @@ func (s subject) takesRoot(p paths.Path) bool {
 
 // mayBeWholeTree reports whether a pathspec of git may be the working directory, the root or more.
 func (s subject) mayBeWholeTree(pathspec argv.Word) bool {
+	if pathspec.IsBranch {
+		return false
+	}
 	if pathspec.Expanded && pathspec.Plain < len(pathspec.Text) {
 		return onlyDots(pathspec.PlainPrefix())
 	}

@@ -17,6 +17,14 @@ func (r *Rule) allows(c *call.Call, a *call.Action, chosen choices) bool {
 		r.allowsEscapes(c) && r.allowsValues(c, chosen)
 }
 
+// namesGuarded reports whether an allow is narrow enough to cover a guarded thing.
+func (r *Rule) namesGuarded(c *call.Call, a *call.Action) bool {
+	if !a.Guard.IsFile {
+		return r.program != nil && r.Spec.Exact
+	}
+	return r.name != "" && call.NamesSecretFiles(r.name) || r.hasUnder() && r.under.In(c.Frame).In(a.Guard.Within)
+}
+
 // allowsEffect checks the rule's "does".
 func (r *Rule) allowsEffect(c *call.Call, a *call.Action) bool {
 	// An unknown tool may run its commands anywhere, such as on another machine.
@@ -56,7 +64,8 @@ func (r *Rule) allowsCommand(a *call.Action) bool {
 	if len(r.Spec.ArgsAny) > 0 && !argv.Has(cmd.Args(), r.Spec.ArgsAny) {
 		return false
 	}
-	return r.allowsArgs(cmd.Args(), a) || r.allowsArgs(cmd.MainArgs, a)
+	hasShape := r.Spec.Exact && cmd.Shape != nil && !a.MustNameOption && argv.Begins(cmd.Shape, r.Spec.Args, true)
+	return hasShape || r.allowsArgs(cmd.Args(), a) || r.allowsArgs(cmd.MainArgs, a)
 }
 
 func (r *Rule) allowsArgs(args []argv.Word, a *call.Action) bool {
@@ -102,6 +111,14 @@ func (r *Rule) allowsPaths(c *call.Call, a *call.Action) bool {
 	case view == touchedPaths && r.name != "" && a.Folders:
 		return false // The files in the folder have other names.
 	}
+	// "Any cp command in this project" is about the files that cp touches, as well as where
+	// it runs. Without "does", that holds for the files that it changes.
+	touchesCount := a.Effect == catalog.Edits || a.Effect == catalog.Reads && view == everyDir
+	if view != touchedPaths && a.IsCommand() && touchesCount && r.hasUnder() {
+		if slices.ContainsFunc(a.Touched, func(p paths.Path) bool { return !r.under.Holds(&p, c.Frame) }) {
+			return false
+		}
+	}
 	list := allowedPaths(a, view)
 	for i := range list {
 		if r.hasUnder() && !r.under.Holds(&list[i], c.Frame) || r.name != "" && !r.allowsName(&list[i]) {
@@ -125,6 +142,9 @@ func allowedPaths(a *call.Action, view pathView) []paths.Path {
 func (r *Rule) allowsName(p *paths.Path) bool {
 	if p.Kind == paths.Unreadable || p.Clean == "" {
 		return false
+	}
+	if p.Glob {
+		return r.name == p.LastSegment()
 	}
 	matches, _ := path.Match(r.name, p.LastSegment()) // The pattern is valid.
 	return matches

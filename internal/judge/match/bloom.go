@@ -158,18 +158,23 @@ func (b *Bloom) addAction(c *call.Call, a *call.Action) {
 	b.addPaths(c.Frame, a.Touched, !a.IsCommand())
 	b.addPaths(c.Frame, a.Named, a.Shell != nil && !a.IsCommand())
 	cmd := a.Shell
-	if cmd == nil || len(argv.Known(cmd.Words)) < len(cmd.Words) {
+	if cmd == nil || !argv.AllReadable(cmd.Words) {
 		b.unreadable |= commandNarrower
 	}
 	if !a.IsCommand() || a.Continues {
 		return
 	}
 	b.words.add(cmd.Name)
-	for _, arg := range cmd.Args() {
-		b.words.add(arg.Text)
+	for _, args := range slices.Concat([][]argv.Word{cmd.Args(), cmd.Shape}, cmd.Synonyms) {
+		if !argv.AllReadable(args) {
+			b.unreadable |= commandNarrower
+		}
+		for _, arg := range args {
+			b.words.add(arg.Text)
+		}
 	}
 	b.addPaths(c.Frame, cmd.Dirs, false)
-	b.addPaths(c.Frame, cmd.Names(), false)
+	b.addPaths(c.Frame, a.Names, false)
 }
 
 // addPaths adds the segments of paths. mustCompare says that a restriction fires on a
@@ -178,7 +183,7 @@ func (b *Bloom) addPaths(frame *paths.Frame, list []paths.Path, mustCompare bool
 	for _, p := range list {
 		b.words.addSplit(p.Folded, "/")
 		for anchor := paths.AtTop; anchor <= paths.AtHome; anchor++ {
-			if p.Kind == paths.Unreadable || p.Moved || p.Glob || mustCompare && p.Kind != frame.Base(anchor).Kind {
+			if p.Kind == paths.Unreadable || p.TakesAllBelow() || p.Glob || mustCompare && p.Kind != frame.Base(anchor).Kind {
 				b.unreadable |= dirNarrower(anchor)
 			}
 		}

@@ -23,7 +23,7 @@ func TestTheBloomFilterPassesOverACallThatADenyCannotMeet(t *testing.T) {
 		"a shell line":                 {rooted, "/a/b/c/d", `{"command": "make -C src"}`},
 	} {
 		var c call.Call
-		Check(t, call.NewScope(call.Setup{Roots: tc.roots}).Read(&c, "tool", []byte(tc.arguments), ""))
+		Check(t, call.NewScope(call.Setup{Roots: tc.roots}).Read(&c, "tool", []byte(tc.arguments), "", nil))
 		deny, _ := Compile(rule.Grant{Rule: rule.Rule{Tool: "tool", Decision: rule.Deny, Under: tc.under}})
 		bloom := BloomOf(&c)
 		Same(t, name, deny.Needs().MetBy(&bloom), false)
@@ -39,7 +39,7 @@ func TestTheBloomFilterPassesOverACallOfAnotherProjectOrValue(t *testing.T) {
 		},
 	} {
 		var c call.Call
-		Check(t, call.NewScope(call.Setup{Project: "app"}).Read(&c, "tool", []byte(`{"repo": "app"}`), ""))
+		Check(t, call.NewScope(call.Setup{Project: "app"}).Read(&c, "tool", []byte(`{"repo": "app"}`), "", nil))
 		bloom, met := BloomOf(&c), 0
 		for i := range 100 {
 			allow, _ := Compile(rule.Grant{Rule: ruleFor(strconv.Itoa(i))})

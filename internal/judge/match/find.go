@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -27,15 +28,25 @@ func (x *Index) FindRestriction(c *call.Call, a *call.Action, now time.Time) *Ru
 			continue
 		}
 		s := search{call: c, action: a, now: now, restricts: true}
-		if s.tryAction(&x.trees[strength]) {
-			return s.found
+		found := x.findOf(strength, s)
+		if found != nil && found.StrengthOn(c, a) != strength {
+			// That deny only may apply, and another one may surely do so.
+			s.wantsCertain = true
+			found = cmp.Or(x.findOf(Deny, s), found)
 		}
-		// Unlike an ask, a deny of a command also stops what its options do.
-		if strength == Deny && s.tryOrigin(&x.trees[Deny]) {
-			return s.found
+		if found != nil {
+			return found
 		}
 	}
 	return nil
+}
+
+func (x *Index) findOf(strength Strength, s search) *Rule {
+	// Unlike an ask, a deny of a command also stops what its options do.
+	if !s.tryAction(&x.trees[strength]) && strength == Deny {
+		s.tryOrigin(&x.trees[Deny])
+	}
+	return s.found
 }
 
 // maxSearches bounds the choices of entries of lists that one action is judged for.

@@ -1,55 +1,79 @@
 package match
 
 import (
-	"cmp"
-
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
-// Hint tells the model what a restriction that fired could not read, and how to
-// write the call so that it can. It is empty if the rule plainly matched.
-func (r *Rule) Hint(c *call.Call, a *call.Action) string {
+// Explain says what a restriction that fired is about. word is the path or the word of a
+// command that it met, if it is about one. hint tells the model what could not be read, and
+// how to write the call so that it can. It is empty if the rule plainly matched.
+func (r *Rule) Explain(c *call.Call, a *call.Action) (word, hint string) {
+	if r.Strength == Allow {
+		return "", ""
+	}
+	if r.mayFireOnOrigin(a) && r.meets(c, a) < r.certaintyOn(c, a) {
+		a = a.Origin
+	}
+	answer, p := yes, (*paths.Path)(nil)
+	if r.hasUnder() {
+		answer, p = r.findUnder(c, a)
+	}
+	if r.name != "" && answer == yes {
+		answer, p = r.findName(c, a)
+	}
 	switch {
-	case r.Strength == Allow:
-		return ""
-	case r.meetsCommand(c, a) == unreadable:
-		return commandHint(a.Shell)
-	case r.meetsHost(c, a) == unreadable && len(restrictedURLs(a)) == 0:
-		return "the call has no URL to check; give one"
-	case r.meetsHost(c, a) == unreadable:
-		return "the URL cannot be checked; give a plain http or https URL, with an ASCII host and no user name"
-	case r.meetsUnder(c, a) == unreadable, r.meetsName(c, a) == unreadable:
-		return r.pathsHint(a)
-	case r.meetsWhere(c) == unreadable:
-		return "an argument that the rule names is missing or cannot be checked; give it as a string or a number"
+	case r.meetsCommand(c, a) != yes:
+		return explainCommand(a.Shell)
+	case r.meetsHost(c, a) != yes && len(restrictedURLs(a)) == 0:
+		return "", "the call has no URL to check; give one"
+	case r.meetsHost(c, a) != yes:
+		return "", "the URL cannot be checked; give a plain http or https URL, with an ASCII host and no user name"
+	case answer != yes:
+		return explainPath(a, p)
+	case p != nil:
+		word = p.String()
 	}
-	return ""
+	if r.meetsWhere(c, a) != yes {
+		hint = "an argument that the rule names is missing or cannot be checked; give it as a string or a number"
+	}
+	return word, hint
 }
 
-func (r *Rule) pathsHint(a *call.Action) string {
-	own, named := restrictedPaths(a, r.view(), r.program != nil && r.hasUnder())
-	switch hint := cmp.Or(PathHint(own), PathHint(named)); {
-	case hint != "":
-		return hint
-	case len(own)+len(named) == 0:
-		return "the call has no path to check; give one"
-	case a.IsCommand() && a.Shell.Line.TooManyDirs:
-		return "the line changes directory too often to be checked; split it into smaller calls"
+// explainPath explains a restriction that fired on a path which it could not rule out. p is
+// nil if the action shows no such path.
+func explainPath(a *call.Action, p *paths.Path) (word, hint string) {
+	switch {
+	case p == nil && a.Shell != nil:
+		return "", "the line changes directory too often to be checked; split it into smaller calls"
+	case p == nil:
+		return "", "the call has no path to check; give one"
+	case p.Kind == paths.Unreadable:
+		return p.String(), PathHint([]paths.Path{*p})
+	case p.Use&paths.Uncertain != 0:
+		return p.String(), "that file may be among those that the command is given; leave it out of the search"
+	case p.Use&paths.ReadsBelow != 0:
+		return p.String(), "that folder holds what the rule names, and may be read whole; name a smaller one"
 	}
-	return "the path cannot be compared with that directory; give it in the same form, absolute or relative"
+	return p.String(), "the path cannot be compared with that directory; give it in the same form, absolute or relative"
 }
 
-func commandHint(cmd *shell.Command) string {
+func explainCommand(cmd *shell.Command) (word, hint string) {
 	switch {
 	case cmd == nil:
-		return "the call has no command to check; give one"
+		return "", "the call has no command to check; give one"
 	case cmd.Kind == shell.Unreadable:
-		return UnreadableCommandHint(cmd)
+		return "", UnreadableCommandHint(cmd)
 	}
-	return "its arguments cannot be checked; write them without variables, substitutions or globs"
+	for args := range cmd.EachArgs() {
+		if known := argv.Known(args); len(known) < len(args) && word == "" {
+			word = args[len(known)].Text
+		}
+	}
+	return word, "the word cannot be checked; write it out, without variables, substitutions or globs"
 }
 
 // UnreadableCommandHint says why a command is unreadable.

@@ -35,7 +35,7 @@ func (r *Rule) view() pathView {
 // forAllow returns the view in which an allow sees one action. A rule such as "allow
 // anything under /w" has no command, and sees a read or an edit as "allow editing under /w" does.
 func (view pathView) forAllow(a *call.Action, hasCommand bool) pathView {
-	if view == everyDir && !hasCommand && a.Effect != catalog.Runs {
+	if a.IsGuardedFile() || view == everyDir && !hasCommand && a.Effect != catalog.Runs {
 		return touchedPaths
 	}
 	return view

@@ -17,28 +17,71 @@ type certainty uint8
 // The certainties, in the order that makes min their "and".
 const (
 	no certainty = iota
-	unreadable
+	// inDoubt is for a shell line that may or may not be what the rule names, such as
+	// "git $x" for a deny of "git push". Such lines are ordinary work, so the human is asked.
+	inDoubt
+	// unchecked is for a tool's argument that cannot be read. The model can give it plainly.
+	unchecked
 	yes
 )
 
-// restricts reports whether a deny or an ask fires, which it does unless one of
-// its narrowers rules the action out.
-func (r *Rule) restricts(c *call.Call, a *call.Action) bool {
-	if a.Effect < r.does || a.Optional && r.program == nil && !r.hasUnder() && r.name == "" {
-		return false
+// unreadableIn returns the certainty about something that cannot be read in an action.
+func unreadableIn(a *call.Action) certainty {
+	if a.Shell != nil {
+		return inDoubt
 	}
-	return r.meetsCommand(c, a) != no && r.meetsHost(c, a) != no && r.meetsUnder(c, a) != no &&
-		r.meetsName(c, a) != no && r.meetsWhere(c) != no
+	return unchecked
+}
+
+// StrengthOn returns the strength of a rule that fires on an action. With the floor on, a
+// deny that only may apply makes a danger question.
+func (r *Rule) StrengthOn(c *call.Call, a *call.Action) Strength {
+	if r.Strength == Deny && c.HasFloor && r.certaintyOn(c, a) == inDoubt {
+		return Danger
+	}
+	return r.Strength
+}
+
+// certaintyOn is meets, but for a deny it also looks at the command whose option the action
+// comes from. A static rule may allow a command but not its option. Then the grants are
+// asked only about the option, and "always deny" must still stop the command.
+func (r *Rule) certaintyOn(c *call.Call, a *call.Action) certainty {
+	result := r.meets(c, a)
+	if r.Strength == Deny && result != yes && r.mayFireOnOrigin(a) {
+		result = max(result, r.meets(c, a.Origin))
+	}
+	return result
+}
+
+// meets says whether a deny or an ask is about an action. It fires unless the answer is no.
+func (r *Rule) meets(c *call.Call, a *call.Action) certainty {
+	hasTarget := r.program != nil || r.hasUnder() || r.name != "" || r.hasHost() && a.Shell == nil
+	if a.Effect < r.does || a.Optional && !hasTarget {
+		return no
+	}
+	result := yes
+	for _, narrower := range [...]func(*Rule, *call.Call, *call.Action) certainty{
+		(*Rule).meetsCommand, (*Rule).meetsHost, (*Rule).meetsUnder, (*Rule).meetsName, (*Rule).meetsWhere,
+	} {
+		if result = min(result, narrower(r, c, a)); result == no {
+			break
+		}
+	}
+	return result
 }
 
 // lacking is the answer about a kind of argument that the call does not have. A deny of
 // "list_files under /etc" fires on a call of list_files with no path, since the tool may
 // fill in a default. A deny of "* under /etc" does not, or it would stop nearly every tool.
-func lacking(c *call.Call, kind call.Kinds, forEveryTool bool) certainty {
-	if c.Takes&kind == 0 || forEveryTool {
+func lacking(c *call.Call, a *call.Action, kind call.Kinds, forEveryTool bool) certainty {
+	isExtra := a.Optional && a.Shell == nil || a.Guard != nil // The call's main action shows what it lacks.
+	switch {
+	case c.Takes&kind == 0 || forEveryTool || isExtra && kind != call.Others:
 		return no
+	case kind == call.Others:
+		return unchecked
 	}
-	return unreadable
+	return unreadableIn(a)
 }
 
 func (r *Rule) meetsCommand(c *call.Call, a *call.Action) certainty {
@@ -47,26 +90,13 @@ func (r *Rule) meetsCommand(c *call.Call, a *call.Action) certainty {
 	case r.program == nil:
 		return yes
 	case cmd == nil:
-		return lacking(c, call.Commands, r.forEveryTool())
+		return lacking(c, a, call.Commands, r.forEveryTool())
 	case cmd.Kind == shell.Unreadable:
-		return unreadable
-	case cmd.Kind == shell.Redirect || cmd.Kind == shell.LooseWords:
-		return no
-	case !r.program.baseName.Matches(cmd.Name) || !r.mayMatchArgs(cmd, cmd.Args()):
+		return inDoubt
+	case cmd.Kind == shell.Redirect || cmd.Kind == shell.LooseWords || !r.program.baseName.Matches(cmd.Name):
 		return no
 	}
-	known := argv.Known(cmd.Args())
-	if len(known) == len(cmd.Args()) || r.mayMatchArgs(cmd, known) {
-		return yes
-	}
-	return unreadable
-}
-
-func (r *Rule) mayMatchArgs(cmd *shell.Command, args []argv.Word) bool {
-	if len(r.program.argsAny) > 0 && !cmd.MayHaveAny(args, r.program.argsAny) {
-		return false
-	}
-	return cmd.MayMatch(args, r.program.args, r.Spec.Exact)
+	return [...]certainty{argv.No: no, argv.Maybe: inDoubt, argv.Yes: yes}[cmd.Meets(r.program.args, r.program.argsAny, r.Spec.Exact)]
 }
 
 func (r *Rule) meetsHost(c *call.Call, a *call.Action) certainty {
@@ -75,12 +105,16 @@ func (r *Rule) meetsHost(c *call.Call, a *call.Action) certainty {
 	}
 	result := no
 	if mayLackURL(a) {
-		result = lacking(c, call.URLs, r.forEveryTool())
+		result = lacking(c, a, call.URLs, r.forEveryTool())
 	}
-	for _, url := range restrictedURLs(a) {
-		if url.Host == "" {
-			result = unreadable
-		} else if r.host.Matches(url.Host) {
+	for i, url := range restrictedURLs(a) {
+		isArgument := i < len(a.URLs)
+		switch {
+		case url.Host == "" && isArgument:
+			result = unchecked
+		case url.Host == "":
+			result = max(result, inDoubt)
+		case r.host.Matches(url.Host):
 			return yes
 		}
 	}
@@ -89,8 +123,8 @@ func (r *Rule) meetsHost(c *call.Call, a *call.Action) certainty {
 
 // restrictedURLs returns the URLs that a restriction's host is compared with.
 func restrictedURLs(a *call.Action) []hosts.URL {
-	if a.IsCommand() && len(a.Shell.URLs()) > 0 {
-		return append(slices.Clip(a.URLs), a.Shell.URLs()...)
+	if a.IsCommand() && len(a.Shell.URLs) > 0 {
+		return append(slices.Clip(a.URLs), a.Shell.URLs...)
 	}
 	return a.URLs
 }
@@ -103,48 +137,80 @@ func (r *Rule) meetsUnder(c *call.Call, a *call.Action) certainty {
 	if !r.hasUnder() {
 		return yes
 	}
+	result, _ := r.findUnder(c, a)
+	return result
+}
+
+// findUnder is meetsUnder with the path that gives the answer, if one does.
+func (r *Rule) findUnder(c *call.Call, a *call.Action) (certainty, *paths.Path) {
 	own, named := restrictedPaths(a, r.view(), r.program != nil)
-	result := r.meetsPaths(c, a, own, named, func(p *paths.Path) bool { return r.under.Reaches(p, c.Frame) })
+	result, found := r.findPath(c, a, own, named, func(p *paths.Path) certainty {
+		switch {
+		case r.under.Reaches(p, c.Frame):
+			return yes
+		case r.under.IsReadWith(p, c.Frame):
+			return inDoubt
+		}
+		return no
+	})
 	for i := range own {
-		if own[i].Kind != paths.Unplaced && !r.under.Comparable(&own[i], c.Frame) {
-			result = max(result, unreadable)
+		if result < unreadableIn(a) && own[i].Kind != paths.Unplaced && !r.under.Comparable(&own[i], c.Frame) {
+			result, found = unreadableIn(a), &own[i]
 		}
 	}
-	return result
+	return result, found
 }
 
 func (r *Rule) meetsName(c *call.Call, a *call.Action) certainty {
 	if r.name == "" {
 		return yes
 	}
-	own, named := restrictedPaths(a, r.view(), false)
-	return r.meetsPaths(c, a, own, named, func(p *paths.Path) bool { return p.HasSegment(r.name) })
+	result, _ := r.findName(c, a)
+	return result
 }
 
-// meetsPaths says whether one of an action's paths passes a test.
-func (r *Rule) meetsPaths(c *call.Call, a *call.Action, own, named []paths.Path, test func(*paths.Path) bool) certainty {
-	result := no
+// findName is meetsName with the path that gives the answer, if one does.
+func (r *Rule) findName(c *call.Call, a *call.Action) (certainty, *paths.Path) {
+	own, named := restrictedPaths(a, r.view(), false)
+	return r.findPath(c, a, own, named, func(p *paths.Path) certainty {
+		if p.HasSegment(r.name) {
+			return yes
+		}
+		return no
+	})
+}
+
+// findPath returns the highest answer that test gives about one of an action's paths, and that path.
+func (r *Rule) findPath(c *call.Call, a *call.Action, own, named []paths.Path, test func(*paths.Path) certainty) (result certainty, found *paths.Path) {
 	if mayHaveAnyPath(c, a, len(own)+len(named) == 0, r.forEveryTool()) {
-		result = unreadable
+		result = unreadableIn(a)
 	}
 	for _, list := range [...][]paths.Path{own, named} {
 		for i := range list {
-			if list[i].Kind == paths.Unreadable {
-				result = unreadable
-			} else if test(&list[i]) {
-				return yes
+			p, answer := &list[i], unreadableIn(a)
+			if p.Kind != paths.Unreadable {
+				answer = test(p)
+			}
+			if p.Use&paths.Uncertain != 0 {
+				answer = min(answer, inDoubt)
+			}
+			if answer == yes {
+				return yes, p
+			}
+			if answer > result {
+				result, found = answer, p
 			}
 		}
 	}
-	return result
+	return result, found
 }
 
 // mayHaveAnyPath reports whether an action may have paths that its lists do not show.
 func mayHaveAnyPath(c *call.Call, a *call.Action, showsNone, forEveryTool bool) bool {
-	if a.IsCommand() {
+	if a.Shell != nil {
 		return a.Shell.Line.TooManyDirs && a.Shell.Kind != shell.Wrapper
 	}
-	return showsNone && lacking(c, call.Paths, forEveryTool) == unreadable
+	return showsNone && lacking(c, a, call.Paths, forEveryTool) != no
 }
 
 // restrictedPaths returns the paths that a restriction is compared with. own are surely
@@ -153,6 +219,10 @@ func mayHaveAnyPath(c *call.Call, a *call.Action, showsNone, forEveryTool bool) 
 // meansWorkingDir says that the rule has a command, so its directory is where that runs.
 func restrictedPaths(a *call.Action, view pathView, meansWorkingDir bool) (own, named []paths.Path) {
 	switch {
+	case a.IsGuardedFile() && meansWorkingDir && view != touchedPaths && a.Shell != nil:
+		return a.Shell.Paths, nil
+	case a.IsGuardedFile():
+		return nil, a.Touched
 	case a.Shell == nil && view == touchedPaths:
 		return a.Touched, a.Named
 	case a.Shell == nil:
@@ -164,5 +234,5 @@ func restrictedPaths(a *call.Action, view pathView, meansWorkingDir bool) (own, 
 	case meansWorkingDir && view != touchedPaths:
 		return a.Paths, nil
 	}
-	return nil, a.Shell.Names()
+	return nil, a.Names
 }

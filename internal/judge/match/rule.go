@@ -83,6 +83,11 @@ func (r *Rule) Expired(now time.Time) bool {
 	return !r.Spec.Expires.IsZero() && !now.Before(r.Spec.Expires)
 }
 
+// RestrictedDir returns the directory of a deny or an ask, if it has one.
+func (r *Rule) RestrictedDir() (dir paths.Dir, ok bool) {
+	return r.under, r.Strength != Allow && r.hasUnder()
+}
+
 // CoversTool reports whether the rule is about a tool.
 func (r *Rule) CoversTool(tool string) bool { return r.tool.Matches(tool) }
 
@@ -106,12 +111,11 @@ func (r *Rule) firesFor(c *call.Call, a *call.Action, chosen choices) bool {
 		return false
 	case r.Spec.Exact && r.program == nil && hasTarget(a):
 		return false
-	case r.Strength == Deny:
-		// A static rule may allow a command but not its option. Then the grants are
-		// asked only about the option, and "always deny" must still stop the command.
-		return r.restricts(c, a) || r.mayFireOnOrigin(a) && r.restricts(c, a.Origin)
 	case r.Strength != Allow:
-		return r.restricts(c, a)
+		return r.certaintyOn(c, a) != no
+	}
+	if a.Guard != nil {
+		return r.namesGuarded(c, a) && r.allows(c, a, chosen)
 	}
 	return r.allows(c, a, chosen) || r.mayFireOnOrigin(a) && r.allows(c, a.Origin, chosen)
 }

@@ -21,7 +21,9 @@ type search struct {
 	derived   *call.Action
 	now       time.Time
 	restricts bool // the rules are denies or asks
-	chosen    choices
+	// wantsCertain leaves out the denies that only may apply.
+	wantsCertain bool
+	chosen       choices
 
 	found *Rule
 	// listKey is set if an allow's "where" names a key under which the call has a list.
@@ -60,7 +62,8 @@ func (s *search) try(n *node, current stage) bool {
 		return false
 	}
 	for r := n.firstRule; r != nil; r = r.position.next {
-		if r.firesFor(s.call, cmp.Or(s.derived, s.action), s.chosen) && !r.Expired(s.now) {
+		a := cmp.Or(s.derived, s.action)
+		if r.firesFor(s.call, a, s.chosen) && !r.Expired(s.now) && (!s.wantsCertain || r.StrengthOn(s.call, a) == Deny) {
 			s.found = r
 			return true
 		}
@@ -135,7 +138,13 @@ func (s *search) tryPatterns(n *node, text string, current stage) bool {
 // firesOnLacking reports whether the rules fire on a call that has no argument
 // of a kind.
 func (s *search) firesOnLacking(kind call.Kinds) bool {
-	return s.restricts && lacking(s.call, kind, s.forEveryTool) == unreadable
+	answer := lacking(s.call, s.action, kind, s.forEveryTool)
+	return s.restricts && (answer > inDoubt || answer == inDoubt && !s.wantsCertain)
+}
+
+// firesOnUnreadable reports whether the rules fire on a word or a path that cannot be read.
+func (s *search) firesOnUnreadable() bool {
+	return s.restricts && (!s.wantsCertain || unreadableIn(s.action) > inDoubt)
 }
 
 func (s *search) tryTools(root *node) bool {
@@ -154,7 +163,7 @@ func (s *search) tryCommands(root *node) bool {
 	case cmd == nil:
 		return s.firesOnLacking(call.Commands) && s.tryAllBelow(root, byCommand)
 	case cmd.Kind == shell.Unreadable:
-		return s.restricts && s.tryAllBelow(root, byCommand)
+		return s.firesOnUnreadable() && s.tryAllBelow(root, byCommand)
 	case cmd.Kind == shell.Redirect || cmd.Kind == shell.LooseWords:
 		return false
 	}
@@ -163,9 +172,14 @@ func (s *search) tryCommands(root *node) bool {
 	}
 	program := root.child(wholeTexts).child(cmd.Name)
 	if s.restricts {
-		return program != nil && s.tryAnyArgument(program, cmd.Args())
+		for args := range cmd.EachArgs() {
+			if program != nil && s.tryAnyArgument(program, args) {
+				return true
+			}
+		}
+		return false
 	}
-	if s.tryLeadingArguments(program, cmd.Args()) {
+	if s.tryLeadingArguments(program, cmd.Args()) || s.tryLeadingArguments(program, cmd.Shape) {
 		return true
 	}
 	hasSkippedOptions := len(cmd.MainArgs) < len(cmd.Args())
@@ -190,8 +204,7 @@ func (s *search) tryLeadingArguments(n *node, args []argv.Word) bool {
 // tryAnyArgument tries the restrictions that are stored under any of the arguments. It
 // tries each of them once, however often the command repeats a word.
 func (s *search) tryAnyArgument(n *node, args []argv.Word) bool {
-	hasUnknownWord := len(argv.Known(args)) < len(args)
-	if hasUnknownWord {
+	if !argv.AllReadable(args) && s.firesOnUnreadable() {
 		return s.tryAllBelow(n, byCommand)
 	}
 	tried := map[*node]bool{}

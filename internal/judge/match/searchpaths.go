@@ -25,7 +25,7 @@ func (s *search) tryDirs(root *node) bool {
 		return s.tryAllBelow(root, byDir)
 	}
 	for i := range own {
-		if s.tryPath(root, &own[i], own[i].Kind != paths.Unplaced) {
+		if s.tryPath(root, &own[i], own[i].Kind != paths.Unplaced && s.firesOnUnreadable()) {
 			return true
 		}
 	}
@@ -40,8 +40,8 @@ func (s *search) tryDirs(root *node) bool {
 // mayHaveAnyPath reports whether every restriction with a path has to be tried.
 func (s *search) mayHaveAnyPath(own, named []paths.Path) bool {
 	isUnreadable := func(p paths.Path) bool { return p.Kind == paths.Unreadable }
-	return mayHaveAnyPath(s.call, s.action, len(own)+len(named) == 0, s.forEveryTool) ||
-		slices.ContainsFunc(own, isUnreadable) || slices.ContainsFunc(named, isUnreadable)
+	return s.firesOnUnreadable() && (mayHaveAnyPath(s.call, s.action, len(own)+len(named) == 0, s.forEveryTool) ||
+		slices.ContainsFunc(own, isUnreadable) || slices.ContainsFunc(named, isUnreadable))
 }
 
 // tryPath tries the directories that may hold a path, from each anchor in turn.
@@ -65,7 +65,7 @@ func (s *search) tryAll(n *node) bool { return s.try(n, byDir) || s.tryAllBelow(
 func (s *search) tryPathFrom(n *node, base, p *paths.Path) bool {
 	rest, inBase := paths.Below(p.Folded, base.Folded)
 	if !inBase {
-		mayLeadThere := p.Moved && base.Near(*p) || p.Glob && paths.GlobMayLeadTo(p.Folded, base.Folded)
+		mayLeadThere := p.TakesAllBelow() && base.Near(*p) || p.Glob && paths.GlobMayLeadTo(p.Folded, base.Folded)
 		return s.restricts && mayLeadThere && s.tryAll(n)
 	}
 	return s.trySegments(n, rest, p)
@@ -75,8 +75,7 @@ func (s *search) tryPathFrom(n *node, base, p *paths.Path) bool {
 func (s *search) trySegments(n *node, rest string, p *paths.Path) bool {
 	for !s.try(n, byDir) {
 		if rest == "" {
-			// Moving a directory also moves every directory below it.
-			return p.Moved && s.restricts && s.tryAllBelow(n, byDir)
+			return p.TakesAllBelow() && s.restricts && s.tryAllBelow(n, byDir)
 		}
 		var segment string
 		segment, rest = paths.Next(rest)

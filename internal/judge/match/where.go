@@ -91,23 +91,23 @@ func (r *Rule) allowsValues(c *call.Call, chosen choices) bool {
 	return true
 }
 
-func (r *Rule) meetsWhere(c *call.Call) certainty {
+func (r *Rule) meetsWhere(c *call.Call, a *call.Action) certainty {
 	result := yes
 	for _, cond := range r.where {
-		result = min(result, r.meetsCondition(c, cond))
+		result = min(result, r.meetsCondition(c, a, cond))
 	}
 	return result
 }
 
-func (r *Rule) meetsCondition(c *call.Call, cond condition) certainty {
+func (r *Rule) meetsCondition(c *call.Call, a *call.Action, cond condition) certainty {
 	values := c.Values(cond.key).List
 	result := no
 	if len(values) == 0 {
-		result = lacking(c, call.Others, r.forEveryTool())
+		result = lacking(c, a, call.Others, r.forEveryTool())
 	}
 	for _, value := range values {
 		if !value.Readable {
-			result = unreadable
+			result = unchecked
 		} else if cond.value.Matches(paths.Fold(value.Text)) {
 			return yes
 		}

@@ -6,8 +6,6 @@ import (
 
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/call/argv"
-	"github.com/grantbook/grantbook/internal/call/catalog"
-	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/rule"
 )
@@ -26,7 +24,9 @@ func (s suggester) forCommand(a *call.Action) []rule.Rule {
 		name, hasName = cmd.DenyName()
 	case s.purpose == Wider && cmd.ProgramAloneIsAName():
 		hasName = true
-	case cmd.ReadsOnlyThisTime():
+	case cmd.Shape != nil:
+		return exactly(s.commandRule(a, cmd.Shape))
+	case cmd.ReadsOnlyThisTime() && s.Project == "":
 		return s.forReadingProgram(a)
 	default:
 		name, hasName = cmd.AllowName(s.Project != "")
@@ -43,27 +43,46 @@ func (s suggester) forReadingProgram(a *call.Action) []rule.Rule {
 	if !hasName {
 		return s.wholeCommand(a)
 	}
-	rules := s.commandRule(a, name)
+	rules := s.namedCommand(a, name)
 	for i := range rules {
-		rules[i].Does, rules[i].Under = rule.Read, ""
+		rules[i].Does = rule.Read
 	}
 	return rules
 }
 
 // wholeCommand returns the rule for just this command, if its words say all that it does.
 func (s suggester) wholeCommand(a *call.Action) []rule.Rule {
-	if !argv.AllReadable(a.Shell.Args()) || a.Shell.TakesScriptOnInput() {
+	// A deny compares a glob by its text, but not a variable.
+	cannotBeKept := func(w argv.Word) bool { return !w.Readable() && (!w.IsRepeatable() || s.purpose == Deny && w.Expanded) }
+	if slices.ContainsFunc(a.Shell.Args(), cannotBeKept) || a.Shell.TakesScriptOnInput() {
 		return nil
 	}
-	rules := s.commandRule(a, a.Shell.Args())
+	return exactly(s.commandRule(a, a.Shell.Args()))
+}
+
+func exactly(rules []rule.Rule) []rule.Rule {
 	for i := range rules {
 		rules[i].Exact = true
 	}
 	return rules
 }
 
-// commandRule returns the rule for a command's program with the given arguments.
+// commandRule is namedCommand, and in a project confines an allow to where the action is.
 func (s suggester) commandRule(a *call.Action, args []argv.Word) []rule.Rule {
+	rules := s.namedCommand(a, args)
+	if len(rules) == 0 || s.Project == "" || s.purpose == Deny {
+		return rules
+	}
+	dir, ok := s.placeOf(a)
+	if !ok {
+		return nil
+	}
+	rules[0].Does, rules[0].Under = rule.Run, dir
+	return rules
+}
+
+// namedCommand returns the rule for a command's program with the given arguments.
+func (s suggester) namedCommand(a *call.Action, args []argv.Word) []rule.Rule {
 	cmd := a.Shell
 	if cmd.Kind != shell.Run && cmd.Kind != shell.Wrapper {
 		return nil
@@ -85,20 +104,5 @@ func (s suggester) commandRule(a *call.Action, args []argv.Word) []rule.Rule {
 		return nil
 	}
 	r.Env = rule.CloneWords(cmd.Line.Env)
-	if s.Project != "" {
-		r.Does = rule.Run
-		if s.runsInRoot(a) {
-			r.Under = "."
-		}
-	}
 	return []rule.Rule{r}
-}
-
-func (s suggester) runsInRoot(a *call.Action) bool {
-	isElsewhere := func(dir paths.Path) bool { return isUnreadable(dir) || !dir.In(s.Frame.Root) }
-	dirs := a.Dirs()
-	if a.Effect == catalog.Runs {
-		dirs = a.Touched
-	}
-	return len(dirs) > 0 && !slices.ContainsFunc(dirs, isElsewhere)
 }

@@ -16,7 +16,7 @@ func (s suggester) forEffect(a *call.Action) []rule.Rule {
 	switch dir, ok := s.touchedDir(a); {
 	case ok:
 		return []rule.Rule{{Does: does(a.Effect), Under: s.written(dir)}}
-	case a.IsCommand() && a.Effect == catalog.Reads && (len(a.Touched) == 0 || slices.ContainsFunc(a.Touched, isUnreadable)):
+	case a.IsCommand() && a.Reach == catalog.Service:
 		return s.forReadingProgram(a)
 	case a.IsCommand():
 		return s.wholeCommand(a)
@@ -47,19 +47,75 @@ func (s suggester) touchedDir(a *call.Action) (dir paths.Path, ok bool) {
 		}
 		dir = dir.Shared(s.dirOf(p, a.Folders))
 	}
-	return dir, !isUnreadable(dir) && !s.isTooWide(dir)
+	return dir, !isUnreadable(dir) && !s.isTooWide(dir) && !s.NamesGuarded(dir, a.Effect)
 }
 
 // dirOf returns the directory that is remembered for one touched path.
 func (s suggester) dirOf(p paths.Path, isFolder bool) paths.Path {
+	area, isInArea := s.areaOf(p)
 	switch {
 	case p.In(s.Frame.Root) && !s.isTooWide(s.Frame.Root):
 		return s.Frame.Root
-	case isFolder || s.isTooWide(p.Parent()):
-		return p
+	case isInArea:
+		return area
+	case isFolder || s.isTooWide(p.Parent()) || s.Frame.Root.In(p.Parent()):
+		return p // The folder above the root holds the project's neighbours too.
 	default:
 		return p.Parent()
 	}
+}
+
+// areaOf returns the temporary folder or the other repository that holds p, if that can
+// be remembered as a whole.
+func (s suggester) areaOf(p paths.Path) (area paths.Path, ok bool) {
+	for _, temp := range s.TempDirs {
+		if p.In(temp) && !s.isTooWide(temp) && !s.Frame.Root.In(temp) {
+			return temp, true
+		}
+	}
+	for _, top := range s.Repositories {
+		if p.In(top) && !s.isTooWide(top) {
+			return top, true
+		}
+	}
+	return area, false
+}
+
+// placeOf returns the "under" of the rule for a command in a project: where it runs, or
+// where the files are that it changes. It reports false if no directory is narrow enough.
+func (s suggester) placeOf(a *call.Action) (under string, ok bool) {
+	list := a.Touched
+	if a.Effect != catalog.Runs {
+		list = slices.Concat(a.Dirs(), a.Touched)
+	}
+	if len(list) == 0 || slices.ContainsFunc(list, isUnreadable) {
+		return "", false
+	}
+	if !slices.ContainsFunc(list, func(p paths.Path) bool { return !p.In(s.Frame.Root) }) {
+		return ".", true
+	}
+	// One directory that held both a command and its file elsewhere would be too wide.
+	if a.Effect != catalog.Runs && len(a.Touched) > 0 {
+		return "", false
+	}
+	part := call.Action{Touched: list, Effect: catalog.Runs, Folders: !a.ChangesFiles || a.Folders}
+	dir, ok := s.touchedDir(&part)
+	return s.written(dir), ok
+}
+
+// forGuardedFile returns the rule for one guarded file, and no other.
+func (s suggester) forGuardedFile(a *call.Action) []rule.Rule {
+	file := a.Touched[0]
+	r := rule.Rule{Does: does(a.Effect), Under: s.written(file)}
+	switch {
+	case a.Guard.IsIndirect || s.Frame.Read([]byte(file.String())).Kind == paths.Unreadable || file.Kind == paths.Unplaced:
+		return nil
+	case file.Glob && !call.NamesSecretFiles(file.LastSegment()), file.Glob && s.isTooWide(file.Parent()):
+		return nil
+	case file.Glob:
+		r.Under, r.Name = s.written(file.Parent()), file.LastSegment()
+	}
+	return []rule.Rule{r}
 }
 
 // forPaths returns rules that cover an action's paths, or none if a path is
@@ -74,7 +130,7 @@ func (s suggester) forPaths(list []paths.Path) []rule.Rule {
 	}
 	var rules []rule.Rule
 	for _, dir := range dirs {
-		if isUnreadable(dir) || s.isTooWide(dir) {
+		if isUnreadable(dir) || s.isTooWide(dir) || s.purpose != Deny && s.NamesGuarded(dir, catalog.Reads) {
 			return nil
 		}
 		rules = append(rules, rule.Rule{Under: s.written(dir)})

@@ -3,6 +3,7 @@
 package suggest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,24 +34,46 @@ type suggester struct {
 // For returns valid rules that cover the asking actions of a call. It returns none if
 // one of them has no narrow rule.
 func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []*match.Rule {
-	if purpose == Deny && slices.ContainsFunc(asking, func(a *call.Action) bool { return !isIncidental(a) }) {
+	if purpose == Deny && slices.ContainsFunc(asking, isGuard) {
+		asking = slices.DeleteFunc(slices.Clone(asking), func(a *call.Action) bool { return !isGuard(a) })
+	} else if purpose == Deny && slices.ContainsFunc(asking, func(a *call.Action) bool { return !isIncidental(a) }) {
 		asking = slices.DeleteFunc(slices.Clone(asking), isIncidental)
 	}
+	// One rule may cover several actions. That for "sort -o out a" may also cover the writing
+	// of out, and that for a guarded file the reading of it, so those come first.
+	asking = slices.SortedStableFunc(slices.Values(asking), func(a, b *call.Action) int { return cmp.Compare(rank(a), rank(b)) })
 	var kept ruleSet
-	// The rule for "sort -o out a" may also cover the writing of out, so what options do comes second.
-	for _, derived := range []bool{false, true} {
-		for _, a := range asking {
-			s := suggester{c.Of(a), purpose, onceOnly}
-			if derived != (a.Origin != nil) || derived && kept.covers(s.Call, a) {
-				continue
-			}
-			if !kept.add(s.rulesFor(a)) {
-				return nil
-			}
+	for _, a := range asking {
+		s := suggester{c.Of(a), purpose, onceOnly}
+		mayBeCovered := rank(a) == dependent || asking[0].Guard != nil
+		if mayBeCovered && kept.covers(s.Call, a) {
+			continue
+		}
+		if !kept.add(s.rulesFor(a)) {
+			return nil
 		}
 	}
 	return kept.rules
 }
+
+// The order in which actions get their rules.
+const (
+	guarded = iota
+	ordinary
+	dependent // what an option does, or a file of a command that may do anything
+)
+
+func rank(a *call.Action) int {
+	switch {
+	case a.Guard != nil:
+		return guarded
+	case a.Origin != nil || a.ChangesFiles || a.IsCommand() && a.Effect != a.Shell.Effect && a.Shell.Effect == catalog.Runs:
+		return dependent
+	}
+	return ordinary
+}
+
+func isGuard(a *call.Action) bool { return a.Guard != nil }
 
 // isIncidental reports whether an action is unlikely to be why the human refuses a line,
 // as cat and the redirect are in "cat a | deploy > log".
@@ -126,6 +149,12 @@ func (s suggester) rulesFor(a *call.Action) []rule.Rule {
 func (s suggester) narrowers(a *call.Action) []rule.Rule {
 	byEffect := s.Project != "" && a.Effect != catalog.Runs
 	switch {
+	case a.IsGuardedFile():
+		return s.forGuardedFile(a)
+	case a.Guard != nil:
+		return s.wholeCommand(a)
+	case a.IsCommand() && a.Shell.Fetches != nil && a.Reach == catalog.Service && !s.onceOnly && s.purpose != Deny:
+		return []rule.Rule{{Does: rule.Read}}
 	case a.IsCommand() && (!byEffect || s.onceOnly || s.purpose == Deny):
 		return s.forCommand(a)
 	case a.Shell != nil && a.Shell.DeletesBelow:

@@ -21,7 +21,7 @@ func suggestFor(t *testing.T, purpose suggest.Purpose, arguments string, onceOnl
 	t.Helper()
 	scope := call.NewScope(call.Setup{Roots: map[string]paths.Path{"": absolute("/w")}, Home: absolute("/home/u")})
 	var c call.Call
-	Check(t, scope.Read(&c, "copy", []byte(arguments), ""))
+	Check(t, scope.Read(&c, "copy", []byte(arguments), "", nil))
 	var asking []*call.Action
 	for i, a := range c.Actions {
 		if !a.Optional {

@@ -15,7 +15,7 @@ var Project = rule.Settings{Roots: map[string]string{"": "/w/app"}, Home: "/home
 
 // TryParse reads a call as a policy with the settings and static rules would.
 func TryParse(settings rule.Settings, c Call, rules ...rule.Rule) (*judge.ParsedCall, error) {
-	static, problem := judge.New(settings, Compile(rules...))
+	static, problem := judge.New(settings, Compile(rules...), nil)
 	if problem != nil {
 		panic(problem)
 	}

@@ -1,0 +1,27 @@
+package argv
+
+import (
+	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
+)
+
+// markFiles adds to the command's Files what its entry says about all of them.
+func (c *Command) markFiles() {
+	entry := c.usage.Entry
+	for i := range c.Files {
+		f := &c.Files[i]
+		// Git reads a repository's own files, whatever else is in its folder.
+		f.NameOnly = entry.NamesOnly && !c.isOptionValue(f.Word) || f.IsWorkingDir() && entry.Operands == catalog.Revisions
+		f.StaysInRepository = entry.Operands == catalog.Revisions && entry.Effect == catalog.Runs && f.Effect == catalog.Reads
+		// Editing includes deleting the files that are named one by one, but not what a
+		// pattern or a search happens to find.
+		deletesByPattern := f.Glob && f.Removed && entry.Operands == catalog.RemovedFiles
+		if deletesByPattern || f.Effect == catalog.Edits && f.Search != paths.ShellGlob {
+			c.Effect = catalog.Runs
+		}
+	}
+}
+
+func (c *Command) isOptionValue(w Word) bool {
+	return c.usage.hasOption(func(o option) bool { return o.HasValue && o.Value == w })
+}
