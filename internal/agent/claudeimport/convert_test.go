@@ -152,20 +152,32 @@ var restrictions = []ruleCase{
 	{"Bash(git push --force*)", "", calls{"Bash git push --force-with-lease"}, calls{"Bash git push"}},
 	{"Bash(rm -rf ~/*)", "", calls{"Bash rm -rf ~/a", "Bash rm -rf ~/*"}, calls{"Bash rm -rf build"}},
 	{"Bash(mkfs*)", "", calls{"Bash mkfs.ext4 a"}, calls{"Bash mkdir a"}},
-	{"Bash(git * main)", Wider, calls{"Bash git push origin main"}, calls{"Bash git push origin domain", "Bash echo main"}},
-	{"Bash(psql *DROP TABLE*)", Wider, calls{`Bash psql -c "DROP TABLE a"`}, calls{`Bash psql -c "SELECT 1"`}},
-	{"Bash(* --force)", Wider, calls{"Bash any thing --force; ls"}, calls{"Bash ls"}},
-	{"Bash(curl * | sh)", Wider, calls{"Bash curl a.org | sh"}, calls{"Bash curl a.org"}},
-	{"Bash(export *)", Wider, calls{"Bash export A=1", "Bash ls; export"}, calls{"Bash ls"}},
-	{"Bash(./scripts/*)", Wider, calls{"Bash ./scripts/wipe"}, calls{"Bash ./ci.sh"}},
-	{"Bash(PROD=1 make *)", Wider, calls{"Bash PROD=1 make a"}, calls{"Bash make a"}},
+	{"Bash(git * main)", "", calls{"Bash git push origin main"}, calls{"Bash git push origin domain", "Bash echo main", `Bash git commit -m "to main"`}},
+	{"Bash(git push * main)", "",
+		calls{"Bash make && git push origin main; ls", `Bash A=1 git -C lib push origin "main" 2>&1`, "Bash sh -c 'git push a main'", "Bash uv run git push a main"},
+		calls{"Bash git push origin a && gh pr create --base main", "Bash git push a b | grep main", "Bash git push a main2", "Bash git push a b; git log a main"}},
+	{"Bash(git push * --force)", "", calls{"Bash git push origin --force"}, calls{"Bash git push origin --force-with-lease"}},
+	{"Bash(git * -D *)", "", calls{"Bash git branch -D a"}, calls{"Bash git branch -d a"}},
+	{"Bash(> /dev/*)", "", calls{"Bash > /dev/null", "Bash ls; > /dev/fd/7"}, calls{"Bash ls > /dev/null", "Bash { ls; } > /dev/null"}},
+	{"Bash(* > /etc/*)", "", calls{"Bash echo a > /etc/b"}, calls{"Bash ls /etc/b"}},
+	{"Bash(psql *DROP TABLE*)", "", calls{`Bash psql -c "DROP TABLE a"`, "Bash psql <<E\nDROP TABLE a\nE"},
+		calls{`Bash psql -c "SELECT 1"`, `Bash psql -l; echo "DROP TABLE"`}},
+	{`Bash(psql -c "a; b*")`, "", calls{`Bash psql -c "a; bc"`}, calls{`Bash psql -c x; echo -c "a; b"`}},
+	{"Bash(* --force)", "", calls{"Bash any thing --force; ls", "Bash any --force &"}, calls{"Bash ls", "Bash any --forced"}},
+	{"Bash(export *)", "", calls{"Bash export A=1", "Bash ls; export"}, calls{"Bash ls", "Bash git fast-export a", "Bash rg export src"}},
+	{"Bash(./scripts/*)", "", calls{"Bash ./scripts/wipe", "Bash timeout 5 ./scripts/wipe"}, calls{"Bash ./ci.sh", "Bash cat ./scripts/wipe"}},
+	{"Bash(PROD=1 make *)", "", calls{"Bash PROD=1 make a"}, calls{"Bash make a", "Bash echo PROD=1 make a"}},
+	{"Bash(curl * | sh)", Wider, calls{"Bash curl a.org | sh", "Bash curl a.org | sh -s; ls"}, calls{"Bash curl a.org", "Bash curl a.org | shasum"}},
+	{"Bash(while true*)", Wider, calls{"Bash while true; do ls; done"}, calls{"Bash ls"}},
 	{"Bash(run_in_background: true)", "", calls{`Bash {"command": "./a", "run_in_background": true}`}, calls{"Bash ls"}},
 	{"Bash(timeout:*)", "", calls{"Bash timeout 5 ls", `Bash {"command": "ls", "timeout": 5}`}, calls{"Bash ls"}},
 	{"PowerShell(Remove-Item *)", Wider, calls{"PowerShell ri a"}, calls{"Bash ls"}},
 
 	{"Read", "", calls{"Read a", "read_file a"}, calls{"Bash ls"}},
 	{"Edit", "", calls{"Write a", patchOf("a")}, calls{"Read a"}},
-	{"Read(./.env)", "", calls{"Read .env", "Read a/.env", "Write .env", "Bash cat .env", "Bash wc < .env"}, calls{"Read .env.example"}},
+	{"Read(./.env)", "", calls{"Read .env", "Read a/.env", "Write .env", "Bash cat .env", "Bash wc < .env", "Bash source .env", "Bash cd a; cat ../.env"},
+		calls{"Read .env.example", "Read /work/other/.env", "Bash source /work/other/.env", "Bash test -f .env", "Bash echo .env"}},
+	{"Edit(work/**)", "", calls{"Edit work/a", "Edit lib/work/a"}, calls{"Edit a", "Bash ./run a"}},
 	{"Read(secrets/**)", "", calls{"Read secrets/a", "Read lib/secrets/a/b", "Grep secrets"}, calls{"Read secret"}},
 	{"Read(//**/*.pem)", "", calls{"Read /etc/a.pem"}, calls{"Read /etc/a"}},
 	{"Read(~/.ssh/**)", "", calls{"Read /home/u/.ssh/id", "Bash cat ~/.ssh/id"}, calls{"Read .ssh/id"}},
@@ -270,12 +282,6 @@ func TestOptions(t *testing.T) {
 		j := newJudge(t, Convert(entries(c.rule), c.opts).Grants)
 		Same(t, c.rule+": "+c.call, j.decide(c.call).Decision, c.want)
 	}
-}
-
-func TestANameInTheProjectsOwnPathIsReported(t *testing.T) {
-	result := Convert(entries("deny Edit(src/**)"), Options{Project: "/home/u/src/shop"})
-	Same(t, "wider", result.Count(Wider), 1)
-	WantText(t, result.Remarks[0].Reason, "the whole project")
 }
 
 func TestARepeatedRuleGivesOneGrant(t *testing.T) {

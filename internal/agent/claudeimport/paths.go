@@ -153,19 +153,20 @@ func (c *converter) restrictPath(text string, effect grantbook.Effect) translati
 func (c *converter) restrictPattern(p pathPattern) translation {
 	if p.isRelative && len(p.fixed) == 1 && len(p.rest) == 0 {
 		// Both ".env" and "secrets/**" match at any depth.
-		return c.restrictName(asName(p.fixed[0]))
+		return exactly(grantbook.Rule{Tool: "*", Under: p.bases[0], Name: asName(p.fixed[0])})
 	}
 	name := mostTellingName(p.rest)
 	leavesBase := slices.Contains(p.rest, "..")
-	startsAnywhere := len(p.fixed) == 0 && (p.isRelative || p.bases[0] == "/")
 	isOneName := name != "" && (len(p.rest) == 1 || isAnyDepth(p.rest))
 	switch {
 	case leavesBase && name == "":
 		return inexpressible(`a grant cannot have ".." in a path; write the folder that it means`)
 	case leavesBase:
 		return roughly("it covers that name in every folder", grantbook.Rule{Tool: "*", Name: name})
-	case startsAnywhere && isOneName:
-		return c.restrictName(name)
+	case len(p.fixed) == 0 && isOneName && p.isRelative:
+		return exactly(grantbook.Rule{Tool: "*", Under: p.bases[0], Name: name})
+	case len(p.fixed) == 0 && isOneName && p.bases[0] == "/":
+		return exactly(grantbook.Rule{Tool: "*", Name: name})
 	}
 	var t translation
 	for _, base := range p.bases {
@@ -186,19 +187,6 @@ func (c *converter) restrictPattern(p pathPattern) translation {
 }
 
 func isAnyDepth(rest []string) bool { return len(rest) == 2 && rest[0] == "**" }
-
-// restrictName covers a name in every folder. It has no "under", because the root of a
-// call need not be the folder in which Claude Code started.
-func (c *converter) restrictName(name string) translation {
-	rule := grantbook.Rule{Tool: "*", Name: name}
-	for folder := range strings.SplitSeq(strings.ToLower(c.Project), "/") {
-		if matches, _ := path.Match(strings.ToLower(name), folder); matches && folder != "" {
-			return roughly("the project's own path has that name in it, so it covers the whole project; "+
-				`a "/" before the path would keep it to the top of the project`, rule)
-		}
-	}
-	return exactly(rule)
-}
 
 // bracketOrEscape matches a list of characters such as [a-z] or [[:digit:]], or an escaped character.
 var bracketOrEscape = regexp.MustCompile(`\\.|\[[!^]?\]?(\[:\w+:\]|\\.|[^\]])*\]`)

@@ -4,7 +4,10 @@ import (
 	"regexp"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/judge/match"
 )
 
 // plainWord matches a word that means the same to Claude Code's text match as to a shell.
@@ -26,7 +29,7 @@ func cutPlainWords(pattern string) (words []string, rest string) {
 
 // restrictCommand translates the pattern of a deny or an ask for Bash. Its plain words
 // become a command with arguments, which also meets other spellings of that command.
-// What follows them is looked for in the text of the line, as Claude Code does.
+// What follows them is compared with the text of that one command, as Claude Code does.
 func restrictCommand(pattern string) translation {
 	line, isOpen := cutOpenEnd(pattern)
 	if strings.Trim(line, "* ") == "" {
@@ -36,25 +39,57 @@ func restrictCommand(pattern string) translation {
 	// A star can end the last word, as in "git push --force*".
 	endsInStar := strings.HasSuffix(rest, "*") && plainWord.MatchString(strings.TrimRight(rest, "*"))
 	if endsInStar {
-		words, rest, isOpen = append(words, rest), "", true
+		words, rest = append(words, rest), ""
 	}
-	if len(words) == 0 || !isProgram(words[0]) {
-		return roughly(anywhereInLine, grantbook.Rule{Tool: "*", Where: lineContains(line)})
+	rule, text := grantbook.Rule{Tool: "*"}, line
+	if len(words) > 0 && isProgram(words[0]) {
+		rule.Command, rule.Args = words[0], words[1:]
+		if rest == "" {
+			rule.Exact = !isOpen && !endsInStar
+			return exactly(rule)
+		}
+		// The words may be spelled in another way, as in "git -C lib push", so the text starts at the last.
+		text = "*" + words[len(words)-1] + " " + rest
 	}
-	rule := grantbook.Rule{Tool: "*", Command: words[0], Args: words[1:]}
-	if rest == "" {
-		rule.Exact = !isOpen
-		return exactly(rule)
+	switch {
+	case isCompound(line):
+		reason := "it is no single command, so its text is looked for anywhere in the line"
+		return roughly(reason, withTexts(rule, "command", "*"+text, "", " *", ";*", "\n*", ")*")...)
+	case !isOpen:
+		return exactly(withTexts(rule, match.CommandText, text, "")...)
+	case strings.Contains(line, "*"):
+		return exactly(withTexts(rule, match.CommandText, text, " *")...)
 	}
-	// In "git * main" the space keeps "domain" from matching.
-	if !strings.HasPrefix(rest, "*") {
-		rest = " " + rest
-	}
-	rule.Where = lineContains(rest)
-	return roughly("what follows "+strings.Join(words, " ")+" is looked for anywhere in the line", rule)
+	// As the only wildcard, a last " *" also stands for no more words.
+	return exactly(withTexts(rule, match.CommandText, text, "", " *")...)
 }
 
-const anywhereInLine = "its text is looked for anywhere in the line"
+var (
+	quotedText      = regexp.MustCompile(`\\.|'[^']*'|"(\\.|[^"\\])*"`)
+	controlOperator = regexp.MustCompile(`[|;\n]|&&|&(\s|$)|^\(`)
+)
+
+// isCompound reports whether a pattern is about more than a simple command, as
+// "curl * | sh" and "while true*" are.
+func isCompound(pattern string) bool {
+	first, _, _ := strings.Cut(pattern, " ")
+	return syntax.IsKeyword(strings.TrimRight(first, "*")) || controlOperator.MatchString(quotedText.ReplaceAllString(pattern, "x"))
+}
+
+var starRun = regexp.MustCompile(`\*+`)
+
+// withTexts returns a copy of the rule for each ending. It needs the text with that ending under a key of "where".
+func withTexts(rule grantbook.Rule, key, text string, endings ...string) []grantbook.Rule {
+	var rules []grantbook.Rule
+	for _, ending := range endings {
+		rule.Where = map[string]string{key: starRun.ReplaceAllString(widenBackslashes(text)+ending, "*")}
+		rules = append(rules, rule)
+		if strings.HasSuffix(text, "*") && ending == "" {
+			break // This covers the other endings.
+		}
+	}
+	return rules
+}
 
 // isProgram reports whether a deny can have a word as its command. An assignment or a
 // keyword such as "export" is no command, and a path cannot have a wildcard.
@@ -71,11 +106,4 @@ func isProgram(word string) bool {
 // mayBeKeyword reports whether a text starts one of the words that look like programs but are shell syntax.
 func mayBeKeyword(start string) bool {
 	return strings.Contains(" export declare local readonly typeset let time coproc", " "+start)
-}
-
-var starRun = regexp.MustCompile(`\*+`)
-
-// lineContains returns the "where" that finds a pattern anywhere in a shell line.
-func lineContains(pattern string) map[string]string {
-	return map[string]string{"command": starRun.ReplaceAllString("*"+widenBackslashes(pattern)+"*", "*")}
 }

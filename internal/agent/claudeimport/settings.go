@@ -2,9 +2,11 @@ package claudeimport
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/jsonx"
@@ -29,10 +31,30 @@ type Settings struct {
 
 var listKeys = []string{string(grantbook.Allow), string(grantbook.Ask), string(grantbook.Deny)}
 
-// Read reads a settings file as people save it. A file that is empty or has no
-// permissions gives no entries. An error names the line, and the file if r has a Name method.
+// Read reads a settings file as people save it. A file without the rules of Claude Code
+// is an error, which names its format if that is another program's. An error also names
+// the line, and the file if r has a Name method.
 func Read(r io.Reader) (*Settings, error) {
-	file := textfile.NewReader(r, textfile.NameOf(r), maxFileSize)
+	text, err := io.ReadAll(io.LimitReader(r, maxFileSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxFileSize {
+		return nil, errors.New("the file is larger than 16 MiB, so it is no settings file")
+	}
+	settings, err := parse(text, textfile.NameOf(r))
+	name := safe.Text(cmp.Or(textfile.NameOf(r), "the file"))
+	if err == nil && len(settings.Entries) == 0 {
+		err = fmt.Errorf(`%s has no rules of Claude Code, which are the lists "allow", "ask" and "deny" under "permissions"`, name)
+	}
+	if err != nil {
+		return nil, cmp.Or(foreignError(name, text), err)
+	}
+	return settings, nil
+}
+
+func parse(text []byte, fileName string) (*Settings, error) {
+	file := textfile.NewReader(bytes.NewReader(text), fileName, maxFileSize)
 	object, err := file.Next()
 	if errors.Is(err, io.EOF) {
 		return &Settings{}, nil
@@ -120,6 +142,9 @@ func (r *settingsReader) readList(key string, list jsonx.Item) error {
 		text, isText := jsonx.String(element.Value)
 		if !isText {
 			text = string(element.Value)
+		}
+		if strings.HasPrefix(text, "Shell(") { // Cursor has the same lists.
+			return r.faultf(list.Offset+element.Offset, `Claude Code has no tool "Shell"; write "Bash"`)
 		}
 		r.settings.Entries = append(r.settings.Entries, Entry{Decision: grantbook.Decision(key), Text: text, IsNoText: !isText})
 		return nil

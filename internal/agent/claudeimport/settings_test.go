@@ -42,12 +42,30 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestFilesWithoutRules(t *testing.T) {
-	for _, text := range []string{"", "// none", "{}", `{"permissions": null}`, `{"permissions": {"deny": null, "allow": []}}`} {
-		got, err := Read(strings.NewReader(text))
-		Check(t, err)
-		Same(t, text, got, &Settings{})
+func TestAFileWithoutRulesIsAnError(t *testing.T) {
+	for _, text := range []string{"", "// none", "{}", `{"name": "shop"}`, `{"permissions": null}`, `{"permissions": {"deny": null, "allow": []}}`} {
+		_, err := Read(strings.NewReader(text))
+		WantFailure(t, err, "the file has no rules of Claude Code")
 	}
+}
+
+func TestAnotherProgramsFileIsNamed(t *testing.T) {
+	for text, format := range map[string]string{
+		"# mine\nprefix_rule(\n  pattern = [\"git\"],\n  decision = \"allow\")": "Codex's rules",
+		"model = \"a\"\napproval_policy = \"never\"":                            "Codex's config.toml",
+		"[[rule]]\ntoolName = \"run_shell_command\"\ndecision = \"deny\"":       "a policy of Gemini CLI",
+		`{"tools": {"allowed": ["run_shell_command(git)"]}}`:                    "Gemini CLI's settings",
+		`{"$schema": "https://opencode.ai/config.json"}`:                        "opencode's configuration",
+		`{"permission": {"bash": {"rm *": "deny"}}}`:                            "opencode's configuration",
+		`{"permission": "ask"}`:                                                 "opencode's configuration",
+		`{"permissions": {"allow": ["Read(a)"], "deny": ["Shell(rm)"]}}`:        "Cursor's permissions",
+		`[{"tool": "Bash", "decision": "deny"}]`:                                "grantbook's own rules",
+	} {
+		_, err := Read(strings.NewReader(text))
+		WantFailure(t, err, "the file looks like "+format)
+	}
+	_, err := Read(strings.NewReader(`{"permissions": {"allow": ["Read(//a/opencode.ai/config)"]}}`))
+	Check(t, err)
 }
 
 func TestBadFiles(t *testing.T) {

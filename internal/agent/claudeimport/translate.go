@@ -111,7 +111,7 @@ func (c *converter) restrictSpecifier(p permission) (translation, bool) {
 	case "Bash", "Monitor":
 		return restrictCommand(p.specifier), true
 	case "Read", "Glob", "Grep", "LS", "LSP", "NotebookRead":
-		return c.restrictPath(p.specifier, ""), true
+		return c.restrictPath(p.specifier, grantbook.Reads), true
 	case "Edit", "Write", "MultiEdit", "NotebookEdit":
 		return c.restrictPath(p.specifier, grantbook.Edits), true
 	case "WebFetch":

@@ -31,6 +31,9 @@ type Command struct {
 	Dirs []paths.Path
 	// Line is the line that the command is part of.
 	Line *Line
+	// Source is the simple command that it comes from, as written, with its assignments
+	// and redirects. It is empty for what a compound command does itself.
+	Source string
 
 	// Touches are the files that it is known to read or change.
 	Touches []Touch
@@ -66,6 +69,9 @@ type Origin struct {
 // Line is the result of reading a shell line or an argv.
 type Line struct {
 	Commands []*Command
+	// WithoutProgram holds the simple commands that start no program, as written: those
+	// like "export A=1", "A=1" and "> file".
+	WithoutProgram []string
 	// Env holds the assignments that are not harmless, sorted. They count for
 	// every command of the line. Each is NAME=value, or only NAME if the value
 	// is not written in the line, as with the read builtin.

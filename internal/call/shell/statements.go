@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -26,13 +27,17 @@ func (w *walker) block(list []*syntax.Stmt) {
 
 // stmt walks a command and its redirects.
 func (w *walker) stmt(s *syntax.Stmt) {
-	outerInput := w.input
+	outerInput, outerStatement := w.input, w.statement
+	w.statement = w.simpleSource(s)
 	inputFiles, outputFiles := w.redirects(s.Redirs)
 	// The shell opens the files before it runs the command, which may be a cd.
 	dirBefore := w.dir
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
 		w.simpleCommand(call, inputFiles)
 	} else {
+		if w.statement != "" {
+			w.line.WithoutProgram = append(w.line.WithoutProgram, w.statement)
+		}
 		w.addSharedInputs(inputFiles)
 		w.compoundCommand(s.Cmd)
 		if pipeline, ok := s.Cmd.(*syntax.BinaryCmd); !ok || !isPipe(pipeline) {
@@ -46,7 +51,17 @@ func (w *walker) stmt(s *syntax.Stmt) {
 		redirect := w.addRedirect(argv.File{Word: target, Effect: catalog.Edits})
 		redirect.dir = dirBefore
 	}
-	w.input = outerInput
+	w.input, w.statement = outerInput, outerStatement
+}
+
+// simpleSource returns a simple command as it is written, without the ";" or "&" that
+// ends it. For a compound command it returns "".
+func (w *walker) simpleSource(s *syntax.Stmt) string {
+	switch s.Cmd.(type) {
+	case nil, *syntax.CallExpr, *syntax.DeclClause, *syntax.LetClause:
+		return strings.TrimRight(w.source(s), ";& \t")
+	}
+	return ""
 }
 
 // simpleCommand walks a program with its arguments, and the assignments before

@@ -16,6 +16,7 @@ type walker struct {
 	start Start
 
 	text       string     // the script being walked, which node offsets refer to
+	statement  string     // the simple command being walked, as written
 	depth      int        // how deeply the current node is nested
 	totalBytes int        // the length of all the scripts so far
 	input      argv.Input // the standard input of the current node
@@ -76,7 +77,10 @@ func (w *walker) finish() *Line {
 
 // add appends a command that has the current directory.
 func (w *walker) add(kind Kind, facts *argv.Command) *Command {
-	c := &Command{Command: facts, Kind: kind, Line: w.line, dir: w.dir, Origin: w.origin, Launched: w.launched, Remote: w.remote}
+	c := &Command{
+		Command: facts, Kind: kind, Line: w.line, Source: w.statement,
+		dir: w.dir, Origin: w.origin, Launched: w.launched, Remote: w.remote,
+	}
 	w.line.Commands = append(w.line.Commands, c)
 	return c
 }

@@ -55,13 +55,13 @@ func (r *Rule) certaintyOn(c *call.Call, a *call.Action) certainty {
 
 // meets says whether a deny or an ask is about an action. It fires unless the answer is no.
 func (r *Rule) meets(c *call.Call, a *call.Action) certainty {
-	hasTarget := r.program != nil || r.hasUnder() || r.name != "" || r.hasHost() && a.Shell == nil
+	hasTarget := r.program != nil || r.text != nil || r.hasUnder() || r.name != "" || r.hasHost() && a.Shell == nil
 	if a.Effect < r.does || a.Optional && !hasTarget {
 		return no
 	}
 	result := yes
 	for _, narrower := range [...]func(*Rule, *call.Call, *call.Action) certainty{
-		(*Rule).meetsCommand, (*Rule).meetsHost, (*Rule).meetsUnder, (*Rule).meetsName, (*Rule).meetsWhere,
+		(*Rule).meetsCommand, (*Rule).meetsText, (*Rule).meetsHost, (*Rule).meetsUnder, (*Rule).meetsName, (*Rule).meetsWhere,
 	} {
 		if result = min(result, narrower(r, c, a)); result == no {
 			break
@@ -97,6 +97,26 @@ func (r *Rule) meetsCommand(c *call.Call, a *call.Action) certainty {
 		return no
 	}
 	return [...]certainty{argv.No: no, argv.Maybe: inDoubt, argv.Yes: yes}[cmd.Meets(r.program.args, r.program.argsAny, r.Spec.Exact)]
+}
+
+// meetsText compares a command as it is written, and then its words alone. So "* main"
+// meets `A=1 git push origin "main" 2>&1`. A command that starts no program has no action
+// of its own, and so counts for every action of its line.
+func (r *Rule) meetsText(c *call.Call, a *call.Action) certainty {
+	cmd := a.Shell
+	switch {
+	case r.text == nil:
+		return yes
+	case cmd == nil:
+		return lacking(c, a, call.Commands, r.forEveryTool())
+	case r.text.Matches(cmd.Source) || slices.ContainsFunc(cmd.Line.WithoutProgram, r.text.Matches):
+		return yes
+	case cmd.Kind == shell.Unreadable:
+		return inDoubt
+	case (cmd.Kind == shell.Run || cmd.Kind == shell.Wrapper) && r.text.Matches(cmd.String()):
+		return yes
+	}
+	return no
 }
 
 func (r *Rule) meetsHost(c *call.Call, a *call.Action) certainty {
@@ -173,11 +193,26 @@ func (r *Rule) meetsName(c *call.Call, a *call.Action) certainty {
 func (r *Rule) findName(c *call.Call, a *call.Action) (certainty, *paths.Path) {
 	own, named := restrictedPaths(a, r.view(), false)
 	return r.findPath(c, a, own, named, func(p *paths.Path) certainty {
-		if p.HasSegment(r.name) {
+		if part, isInDir := r.partWithName(c, *p); isInDir && part.HasSegment(r.name) {
 			return yes
 		}
 		return no
 	})
+}
+
+// partWithName returns the part of a path in which the rule's name counts. If the rule has
+// a directory too, one path must meet both, or "source /lib/.env" in /app would meet a deny
+// of .env under /app. For a relative directory, the folders that lead to the root do not count.
+func (r *Rule) partWithName(c *call.Call, p paths.Path) (part paths.Path, isInDir bool) {
+	meansWorkingDir := r.program != nil && r.view() != touchedPaths
+	if !r.hasUnder() || meansWorkingDir || !r.under.Comparable(&p, c.Frame) {
+		return p, true
+	}
+	isInDir = r.under.Reaches(&p, c.Frame)
+	if rest, isInRoot := paths.Below(p.Folded, c.Frame.Root.Folded); isInRoot && r.under.Anchor == paths.AtRoot {
+		p.Folded = rest
+	}
+	return p, isInDir
 }
 
 // findPath returns the highest answer that test gives about one of an action's paths, and that path.

@@ -18,6 +18,7 @@ import (
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/hosts"
 	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/call/wildcard"
 	"github.com/grantbook/grantbook/internal/rule"
 )
 
@@ -65,7 +66,8 @@ type Rule struct {
 	program *program // nil unless the rule has a command
 	name    string   // folded, for a restriction
 	where   []condition
-	does    catalog.Effect // 0 unless the rule has "does"
+	text    wildcard.Pattern // nil unless "where" has the key CommandText
+	does    catalog.Effect   // 0 unless the rule has "does"
 
 	position position
 }

@@ -17,6 +17,10 @@ type condition struct {
 	value wildcard.Pattern // folded, for a restriction
 }
 
+// CommandText is the one key of a "where" that is no argument. It stands for the text of
+// one command in a shell line, where the key "command" has the whole line.
+const CommandText = "command-text"
+
 // maxConditions bounds the keys of one "where", and the depth of each.
 const maxConditions = 32
 
@@ -32,6 +36,13 @@ func (r *Rule) compileWhere() *rule.Problem {
 			return problem
 		}
 		cond := condition{key: LookupKey(key), value: wildcard.Parse(r.Spec.Where[key])}
+		if key == CommandText {
+			if r.Strength == Allow {
+				return rule.Invalid("where", key, `is only for a deny or an ask; write "command" and "args"`)
+			}
+			r.text = cond.value
+			continue
+		}
 		if r.Strength != Allow {
 			cond.value = wildcard.Parse(paths.Fold(r.Spec.Where[key]))
 		}

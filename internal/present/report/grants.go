@@ -80,9 +80,6 @@ func Import(settings *claudeimport.Settings, result *claudeimport.Result) string
 		fmt.Fprintf(&b, "%s: %s: it is a setting, not a list of rules\n", claudeimport.LeftOut, safe.Word(safe.Clip(key)))
 	}
 	total := len(settings.Entries)
-	if total == 0 {
-		return b.String() + "The file has no rules under \"permissions\".\n"
-	}
 	carried := total - result.Count(claudeimport.LeftOut) - result.Count(claudeimport.Lost)
 	fmt.Fprintf(&b, "Carried over %d of %d rules.\n", carried, total)
 	return b.String()
