@@ -97,7 +97,7 @@ func (b *baseline) grant(r grantbook.Rule) {
 func (b *baseline) decide(c grantbook.Call) *rule.Rule {
 	read := b.calls.Get().(*call.Call)
 	m.Check(b.scope.Read(read, c.Tool, c.Arguments, "", nil))
-	if floor.Check(read, &read.Actions[0], nil) != nil {
+	if floor.Check(read, &read.Actions[0], nil).Reason != nil {
 		return nil
 	}
 	g := b.find(read)
