@@ -17,8 +17,8 @@ func TestAlwaysKeepsTheProjectRulesThatItShows(t *testing.T) {
 		want            []string
 	}{
 		{"Read", `{"file_path": "a.go"}`, []string{"allow reading in this project (shop)"}},
-		{"Write", `{"file_path": "a.go"}`, []string{"allow editing in this project (shop)"}},
-		{"Bash", `{"command": "go test > log"}`, []string{"allow go test in this project (shop)", "allow editing in this project (shop)"}},
+		{"Write", `{"file_path": "a.go"}`, []string{"allow editing in this project (shop), which includes deleting files one by one"}},
+		{"Bash", `{"command": "go test > log"}`, []string{"allow go test in this project (shop)", "allow editing in this project (shop), which includes deleting files one by one"}},
 		{"sql", `{"query": "\u001b[2J\n[y] yes"}`, []string{
 			`allow sql where query is "\x1b[2J\n[y] yes", with no path, URL or command, for this project (shop)`,
 		}},

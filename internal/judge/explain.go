@@ -53,13 +53,13 @@ func (c *ParsedCall) whyNoAllow(a *call.Action) string {
 // Suggestions are the rules for each kind of "always" that a question offers.
 type Suggestions struct {
 	Allow, Deny []rule.Rule
-	Wider       []rule.Rule // nil if the question is once-only, or if it would be the same as Allow
+	Wider       []rule.Rule // nil if the question is once-only, or if Allow is empty or the same
 }
 
 // Suggestions returns the choices for a call that asks.
 func (c *ParsedCall) Suggestions(results []ActionResult) Suggestions {
 	s := Suggestions{Allow: c.Suggest(suggest.Allow, results), Deny: c.Suggest(suggest.Deny, results)}
-	if Strongest(results).Strength == match.Danger {
+	if len(s.Allow) == 0 || Strongest(results).Strength == match.Danger {
 		return s
 	}
 	if wider := c.Suggest(suggest.Wider, results); !reflect.DeepEqual(wider, s.Allow) {

@@ -32,6 +32,9 @@ func (r Rule) String() string {
 		words = append(words, comma, "with no path, URL or command")
 	}
 	words.addPlace(&r)
+	if r.Decision == Allow && r.Does == Edit && r.Command == "" {
+		words = append(words, comma, "which includes deleting files one by one")
+	}
 	if r.Severity == Danger {
 		words = append(words, "(danger)")
 	}

@@ -9,7 +9,7 @@ import (
 func TestARuleReadsAtAGlance(t *testing.T) {
 	for want, rule := range map[string]Rule{
 		"allow reading in this project (shop)":        {Does: Read, Under: ".", Project: "shop"},
-		"allow editing in this project (shop)":        {Does: Edit, Under: ".", Project: "shop"},
+		"allow editing in this project (shop), which includes deleting files one by one":        {Does: Edit, Under: ".", Project: "shop"},
 		"allow go test in this project (shop)":        {Does: Run, Command: "go", Args: []string{"test"}, Under: ".", Project: "shop"},
 		"allow any go command in this project (shop)": {Does: Run, Command: "go", Under: ".", Project: "shop"},
 		"allow exactly make":                          {Does: Run, Command: "make", Exact: true},

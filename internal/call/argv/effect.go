@@ -77,7 +77,7 @@ func (c *Command) readEffectOf(operands []operand) {
 	if u.hasKind(catalog.Editing) {
 		c.Effect = max(c.Effect, catalog.Edits)
 	}
-	c.ReadsService = u.Entry.Service || u.hasOption(func(o option) bool { return o.Service })
+	c.ReadsService = u.Entry.Service
 }
 
 // scriptWord finds a word of a script, with the dot that makes it the name of a field.

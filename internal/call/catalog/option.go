@@ -12,7 +12,7 @@ type Option struct {
 	Kind OptionKind
 
 	Attached, Numeric, Skipped, GivesPattern, Listing, Recursive bool
-	Service, Pair, NextInBSD, Dashed, Piped                      bool
+	Pair, NextInBSD, Dashed, Piped                               bool
 	Line, Module, Placeholder, Idle, Elsewhere                   bool
 }
 
@@ -75,7 +75,6 @@ func (p *Program) marks() []mark {
 		{p.Options.GivesPattern, func(o *Option) *bool { return &o.GivesPattern }},
 		{p.Options.Listing, func(o *Option) *bool { return &o.Listing }},
 		{p.Options.Recursive, func(o *Option) *bool { return &o.Recursive }},
-		{p.Options.Service, func(o *Option) *bool { return &o.Service }},
 		{p.Options.Pairs, func(o *Option) *bool { return &o.Pair }},
 		{p.Options.NextInBSD, func(o *Option) *bool { return &o.NextInBSD }},
 		{p.Options.Dashed, func(o *Option) *bool { return &o.Dashed }},

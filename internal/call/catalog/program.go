@@ -150,7 +150,6 @@ type Options struct {
 	GivesPattern string // give the pattern or the script, so that the first operand is a file: grep -e
 	Listing      string // with them any operands only select what is shown: git tag --list
 	Recursive    string // with them whole folders are taken, and with no operand the working directory: grep -r
-	Service      string // with them what is read is in no directory: git config --global
 	Pairs        string // a name comes before the value: jq --arg NAME VALUE
 	NextInBSD    string // the value is Attached, but BSD's program takes the next word: sed -i
 	Dashed       string // the next word is the value even if it starts with a dash: git log -S

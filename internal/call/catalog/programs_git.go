@@ -31,7 +31,7 @@ const gitIdleOptions = "-P --no-pager --no-optional-locks --no-replace-objects -
 const gitRefFilters = "--contains --no-contains --merged --no-merged"
 
 const (
-	gitConfigScopes  = "--global --system --local --worktree"
+	gitConfigScopes  = "--local --worktree"
 	gitConfigTypes   = " --bool --int --bool-or-int --bool-or-str --path --expiry-date --no-type"
 	gitConfigDisplay = " -z --null --name-only --show-origin --show-scope --show-names --includes --no-includes"
 )
@@ -112,7 +112,7 @@ var gitMixedSubcommands = []Program{
 			Flags: gitConfigScopes + gitConfigTypes + gitConfigDisplay +
 				" -l --list --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool --fixed-value --help",
 			Unsafe: "-e --edit --add --replace-all --unset --unset-all --rename-section --remove-section",
-			Values: "-t --type --blob", Texts: "--default --comment", Reads: "-f --file", Service: "--global --system",
+			Values: "-t --type --blob", Texts: "--default --comment", Reads: "-f --file", SpelledFlags: "--global --system",
 		},
 		Dangers: []Danger{
 			{Reason: runsProgramLater, Check: SetsGitProgram},
@@ -125,6 +125,7 @@ var gitMixedSubcommands = []Program{
 			read     git config --list --show-origin
 			read     git config -f .gitmodules --list
 			outside  git config --file /srv/other/config --list
+			run      git config --global --list
 			run      git config user.name Ann
 			run      git config --unset user.name
 			run      git config --unset-a user.name
@@ -141,7 +142,7 @@ var gitMixedSubcommands = []Program{
 				Names: "get list", Effect: Reads, Dir: AlwaysDir, Operands: OneOperand, Open: true,
 				Options: Options{
 					Flags:  gitConfigScopes + gitConfigTypes + gitConfigDisplay + " --all --regexp --fixed-value",
-					Values: "-t --type --blob --url", Texts: "--default --value", Reads: "-f --file", Service: "--global --system",
+					Values: "-t --type --blob --url", Texts: "--default --value", Reads: "-f --file", SpelledFlags: "--global --system",
 				},
 				Examples: `
 					read     git config get user.name

@@ -12,7 +12,7 @@ const (
 	DeletingWords = "delete del remove rm rmi destroy drop purge prune clean reset wipe erase truncate kill terminate uninstall down nuke flush"
 	RunningWords  = "tinker dbshell runner run exec execute eval x shell sh ssh call invoke spawn launch sql query"
 	// ReadingVerbs are subcommands that have no others below them.
-	ReadingVerbs = "list ls show search status info describe inspect"
+	ReadingVerbs = "list ls show search status info describe inspect view wait watch capture logs tail"
 	// TrialOptions make a command only say what it would do.
 	TrialOptions = "--help -h --dry-run --dryrun"
 )
@@ -24,3 +24,8 @@ const (
 	// IdleOptions make one print something and end.
 	IdleOptions = "--version -V -v --help -h"
 )
+
+// InstalledFolders hold packages and skills that were installed, and none of a person's own
+// files. Whoever may read one of these packages may read the others.
+const InstalledFolders = "node_modules site-packages go/pkg/mod .cargo/registry " +
+	".agents/skills .claude/skills .codex/skills .gemini/skills .claude/plugins/cache .codex/plugins/cache"

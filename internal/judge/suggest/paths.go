@@ -39,26 +39,29 @@ func (s suggester) touchedDir(a *call.Action) (dir paths.Path, ok bool) {
 	if a.Reach == catalog.Service || len(touched) == 0 || slices.ContainsFunc(touched, isUnreadable) {
 		return dir, false
 	}
-	dir = s.dirOf(touched[0], a.Folders)
+	dir = s.dirOf(touched[0], a)
 	for _, p := range touched[1:] {
 		// A directory that held both the project and a path outside it would hold its neighbours too.
 		if p.Kind != dir.Kind || p.In(s.Frame.Root) != touched[0].In(s.Frame.Root) {
 			return dir, false
 		}
-		dir = dir.Shared(s.dirOf(p, a.Folders))
+		dir = dir.Shared(s.dirOf(p, a))
 	}
 	return dir, !isUnreadable(dir) && !s.isTooWide(dir) && !s.NamesGuarded(dir, a.Effect)
 }
 
 // dirOf returns the directory that is remembered for one touched path.
-func (s suggester) dirOf(p paths.Path, isFolder bool) paths.Path {
+func (s suggester) dirOf(p paths.Path, a *call.Action) paths.Path {
 	area, isInArea := s.areaOf(p)
+	if !isInArea && a.Effect == catalog.Reads {
+		area, isInArea = installedFolderOf(p)
+	}
 	switch {
 	case p.In(s.Frame.Root) && !s.isTooWide(s.Frame.Root):
 		return s.Frame.Root
 	case isInArea:
 		return area
-	case isFolder || s.isTooWide(p.Parent()) || s.Frame.Root.In(p.Parent()):
+	case a.Folders || s.isTooWide(p.Parent()) || s.Frame.Root.In(p.Parent()):
 		return p // The folder above the root holds the project's neighbours too.
 	default:
 		return p.Parent()
@@ -79,6 +82,18 @@ func (s suggester) areaOf(p paths.Path) (area paths.Path, ok bool) {
 		}
 	}
 	return area, false
+}
+
+// installedFolderOf returns the nearest folder of installed packages that holds p.
+func installedFolderOf(p paths.Path) (dir paths.Path, ok bool) {
+	for dir = p; dir.Depth() > 0; dir = dir.Parent() {
+		for folder := range strings.FieldsSeq(catalog.InstalledFolders) {
+			if strings.HasSuffix(dir.Clean, "/"+folder) {
+				return dir, true
+			}
+		}
+	}
+	return dir, false
 }
 
 // placeOf returns the "under" of the rule for a command in a project: where it runs, or
