@@ -157,3 +157,12 @@ func TestAnAgentsMovedFolderIsOnTheFloor(t *testing.T) {
 	m.options.Env = []string{"CODEX_HOME=" + filepath.Join(m.home, "moved")}
 	m.want("once", "touch ~/moved/config.toml")
 }
+
+func TestASearchThatFollowsLinksReadsWhereTheyLead(t *testing.T) {
+	m := newMachine(t, "letters/a", "app/docs/mine -> letters", "private/key", "app/keys/all -> private", "app/src/b -> app/README.md")
+	m.options.Rules = []Rule{denyUnder("~/private")}
+	m.always("cat README.md")
+	m.want("allow", "grep -r x .", "rg x", "grep -R x src")
+	m.want("ask", "grep -R x docs", "rg -L x docs", "diff -r docs src")
+	m.want("deny", "grep -R x keys", "rg --follow x")
+}

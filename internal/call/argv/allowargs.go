@@ -41,6 +41,10 @@ func (c *Command) MayLeaveOut(count int, strict bool) bool {
 		if count > c.optionalArgs && !isAnyUse {
 			return false
 		}
+		// In "git fetch $(…)", the last word may be an option that runs a program.
+		if strict && count > len(c.Args())-c.usage.HiddenEnd && c.usage.Entry != nil && c.usage.Entry.CanStartPrograms() {
+			return false
+		}
 	}
 	return true
 }

@@ -104,6 +104,8 @@ type File struct {
 	Copies  []File         // of a destination: what is made there if it is a folder
 	// NameOnly says that the command looks at the file's name or size, and not at its content.
 	NameOnly bool
+	// FollowsLinks says that if it is a folder, the command also reads where the links in it lead.
+	FollowsLinks bool
 	// StaysInRepository says that it is an operand of git, which is more likely a revision.
 	StaysInRepository bool
 }

@@ -1,6 +1,8 @@
 package argv
 
 import (
+	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,7 +14,13 @@ import (
 // are known. A file that it saves is a step of its own.
 func (c *Command) readFetch() {
 	u, how := &c.usage, c.usage.Entry.Fetches
-	if how == nil || !c.IsGenuine() || !AllReadable(c.Args()) || u.hasDoubtfulOption() || len(u.Operands) == 0 {
+	if how == nil {
+		return
+	}
+	if how.SavesUnless != "" && !u.has(how.SavesUnless) && len(u.Operands) > 0 {
+		c.addDownloads(len(c.Args()))
+	}
+	if !c.IsGenuine() || !AllReadable(c.Args()) || u.hasDoubtfulOption() || len(u.Operands) == 0 {
 		return
 	}
 	if u.hasOption(func(o option) bool { return !onlyGets(how, o) }) {
@@ -24,15 +32,23 @@ func (c *Command) readFetch() {
 		if !strings.Contains(text, "://") {
 			text = "http://" + text
 		}
-		url := hosts.Read(text)
-		if url.Host == "" {
+		address := hosts.Read(text)
+		if address.Host == "" {
 			return
 		}
-		urls = append(urls, url)
+		urls = append(urls, address)
 	}
 	c.Effect, c.ReadsService, c.Fetches = catalog.Reads, true, urls
-	if how.SavesUnless != "" && !u.has(how.SavesUnless) {
-		c.addWrite(len(c.Args()), File{Word: Literal(".")})
+}
+
+// addDownloads adds the files in the working directory that are named after the command's URLs.
+func (c *Command) addDownloads(optionEnd int) {
+	c.addWrite(optionEnd, File{Word: Literal(".")})
+	for _, o := range c.usage.Operands {
+		address, err := url.Parse(o.Text)
+		if err == nil && o.Readable() && strings.Trim(address.Path, "/.") != "" {
+			c.addWrite(optionEnd, File{Word: Literal("./" + path.Base(address.Path))})
+		}
 	}
 }
 

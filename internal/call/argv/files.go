@@ -76,6 +76,8 @@ func (u *usage) fileOf(o operand, i, count int) (File, bool) {
 		return read, o.mayLeaveDir() || u.has("--no-index") // With that, git diff opens them as files.
 	case catalog.InputThenOutput:
 		return choose(i == 0, read, edited), true
+	case catalog.OutputThenInputs:
+		return choose(i == 0, edited, read), true
 	case catalog.EditedFiles:
 		return edited, true
 	case catalog.ModeThenFiles:

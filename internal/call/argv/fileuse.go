@@ -13,6 +13,7 @@ func (c *Command) markFiles() {
 		// Git reads a repository's own files, whatever else is in its folder.
 		f.NameOnly = entry.NamesOnly && !c.isOptionValue(f.Word) || f.IsWorkingDir() && entry.Operands == catalog.Revisions
 		f.StaysInRepository = entry.Operands == catalog.Revisions && entry.Effect == catalog.Runs && f.Effect == catalog.Reads
+		f.FollowsLinks = f.Effect == catalog.Reads && c.usage.hasOption(func(o option) bool { return o.FollowsLinks })
 		// Editing includes deleting the files that are named one by one, but not what a
 		// pattern or a search happens to find.
 		deletesByPattern := f.Glob && f.Removed && entry.Operands == catalog.RemovedFiles

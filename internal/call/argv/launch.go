@@ -75,9 +75,23 @@ func (u *usage) countBeforeCommand() int {
 // of python -m, or a subcommand that pnpm does not know.
 func (c *Command) launchFromProgram() {
 	u := &c.usage
-	if !c.launchModule() && u.UnknownSubcommand && u.Entry.Launch.Unknown {
+	switch {
+	case c.launchModule():
+	case u.UnknownSubcommand && u.Entry.Launch.Unknown:
 		c.launchWords(wordsOf(u.Operands))
+	case u.Entry.Launch.Known && len(u.Operands) > 0 && isMoreThanAScriptName(u.Operands[0].Text):
+		c.launchWords(c.Args()[u.Operands[0].Index:])
 	}
+}
+
+// isMoreThanAScriptName reports whether a name is that of a program which changes files or
+// runs what it is given. Projects call their own scripts "test" and "watch".
+func isMoreThanAScriptName(name string) bool {
+	program := catalog.LookupProgram(name)
+	if program == nil {
+		return false
+	}
+	return program.Effect == catalog.Edits || program.Operands == catalog.Script || len(program.Dangers) > 0 || runsShellScript(program.Role)
 }
 
 func (c *Command) launchModule() bool {

@@ -26,6 +26,8 @@ type usage struct {
 	FirstUnknown     int
 	// HasHiddenOption says that an unreadable word may be any option.
 	HasHiddenOption bool
+	// HiddenEnd counts the arguments up to the last operand that is such a word.
+	HiddenEnd int
 	// UnsafeEnd counts the arguments up to the last that may do more than the entry says,
 	// although it is no such option: one of its UnsafeValues, or a value that may be an option.
 	UnsafeEnd int
@@ -94,6 +96,10 @@ func (u *usage) parse(program *catalog.Program, args []Word) {
 				u.UnknownSubcommand = u.Entry.Operands == catalog.Unspecified
 			}
 			u.Operands = append(u.Operands, operand{word, p.next - 1})
+		case p.next == 1 && program.BareOptions && word.Readable() && !word.IsOption():
+			for _, letter := range word.Text {
+				p.addOption("-"+string(letter), Word{}, false)
+			}
 		case word.Readable() && word.Text == "--":
 			optionsEnded = !p.mayBeValue
 			u.afterDashes = p.next
@@ -111,7 +117,7 @@ func (u *usage) parse(program *catalog.Program, args []Word) {
 // words after it belong to another command or to a script.
 func (p *optionParser) readOperand(word Word) (endsOptions bool) {
 	if word.MayBeOption() {
-		p.HasHiddenOption = true
+		p.HasHiddenOption, p.HiddenEnd = true, p.next
 	}
 	if len(p.Operands) == 0 && len(p.Entry.Subcommands) > 0 {
 		if subcommand := p.Entry.Subcommand(word.Text); subcommand != nil && word.Readable() {

@@ -51,6 +51,8 @@ func (c *Command) readOptionSteps() {
 			c.Chdirs = append(c.Chdirs, o.Value)
 		case o.Kind == catalog.Chdir || o.Elsewhere:
 			c.Chdirs = append(c.Chdirs, Unknown("…"))
+		case o.Kind == catalog.WritesHere && c.usage.Entry.Operands == catalog.URLs:
+			c.addDownloads(o.End)
 		case o.Kind == catalog.WritesHere, o.Kind == catalog.WrittenFile && !o.HasValue:
 			c.addWrite(o.End, File{Word: Literal(".")})
 		case o.Piped && (o.Value.Plain == 0 || strings.ContainsAny(o.Value.Text[:1], "|!")):

@@ -12,7 +12,7 @@ type Option struct {
 	Kind OptionKind
 
 	Attached, Numeric, Skipped, GivesPattern, Listing, Recursive bool
-	Pair, NextInBSD, Dashed, Piped                               bool
+	FollowsLinks, Pair, NextInBSD, Dashed, Piped                 bool
 	Line, Module, Placeholder, Idle, Elsewhere                   bool
 }
 
@@ -75,6 +75,7 @@ func (p *Program) marks() []mark {
 		{p.Options.GivesPattern, func(o *Option) *bool { return &o.GivesPattern }},
 		{p.Options.Listing, func(o *Option) *bool { return &o.Listing }},
 		{p.Options.Recursive, func(o *Option) *bool { return &o.Recursive }},
+		{p.Options.FollowLinks, func(o *Option) *bool { return &o.FollowsLinks }},
 		{p.Options.Pairs, func(o *Option) *bool { return &o.Pair }},
 		{p.Options.NextInBSD, func(o *Option) *bool { return &o.NextInBSD }},
 		{p.Options.Dashed, func(o *Option) *bool { return &o.Dashed }},
@@ -145,3 +146,6 @@ func (p *Program) Option(name string) *Option {
 	}
 	return worst
 }
+
+// CanStartPrograms reports whether one of the entry's options runs a command.
+func (p *Program) CanStartPrograms() bool { return p.Options.Runs != "" }

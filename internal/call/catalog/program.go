@@ -26,6 +26,9 @@ type Program struct {
 	Order      Order
 	ShortValue ShortValue
 
+	// BareOptions says that its first word is a cluster of options even with no dash: tar czf.
+	BareOptions bool
+
 	Options Options
 	// AnyOption says that an option which is not listed changes nothing either. Every
 	// option that takes a value, or that reads or writes a file, must still be listed.
@@ -150,6 +153,7 @@ type Options struct {
 	GivesPattern string // give the pattern or the script, so that the first operand is a file: grep -e
 	Listing      string // with them any operands only select what is shown: git tag --list
 	Recursive    string // with them whole folders are taken, and with no operand the working directory: grep -r
+	FollowLinks  string // with them it follows the links that it finds in a folder: grep -R
 	Pairs        string // a name comes before the value: jq --arg NAME VALUE
 	NextInBSD    string // the value is Attached, but BSD's program takes the next word: sed -i
 	Dashed       string // the next word is the value even if it starts with a dash: git log -S
@@ -227,6 +231,7 @@ const (
 	ReadFiles                        // cat
 	PatternThenFiles                 // a pattern or a script, and then files that are read: grep
 	InputThenOutput                  // a file that is read, and then one that is written: uniq
+	OutputThenInputs                 // a file that is written, and then files that are read: zip
 	Revisions                        // names inside the working directory, or paths that leave it: git diff
 	EditedFiles                      // touch
 	ModeThenFiles                    // a mode or an owner, and then files that are changed: chmod
@@ -326,6 +331,9 @@ type Launch struct {
 	// Unknown, on a program with subcommands, says that it launches a subcommand that
 	// it does not know: pnpm prisma.
 	Unknown bool
+	// Known, on a subcommand that runs a script of the project, says that it takes a program's
+	// name as well: yarn run node.
+	Known bool
 	// OnlyWraps says that such a subcommand is always a program of that name: rtk git.
 	OnlyWraps bool
 

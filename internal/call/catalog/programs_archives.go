@@ -39,7 +39,7 @@ var archivePrograms = []Program{
 	{
 		// The mode decides whether the archive and the folder of -C are read or written,
 		// so both count as written. --checkpoint-action can hide a command behind "exec=".
-		Names: "tar gtar bsdtar", Operands: ReadFiles, VersionReads: true,
+		Names: "tar gtar bsdtar", BareOptions: true, Operands: ReadFiles, VersionReads: true,
 		Options: Options{
 			Flags: "-A -a -B -c -d -G -H -h -i -J -j -k -L -l -M -m -n -O -o -p -q -R -r -S -s -t -u -v -W -w -y -Z -z --append " +
 				"--auto-compress --bzip2 --compare --compress --create --dereference --diff --exclude-caches --exclude-vcs " +
@@ -57,20 +57,22 @@ var archivePrograms = []Program{
 		},
 		Examples: `
 			run      tar -tf a.tar
-			run      tar xzf a.tgz`,
+			run      tar xzf a.tgz
+			danger   tar cf ~/.zshrc a`,
 	},
 	{
-		// The first operand is written and -m removes the others, so all count as edited.
 		// The option -TT, which gives a command, looks like a cluster of -T.
-		Names: "zip", Operands: EditedFiles,
+		Names: "zip", Operands: OutputThenInputs,
 		Options: Options{
 			Flags:        "-D -e -F -f -g -i -j -l -o -q -R -r -u -v -X -x -y --junk-paths --quiet --recurse-paths --symlinks --test" + digitOptions,
-			SpelledFlags: "-@ -d -m --delete --move --names-stdin",
-			Values:       "-n -P -Z --compression-method --password --suffixes",
-			Writes:       "-b -O --logfile-path --out --output-file --temp-path", Runs: "--unzip-command", RunsUnseen: "-T",
+			SpelledFlags: "-@ -d --delete --names-stdin", Editing: "-m --move",
+			Values: "-n -P -Z --compression-method --password --suffixes",
+			Writes: "-b -O --logfile-path --out --output-file --temp-path", Runs: "--unzip-command", RunsUnseen: "-T",
 		},
 		Examples: `
-			run      zip -r a.zip src`,
+			run      zip -r a.zip src
+			guarded  zip -r a.zip ~
+			danger   zip -m a.zip ~/.zshrc`,
 	},
 	{
 		// With -: the names in an archive may leave the folder.

@@ -69,7 +69,7 @@ var filePrograms = []Program{
 				"--strip-trailing-slashes --verbose" + helpAndVersion,
 			Values: "--no-preserve --preserve --reflink --sparse --update", Target: "-t --target-directory",
 			Unsafe: "-b -l -s --backup --link --parents --symbolic-link", Spelled: "-S --suffix",
-			Attached: "--backup --preserve --reflink --update", Recursive: "-a -R -r --archive --recursive",
+			Attached: "--backup --preserve --reflink --update", Recursive: "-a -R -r --archive --recursive", FollowLinks: "-L --dereference",
 		},
 		Examples: `
 			edit     cp a b

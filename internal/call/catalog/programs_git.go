@@ -424,7 +424,12 @@ var gitMixedSubcommands = []Program{
 		Names: "lfs",
 		Subcommands: []Program{
 			{Names: "ls-files status env version locks pull checkout track", Operands: Words, Keep: KeepName},
-			{Names: "fetch", Operands: Words, Keep: KeepName, Options: Options{SpelledFlags: "-p --prune"}},
+			{
+				Names: "fetch", Operands: Words, Keep: KeepName, Options: Options{SpelledFlags: "-p --prune"},
+				Examples: `
+					always   git fetch origin
+					asks     git fetch $OPTION .`,
+			},
 			{Names: "install uninstall untrack push prune migrate lock unlock", Operands: Words},
 		},
 	},

@@ -70,11 +70,14 @@ var interpreterPrograms = []Program{
 		Options: Options{
 			Flags: "-h -l -n -N -P -v --login --no-config --no-execute --private" + helpAndVersion, SpelledFlags: "-i --interactive",
 			Values: "-d -f --debug --features", Writes: "-o -p --debug-output --profile --profile-startup",
-			Inline: "-c -C --command --init-command",
+			RunsUnseen: "-c -C --command --init-command",
 		},
+		Examples: `
+			danger   fish -c 'rm -rf ~'
+			run      fish setup.fish`,
 	},
 	{
 		Names: "csh tcsh", Operands: Script,
-		Options: Options{Flags: "-b -e -f -l -m -n -v -V -x -X" + helpAndVersion, SpelledFlags: "-i -s -t", Inline: "-c"},
+		Options: Options{Flags: "-b -e -f -l -m -n -v -V -x -X" + helpAndVersion, SpelledFlags: "-i -s -t", RunsUnseen: "-c"},
 	},
 }

@@ -117,12 +117,13 @@ var javaScriptPrograms = []Program{
 			asks     bun prisma migrate reset`,
 		Subcommands: []Program{
 			{
-				Names: "run", Keep: KeepNext,
+				Names: "run", Keep: KeepNext, Launch: Launch{Known: true},
 				Options: Options{
 					Flags: bunFlags, Values: bunValues, Writes: bunWrites, Inline: "-e -p --eval --print",
 					Spelled: "--cwd " + bunSpelled, Attached: "-c --config " + inspectorOptions,
 				},
 				Examples: `
+					deny     bun run rm -rf ~
 					always   bun run build
 					covers   bun run build --minify
 					asks     bun run release`,

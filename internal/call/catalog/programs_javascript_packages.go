@@ -218,7 +218,14 @@ var javaScriptPackagePrograms = []Program{
 		Examples: `
 			run      yarn --version`,
 		Subcommands: []Program{
-			{Names: "run", Keep: KeepNext, Options: Options{Spelled: "--cwd --require"}},
+			{
+				Names: "run", Keep: KeepNext, Launch: Launch{Known: true}, Options: Options{Spelled: "--cwd --require"},
+				Examples: `
+					always   yarn run node tools/a.js
+					asks     yarn run node -e 'x()'
+					always   yarn run test
+					covers   yarn run test --coverage`,
+			},
 			{
 				Names: "test start build " + usualScripts, Keep: KeepName, Options: scriptDirectories,
 				Examples: `

@@ -74,7 +74,9 @@ var networkPrograms = []Program{
 			Methods: "--method", Headers: "--header", SavesUnless: "-O --output-document --spider",
 		},
 		Examples: `
-			outside  wget -qO- https://example.org/`,
+			outside  wget -qO- https://example.org/
+			guarded  wget https://example.org/.env
+			danger   cd ~ && wget -c https://example.org/.zshrc`,
 	},
 
 	// In OpenSSH, -o and -F give settings such as ProxyCommand, which run on this machine.

@@ -9,14 +9,14 @@ var searchPrograms = []Program{
 		Names: "grep egrep fgrep ggrep", Effect: Reads, AnyOption: true, Operands: PatternThenFiles, Keep: KeepName, Order: OptionsAnywhere,
 		Options: Options{
 			Flags: "-b -c -H -L -l -n -o --byte-offset --count --files-with-matches --files-without-match --line-number " +
-				"--only-matching --with-filename -r -R --binary --dereference-recursive --recursive",
+				"--only-matching --with-filename -r -R -S --binary --dereference-recursive --recursive",
 			Unsafe: "-N -Q --and --andnot --config --filter --from --ignore-files --include-from --match --neg-regexp --not " +
 				"--pager --query --save-config --view",
 			Values: "-A -B -C -D -d -m --after-context --before-context --binary-files --color --colour --context --devices " +
 				"--directories --include --include-dir --max-count",
 			Texts: "-e --exclude --exclude-dir --group-separator --label --regexp", Reads: "-f --exclude-from --file",
 			Attached: "--color --colour --context", GivesPattern: "-e -f --file --regexp",
-			Recursive: "-d -r -R --dereference-recursive --directories --recursive",
+			Recursive: "-d -r -R --dereference-recursive --directories --recursive", FollowLinks: "-R -S --dereference-recursive",
 		},
 		Selects: "--include",
 		Lists: &Listing{
@@ -132,6 +132,7 @@ var searchPrograms = []Program{
 			Texts: "-e -r --context-separator --field-context-separator --field-match-separator --hyperlink-format " +
 				"--path-separator --regexp --replace",
 			Reads: "-f --file --ignore-file", Runs: "--hostname-bin --pre", GivesPattern: "-e -f --file --files --regexp",
+			FollowLinks: "-L --follow",
 		},
 		Selects: "-g --glob --iglob",
 		Lists: &Listing{
@@ -175,7 +176,7 @@ var searchPrograms = []Program{
 				"--unrestricted --vimgrep --word-regexp --cc --cpp --go --java --js --python --ruby --rust --ts" + helpAndVersion,
 			Values: "-A -B -C -G -m -W --after --before --context --depth --file-search-regex --max-count --width --workers",
 			Texts:  "-g --ignore --ignore-dir", Reads: "-p --path-to-ignore", Runs: "--pager",
-			Attached: "-A -B -C --after --before --context", GivesPattern: "-g",
+			Attached: "-A -B -C --after --before --context", GivesPattern: "-g", FollowLinks: "-f --follow",
 		},
 		Examples: `
 			read     ag -i /api/ src

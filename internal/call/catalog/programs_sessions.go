@@ -45,12 +45,18 @@ var sessionPrograms = []Program{
 			{Names: "load-buffer loadb", Operands: ReadFiles, Session: true, Options: Options{Flags: "-w", Values: "-b -t"}},
 			{Names: "source-file source", Operands: ReadFiles, Session: true},
 			{
-				Names: "new-session new new-window neww split-window splitw respawn-pane respawn-window send-keys send " +
-					"paste-buffer pasteb run-shell run if-shell if pipe-pane pipep display-message display",
+				Names: "new-session new new-window neww split-window splitw respawn-pane respawn-window run-shell run pipe-pane pipep",
+				Role:  Launcher, Operands: Command, Launch: Launch{Joins: true},
+				Options: Options{Flags: "-A -a -b -D -d -E -h -k -P -v", Values: "-l -n -p -s -t -x -y", Spelled: "-c -e -F"},
+				Examples: `
+					run      tmux new -d ./x
+					deny     tmux new-session -d -s a 'rm -rf ~'`,
+			},
+			{
+				Names:    "send-keys send paste-buffer pasteb if-shell if display-message display",
 				Operands: Words,
 				Examples: `
 					run      tmux display-message -p '#(./x)'
-					run      tmux new -d ./x
 					run      tmux send-keys -t a ./x Enter`,
 			},
 		},

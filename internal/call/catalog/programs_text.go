@@ -177,6 +177,7 @@ var textPrograms = []Program{
 				"--new-group-format --new-line-format --old-group-format --old-line-format --show-function-line " +
 				"--unchanged-group-format --unchanged-line-format",
 			Reads: "-X --exclude-from --from-file --to-file", Unsafe: "-l --paginate", Attached: "--color --context --unified",
+			Flags: "-r --recursive", FollowLinks: "-r --recursive",
 		},
 		Examples: `
 			read     diff -u a b

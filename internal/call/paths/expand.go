@@ -16,6 +16,7 @@ const (
 	ShellGlob   Search = iota // a wildcard matches no leading dot
 	FindVisible               // the same, for a program such as rg that follows no link
 	FindAll                   // find, which also sees hidden files
+	FindLinks                 // the same, for nothing but symbolic links
 )
 
 // A Match is a file that a glob stands for.
@@ -74,6 +75,9 @@ type expansion struct {
 }
 
 func (s *expansion) add(m Match) {
+	if s.search == FindLinks && !m.ViaLink {
+		return
+	}
 	s.found = append(s.found, m)
 	s.matched++
 }
@@ -118,7 +122,7 @@ func (s *expansion) visitEntries(at Match, entries []fs.DirEntry, segments []str
 }
 
 func (s *expansion) matches(glob, name string) bool {
-	if s.search == FindAll && strings.HasPrefix(name, ".") {
+	if s.search >= FindAll && strings.HasPrefix(name, ".") {
 		return globMatchesAnyName(glob, Fold(name))
 	}
 	return GlobMatches(glob, Fold(name))

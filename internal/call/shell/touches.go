@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -106,6 +107,24 @@ func (w *walker) addTouches(c *Command, f argv.File, from *workDir) {
 	}
 	for _, match := range found.matches {
 		w.checkMatch(c, f, match, from)
+	}
+	if f.FollowsLinks && w.useDisk() {
+		for _, folder := range resolved {
+			w.addLinkTargets(c, folder, from)
+		}
+	}
+}
+
+// addLinkTargets adds what the links in a folder lead to, where that is outside the folder.
+func (w *walker) addLinkTargets(c *Command, folder paths.Path, from *workDir) {
+	links, err := w.expander.Expand(folder, "**", paths.FindLinks)
+	if errors.Is(err, paths.ErrTooLarge) {
+		c.Touches = append(c.Touches, Touch{Path: paths.Bad(folder.String(), paths.TooLarge), Effect: catalog.Reads})
+	}
+	for _, link := range links {
+		if target := w.line.links.Resolve(link.Path); !target.In(w.line.links.Resolve(folder)) {
+			w.addTouches(c, argv.File{Word: argv.Literal(target.String()), Effect: catalog.Reads}, from)
+		}
 	}
 }
 
