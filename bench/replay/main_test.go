@@ -1,8 +1,13 @@
+//go:build unix
+
 package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,66 +16,79 @@ import (
 
 const sample = "testdata/calls.jsonl"
 
-type result struct {
-	Status         int
-	Stdout, Stderr string
-}
-
-func replay(t *testing.T, args ...string) result {
-	var stdout, stderr strings.Builder
-	status := run(t.Context(), args, &stdout, &stderr)
-	return result{status, stdout.String(), stderr.String()}
+func replay(t *testing.T, args ...string) (status int, stdout, stderr string) {
+	var out, errOut strings.Builder
+	status = run(t.Context(), args, &out, &errOut)
+	return status, out.String(), errOut.String()
 }
 
 func fileWith(t *testing.T, text string) string {
-	path := filepath.Join(t.TempDir(), "calls.jsonl")
-	Check(t, os.WriteFile(path, []byte(text), 0o600))
+	path := filepath.Join(t.TempDir(), "file")
+	Check(t, os.WriteFile(path, []byte(text), 0o700))
 	return path
 }
 
-func TestTheFigures(t *testing.T) {
-	const withProjects = sample + ": 50.0 questions in 100 calls (4 in 8, and 1 denied)\n"
-	for args, want := range map[string]string{
-		sample:                  withProjects,
-		"-no-project " + sample: sample + ": 87.5 questions in 100 calls (7 in 8, and 1 denied)\n",
-		sample + " " + sample:   withProjects + withProjects + "all: 50.0 questions in 100 calls (8 in 16, and 2 denied)\n",
-	} {
-		Same(t, args, replay(t, strings.Fields(args)...), result{Stdout: want})
+// builtCommand builds grantbook as this test was built, so that the two share their compiled
+// packages. A script keeps it from the second's sleep with which -race ends a program.
+func builtCommand(t *testing.T) string {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
 	}
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -race")
+	}
+	program := filepath.Join(t.TempDir(), "grantbook")
+	Check(t, build(t.Context(), program))
+	return fileWith(t, "#!/bin/sh\nGORACE=atexit_sleep_ms=0 exec '"+program+"' \"$@\"\n")
 }
 
-func TestEachQuestionIsOneEscapedLine(t *testing.T) {
-	out := replay(t, "-v", sample).Stdout
-	WantText(t, out, `Bash: the command "go test ./..." -> `)
-	Same(t, "the lines for four questions, a denial and the figure", strings.Count(out, "\n"), 6)
+func TestTheFigures(t *testing.T) {
+	homes := t.TempDir()
+	flags := []string{"-command", builtCommand(t), "-homes", homes}
+
+	status, out, failure := replay(t, append(flags, "-v", sample)...)
+	Same(t, "the status, with "+failure, status, 0)
+	WantText(t, out, sample+": 62.5 questions in 100 calls (5 in 8, and 1 refused)\n", `asked: Bash {"command": "go test ./..."} -> `, "refused: ")
+	Same(t, "the lines for five questions, a refusal and the figure", strings.Count(out, "\n"), 7)
 	Same(t, "it has a raw escape", strings.Contains(out, "\x1b"), false)
+
+	const first = sample + ": 100.0 questions in 100 calls (2 in 2, and 0 refused)\n"
+	_, out, _ = replay(t, append(flags, "-first", "1", sample, sample)...)
+	Same(t, "-first 1", out, first+first+"all: 100.0 questions in 100 calls (4 in 4, and 0 refused)\n")
+	Same(t, "the homes that are left", len(Must(os.ReadDir(homes))), 0)
 }
 
-func TestRootStandsInForAMissingCwd(t *testing.T) {
-	path := fileWith(t, strings.Repeat(`{"tool": "Read", "arguments": {"file_path": "a"}}`+"\n", 2))
-	WantText(t, replay(t, "-root", "/w/app", path).Stdout, "(1 in 2, and 0 denied)")
+func TestCheckoutsAreMadeOnlyInTheFreshHome(t *testing.T) {
+	p := project{
+		{startDir: "/home/me/app/b"}, {startDir: "/home/me/app", dir: "/home/me/app.worktrees/.."},
+		{startDir: "/srv", dir: "/home/me/app_worktrees/c"},
+	}
+	Same(t, "checkouts", p.movedTo("/h").checkouts("/h"), []string{"/h/app", "/h/app/b", "/h/app_worktrees/c"})
 }
 
 func TestBadInputSaysWhereAndWhy(t *testing.T) {
 	const good = `{"cwd": "/w", "tool": "a"}` + "\n"
 	for text, want := range map[string]string{
 		"":                                      "has no calls",
-		good + `{"cwd": "/w", "tool": `:         "calls.jsonl:2: ",
-		good + `{"cwd": "/w"}`:                  "calls.jsonl:2: the call names no tool",
-		good + `{"tool": "a"}`:                  `calls.jsonl:2: the call has no "cwd"`,
-		good + `{"cwd": "w", "tool": "a"}`:      "is not absolute",
-		`{"agent": 7, "cwd": "/", "tool": "a"}`: `calls.jsonl:1: the call's "agent" is not a string`,
+		good + `{"cwd": "/w", "tool": `:         "file:2: ",
+		good + `{"cwd": "/w"}`:                  `file:2: the call has no "tool"`,
+		good + `{"tool": "a"}`:                  `file:2: the call's "cwd" must be`,
+		good + `{"cwd": "/w/..", "tool": "a"}`:  `file:2: the call's "cwd" must be`,
+		`{"agent": 7, "cwd": "/", "tool": "a"}`: "agent",
+		`{"cwd": "/w", "tool": "exec_command", "arguments": []}`: "file:1: the arguments of exec_command",
 	} {
-		got := replay(t, fileWith(t, text))
-		Same(t, text, got.Status, 2)
-		WantText(t, got.Stderr, want)
+		status, _, failure := replay(t, fileWith(t, text))
+		Same(t, text, status, 2)
+		WantText(t, failure, want)
 	}
 }
 
 func TestBadUsage(t *testing.T) {
-	for args, want := range map[string]string{"": "Usage: replay", "-x": "not defined: -x", "missing.jsonl": "missing.jsonl"} {
-		got := replay(t, strings.Fields(args)...)
-		Same(t, args, got.Status, 2)
-		WantText(t, got.Stderr, want)
+	for args, want := range map[string]string{
+		"": "Usage: replay", "-x": "not defined: -x", "-first -1 a": "invalid value", "missing.jsonl": "missing.jsonl",
+	} {
+		status, _, failure := replay(t, strings.Fields(args)...)
+		Same(t, args, status, 2)
+		WantText(t, failure, want)
 	}
 }

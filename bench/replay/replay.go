@@ -1,136 +1,90 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"regexp"
-	"strings"
+	"runtime"
 
-	"github.com/grantbook/grantbook"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
 // A tally counts what became of some calls.
-type tally struct{ calls, questions, denied int }
+type tally struct{ calls, questions, refused int }
 
 func (t *tally) add(other tally) {
 	t.calls += other.calls
 	t.questions += other.questions
-	t.denied += other.denied
+	t.refused += other.refused
 }
 
 func (t tally) String() string {
 	rate := 100 * float64(t.questions) / float64(t.calls)
-	return fmt.Sprintf("%.1f questions in 100 calls (%d in %d, and %d denied)", rate, t.questions, t.calls, t.denied)
+	return fmt.Sprintf("%.1f questions in 100 calls (%d in %d, and %d refused)", rate, t.questions, t.calls, t.refused)
 }
 
-// A replayer plays the calls of one file.
-type replayer struct {
-	options
+// A result is what became of one project's calls.
+type result struct {
 	tally
-	out      io.Writer
-	books    map[string]*grantbook.Book
-	policies map[caller]*grantbook.Policy
+	events []string // one line for each question and each refusal
 }
 
-func replayFile(ctx context.Context, path string, opts options, out io.Writer) (tally, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return tally{}, err
+// replayAll replays several projects at once, and reports on them in their order.
+func replayAll(ctx context.Context, opts options, projects []project, out io.Writer) (total tally, err error) {
+	results := make([]result, len(projects))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, p := range projects {
+		group.Go(func() (err error) {
+			results[i], err = replayProject(ctx, opts, p)
+			return err
+		})
 	}
-	r := replayer{options: opts, out: out, books: map[string]*grantbook.Book{}, policies: map[caller]*grantbook.Policy{}}
-	err = eachCall(file, path, func(who caller, call grantbook.Call) error { return r.play(ctx, who, call) })
-	if err == nil && r.calls == 0 {
-		err = fmt.Errorf("%s has no calls; write one JSON object a line", path)
+	if err := group.Wait(); err != nil {
+		return total, err
 	}
-	for _, book := range r.books {
-		err = errors.Join(err, book.Close())
-	}
-	return r.tally, errors.Join(err, file.Close())
-}
-
-func (r *replayer) play(ctx context.Context, who caller, call grantbook.Call) error {
-	policy, err := r.policyFor(who)
-	if err != nil {
-		return err
-	}
-	verdict, err := policy.Decide(ctx, call)
-	if err != nil {
-		return err
-	}
-	r.calls++
-	if !verdict.Allowed() {
-		r.denied++
-		if r.verbose {
-			printf(r.out, "%v\n", verdict)
+	for _, r := range results {
+		total.add(r.tally)
+		for i := 0; opts.verbose && i < len(r.events); i++ {
+			printf(out, "%s\n", safe.Text(r.events[i]))
 		}
 	}
-	return nil
+	return total, nil
 }
 
-// answer is the human.
-func (r *replayer) answer(_ context.Context, q grantbook.Question) (grantbook.Answer, error) {
-	r.questions++
-	if r.verbose {
-		var rules []string
-		for _, rule := range q.Verdict.Suggested {
-			rules = append(rules, rule.String())
+func replayProject(ctx context.Context, opts options, p project) (r result, err error) {
+	home, err := os.MkdirTemp(opts.homes, "")
+	if err != nil {
+		return r, err
+	}
+	p = p.movedTo(home)
+	user := &user{command: opts.command, home: home}
+	if err := user.makeCheckouts(ctx, p.checkouts(home)); err != nil {
+		return r, err
+	}
+	stop, err := user.serve(ctx)
+	if err != nil {
+		return r, err
+	}
+	defer func() { err = errors.Join(err, stop()) }()
+	for _, call := range p {
+		asked, refusal, err := user.hook(ctx, call)
+		if err != nil {
+			return r, err
 		}
-		kept := cmp.Or(strings.Join(rules, "; "), "nothing is remembered")
-		printf(r.out, "%s: %s -> %s\n", safe.Word(q.Call.Tool), cmp.Or(q.Verdict.Part, "the call"), kept)
+		r.calls++
+		for _, q := range asked {
+			r.questions++
+			r.events = append(r.events, fmt.Sprintf("asked: %s %s -> %s", call.tool, safe.Clip(call.input), q.kept()))
+		}
+		if refusal != "" {
+			r.refused++
+			r.events = append(r.events, "refused: "+refusal)
+		}
 	}
-	return grantbook.Answer{Action: grantbook.AlwaysAllow}, nil
+	return r, nil
 }
-
-// policyFor returns a caller's policy, and makes it for the first call.
-func (r *replayer) policyFor(who caller) (*grantbook.Policy, error) {
-	root := cmp.Or(who.Cwd, r.root)
-	if who.Agent != "" {
-		who.Cwd = "" // An agent keeps its first root, wherever it goes later.
-	}
-	if policy := r.policies[who]; policy != nil {
-		return policy, nil
-	}
-	if root == "" {
-		return nil, errors.New(`the call has no "cwd"; add the agent's directory to it, or give -root DIR`)
-	}
-	opts := &grantbook.PolicyOptions{
-		Project: cmp.Or(who.Project, root), Roots: map[string]string{"": root}, Home: homeFor(root), NoSymlinks: true, OnAsk: r.answer,
-	}
-	bookName := ""
-	if r.noProject {
-		// Only a book of its own now keeps one project's answers from another.
-		bookName, opts.Project = opts.Project, ""
-	}
-	book, err := r.book(bookName)
-	if err != nil {
-		return nil, err
-	}
-	policy, err := grantbook.NewPolicy(book, opts)
-	if err != nil {
-		return nil, fmt.Errorf(`the call's "cwd" or "project" cannot be used: %w`, err)
-	}
-	r.policies[who] = policy
-	return policy, nil
-}
-
-func (r *replayer) book(name string) (*grantbook.Book, error) {
-	if book := r.books[name]; book != nil {
-		return book, nil
-	}
-	book, err := grantbook.New(nil)
-	if err == nil {
-		r.books[name] = book
-	}
-	return book, err
-}
-
-var usualHome = regexp.MustCompile(`^(/home|/Users|[A-Za-z]:[/\\]Users)[/\\][^/\\]+`)
-
-// homeFor guesses what "~" meant to an agent. It never uses this machine's home, so that
-// a file gives the same figure everywhere.
-func homeFor(root string) string { return cmp.Or(usualHome.FindString(root), "/home/agent") }
