@@ -148,7 +148,7 @@ var restrictions = []ruleCase{
 	{"Bash(rm *)", "", calls{"Bash rm", "Bash ls && X=1 rm -r a", "Bash echo $(rm a)", "Monitor rm a", "run_shell_command rm a"}, calls{"Bash rmdir a", "Read a"}},
 	{"bash(rm:*)", "", calls{"Bash rm a"}, calls{"Bash ls"}},
 	{"Bash(command:rm *)", "", calls{"Bash rm a"}, calls{"Bash ls"}},
-	{"Bash(git push)", "", calls{"Bash git push"}, calls{"Bash git push origin a b"}},
+	{"Bash(git push)", "", calls{"Bash git push", "Bash git -C a push 2>&1"}, calls{"Bash git push origin a b", "Bash git push -u origin"}},
 	{"Bash(git push --force*)", "", calls{"Bash git push --force-with-lease"}, calls{"Bash git push"}},
 	{"Bash(rm -rf ~/*)", "", calls{"Bash rm -rf ~/a", "Bash rm -rf ~/*"}, calls{"Bash rm -rf build"}},
 	{"Bash(mkfs*)", "", calls{"Bash mkfs.ext4 a"}, calls{"Bash mkdir a"}},

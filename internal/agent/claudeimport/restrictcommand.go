@@ -44,12 +44,12 @@ func restrictCommand(pattern string) translation {
 	rule, text := grantbook.Rule{Tool: "*"}, line
 	if len(words) > 0 && isProgram(words[0]) {
 		rule.Command, rule.Args = words[0], words[1:]
-		if rest == "" {
-			rule.Exact = !isOpen && !endsInStar
+		if rest == "" && (isOpen || endsInStar) {
 			return exactly(rule)
 		}
-		// The words may be spelled in another way, as in "git -C lib push", so the text starts at the last.
-		text = "*" + words[len(words)-1] + " " + rest
+		// The words may be spelled in another way, as in "git -C lib push", so the text starts
+		// at the last. Exact alone would pass over options, and meet "git push -u origin".
+		rule.Exact, text = rest == "", strings.TrimSpace("*"+words[len(words)-1]+" "+rest)
 	}
 	switch {
 	case isCompound(line):
