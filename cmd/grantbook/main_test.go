@@ -52,13 +52,14 @@ func eachBook(t *testing.T, test func(t *testing.T, book string)) {
 	t.Run("nats", func(t *testing.T) { test(t, natstest.Start(t, nil).ClientURL()+"/book") })
 }
 
-func TestEightWritersLeave160Grants(t *testing.T) {
+func TestEightWritersLoseNoGrant(t *testing.T) {
 	t.Parallel()
+	each := Rounds(4) // Every add reads the whole book, so the time grows with the square of this.
 	eachBook(t, func(t *testing.T, book string) {
 		var writers errgroup.Group
 		for w := range 8 {
 			writers.Go(func() error {
-				for i := range 20 {
+				for i := range each {
 					var screen strings.Builder
 					args := []string{"add", "--book", book, "--decision", "allow", "--tool", fmt.Sprint("t", w, "-", i)}
 					if run(t.Context(), args, console{nil, &screen, &screen}) != 0 {
@@ -69,7 +70,7 @@ func TestEightWritersLeave160Grants(t *testing.T) {
 			})
 		}
 		Check(t, writers.Wait())
-		Same(t, "grants", strings.Count(invoke(t, 0, "", "list", "--book", book), "allow t"), 160)
+		Same(t, "grants", strings.Count(invoke(t, 0, "", "list", "--book", book), "allow t"), 8*each)
 	})
 }
 

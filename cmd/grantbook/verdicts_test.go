@@ -61,10 +61,14 @@ const (
 	foreignRoot       = "not compared, since no agent here can work in a root of another system"
 )
 
+// Each scenario starts a server, so without -long this takes only every sixth.
 func TestTheHookCheckAndTheLibraryAgreeOnEveryCase(t *testing.T) {
 	counts, total := map[string]*atomic.Int64{comparedThreeWays: {}, leftToTheAgent: {}, notJSON: {}, foreignRoot: {}}, 0
 	for _, file := range Must(filepath.Glob("../../testdata/cases/*.jsonl")) {
-		for line := range bytes.Lines(Must(os.ReadFile(file))) {
+		for i, line := range slices.Collect(bytes.Lines(Must(os.ReadFile(file)))) {
+			if i%6 != 0 && !*Long {
+				continue
+			}
 			var s scenario
 			Check(t, json.Unmarshal(line, &s))
 			total += len(s.Calls)

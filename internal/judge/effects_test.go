@@ -9,10 +9,11 @@ import (
 	"github.com/grantbook/grantbook/internal/judge/match"
 	"github.com/grantbook/grantbook/internal/judge/suggest"
 	"github.com/grantbook/grantbook/internal/rule"
+	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
-// These calls are labelled by hand, so that the test does not rest only on the effects
+// These calls are model-labelled one by one, so that the test does not rest only on the effects
 // that the tables give.
 var (
 	editingCalls = append(bashCalls(
@@ -54,7 +55,7 @@ func suggestedWith(t *testing.T, does rule.Effect, settings rule.Settings, calls
 
 func TestASuggestionWithDoesNeverCoversAGreaterEffect(t *testing.T) {
 	g, calls := generate.New(10), slices.Concat(editingCalls, runningCalls)
-	for range 1500 {
+	for range Rounds(600) {
 		calls = append(calls, g.Call())
 	}
 	for _, tc := range []struct {

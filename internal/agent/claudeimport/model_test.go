@@ -5,7 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/grantbook/grantbook"
+	engine "github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/judge/match"
+	"github.com/grantbook/grantbook/internal/rule"
+	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
 // These tests compare the grants with a model of Claude Code's documented matching, on
@@ -24,24 +27,43 @@ func sequences(pieces []string, separator string, length int) []string {
 	return all
 }
 
+// A readCall is a call that has been read once, for the grants of many rules to judge.
+type readCall struct {
+	text   string
+	parsed *engine.ParsedCall
+}
+
+func readCalls(t *testing.T, newCall func(string) generate.Call, texts []string) (calls []readCall) {
+	// Without the floor, only a grant can deny.
+	settings := rule.Settings{Roots: map[string]string{"": "/work/shop"}, Home: "/home/u", NoFloor: true, NoSymlinks: true}
+	for _, text := range texts {
+		calls = append(calls, readCall{text, generate.Parse(t, settings, newCall(text))})
+	}
+	return calls
+}
+
+func importedIndex(entry string) *match.Index {
+	var rules []rule.Rule
+	for _, grant := range Convert(entries(entry), Options{}).Grants {
+		rules = append(rules, rule.Rule(grant.Rule))
+	}
+	return generate.Index(generate.Compile(rules...))
+}
+
 // compareWithModel checks both directions for one rule, and returns how many calls its allow covers.
-func compareWithModel(t *testing.T, rule string, calls []string, allows, denies func(call string) bool) (allowed int) {
-	t.Run(rule, func(t *testing.T) {
-		byAllow := newJudge(t, Convert(entries("allow "+rule), Options{}).Grants)
-		byDeny := newJudge(t, Convert(entries("deny "+rule), Options{}).Grants)
-		for _, call := range calls {
-			isAllowed := byAllow.decide(call).Allowed()
-			if isAllowed {
-				allowed++
-			}
-			if isAllowed && !allows(call) {
-				t.Errorf("the allow is wider: it covers %s", call)
-			}
-			if denies(call) && byDeny.decide(call).Decision != grantbook.Deny {
-				t.Errorf("the deny is narrower: it passes %s", call)
+func compareWithModel(t *testing.T, text string, calls []readCall, allows, denies func(call string) bool) (allowed int) {
+	byAllow, byDeny := importedIndex("allow "+text), importedIndex("deny "+text)
+	for _, call := range calls {
+		if call.parsed.WithGrants(byAllow, nil).Strength == match.Allow {
+			allowed++
+			if !allows(call.text) {
+				t.Errorf("the allow of %s is wider: it covers %s", text, call.text)
 			}
 		}
-	})
+		if call.parsed.WithGrants(byDeny, nil).Strength != match.Deny && denies(call.text) {
+			t.Errorf("the deny of %s is narrower: it passes %s", text, call.text)
+		}
+	}
 	return allowed
 }
 
@@ -61,20 +83,24 @@ func TestCommandsAgainstTheModel(t *testing.T) {
 	var lines []string
 	programs := []string{"git", "gitk", "acme", "./run", "export", "cd", "unset"}
 	for _, program := range programs {
-		lines = append(lines, "Bash "+program)
+		lines = append(lines, program)
 		for _, args := range sequences([]string{"push", "pushed", "-f", "a/b", `"x push"`}, " ", 2) {
-			lines = append(lines, "Bash "+program+" "+args)
+			lines = append(lines, program+" "+args)
 		}
 	}
-	lines = append(lines, "Bash git push -f; acme", "Bash acme push && git push a/b -f", "Bash git -f | git push")
+	lines = append(lines, "git push -f; acme", "acme push && git push a/b -f", "git -f | git push")
 
 	separator := regexp.MustCompile(`\s*(;|&&|\|)\s*`)
-	allowed := 0
+	commandsOf := map[string][]string{}
+	for _, line := range lines {
+		commandsOf[line] = separator.Split(line, -1)
+	}
+	calls, allowed := readCalls(t, generate.Bash, lines), 0
 	for _, program := range []string{"git", "git*", "acme", "./run", "./*", "*", "ex*", "export", "cd", "unset"} {
 		for _, args := range append(sequences([]string{" push", " push*", " *", ":*", " -f", " a/*", ` "x *"`}, "", 2), "") {
 			model := commandModel(program + args)
 			count := func(call string) (matching, all int) {
-				commands := separator.Split(strings.TrimPrefix(call, "Bash "), -1)
+				commands := commandsOf[call]
 				for _, command := range commands {
 					if model.MatchString(command) {
 						matching++
@@ -90,7 +116,7 @@ func TestCommandsAgainstTheModel(t *testing.T) {
 				matching, _ := count(call)
 				return matching > 0
 			}
-			allowed += compareWithModel(t, "Bash("+program+args+")", lines, allows, denies)
+			allowed += compareWithModel(t, "Bash("+program+args+")", calls, allows, denies)
 		}
 	}
 	if allowed == 0 {
@@ -118,24 +144,25 @@ func TestPathsAgainstTheModel(t *testing.T) {
 	var writes []string
 	for _, base := range []string{"/work/shop/", "/home/u/", "/"} {
 		for _, path := range sequences([]string{"src", "lib", "a.go"}, "/", 3) {
-			writes = append(writes, "Write "+base+path)
+			writes = append(writes, base+path)
 		}
 	}
-	allowed := 0
+	write := func(path string) generate.Call {
+		return generate.Call{Tool: "Write", Arguments: []byte(`{"file_path": "` + path + `"}`)}
+	}
+	calls, allowed := readCalls(t, write, writes), 0
 	for _, anchor := range []string{"", "./", "/", "~/", "//"} {
 		for _, pattern := range sequences([]string{"src", "*.go", "*", "**"}, "/", 3) {
 			if anchor+pattern == "*" {
 				continue // This is the whole tool.
 			}
 			allowModel, denyModel := pathModel(anchor, pattern, true), pathModel(anchor, pattern, false)
-			allows := func(call string) bool {
+			allows := func(path string) bool {
 				// An "under" includes its own folder, which no tool can write as a file.
-				path := strings.TrimPrefix(call, "Write ")
 				isOwnFolder := strings.HasPrefix(pattern, "src/**/") && strings.Count(path, "src") == 1 && strings.HasSuffix(path, "/src")
 				return allowModel.MatchString(path) || isOwnFolder && allowModel.MatchString(path+"/src")
 			}
-			denies := func(call string) bool { return denyModel.MatchString(strings.TrimPrefix(call, "Write ")) }
-			allowed += compareWithModel(t, "Edit("+anchor+pattern+")", writes, allows, denies)
+			allowed += compareWithModel(t, "Edit("+anchor+pattern+")", calls, allows, denyModel.MatchString)
 		}
 	}
 	if allowed == 0 {

@@ -106,7 +106,13 @@ func describe(r *match.Rule) string {
 
 func TestTheIndexAgreesWithAScan(t *testing.T) {
 	g, foundWithKey := generate.New(1), map[string]int{}
-	for range 1500 {
+	// Reading a call costs several times what a search does, so each call meets many indexes.
+	calls, parsed := make([]generate.Call, Rounds(1500)), make([]*judge.ParsedCall, Rounds(1500))
+	for i := range calls {
+		calls[i] = g.Call()
+		parsed[i] = generate.Parse(t, g.Settings(), calls[i])
+	}
+	for range Rounds(1500) {
 		rules := generate.Compile(g.Rules(3 << g.IntN(4))...)
 		index := generate.Index(rules)
 		// Removing some rules must leave the rest whole.
@@ -118,8 +124,8 @@ func TestTheIndexAgreesWithAScan(t *testing.T) {
 			return remove
 		})
 		for range 12 {
-			c := g.Call()
-			for _, r := range checkIndex(t, index, rules, c, generate.Parse(t, g.Settings(), c)) {
+			i := g.IntN(len(calls))
+			for _, r := range checkIndex(t, index, rules, calls[i], parsed[i]) {
 				for _, field := range rule.Fields {
 					if field.IsSet(&r.Spec) {
 						foundWithKey[field.Key]++
