@@ -1,12 +1,14 @@
 package agents
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -36,6 +38,7 @@ type model struct {
 	script   []toolCall
 	requests int
 	heard    string // the last request that offered tools
+	offered  []offeredTool
 }
 
 func startModel(t *testing.T, p protocol, script []toolCall) *model {
@@ -48,14 +51,14 @@ func startModel(t *testing.T, p protocol, script []toolCall) *model {
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
-	var request struct{ Tools []json.RawMessage }
+	var request struct{ Tools []offeredTool }
 	if err != nil || json.Unmarshal(body, &request) != nil {
 		http.NotFound(w, r)
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	// If the agent has gone, its test notices, so errors in writing need no handling.
-	for _, event := range m.reply(string(body), len(request.Tools) > 0) {
+	for _, event := range m.reply(string(body), request.Tools) {
 		if kind, isNamed := event["type"]; isNamed {
 			_, _ = fmt.Fprintf(w, "event: %s\n", kind)
 		}
@@ -63,9 +66,11 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (m *model) reply(request string, offersTools bool) []object {
+func (m *model) reply(request string, tools []offeredTool) []object {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.offered = append(m.offered, tools...)
+	offersTools := len(tools) > 0
 	m.requests++
 	id := fmt.Sprint("id_", m.requests)
 	if offersTools {
@@ -84,6 +89,37 @@ func (m *model) conversation() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.heard
+}
+
+// An offeredTool is an entry of a request's "tools", in any of the protocols. It may be a
+// group of others: a namespace of Codex, or all the functions of Gemini CLI.
+type offeredTool struct {
+	Name, Type                  string
+	Tools, FunctionDeclarations []offeredTool
+}
+
+// names returns the tools by the names that a hook sees. One that the provider runs has only a type.
+func (o offeredTool) names() []string {
+	var names []string
+	for _, member := range slices.Concat(o.Tools, o.FunctionDeclarations) {
+		names = append(names, o.Name+member.Name)
+	}
+	if names == nil {
+		return []string{cmp.Or(o.Name, o.Type)}
+	}
+	return names
+}
+
+// offeredNames returns every tool that the agent has offered.
+func (m *model) offeredNames() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var names []string
+	for _, tool := range m.offered {
+		names = append(names, tool.names()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func toJSON(value object) string { return string(Must(json.Marshal(value))) }

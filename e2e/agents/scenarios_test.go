@@ -199,3 +199,18 @@ func TestSettingsInOtherFolders(t *testing.T) {
 	l.finish(sessions...)
 	l.wantBuilds(1)
 }
+
+func TestTheServerLearnsOfAMovedFolderFromTheHook(t *testing.T) {
+	l := newLab(t, "")
+	l.grantbook("add", "--tool", "*", "--decision", "allow")
+	l.serve()
+	moved := filepath.Join(l.dir, "elsewhere")
+	Check(t, os.Rename(filepath.Join(l.home, ".codex"), moved))
+	l.env = []string{"CODEX_HOME=" + moved}
+
+	sessions := l.startAll(func(a *agent) []toolCall { return []toolCall{a.shell("cat " + moved + "/auth.json")} })
+	l.finish(sessions...)
+	for _, each := range sessions {
+		each.wantHeard(t, "credentials stay with the human")
+	}
+}

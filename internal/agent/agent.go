@@ -77,8 +77,15 @@ type Guard struct {
 	Variables map[string]string
 	// SystemDirs hold an administrator's settings, which overrule the user's hooks.
 	SystemDirs []string
-	// Hookless matches a word of the agent's command line with which it runs no hooks.
-	Hookless *regexp.Regexp
+
+	// Commands are the names by which it is started, also behind npx. Package is a part of
+	// the path of its installed script, as in "node .../@openai/codex/bin/codex.js".
+	Commands []string
+	Package  string
+	// Hookless matches a word of its command line with which it may run no hooks, and so
+	// it may with one of HooklessVariables set, or with one that moves its folder.
+	Hookless          *regexp.Regexp
+	HooklessVariables []string
 }
 
 // Kind is an agent program, by the name of its command.

@@ -17,15 +17,22 @@ var claude = Program{
 		TimeoutUnit: time.Second, OnFailure: "block", RunsOnWindows: true,
 		ReadsByteOrderMark: true,
 		OffSwitch:          "/disableAllHooks", OffValue: "true",
-		NextSteps: `Restart any Claude Code that is running. It skips the hook under --bare and
---safe-mode, and in a project whose settings have "disableAllHooks".
+		NextSteps: `Restart any Claude Code that is running. It skips the hook under --bare, --restricted
+and --safe-mode, and in a project whose settings have "disableAllHooks".
 `,
 	},
 	Guard: Guard{
-		Folder: ".claude", Settings: []string{"settings*.json", "managed-settings*", "hooks", "rules"},
+		Folder: ".claude", Settings: []string{"settings*.json", "*-settings*", "*_settings.json", "hooks", "rules", "plugins"},
 		Files:      []string{".mcp.json", ".claude.json"},
 		SystemDirs: []string{"/etc/claude-code", "/library/application support/claudecode"},
-		Hookless:   regexp.MustCompile(`^--(bare|safe-mode|setting-sources)(=|$)|"disableAllHooks"`),
+		Commands:   []string{"claude", "claude-code"}, Package: "@anthropic-ai/claude-code",
+		// Any further settings may hold "disableAllHooks", or one of the variables.
+		Hookless: regexp.MustCompile(`^--(bare|safe-mode|restricted|setting-sources|(managed-)?settings)(=|$)`),
+		HooklessVariables: []string{
+			"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_RESTRICTED", "CLAUDE_CODE_RESTRICT_PERSONAL_CONFIG",
+			"CLAUDE_CODE_PERSONAL_HOOKS_OFF", "CLAUDE_CODE_MANAGED_SETTINGS_PATH", "CLAUDE_CODE_REMOTE_SETTINGS_PATH",
+			"CLAUDE_CODE_USE_COWORK_PLUGINS",
+		},
 	},
 	dialogs: []string{"AskUserQuestion", "ExitPlanMode"},
 	read:    (*Payload).readCommonKeys,

@@ -26,10 +26,14 @@ warning. It needs your trust again whenever the hook's line changes.
 `,
 	},
 	Guard: Guard{
-		Folder: ".codex", Settings: []string{"config.toml", "requirements.toml", "managed_config.toml", "hooks.json", "hooks", "rules"},
+		Folder:     ".codex",
+		Settings:   []string{"config.toml", "*.config.toml", "requirements.toml", "managed_config.toml", "hooks.json", "hooks", "rules", "plugins"},
 		SystemDirs: []string{"/etc/codex"},
-		// As in "codex features disable hooks" and "codex -c features.hooks=false", but not in a prompt about hooks.
-		Hookless: regexp.MustCompile(`^(--disable=)?hooks$|features\.hooks\s*=`),
+		Commands:   []string{"codex"}, Package: "@openai/codex",
+		// As in "codex features disable hooks", "-c features.hooks=false" and "-c features={hooks=false}",
+		// but not in a prompt about hooks. The user's config.toml holds their trust in each hook.
+		Hookless: regexp.MustCompile(`^(--disable=)?(codex_)?hooks$|^--ignore-user-config$|` +
+			`^(-c|--config=)?\s*\S*(hooks\S*|hooks\.state\..*|features["']?|profiles\S*)\s*=`),
 	},
 	dialogs: []string{"request_user_input"},
 	read:    readFromCodex,

@@ -32,9 +32,15 @@ gate, and Gemini CLI skips it under --acp and in a folder that you have not trus
 	Guard: Guard{
 		Folder: ".gemini", Settings: []string{"settings.json", "trustedfolders.json", "trusted_hooks.json", "hooks", "policies", "extensions"},
 		SystemDirs: []string{"/etc/gemini-cli", "/library/application support/geminicli"},
-		Hookless:   regexp.MustCompile(`^--(experimental-)?acp(=|$)`),
+		Commands:   []string{"gemini", "gemini-cli"}, Package: "@google/gemini-cli",
+		Hookless: regexp.MustCompile(`^--(acp|experimental-acp|experimentalAcp)(=|$)`),
+		// It runs no hooks in a folder that it does not trust.
+		HooklessVariables: []string{
+			"GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "GEMINI_CLI_TRUSTED_FOLDERS_PATH",
+			"GEMINI_CLI_TRUST_WORKSPACE", "GEMINI_RESTRICTED_MODE",
+		},
 	},
-	dialogs: []string{"ask_user"},
+	dialogs: []string{"ask_user", "exit_plan_mode"},
 	read:    readFromGemini,
 	encode:  encodeForGemini,
 }

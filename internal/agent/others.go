@@ -1,7 +1,10 @@
 package agent
 
 import (
+	"maps"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 )
 
@@ -10,10 +13,12 @@ import (
 var otherGuards = []*Guard{
 	{
 		Folder:     ".copilot",
-		Settings:   []string{"config.json", "settings*.json", "mcp-config.json", "permissions-config.json", "hooks", "installed-plugins"},
-		Paths:      []string{".github/copilot", ".github/hooks"},
+		Settings:   []string{"config.json", "settings*.json", "*-config.json", "hooks", "extensions", "installed-plugins"},
+		Paths:      []string{".github/copilot", ".github/hooks", ".github/extensions", ".github/mcp.json", ".github/lsp.json"},
 		Variables:  map[string]string{"COPILOT_HOME": ".copilot"},
 		SystemDirs: []string{"/etc/github-copilot"},
+		Commands:   []string{"copilot"}, Package: "@github/copilot",
+		Hookless: regexp.MustCompile(`^--config-dir(=|$)`),
 	},
 	{
 		Folder:     ".opencode",
@@ -22,12 +27,17 @@ var otherGuards = []*Guard{
 		Paths:      []string{".config/opencode"},
 		Variables:  map[string]string{"OPENCODE_CONFIG_DIR": ".config/opencode", "XDG_CONFIG_HOME": ".config"},
 		SystemDirs: []string{"/etc/opencode", "/library/application support/opencode"},
+		Commands:   []string{"opencode", "opencode-ai"}, Package: "opencode-ai/",
+		Hookless:          regexp.MustCompile(`^--pure(=|$)`),
+		HooklessVariables: []string{"OPENCODE_PURE", "OPENCODE_CONFIG", "OPENCODE_CONFIG_CONTENT", "OPENCODE_PERMISSION", "OPENCODE_DISABLE_PROJECT_CONFIG"},
 	},
 	{
 		Folder:     ".cursor",
 		Settings:   []string{"hooks.json", "hooks", "mcp.json", "cli.json", "cli-config.json", "permissions.json", "sandbox.json"},
+		Paths:      []string{".config/cursor/cli-config.json"},
 		Variables:  map[string]string{"CURSOR_CONFIG_DIR": ".cursor"},
 		SystemDirs: []string{"/etc/cursor", "/library/application support/cursor"},
+		Commands:   []string{"cursor-agent"},
 	},
 	// A repository's own rules for grantbook.
 	{Paths: []string{".grantbook"}},
@@ -64,12 +74,33 @@ func MovedFolders(getenv func(string) string) map[string]string {
 	return moved
 }
 
+// DependsOn reports whether a variable can decide which hooks the agent runs.
+func (g *Guard) DependsOn(variable string) bool {
+	movesFolder := func(p *Program) bool { return g == &p.Guard && variable == p.Install.FolderVariable }
+	return variable == "HOME" || variable == "USERPROFILE" || g.Variables[variable] != "" ||
+		slices.Contains(g.HooklessVariables, variable) || slices.ContainsFunc(programs, movesFolder)
+}
+
 // Variables returns the names of the variables that a verdict depends on.
 func Variables() []string {
 	names := []string{"TMPDIR"}
-	MovedFolders(func(name string) string {
-		names = append(names, name)
-		return ""
-	})
+	for _, program := range programs {
+		names = append(names, program.Install.FolderVariable)
+	}
+	for _, guard := range otherGuards {
+		names = append(names, slices.Sorted(maps.Keys(guard.Variables))...)
+	}
 	return names
+}
+
+// Environment returns those of the Variables that this process has, each as NAME=value.
+// A hook inherits its agent's keys too, and must pass none of them on.
+func Environment() []string {
+	var env []string
+	for _, name := range Variables() {
+		if value := os.Getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
 }

@@ -31,6 +31,8 @@ type Payload struct {
 	// Arguments are a JSON object: the one that the agent sent, with anything that it is
 	// known to leave out.
 	Arguments []byte
+	// Env is the hook's Environment. Parse leaves it empty, because no payload has it.
+	Env []string
 
 	program                  *Program
 	subAgentID, subAgentType string

@@ -87,6 +87,9 @@ type Action struct {
 	// ChangesFiles marks an action for the files that a command such as "rm -r" is known to
 	// change, though its effect is Runs. Its Paths and Touched are those files.
 	ChangesFiles bool
+	// HasMissingFile says that its path does not exist, and that the tool will look for a
+	// file of that name in other folders.
+	HasMissingFile bool
 	// ArgsAfter, on an Origin, counts the arguments after the option.
 	ArgsAfter int32
 

@@ -56,6 +56,11 @@ func (r *reader) addCommands(t *targets) bool {
 				r.addLine(shell.ReadLine(text, at), t, true)
 			}
 		}
+		if r.isForGemini() && !isForeign && len(r.call.Actions) <= maxActions {
+			if hasArgs || geminiChangesLine(text) { // It ignores any "args".
+				r.addLine(shell.ReadLine(geminiLine(text), at), t, false)
+			}
+		}
 	}
 	return len(r.call.Actions) > before
 }

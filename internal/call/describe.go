@@ -76,7 +76,7 @@ func (r *reader) subject() []string {
 	if r.endpointsAreNoPaths {
 		targetKinds &^= endpointKind
 	}
-	return append(r.texts(targetKinds), urlInText.FindAllString(strings.Join(r.texts(promptKind), " "), maxActions)...)
+	return append(r.texts(targetKinds), urlInText().FindAllString(strings.Join(r.texts(promptKind), " "), maxActions)...)
 }
 
 // texts returns the strings in the arguments of some kinds.

@@ -67,7 +67,7 @@ type key struct {
 // its kind, and an empty one the table's too.
 func newKeySet(tool *catalog.Tool, params rule.Params) *keySet {
 	s := &keySet{tool: tool, takes: Others, pinsEndpoint: params.Pin == nil}
-	s.isUndescribed = tool == unknownTool && params.Paths == nil
+	s.isUndescribed = (tool == unknownTool || tool.HasOtherKeys) && params.Paths == nil
 	add := func(kind Kinds, names string) { s.add(kind, strings.Fields(names)) }
 	// choose adds the keys in params or else the defaults, and reports whether there are any.
 	choose := func(kind Kinds, chosen []string, defaults string) bool {

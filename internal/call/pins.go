@@ -11,7 +11,8 @@ import (
 
 // isPinned reports whether an argument belongs in the call's Pinned.
 func (r *reader) isPinned(a argument) bool {
-	isSQL := a.kinds&queryKind != 0 && mayBeSQL(r.call.Tool, a.value)
+	isSearch := a.kinds&topicKind != 0 // A web search may well start with "create" or "update".
+	isSQL := a.kinds&queryKind != 0 && !isSearch && mayBeSQL(r.call.Tool, a.value)
 	isRecipient := a.name == "to" && r.keys.pinsEndpoint && r.endpointsAreNoPaths
 	return a.kinds&pinKind != 0 || isSQL || isRecipient
 }
@@ -23,9 +24,6 @@ var sqlStatement = sync.OnceValue(func() *regexp.Regexp {
 
 // mayBeSQL reports whether a "query" is SQL, and not the words of a search.
 func mayBeSQL(tool string, query []byte) bool {
-	if _, isKnown := catalog.LookupTool(tool); isKnown {
-		return false // A web search may well start with "create" or "update".
-	}
 	text, isText := jsonx.String(query)
 	return !isText || strings.Contains(strings.ToLower(tool), "sql") || sqlStatement().MatchString(text)
 }

@@ -182,6 +182,9 @@ func (r *reader) addActions() error {
 	if err := r.addPlainActions(targets); err != nil {
 		return err
 	}
+	if targets.hasMissingFile {
+		r.call.Actions[len(r.call.Actions)-1].HasMissingFile = true
+	}
 	if r.effect == catalog.Reads && tool.Folders && !tool.ListsNames() {
 		r.addFoldersReadWhole()
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/hosts"
@@ -23,6 +24,8 @@ type targets struct {
 	lists []span
 	// urlsAreList says that the URLs come from a list or from a text.
 	urlsAreList bool
+	// hasMissingFile is as in Action.
+	hasMissingFile bool
 }
 
 type span struct {
@@ -97,6 +100,10 @@ func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 		p := r.readPath(frame, value)
 		p.Moved = kinds&movedKind != 0
 		t.paths = append(t.paths, p)
+		if r.isForGemini() {
+			text, _ := jsonx.String(value)
+			r.addGeminiPaths(t, text)
+		}
 		return
 	}
 	text, isText := jsonx.String(value)
@@ -115,6 +122,11 @@ func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 		r.addURI(t, text, value)
 	default:
 		t.addPattern(kinds, text)
+		if kinds&globKind != 0 && r.isForGemini() {
+			for _, spelling := range geminiSpellings(text) {
+				t.addPattern(kinds, spelling)
+			}
+		}
 	}
 }
 
@@ -176,8 +188,13 @@ func (t *targets) addPattern(kinds Kinds, pattern string) {
 	}
 }
 
-// urlInText finds a URL in prose. It ends at white space, as a tool would end it.
-var urlInText = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://\S+`)
+// urlInText finds a URL in prose. It ends at white space, as a tool would end it. Gemini
+// CLI fetches any word with "://" that a browser can parse, and to a browser the host of
+// "https:a.example/?https://b.example" is a.example.
+var urlInText = sync.OnceValue(func() *regexp.Regexp {
+	const inWord = `[^` + javaScriptSpace + `]`
+	return regexp.MustCompile(`(?i:https?):` + inWord + `*://` + inWord + `*|[A-Za-z][A-Za-z0-9+]*://` + inWord + `+`)
+})
 
 func (t *targets) addURLs(a argument) {
 	t.urlsAreList = t.urlsAreList || a.inList || a.kinds&promptKind != 0
@@ -186,7 +203,7 @@ func (t *targets) addURLs(a argument) {
 	case !isText:
 		t.urls = append(t.urls, hosts.URL{Text: string(a.value)})
 	case a.kinds&promptKind != 0:
-		for _, url := range urlInText.FindAllString(text, maxActions+1) {
+		for _, url := range urlInText().FindAllString(text, maxActions+1) {
 			t.addURL(strings.TrimRight(url, `.,;:!?)]>"'`))
 		}
 	case a.kinds&socketKind != 0 && strings.HasPrefix(text, "ws"):

@@ -47,7 +47,7 @@ func (c Config) ByFolder(ctx context.Context, dir home.Folder) (*Checker, error)
 		if err != nil {
 			return nil, call, err
 		}
-		return folder.Gate.Prepare(&agent.Payload{Tool: call.Tool, Arguments: call.Arguments, Dir: workingDir})
+		return folder.Gate.Prepare(&agent.Payload{Tool: call.Tool, Arguments: call.Arguments, Dir: workingDir, Env: agent.Environment()})
 	}
 	return &Checker{Book: folder.Book, Prepare: prepare, Close: folder.Close}, nil
 }

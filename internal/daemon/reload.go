@@ -93,7 +93,7 @@ func (w *policyWatcher) reload() (changed bool, err error) {
 	if err := w.watchFolders(); err != nil {
 		return false, err
 	}
-	file, err := home.ReadPolicyFile(w.inForce.Path)
+	file, err := w.inForce.Reread()
 	if err != nil || bytes.Equal(file.Text, w.inForce.Text) {
 		return false, err
 	}

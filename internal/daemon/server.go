@@ -111,6 +111,13 @@ func (s *server) openFolder(ctx context.Context, config Config) (err error) {
 		if wrote {
 			config.Notify("Wrote the default policy to " + config.Dir.Policy())
 		}
+		// A file that cannot be written, as in read-only dotfiles, is read as the new default all the same.
+		switch replaced, err := config.Dir.ReplaceEarlierDefault(); {
+		case err != nil:
+			config.Notify("The new default policy holds, but could not replace the earlier one: " + err.Error())
+		case replaced:
+			config.Notify("Replaced the earlier default policy in " + config.Dir.Policy())
+		}
 	}
 	s.folder, err = config.Dir.Open(ctx, home.Options{
 		PolicyFile: config.PolicyFile,
@@ -153,6 +160,7 @@ func (s *server) judge(ctx context.Context, request hooksocket.Request) (reply a
 	if err != nil {
 		return agent.Refusal(err)
 	}
+	payload.Env = request.Env
 	// Sync reads the journal to its end, so that a call made after
 	// "grantbook revoke" has returned cannot pass by that grant. If the journal cannot be
 	// read, the book stops deciding by grants, and the policy's own rules still hold.

@@ -208,3 +208,19 @@ func TestANewPolicyJudgesWaitingCalls(t *testing.T) {
 		Same(t, "the other decision", (<-other).Decision, agent.Allow)
 	}
 }
+
+func TestOnlyTheHooksEnvironmentCounts(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	f := newFixture(t, `[{"tool": "*", "decision": "allow"}]`)
+	t.Setenv("CODEX_HOME", f.top+"/servers")
+
+	remove := call{kind: agent.Claude, dir: "/one", tool: "Bash", input: `{"command":"rm -rf \"$TMPDIR\"/build"}`}
+	f.wantQuestion(remove, grantbook.DenyOnce)
+	remove.env = []string{"TMPDIR=" + t.TempDir()}
+	f.wantSilent(remove, agent.Allow)
+
+	write := call{kind: agent.Claude, dir: "/one", tool: "Write", input: `{"file_path":"TOP/servers/hooks.json"}`}
+	f.wantSilent(write, agent.Allow)
+	write.env = []string{"CODEX_HOME=" + f.top + "/servers"}
+	f.wantQuestion(write, grantbook.DenyOnce)
+}

@@ -46,7 +46,8 @@ type call struct {
 	dir         string
 	tool, input string
 	session     string
-	isSecond    bool // whether the event is PermissionRequest
+	env         []string // the hook's
+	isSecond    bool     // whether the event is PermissionRequest
 }
 
 func (c call) second() call {
@@ -66,6 +67,7 @@ func (f *fixture) start(ctx context.Context, c call) <-chan agent.Reply {
 	text := fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"cwd":%q,"tool_name":%q,"tool_input":%s}`,
 		c.session, event, f.top+c.dir, c.tool, strings.ReplaceAll(c.input, "TOP", f.top))
 	payload := Must(agent.Parse(c.kind, []byte(text)))
+	payload.Env = c.env
 	replies := make(chan agent.Reply, 1)
 	go func() {
 		reply, err := f.gate.Judge(ctx, payload)

@@ -71,6 +71,7 @@ func (gen *generation) prepare(p *agent.Payload, worktree checkout.Checkout) (*g
 	roots := map[string]string{}
 	maps.Copy(roots, gen.settings.Roots)
 	roots[""] = worktree.Root
-	policy, err := gen.parent.NewChild(&grantbook.ChildOptions{Agent: p.AgentName(), Roots: roots, Project: worktree.Project})
+	env := append([]string{}, p.Env...) // With nil, the server's own would count.
+	policy, err := gen.parent.NewChild(&grantbook.ChildOptions{Agent: p.AgentName(), Roots: roots, Project: worktree.Project, Env: env})
 	return policy, grantbook.Call{Tool: p.Tool, Arguments: p.Arguments, Dir: p.CallDir()}, err
 }

@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/home"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
@@ -73,5 +75,54 @@ func TestTheDefaultPolicy(t *testing.T) {
 				Same(t, tool+" "+path, v.Decision, want)
 			}
 		}
+	}
+}
+
+func TestTheDefaultPolicyDeniesTheCatalogsCredentials(t *testing.T) {
+	var denied []string
+	for _, rule := range Must(Must(home.ReadPolicyFile("policy.jsonc")).Parse()).Rules {
+		Same(t, rule.String(), rule, grantbook.Rule{Tool: "*", Decision: grantbook.Deny, Under: rule.Under, Note: rule.Note})
+		denied = append(denied, strings.TrimPrefix(rule.Under, "~/"))
+	}
+	Same(t, "the denied paths", denied, strings.Fields(catalog.CredentialPaths))
+}
+
+func TestOnlyAnUneditedEarlierDefaultIsReplaced(t *testing.T) {
+	earlier, today := string(Must(os.ReadFile("testdata/earlier-policy.jsonc"))), string(Must(os.ReadFile("policy.jsonc")))
+	edited := earlier + "// mine\n"
+	for name, tc := range map[string]struct {
+		text, want string
+		isLink     bool
+	}{
+		"as written":           {earlier, today, false},
+		"other line endings":   {strings.ReplaceAll(earlier, "\n", "\r\n"), today, false},
+		"behind a link":        {earlier, today, true},
+		"today's":              {today, today, false},
+		"edited":               {edited, edited, false},
+		"edited behind a link": {edited, edited, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := home.Folder(t.TempDir())
+			file := dir.Policy()
+			if tc.isLink {
+				file = t.TempDir() + "/dotfile"
+				Check(t, os.Symlink(file, dir.Policy()))
+			}
+			Check(t, os.WriteFile(file, []byte(tc.text), 0o600))
+			Check(t, os.Chmod(file, 0o640))
+			inForce := func(opts home.Options) string {
+				opened := Must(dir.Open(t.Context(), opts))
+				defer opened.Close()
+				Same(t, "the policy on a reload", Must(opened.Policy.Reread()).Text, opened.Policy.Text)
+				return string(opened.Policy.Text)
+			}
+			Same(t, "the policy in force", inForce(home.Options{}), tc.want)
+			Same(t, "the policy that the user names", inForce(home.Options{PolicyFile: file}), tc.text)
+
+			Same(t, "whether it is replaced", Must(dir.ReplaceEarlierDefault()), tc.text != tc.want)
+			Same(t, "the file", string(Must(os.ReadFile(file))), tc.want)
+			Same(t, "its mode", Must(os.Stat(file)).Mode(), 0o640)
+			Same(t, "whether it is a link", Must(os.Lstat(dir.Policy())).Mode().Type() == fs.ModeSymlink, tc.isLink)
+		})
 	}
 }

@@ -66,13 +66,13 @@ func (f Folder) Open(ctx context.Context, opts Options) (*Opened, error) {
 // missing, since a mistyped name must not quietly become the default.
 func (f Folder) readPolicy(name string) (PolicyFile, error) {
 	if name == "" && !Exists(f.Policy()) {
-		return PolicyFile{f.Policy(), defaultPolicy}, nil
+		return PolicyFile{Path: f.Policy(), Text: defaultPolicy, isFoldersOwn: true}, nil
 	}
 	path, err := filepath.Abs(cmp.Or(name, f.Policy()))
 	if err != nil {
 		return PolicyFile{}, err
 	}
-	return ReadPolicyFile(path)
+	return PolicyFile{Path: path, isFoldersOwn: name == ""}.Reread()
 }
 
 func (f Folder) openBook(ctx context.Context, opts Options) (*grantbook.Book, func(), error) {

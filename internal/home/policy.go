@@ -2,9 +2,15 @@ package home
 
 import (
 	"bytes"
+	"crypto/sha256"
 	_ "embed"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/grantbook/grantbook"
 )
@@ -18,21 +24,69 @@ func (f Folder) WriteDefaultPolicy() (wrote bool, err error) {
 	if Exists(f.Policy()) {
 		return false, nil
 	}
-	// The file is renamed into place, so that a full disk cannot leave half a policy.
-	unfinished := f.Policy() + ".new"
-	if err := os.WriteFile(unfinished, defaultPolicy, 0o600); err != nil {
+	err = writeDefaultPolicy(f.Policy(), 0o600)
+	return err == nil, err
+}
+
+// ReplaceEarlierDefault puts the default policy in place of one that an earlier release
+// wrote and nobody has edited, and reports whether it did. A symbolic link stays a link.
+// Only the holder of the folder's lock may call it.
+func (f Folder) ReplaceEarlierDefault() (replaced bool, err error) {
+	// A file that cannot be read is reported when the folder is opened.
+	if file, _ := ReadPolicyFile(f.Policy()); !isEarlierDefault(file.Text) {
+		return false, nil
+	}
+	target, err := filepath.EvalSymlinks(f.Policy())
+	if err != nil {
 		return false, err
 	}
-	if err := os.Rename(unfinished, f.Policy()); err != nil {
+	info, err := os.Stat(target)
+	if err != nil {
 		return false, err
 	}
-	return true, nil
+	err = writeDefaultPolicy(target, info.Mode().Perm())
+	return err == nil, err
+}
+
+// writeDefaultPolicy renames the file into place, so that a full disk cannot leave half a policy.
+func writeDefaultPolicy(path string, mode fs.FileMode) error {
+	unfinished, err := os.CreateTemp(filepath.Dir(path), ".policy-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(unfinished.Name()) }() // After the rename it is gone.
+	_, err = unfinished.Write(defaultPolicy)
+	if err := errors.Join(err, unfinished.Chmod(mode), unfinished.Close()); err != nil {
+		return err
+	}
+	return os.Rename(unfinished.Name(), path)
+}
+
+// earlierDefaults are the SHA-256 sums of the default policies of earlier releases.
+var earlierDefaults = []string{"953bbecd030fe9067b1e045811a3e471c9b4133eef64df1ad7407b037770a3cf"}
+
+func isEarlierDefault(text []byte) bool {
+	withNewlines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
+	return slices.Contains(earlierDefaults, fmt.Sprintf("%x", sha256.Sum256([]byte(withNewlines))))
 }
 
 // PolicyFile is the content of a policy file at one moment.
 type PolicyFile struct {
 	Path string
 	Text []byte
+	// isFoldersOwn is false for a file that the user named.
+	isFoldersOwn bool
+}
+
+// Reread returns the file as it is now. If the folder's own is an earlier default, the
+// text is today's default, whether or not a server has replaced the file yet.
+func (f PolicyFile) Reread() (PolicyFile, error) {
+	now, err := ReadPolicyFile(f.Path)
+	now.isFoldersOwn = f.isFoldersOwn
+	if f.isFoldersOwn && isEarlierDefault(now.Text) {
+		now.Text = defaultPolicy
+	}
+	return now, err
 }
 
 // ReadPolicyFile reads a regular file. A pipe could not be read again, and could block.
@@ -45,7 +99,7 @@ func ReadPolicyFile(path string) (PolicyFile, error) {
 		return PolicyFile{}, fmt.Errorf("the policy %s is not a regular file", path)
 	}
 	text, err := os.ReadFile(path)
-	return PolicyFile{path, text}, err
+	return PolicyFile{Path: path, Text: text}, err
 }
 
 // Parse returns the policy. An error names the file and the line.

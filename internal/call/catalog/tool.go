@@ -36,6 +36,14 @@ type Tool struct {
 	// HasNoDefaults says that an argument which a call lacks is surely absent, so a
 	// deny does not fire on that.
 	HasNoDefaults bool
+	// HasOtherKeys says that any argument may hold a path or a URL, as in an unknown tool.
+	HasOtherKeys bool
+	// IsGeminis says that Gemini CLI has a tool of this name, and so may rewrite its paths
+	// or its command.
+	IsGeminis bool
+	// FindsMissingFile says that for a relative path that does not exist, it takes a file of
+	// that name from another folder.
+	FindsMissingFile bool
 
 	Paths    string
 	Base     string // the path that its other paths start from
@@ -53,8 +61,8 @@ type Tool struct {
 	Pins     string // arguments that "always" remembers
 	Calls    string // a list of other calls, each with "tool" and "parameters"
 
-	// These two only describe a call to the human.
-	Topic  string // what it looks for, if that is no path
+	// These two describe a call to the human.
+	Topic  string // what it looks for, if that is no path; a "query" here is no SQL
 	Access string // what it asks its agent to open to later calls
 }
 
@@ -87,11 +95,11 @@ const (
 	// ShellKey names the shell that runs the command.
 	ShellKey = "shell"
 	// EscapeKeys ask to leave the agent's sandbox, unless they have a value of NoEscape.
-	EscapeKeys = "dangerouslyDisableSandbox sandbox_permissions with_escalated_permissions"
-	NoEscape   = `null false "" [] "use_default"`
+	EscapeKeys = "dangerouslyDisableSandbox sandbox_permissions with_escalated_permissions additional_permissions"
+	NoEscape   = `null false "" [] {} "use_default"`
 	// DefaultPins say what a call is aimed at, or hold text that is run. "to" is pinned
 	// too where it is no path, and "query" if it starts with one of the SQLVerbs.
-	DefaultPins = "owner repo org namespace cluster database bucket channel method sql statement script code action"
+	DefaultPins = "owner repo org namespace cluster database bucket channel method sql statement script code action skill"
 	SQLVerbs    = "select insert update delete drop create alter truncate with merge replace upsert grant revoke call exec " +
 		"execute explain show describe pragma vacuum copy attach begin set use do table values analyze"
 	// PatchKeys must hold a patch, if a tool that takes one has them.

@@ -17,7 +17,22 @@ const Marker = "*** "
 //
 // Some readers trim each line, so an indented header counts too. That may take a
 // line of context for one more file, but never misses a file.
+//
+// Codex drops tabs and carriage returns from a path, and other readers keep them. Such a
+// file is returned a second time without them, at the end.
 func Files(text string) (files []File, ok bool) {
+	files, ok = filesAsWritten(text)
+	for _, file := range files {
+		if strings.ContainsAny(file.Path, "\t\r") {
+			files = append(files, File{Path: dropTabsAndReturns.Replace(file.Path), Removed: file.Removed})
+		}
+	}
+	return files, ok
+}
+
+var dropTabsAndReturns = strings.NewReplacer("\t", "", "\r", "")
+
+func filesAsWritten(text string) (files []File, ok bool) {
 	begun := false
 	for line := range strings.Lines(text) {
 		header, isHeader := strings.CutPrefix(strings.TrimSpace(line), Marker)
@@ -29,7 +44,7 @@ func Files(text string) (files []File, ok bool) {
 		switch verb {
 		case "Begin Patch":
 			begun = true
-		case "End Patch", "End of File":
+		case "End Patch", "End of File", "Environment ID":
 		case "Add File", "Update File":
 			files = append(files, file)
 		case "Delete File":

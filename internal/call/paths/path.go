@@ -87,6 +87,7 @@ const (
 	BadLink                      // its symbolic links cannot be followed
 	TooLarge                     // it is a glob or a search in a folder that is too large to look through
 	LooksLikeOption              // a glob matches it, and it starts with a dash
+	Missing                      // it is relative and does not exist, so its tool looks for that name in other folders
 )
 
 // Advice says how to write the path so that it can be read.
@@ -104,6 +105,7 @@ func (f Fault) Advice() string {
 		BadLink:         "its symbolic links cannot be followed, so give the real path",
 		TooLarge:        "it stands for too many files to look through, so name a smaller folder",
 		LooksLikeOption: `a program would take it for an option, so start the pattern with "./"`,
+		Missing:         "no such file is there, so give its absolute path",
 	}[f]
 }
 

@@ -41,3 +41,9 @@ func IsFolder(p Path) bool {
 	info, err := os.Stat(p.native())
 	return err == nil && info.IsDir()
 }
+
+// Exists reports whether p is a file or a folder on this machine.
+func Exists(p Path) bool {
+	_, err := os.Stat(p.native())
+	return p.isNative() && err == nil
+}

@@ -79,7 +79,8 @@ func readPayload(in io.Reader) ([]byte, error) {
 }
 
 func (h Hook) judge(ctx context.Context, payload *agent.Payload, data []byte) (agent.Reply, error) {
-	reply, err := hooksocket.Ask(ctx, h.Dir, hooksocket.Request{Kind: h.Kind, Payload: data})
+	payload.Env = agent.Environment()
+	reply, err := hooksocket.Ask(ctx, h.Dir, hooksocket.Request{Kind: h.Kind, Payload: data, Env: payload.Env})
 	if errors.Is(err, hooksocket.ErrNoServer) {
 		return h.judgeAlone(ctx, payload)
 	}

@@ -135,3 +135,32 @@ func TestAnEmptiedPolicyDenies(t *testing.T) {
 	Check(t, os.WriteFile(h.Dir.Policy(), nil, 0o600))
 	WantText(t, reply(t, h, shellCall(agent.PreToolUse, "cat ~/.ssh/config")), `"deny"`, h.Dir.Policy()+" is empty")
 }
+
+func TestTheHookSendsOnlyTheVariablesThatCount(t *testing.T) {
+	h := newHook(t, agent.Claude)
+	for _, name := range agent.Variables() {
+		t.Setenv(name, "")
+	}
+	long := "/" + strings.Repeat("a/", 2040)
+	t.Setenv("CODEX_HOME", long)
+	t.Setenv("TMPDIR", "/scratch")
+	t.Setenv("ANTHROPIC_API_KEY", "dummy")
+
+	listener := Must(hooksocket.Listen(t.Context(), h.Dir))
+	ctx, stop := context.WithCancel(t.Context())
+	sent, stopped := make(chan []string, 1), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		listener.Serve(ctx, func(_ context.Context, request hooksocket.Request) agent.Reply {
+			sent <- request.Env
+			return agent.Reply{Decision: agent.Allow}
+		})
+	}()
+	answer := reply(t, h, shellCall(agent.PreToolUse, "make"))
+	stop()
+	<-stopped
+	Check(t, listener.Close())
+	WantText(t, answer, `"allow"`)
+	close(sent)
+	Same(t, "the variables", <-sent, []string{"TMPDIR=/scratch", "CODEX_HOME=" + long})
+}

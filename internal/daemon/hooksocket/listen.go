@@ -117,7 +117,7 @@ func serveConnection(ctx context.Context, conn net.Conn, handle Handler) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 
-	in := bufio.NewReader(conn)
+	in := bufio.NewReaderSize(conn, maxHeader)
 	request, err := readRequestInTime(ctx, conn, in)
 	var reply agent.Reply
 	if err != nil {

@@ -21,20 +21,26 @@ import (
 // version changes when a hook and a server of different releases would misread each other.
 const version = 1
 
+// maxHeader leaves room for the longest path in each of the hook's variables.
+const maxHeader = 48 << 10
+
 // Request is what a hook asks.
 type Request struct {
 	Kind    agent.Kind
 	Payload []byte
+	// Env is the hook's agent.Environment.
+	Env []string
 }
 
 type header struct {
-	Version int    `json:"version"`
-	Agent   string `json:"agent"`
-	Bytes   int    `json:"bytes"`
+	Version int      `json:"version"`
+	Agent   string   `json:"agent"`
+	Bytes   int      `json:"bytes"`
+	Env     []string `json:"env,omitempty"`
 }
 
 func writeRequest(conn net.Conn, r Request) error {
-	line, err := json.Marshal(header{version, string(r.Kind), len(r.Payload)})
+	line, err := json.Marshal(header{version, string(r.Kind), len(r.Payload), r.Env})
 	if err != nil {
 		return err
 	}
@@ -67,7 +73,7 @@ func readRequest(in *bufio.Reader) (Request, error) {
 	if _, err := io.ReadFull(in, payload); err != nil {
 		return Request{}, fmt.Errorf("the payload is cut short: %w", err)
 	}
-	return Request{kind, payload}, nil
+	return Request{kind, payload, h.Env}, nil
 }
 
 // closeQuietly closes something to which no write is outstanding.

@@ -22,7 +22,11 @@ var (
 		Deny: true, Note: "agents may not touch a protected path", Hint: "leave it alone, and the directories above it in place",
 	}
 	nearProtectedPath = Reason{Note: "this may reach a protected path", Hint: "name a smaller folder"}
-	deletesElsewhere  = Reason{
+	missingFile       = Reason{
+		Note: "no such file is there, so the tool may change one of that name in any other folder",
+		Hint: "give the file's absolute path",
+	}
+	deletesElsewhere = Reason{
 		Note: "this recursive delete is outside both the project and the temporary folder",
 		Hint: "tell the human what to remove",
 	}
@@ -108,7 +112,14 @@ func Check(c *call.Call, a *call.Action, protected []paths.Dir) Finding {
 	if near.Denies {
 		return near
 	}
-	return cmp.Or(question, s.commandDanger(), s.deleteElsewhere(), s.changeDanger(), near)
+	return cmp.Or(question, s.commandDanger(), s.deleteElsewhere(), s.changeDanger(), s.missingFile(), near)
+}
+
+func (s subject) missingFile() Finding {
+	if s.action.HasMissingFile {
+		return Finding{Reason: &missingFile}
+	}
+	return Finding{}
 }
 
 func (s subject) commandDanger() Finding {
