@@ -24,17 +24,16 @@ var contentTypes = map[string]string{
 
 // serveFile serves the page or one of its files. They hold no data, so they need
 // no token.
-func serveFile(w http.ResponseWriter, r *http.Request, folder, name string) error {
-	notFound := refusef(http.StatusNotFound, "there is no such page")
-	isPage := name == ""
-	if isPage {
-		name = "index.html"
-	} else if folder != "assets" {
-		return notFound
+func serveFile(w http.ResponseWriter, r *http.Request) error {
+	// The handler may be mounted under any prefix, so only the end of the path counts.
+	isPage := r.URL.Path == "" || strings.HasSuffix(r.URL.Path, "/")
+	name := "assets/index.html"
+	if !isPage {
+		name = r.URL.Path[strings.LastIndex(r.URL.Path, "/assets/")+1:]
 	}
-	content, err := assets.ReadFile("assets/" + name)
+	content, err := assets.ReadFile(name)
 	if err != nil {
-		return notFound
+		return refusef(http.StatusNotFound, "there is no such page")
 	}
 	if err := checkMethod(w, r, http.MethodGet, http.MethodHead); err != nil {
 		return err

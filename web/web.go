@@ -92,7 +92,7 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request) error {
 	}
 	folder, name := lastSegments(r.URL.Path)
 	if folder != "api" || name == "" {
-		return serveFile(w, r, folder, name)
+		return serveFile(w, r)
 	}
 	if err := checkOrigin(r); err != nil {
 		return err

@@ -6,11 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/check"
+	"github.com/grantbook/grantbook/internal/cli/check"
+	"github.com/grantbook/grantbook/internal/cli/report"
 	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/jsonx/callsfile"
-	"github.com/grantbook/grantbook/internal/present/report"
 )
 
 type checkFlags struct {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/home"
+	"github.com/grantbook/grantbook/internal/home/store"
 	"github.com/grantbook/grantbook/internal/rule/duration"
-	"github.com/grantbook/grantbook/internal/store"
 )
 
 // refuseLooseFlags refuses what cobra lets pass: a flag that is empty, repeated, or before the

@@ -7,12 +7,12 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/fleet"
+	"github.com/grantbook/grantbook/internal/cli/report"
+	"github.com/grantbook/grantbook/internal/cli/simulation"
 	"github.com/grantbook/grantbook/internal/exit"
+	"github.com/grantbook/grantbook/internal/home/store"
 	"github.com/grantbook/grantbook/internal/jsonx/callsfile"
-	"github.com/grantbook/grantbook/internal/present/report"
 	"github.com/grantbook/grantbook/internal/present/tty"
-	"github.com/grantbook/grantbook/internal/simulation"
-	"github.com/grantbook/grantbook/internal/store"
 	"github.com/grantbook/grantbook/terminal"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/simulation"
+	"github.com/grantbook/grantbook/internal/cli/simulation"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/servertest"
 )

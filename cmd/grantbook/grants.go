@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/cli/report"
 	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/home"
-	"github.com/grantbook/grantbook/internal/present/report"
+	"github.com/grantbook/grantbook/internal/home/store"
 	"github.com/grantbook/grantbook/internal/rule"
-	"github.com/grantbook/grantbook/internal/store"
 )
 
 // grantsFlags name the book that add, list and revoke work on.

@@ -12,9 +12,9 @@ import (
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/agent/claudeimport"
 	"github.com/grantbook/grantbook/internal/agent/install"
+	"github.com/grantbook/grantbook/internal/cli/report"
 	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/home"
-	"github.com/grantbook/grantbook/internal/present/report"
 )
 
 func newInstall(c console) *cobra.Command {

@@ -18,13 +18,13 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/cli/report"
 	"github.com/grantbook/grantbook/internal/daemon"
 	"github.com/grantbook/grantbook/internal/daemon/hookclient"
 	"github.com/grantbook/grantbook/internal/gate/checkout"
 	"github.com/grantbook/grantbook/internal/home"
-	"github.com/grantbook/grantbook/internal/present/report"
+	"github.com/grantbook/grantbook/internal/home/store"
 	"github.com/grantbook/grantbook/internal/safe"
-	"github.com/grantbook/grantbook/internal/store"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/servertest"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/grantbook/grantbook/internal/gate"
 	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/home"
-	"github.com/grantbook/grantbook/internal/store"
+	"github.com/grantbook/grantbook/internal/home/store"
 	"github.com/grantbook/grantbook/web"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/gate"
-	"github.com/grantbook/grantbook/internal/store"
+	"github.com/grantbook/grantbook/internal/home/store"
 )
 
 // Options say how a folder is opened. With none, nothing in it is created or changed.

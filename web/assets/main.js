@@ -1,18 +1,18 @@
 // Starts the page, and passes each update from the stream to the views.
 
-/** @import { State } from "./stream.js" */
-/** @import { Update } from "./types.js" */
-import { loadDecisions, startDecisions } from "./decisions.js";
 import { byId, setText } from "./dom.js";
 import { count, refreshDistances, setServerTime } from "./format.js";
-import { loadGrants, startGrants } from "./grants.js";
 import { startKeys } from "./keys.js";
 import { notifyOf, startNotifications } from "./notify.js";
 import { startPointer } from "./pointer.js";
 import { showConnection, showStatus } from "./status.js";
 import { Stream } from "./stream.js";
 import { currentView, startTabs } from "./tabs.js";
-import { clearWaiting, showWaiting, startWaiting, streamQuery } from "./waiting.js";
+/** @import { State } from "./stream.js" */
+/** @import { Update } from "./types.js" */
+import { loadDecisions, startDecisions } from "./views/decisions.js";
+import { loadGrants, startGrants } from "./views/grants.js";
+import { clearWaiting, showWaiting, startWaiting, streamQuery } from "./views/waiting.js";
 
 /** @type {Update | undefined} the last update on this connection. */
 let last;

@@ -31,6 +31,7 @@
  * @property {string} agent
  * @property {string} project
  * @property {string} root
+ * @property {string} dir
  * @property {string} since
  * @property {string} tool
  * @property {Field[]} fields
@@ -80,6 +81,7 @@
  * @property {string} project
  * @property {string} tool
  * @property {string} subject
+ * @property {string} dir
  * @property {boolean} sandbox
  * @property {"allow" | "deny" | ""} decision
  * @property {string} source

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/grantbook/grantbook/fleet"
-	"github.com/grantbook/grantbook/internal/simulation"
+	"github.com/grantbook/grantbook/internal/cli/simulation"
 )
 
 // Fleet describes what a simulated fleet measured.

@@ -1,9 +1,9 @@
 // The answers that a question offers. Their keys are those of the terminal prompt.
 
-/** @import { Answer, Choice, Question } from "./types.js" */
-import { isArmed } from "./arming.js";
-import { button, el, setText } from "./dom.js";
-import { plural } from "./format.js";
+/** @import { Answer, Choice, Question } from "../types.js" */
+import { isArmed } from "../arming.js";
+import { button, el, setText } from "../dom.js";
+import { plural } from "../format.js";
 
 /**
  * @callback Send Sends an answer, and resolves to why it failed, or else to "".

@@ -1,12 +1,12 @@
 // The view of the recent decisions.
 
-/** @import { Decision } from "./types.js" */
-import { coalesce, get, reason } from "./api.js";
-import { button, byId, el, setText, showRows } from "./dom.js";
-import { duration, plural } from "./format.js";
+/** @import { Decision } from "../types.js" */
+import { coalesce, get, reason } from "../api.js";
+import { button, byId, el, setText, showRows } from "../dom.js";
+import { duration, plural } from "../format.js";
+import { notice } from "../status.js";
+import { openView } from "../tabs.js";
 import { searchFor } from "./grants.js";
-import { notice } from "./status.js";
-import { openView } from "./tabs.js";
 
 /** @type {Record<string, (decision: Decision) => boolean>} */
 const FILTERS = {

@@ -1,8 +1,8 @@
 // Drawing what a call asks for: its arguments, its parts, and its warnings.
 
-/** @import { Field, Mark, Part, Question } from "./types.js" */
-import { button, el } from "./dom.js";
-import { count, plural } from "./format.js";
+/** @import { Field, Mark, Part, Question } from "../types.js" */
+import { button, el } from "../dom.js";
+import { count, plural } from "../format.js";
 
 // Only a file's text is ever folded. Each press of its button shows a larger piece.
 const FIRST_PIECE = { lines: 24, characters: 4000 };

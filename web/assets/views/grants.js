@@ -1,10 +1,10 @@
 // The view of the grants. The server searches, and sends one page at a time.
 
-/** @import { Grant, GrantsPage } from "./types.js" */
-import { coalesce, get, hasStatus, post, reason } from "./api.js";
-import { button, byId, el, setText, showRows } from "./dom.js";
-import { count, distance } from "./format.js";
-import { announce, notice } from "./status.js";
+/** @import { Grant, GrantsPage } from "../types.js" */
+import { coalesce, get, hasStatus, post, reason } from "../api.js";
+import { button, byId, el, setText, showRows } from "../dom.js";
+import { count, distance } from "../format.js";
+import { announce, notice } from "../status.js";
 
 const PAGE_SIZE = 50;
 // The options of the project filter that are not a project. Those that are start with "=".

@@ -12,7 +12,7 @@ import (
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/home"
-	"github.com/grantbook/grantbook/internal/store"
+	"github.com/grantbook/grantbook/internal/home/store"
 )
 
 // Config says what calls are judged by.

@@ -1,13 +1,13 @@
 // One group of waiting calls. A card belongs to the group's first question, and
 // leaves with it, so its buttons never come to mean another call.
 
+import { button, el, setText } from "../dom.js";
+import { count, distance, plural } from "../format.js";
+import { SteadyList } from "../steadylist.js";
 /** @import { Send } from "./answers.js" */
-/** @import { Question, Summary } from "./types.js" */
+/** @import { Question, Summary } from "../types.js" */
 import { Answers } from "./answers.js";
-import { button, el, setText } from "./dom.js";
 import { drawCall } from "./fields.js";
-import { count, distance, plural } from "./format.js";
-import { SteadyList } from "./steadylist.js";
 
 /**
  * @typedef {object} Context What a card needs from the list that it is in.

@@ -1,15 +1,15 @@
 // The view of the waiting calls. The stream names the first few groups, and this
 // fetches only the questions that it draws, so a huge inbox costs the page nothing.
 
-/** @import { Send } from "./answers.js" */
-/** @import { Question, Summary, Update } from "./types.js" */
-import { coalesce, get, hasStatus, post, reason } from "./api.js";
-import { steadily } from "./arming.js";
-import { Card } from "./card.js";
-import { byId, setText } from "./dom.js";
-import { count, plural } from "./format.js";
-import { announce, notice } from "./status.js";
-import { SteadyList } from "./steadylist.js";
+/** @import { Send } from "../card/answers.js" */
+/** @import { Question, Summary, Update } from "../types.js" */
+import { coalesce, get, hasStatus, post, reason } from "../api.js";
+import { steadily } from "../arming.js";
+import { Card } from "../card/card.js";
+import { byId, setText } from "../dom.js";
+import { count, plural } from "../format.js";
+import { announce, notice } from "../status.js";
+import { SteadyList } from "../steadylist.js";
 
 const GROUPS_AT_FIRST = 25;
 const MAX_GROUPS = 200;
