@@ -87,7 +87,7 @@ func (b *Book) run(s *state.State) {
 		case *decideRequest:
 			r.reply <- s.Judge(&r.call, r.results)
 		case waitRequest:
-			s.Wait(r.waiter, r.filing, time.Now())
+			s.Wait(r.waiter, r.keys, time.Now())
 		case leaveRequest:
 			s.Leave(r.waiter)
 		case hideRequest:

@@ -31,7 +31,7 @@ type (
 	// waiter's channel, perhaps much later. It is a verdict, or the turn to ask.
 	waitRequest struct {
 		waiter *state.Waiter
-		filing state.Filing
+		keys   state.SearchKeys
 	}
 
 	// An openQuestionRequest comes from the call that has the turn, just before

@@ -25,7 +25,7 @@ import (
 
 // wait queues a call until the book decides it or its turn comes, and sets v.
 func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verdict, t *trail) error {
-	soleRule, err := p.enqueue(ctx, w)
+	suggestedRule, err := p.enqueue(ctx, w)
 	if err != nil {
 		return err
 	}
@@ -44,8 +44,8 @@ func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verd
 	case reply.Answer != nil:
 		err = concludeFromInbox(w, reply, v, t)
 	case err == nil:
-		if reply.BySoleRule {
-			v.setGranted(tool, reply.Rule.Spec.ID, soleRule)
+		if reply.BySuggestedRule {
+			v.setGranted(tool, reply.Rule.Spec.ID, suggestedRule)
 		} else {
 			v.set(tool, call, &reply.CallResult)
 		}
@@ -68,19 +68,19 @@ func concludeFromInbox(w *state.Waiter, reply state.Reply, v *Verdict, t *trail)
 
 // enqueue hands a call to the actor. If the call suggests a single rule that is known to
 // allow it, enqueue returns a copy of that rule for the verdict. Otherwise it returns nil.
-func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) (soleRule *Rule, err error) {
+func (p *Policy) enqueue(ctx context.Context, w *state.Waiter) (suggestedRule *Rule, err error) {
 	if isInsideOnAsk(ctx, p.book) {
 		return nil, ErrNestedAsk
 	}
-	// Filing needs a deep stack, which this goroutine would keep for all of its wait.
-	filed := make(chan state.Filing, 1)
-	go func() { filed <- state.FilingOf(w) }()
-	filing := <-filed
-	if filing.SoleRule != nil {
-		soleRule = new(Rule)
-		soleRule.copyFrom(&filing.SoleRule.Spec.Rule)
+	// Working out the keys needs a deep stack, which this goroutine would keep for all of its wait.
+	found := make(chan state.SearchKeys, 1)
+	go func() { found <- state.SearchKeysOf(w) }()
+	keys := <-found
+	if keys.SuggestedRule != nil {
+		suggestedRule = new(Rule)
+		suggestedRule.copyFrom(&keys.SuggestedRule.Spec.Rule)
 	}
-	return soleRule, p.book.send(ctx, waitRequest{w, filing})
+	return suggestedRule, p.book.send(ctx, waitRequest{w, keys})
 }
 
 // leave takes a call out of the queue, or gives up its turn. The call's deadline

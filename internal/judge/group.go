@@ -14,9 +14,9 @@ type GroupKey [sha256.Size]byte
 // Grouping says where a call that asks belongs in the inbox.
 type Grouping struct {
 	Key GroupKey
-	// SoleRule is the call's suggestion, if the call has one action and the suggestion
+	// SuggestedRule is the call's suggestion, if the call has one action and the suggestion
 	// is one rule that has been seen to fire on it. Otherwise it is nil.
-	SoleRule *match.Rule
+	SuggestedRule *match.Rule
 }
 
 // Group returns the grouping of a call that asks. Calls share a key when their suggestions
@@ -28,7 +28,7 @@ func (c *ParsedCall) Group(results []ActionResult) Grouping {
 		if rules := c.suggest(suggest.Allow, results); len(rules) > 0 {
 			grouping, first := Grouping{Key: KeyOf(rules)}, &c.Actions[0]
 			if len(results) == 1 && len(rules) == 1 && rules[0].Fires(c.Of(first), first) {
-				grouping.SoleRule = rules[0]
+				grouping.SuggestedRule = rules[0]
 			}
 			return grouping
 		}

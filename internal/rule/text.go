@@ -57,7 +57,7 @@ func (p *phrase) addTool(r *Rule) {
 		*p = append(*p, safe.Word(r.Tool), "running")
 		p.addCommand(r)
 	case r.Exact && len(r.Where) == 0:
-		*p = append(*p, "every call of", safe.Word(r.Tool), comma, "whatever its arguments", comma, "that has no path, URL or command")
+		*p = append(*p, "every call of", safe.Word(r.Tool), comma, "whatever its arguments", comma, "unless a known argument holds a path, URL or command")
 	default:
 		*p = append(*p, safe.Word(r.Tool))
 	}
@@ -104,8 +104,16 @@ func (p *phrase) addCommandAlone(r *Rule) {
 	}
 }
 
+// hasPlaceholder reports whether an argument is one of a command's shape, and stands for any details.
+func hasPlaceholder(arg string) bool {
+	return arg == "{names}" || arg == "{subcommands}" || strings.Contains(arg, "{number}") || strings.HasSuffix(arg, "={value}")
+}
+
 func (p *phrase) addCommand(r *Rule) {
-	if r.Exact {
+	switch {
+	case r.Exact && r.Decision == Allow && slices.ContainsFunc(r.Args, hasPlaceholder):
+		*p = append(*p, "any command of the form")
+	case r.Exact:
 		*p = append(*p, "exactly")
 	}
 	*p = append(*p, safe.Word(r.Command))

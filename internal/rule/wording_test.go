@@ -8,16 +8,17 @@ import (
 
 func TestARuleReadsAtAGlance(t *testing.T) {
 	for want, rule := range map[string]Rule{
-		"allow reading in this project (shop)":        {Does: Read, Under: ".", Project: "shop"},
-		"allow editing in this project (shop), which includes deleting files one by one":        {Does: Edit, Under: ".", Project: "shop"},
-		"allow go test in this project (shop)":        {Does: Run, Command: "go", Args: []string{"test"}, Under: ".", Project: "shop"},
-		"allow any go command in this project (shop)": {Does: Run, Command: "go", Under: ".", Project: "shop"},
-		"allow exactly make":                          {Does: Run, Command: "make", Exact: true},
-		"allow reading with sed":                      {Does: Read, Command: "sed"},
-		`allow "reading" files`:                       {Does: Run, Command: "reading", Args: []string{"files"}},
-		"allow reading files named *.md":              {Does: Read, Name: "*.md"},
-		"deny * on files named .env":                  {Decision: Deny, Name: ".env"},
-		"deny * running git":                          {Decision: Deny, Command: "git"},
+		"allow reading in this project (shop)":                                           {Does: Read, Under: ".", Project: "shop"},
+		"allow editing in this project (shop), which includes deleting files one by one": {Does: Edit, Under: ".", Project: "shop"},
+		"allow go test in this project (shop)":                                           {Does: Run, Command: "go", Args: []string{"test"}, Under: ".", Project: "shop"},
+		"allow any go command in this project (shop)":                                    {Does: Run, Command: "go", Under: ".", Project: "shop"},
+		"allow exactly make":                                                             {Does: Run, Command: "make", Exact: true},
+		"allow any command of the form git branch {names}":                               {Does: Run, Command: "git", Args: []string{"branch", "{names}"}, Exact: true},
+		"allow reading with sed":                                                         {Does: Read, Command: "sed"},
+		`allow "reading" files`:                                                          {Does: Run, Command: "reading", Args: []string{"files"}},
+		"allow reading files named *.md":                                                 {Does: Read, Name: "*.md"},
+		"deny * on files named .env":                                                     {Decision: Deny, Name: ".env"},
+		"deny * running git":                                                             {Decision: Deny, Command: "git"},
 
 		"deny git push in any folder, for this project (shop)":     {Decision: Deny, Command: "git", Args: []string{"push"}, Project: "shop"},
 		`allow sql where q is "a b", with no path, URL or command`: {Tool: "sql", Exact: true, Where: map[string]string{"q": "a b"}},

@@ -12,10 +12,10 @@ import (
 // inbox sorts the waiting calls into groups, and names their questions.
 type inbox struct {
 	groups map[judge.GroupKey]*group
-	// unfiled holds the calls whose question has changed. Finding a call's group takes a
+	// ungrouped holds the calls whose question has changed. Finding a call's group takes a
 	// suggestion, which is slow, so that is put off until somebody looks.
-	unfiled group
-	byID    map[string]*Waiter
+	ungrouped group
+	byID      map[string]*Waiter
 	// changed is closed at the next change. It is nil if nobody has looked since the last.
 	changed chan struct{}
 }
@@ -42,7 +42,7 @@ func (g *group) compact() {
 	g.members = slices.DeleteFunc(g.members, func(w *Waiter) bool { return w.group != g })
 }
 
-// add files a call at the end of its group.
+// add puts a call at the end of its group.
 func (in *inbox) add(w *Waiter, key judge.GroupKey) {
 	g := in.groups[key]
 	if g == nil {
@@ -59,9 +59,9 @@ func (in *inbox) remove(w *Waiter) {
 	if g == nil {
 		return
 	}
-	w.group, w.hasSoleRule = nil, false
+	w.group, w.hasSuggestedRule = nil, false
 	g.size--
-	if g.size == 0 && g != &in.unfiled {
+	if g.size == 0 && g != &in.ungrouped {
 		delete(in.groups, g.key)
 	}
 	if w.shown != nil {
@@ -75,10 +75,10 @@ func (in *inbox) remove(w *Waiter) {
 // other actions, or once-only has changed, it is a new question.
 func (in *inbox) update(w *Waiter, results []judge.ActionResult) {
 	switch {
-	case w.group == &in.unfiled: // Nobody has looked since it last changed.
+	case w.group == &in.ungrouped: // Nobody has looked since it last changed.
 	case w.group == nil || !slices.EqualFunc(w.Results, results, judge.ActionResult.AsksLike):
 		in.remove(w)
-		in.unfiled.add(w)
+		in.ungrouped.add(w)
 		in.noteChange()
 	case !slices.EqualFunc(w.Results, results, judge.ActionResult.ReadsLike):
 		in.noteChange()
@@ -93,19 +93,19 @@ func (in *inbox) noteChange() {
 	}
 }
 
-// refile puts the unfiled calls into their groups.
-func (in *inbox) refile() {
-	if len(in.unfiled.members) == 0 {
+// regroup puts the ungrouped calls into their groups.
+func (in *inbox) regroup() {
+	if len(in.ungrouped.members) == 0 {
 		return
 	}
 	grown := map[*group]bool{}
-	for _, w := range in.unfiled.members {
-		if w.group == &in.unfiled {
+	for _, w := range in.ungrouped.members {
+		if w.group == &in.ungrouped {
 			in.add(w, w.Call.Group(w.Results).Key)
 			grown[w.group] = true
 		}
 	}
-	in.unfiled = group{}
+	in.ungrouped = group{}
 	for g := range grown {
 		g.compact()
 		slices.SortFunc(g.members, func(a, b *Waiter) int { return cmp.Compare(a.number, b.number) })
@@ -115,7 +115,7 @@ func (in *inbox) refile() {
 
 // compact drops the calls that have left from every list.
 func (in *inbox) compact() {
-	in.unfiled.compact()
+	in.ungrouped.compact()
 	for _, g := range in.groups {
 		g.compact()
 	}
@@ -158,7 +158,7 @@ type Shown struct {
 
 // question returns the question of a call that is in the inbox.
 func (in *inbox) question(w *Waiter) Question {
-	in.refile()
+	in.regroup()
 	results := slices.Clone(w.Results)
 	if w.shown == nil {
 		w.shown = &Shown{rand.Text(), sync.OnceValue(func() judge.Suggestions { return w.Call.Suggestions(results) })}
@@ -186,7 +186,7 @@ func (s InboxSnapshot) Sort() {
 // Inbox returns a snapshot, at a cost in step with the groups.
 func (s *State) Inbox() InboxSnapshot {
 	in := &s.inbox
-	in.refile()
+	in.regroup()
 	groups := make([][]Question, 0, len(in.groups))
 	for _, g := range in.groups {
 		oldest := in.pruneOldest(g, MaxShown)

@@ -25,8 +25,8 @@ type Reading struct {
 // waiting call or subscriber to tell.
 func (s *State) Load(c Change, now time.Time) { s.grants.apply(c, now) }
 
-// Replay makes the changes that were read from the journal, and records how far
-// the book can now vouch for its grants. Waiting calls see only the outcome of
+// Replay makes the changes that were read from the journal, and records how long
+// the book may now trust its grants. Waiting calls see only the outcome of
 // all the changes, so a grant that was revoked since releases nobody.
 func (s *State) Replay(r Reading, now time.Time) {
 	deltas := make([]Delta, len(r.Changes))

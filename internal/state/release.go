@@ -64,9 +64,9 @@ func (s *State) releaseGroup(g *group, grant *match.Rule) {
 	result := judge.ActionResult{Rule: grant, Strength: match.Allow, Origin: judge.FromGrant}
 	// A group's key covers every field of a rule except Expires, and a suggestion never
 	// expires. So the grant equals each call's suggested rule, unless the grant expires.
-	reply := Reply{CallResult: judge.CallResult{ActionResult: result}, BySoleRule: grant.Spec.Expires.IsZero()}
+	reply := Reply{CallResult: judge.CallResult{ActionResult: result}, BySuggestedRule: grant.Spec.Expires.IsZero()}
 	for _, w := range g.members {
-		if w.group != g || !w.hasSoleRule || w.claim != nil || w == s.turn.holder {
+		if w.group != g || !w.hasSuggestedRule || w.claim != nil || w == s.turn.holder {
 			continue
 		}
 		s.dequeue(w)

@@ -67,9 +67,9 @@ type Reply struct {
 	judge.CallResult
 	// Turn means that there is no verdict yet, and the call may ask the human.
 	Turn bool
-	// BySoleRule means that the call is allowed by a grant whose rule equals the one that
-	// the call suggested when it was queued. That rule is the SoleRule of its [Filing].
-	BySoleRule bool
+	// BySuggestedRule means that the call is allowed by a grant whose rule equals the one that
+	// the call suggested when it was queued. That rule is the SuggestedRule of its [SearchKeys].
+	BySuggestedRule bool
 	// Answer is what the call was answered in the inbox, if it was.
 	Answer *Answer
 	// Err means that there is no verdict, because the book is closed or cannot be read.

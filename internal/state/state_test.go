@@ -33,7 +33,7 @@ func dirsOf(grants []*match.Rule) (dirs []string) {
 
 func wait(s *state.State, c *judge.ParsedCall) *state.Waiter {
 	w := &state.Waiter{Call: c, Results: c.StaticResults(), Reply: make(chan state.Reply, 1), TakesTurn: true}
-	s.Wait(w, state.FilingOf(w), start)
+	s.Wait(w, state.SearchKeysOf(w), start)
 	return w
 }
 

@@ -34,9 +34,9 @@ type Waiter struct {
 	// ruleExpiry is when a static rule that the call depends on expires, if one does.
 	ruleExpiry *deadline[*Waiter]
 	queued     bool
-	// hasSoleRule says that the one rule which the call suggested when it was queued is
+	// hasSuggestedRule says that the one rule which the call suggested when it was queued is
 	// known to allow it. It becomes false when the call leaves its first group.
-	hasSoleRule bool
+	hasSuggestedRule bool
 	// WantsResults asks that Results be up to date when the call gets its verdict.
 	WantsResults bool
 	// TakesTurn says that the call has an OnAsk.
@@ -55,20 +55,20 @@ type Waiter struct {
 // its caller need not wait for the actor to get round to Leave or Hide.
 func (w *Waiter) StopWaiting() { w.stopped.Store(true) }
 
-// Filing is how the actor finds a waiting call again. It is worked out on the call's
+// SearchKeys are how the actor finds a waiting call again. They are worked out on the call's
 // goroutine, which spares the actor the time.
-type Filing struct {
+type SearchKeys struct {
 	judge.Grouping
 	bloom match.Bloom
 }
 
-// FilingOf returns the filing of a waiter that has not been queued yet.
-func FilingOf(w *Waiter) Filing {
-	return Filing{Grouping: w.Call.Group(w.Results), bloom: match.BloomOf(&w.Call.Call)}
+// SearchKeysOf returns the keys of a waiter that has not been queued yet.
+func SearchKeysOf(w *Waiter) SearchKeys {
+	return SearchKeys{Grouping: w.Call.Group(w.Results), bloom: match.BloomOf(&w.Call.Call)}
 }
 
 // Wait queues a call, unless the book already decides it.
-func (s *State) Wait(w *Waiter, filing Filing, now time.Time) {
+func (s *State) Wait(w *Waiter, keys SearchKeys, now time.Time) {
 	w.Since = now
 	w.Call.Refresh(now)
 	results := s.scratchFor(w)
@@ -78,9 +78,9 @@ func (s *State) Wait(w *Waiter, filing Filing, now time.Time) {
 		return
 	}
 	w.ruleExpiry = s.ruleExpiries.add(w.Call.StaticExpiry(), w)
-	s.queue.push(w, filing.bloom)
-	s.inbox.add(w, filing.Key)
-	w.hasSoleRule = filing.SoleRule != nil
+	s.queue.push(w, keys.bloom)
+	s.inbox.add(w, keys.Key)
+	w.hasSuggestedRule = keys.SuggestedRule != nil
 	s.inbox.update(w, results)
 	s.offerTurn()
 }

@@ -75,7 +75,7 @@ func githubShape(u *usage) []Word {
 		key, value, hasKey := strings.Cut(o.Value.PlainPrefix(), "=")
 		mayBeFile := value == "" && !o.Value.Readable() || strings.HasPrefix(value, "@")
 		switch {
-		case o.Value.MayBeSeveral():
+		case o.Value.MayBeSeveral() || o.Value.HasSecret:
 			return nil
 		case catalog.Has("-X --method", o.Name) && o.Value.Readable():
 			method = strings.ToUpper(o.Value.Text)

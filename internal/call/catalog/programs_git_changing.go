@@ -35,13 +35,16 @@ var gitChangingSubcommands = []Program{
 	{
 		Names: "add stage", Operands: Revisions, Keep: KeepName,
 		Options: Options{
-			Flags: "-A -e -f -i -n -N -p -u -v --all --no-all --edit --force --interactive --dry-run --intent-to-add --patch " +
+			Flags: "-A -e -i -n -N -p -u -v --all --no-all --edit --interactive --dry-run --intent-to-add --patch " +
 				"--update --verbose --renormalize --refresh --ignore-errors --ignore-missing --ignore-removal --sparse " +
 				"--pathspec-file-nul",
-			Values: gitHunkValues + "--chmod", Reads: "--pathspec-from-file",
+			Values: gitHunkValues + "--chmod", Reads: "--pathspec-from-file", SpelledFlags: "-f --force",
 		},
 		Examples: `
-			run      git add -A`,
+			always   git add -A
+			covers   git add src
+			# With force it takes ignored files, such as .env.
+			asks     git add --force .`,
 	},
 	{
 		Names: "commit", Operands: Revisions, Keep: KeepName,

@@ -50,7 +50,9 @@ var githubPrograms = []Program{
 					always   gh api repos/o/r
 					covers   gh api repos/o/r/issues --paginate
 					asks     gh api repos/o/r/issues -f title=a
-					asks     gh api -X DELETE repos/o/r`,
+					asks     gh api -X DELETE repos/o/r
+					always   gh api repos/a/b/issues/1/comments -f body=x
+					asks     gh api repos/a/b/issues/2/comments -f body="$API_KEY"`,
 			},
 			{
 				Names: "repo",

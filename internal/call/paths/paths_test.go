@@ -14,7 +14,7 @@ var (
 func TestReadAndPaper(t *testing.T) {
 	for _, tc := range []struct {
 		frame              *Frame
-		raw, strict, paper string // strict is "" where unreadable
+		raw, strict, guess string // strict is "" where unreadable
 	}{
 		{posix, "", "/w/app", "/w/app"},
 		{posix, "./a//b/.", "/w/app/a/b", "/w/app/a/b"},
@@ -35,8 +35,8 @@ func TestReadAndPaper(t *testing.T) {
 		if p := tc.frame.Read([]byte(tc.raw)); p.Kind != Unreadable {
 			strict = p.String()
 		}
-		if paper := tc.frame.Guess(tc.raw).String(); strict != tc.strict || paper != tc.paper {
-			t.Errorf("%q is %q, and %q on paper; want %q and %q", tc.raw, strict, paper, tc.strict, tc.paper)
+		if guess := tc.frame.Guess(tc.raw).String(); strict != tc.strict || guess != tc.guess {
+			t.Errorf("%q is %q, and %q as a guess; want %q and %q", tc.raw, strict, guess, tc.strict, tc.guess)
 		}
 	}
 }
