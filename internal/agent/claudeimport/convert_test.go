@@ -260,6 +260,19 @@ func TestRulesTogether(t *testing.T) {
 	}
 }
 
+func TestWithTheFloorOn(t *testing.T) {
+	rules := entries("allow Read(./.env)", "allow Read(**/*.pem)", "allow Read(**)", "allow Edit(.husky/**)", "allow Bash(env)",
+		"allow Bash(git commit:*)", "allow Bash(git push --no-verify:*)", "allow Bash(rm *)", "deny Bash(rm -rf /)", "deny Bash(git tag -d *)")
+	j := newJudgeWith(t, Convert(rules, Options{}).Grants, &grantbook.PolicyOptions{})
+	for call, want := range map[string]grantbook.Decision{
+		"Read .env": "allow", "Read a/key.pem": "allow", "Read .env.local": "ask", "Edit .husky/pre-commit": "allow", "Bash env": "allow",
+		"Bash git commit -m a": "allow", "Bash git commit --no-verify -m a": "ask", "Bash git push --no-verify": "allow",
+		"Bash rm *.log": "allow", "Bash git tag $X": "ask", "Bash git tag -d a": "deny",
+	} {
+		Same(t, call, j.decide(call).Decision, want)
+	}
+}
+
 func TestOptions(t *testing.T) {
 	realPath := func(dir string) string { return strings.Replace(dir, "/etc", "/private/etc", 1) }
 	for _, c := range []struct {

@@ -25,13 +25,17 @@ type judge struct {
 	policy *grantbook.Policy
 }
 
+// newJudge leaves out the floor, so that only a grant can deny.
 func newJudge(t *testing.T, grants []grantbook.Grant) judge {
+	return newJudgeWith(t, grants, &grantbook.PolicyOptions{NoFloor: true})
+}
+
+func newJudgeWith(t *testing.T, grants []grantbook.Grant, opts *grantbook.PolicyOptions) judge {
 	book := Must(grantbook.New(nil))
 	t.Cleanup(func() { Check(t, book.Close()) })
 	_, err := book.Import(t.Context(), grants...)
 	Check(t, err)
-	// Without the floor, only a grant can deny.
-	opts := &grantbook.PolicyOptions{Project: "/work/shop", Roots: map[string]string{"": "/work/shop"}, Home: "/home/u", NoFloor: true}
+	opts.Project, opts.Roots, opts.Home = "/work/shop", map[string]string{"": "/work/shop"}, "/home/u"
 	return judge{t, Must(grantbook.NewPolicy(book, opts))}
 }
 

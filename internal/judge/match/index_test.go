@@ -196,3 +196,8 @@ func TestTheIndexPassesOverAnExpiredRule(t *testing.T) {
 	Same(t, "just before", index.Find(&parsed.Call, &parsed.Actions[0], end.Add(-1)).Strength, match.Deny)
 	Same(t, "at the time", index.Find(&parsed.Call, &parsed.Actions[0], end).Strength, match.Allow)
 }
+
+func TestAnAllowCannotRestOnTheTextOfACommand(t *testing.T) {
+	_, problem := match.Compile(rule.Grant{Rule: rule.Rule{Tool: "*", Decision: rule.Allow, Where: map[string]string{match.CommandText: "ls *"}}})
+	Same(t, "it is refused", problem != nil, true)
+}
