@@ -65,13 +65,14 @@ func (s subject) findChanges() []change {
 			found = append(found, change{p, isGuess, cmd != nil && cmd.Name == "mkdir"})
 		}
 	}
-	addOwnPath := func(p paths.Path) bool {
-		add(p, false)
-		return false
+	addOwnPaths := func() {
+		for p := range s.ownPaths() {
+			add(p, false)
+		}
 	}
 	if cmd == nil {
 		if s.action.Effect != catalog.Reads {
-			s.anyPath(addOwnPath)
+			addOwnPaths()
 		}
 		if len(found) > 0 && s.action.Effect == catalog.Runs && catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
 			return nil
@@ -85,7 +86,7 @@ func (s subject) findChanges() []change {
 	}
 	// To a tool that is not known, "command" may be a verb, and the path what it changes.
 	if !s.call.Known && cmd.Kind == shell.Run && !cmd.IsKnown() && !catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
-		s.anyPath(addOwnPath)
+		addOwnPaths()
 	}
 	return found
 }

@@ -1,6 +1,7 @@
 package floor
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -8,22 +9,25 @@ import (
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
-// anyPath reports whether test holds for one of the action's own paths, either
-// as it was read or as it was most likely meant.
-func (s subject) anyPath(test func(paths.Path) bool) bool {
-	for _, p := range s.action.Paths {
-		if test(p) {
-			return true
-		}
-		if text, ok := s.ambiguousText(p); ok {
-			likely := s.call.Frame.Guess(text)
-			likely.Moved = p.Moved
-			if test(likely) {
-				return true
+// ownPaths returns the action's own paths, both as they are read and as the tool may take them.
+func (s subject) ownPaths() iter.Seq[paths.Path] {
+	return func(yield func(paths.Path) bool) {
+		for _, p := range s.action.Paths {
+			if !yield(p) {
+				return
+			}
+			if text, ok := s.ambiguousText(p); ok {
+				likely := s.call.Frame.Guess(text)
+				likely.Moved = p.Moved
+				if !yield(likely) {
+					return
+				}
 			}
 		}
+		if s.action.Shell == nil {
+			slices.Values(s.action.Named)(yield)
+		}
 	}
-	return s.action.Shell == nil && slices.ContainsFunc(s.action.Named, test)
 }
 
 // ambiguousText returns the text that p was read from, if the tool may take
@@ -65,8 +69,13 @@ func (s subject) protectedPath() (worst Finding) {
 		}
 		return false
 	}
-	if !slices.ContainsFunc(s.action.Names, isDenied) {
-		s.anyPath(isDenied)
+	if slices.ContainsFunc(s.action.Names, isDenied) {
+		return worst
+	}
+	for p := range s.ownPaths() {
+		if isDenied(p) {
+			break
+		}
 	}
 	return worst
 }
