@@ -49,6 +49,7 @@ const (
 	MaybeChanged                 // it is written if it is a file and not a branch, or if a copy goes into a folder
 	ReadsBelow                   // if it is a folder, all that is in it may be read
 	Uncertain                    // a search may or may not report it
+	SurelyRead                   // the catalog says that the command reads it
 )
 
 // TakesAllBelow reports whether the call moves, removes or reads all that is below the path.

@@ -187,7 +187,7 @@ func (w *walker) markUses(named []paths.Path, c *Command, f argv.File) {
 		addUse(named, paths.Opened|paths.Changed)
 	case f.NameOnly:
 	default:
-		addUse(named, paths.Opened)
+		addUse(named, paths.Opened|paths.SurelyRead)
 		dir, rest := f.Split()
 		folders := c.appendPaths(nil, dir, false)
 		for i, p := range named {

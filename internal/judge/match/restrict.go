@@ -226,7 +226,7 @@ func (r *Rule) findPath(c *call.Call, a *call.Action, own, named []paths.Path, t
 			if p.Kind != paths.Unreadable {
 				answer = test(p)
 			}
-			if p.Use&paths.Uncertain != 0 {
+			if p.Use&paths.Uncertain != 0 || r.effectIsInDoubt(a, p) {
 				answer = min(answer, inDoubt)
 			}
 			if answer == yes {
@@ -238,6 +238,16 @@ func (r *Rule) findPath(c *call.Call, a *call.Action, own, named []paths.Path, t
 		}
 	}
 	return result, found
+}
+
+// effectIsInDoubt reports whether a rule is about reading or editing, and nothing says that a
+// command does so to a path that it names. "go vet ./vendor/a" may not edit vendor.
+func (r *Rule) effectIsInDoubt(a *call.Action, p *paths.Path) bool {
+	if r.view() != touchedPaths || a.Shell == nil || a.Shell.Kind == shell.Redirect || a.Shell.Effect != catalog.Runs {
+		return false
+	}
+	isSure := p.Use&paths.Changed != 0 || r.does == catalog.Reads && p.Use&paths.SurelyRead != 0
+	return !isSure
 }
 
 // mayHaveAnyPath reports whether an action may have paths that its lists do not show.

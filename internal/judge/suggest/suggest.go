@@ -148,8 +148,10 @@ func (s suggester) rulesFor(a *call.Action) []rule.Rule {
 // narrowers returns rules that have only what depends on the action's command or paths.
 func (s suggester) narrowers(a *call.Action) []rule.Rule {
 	byEffect := s.Project != "" && a.Effect != catalog.Runs
+	// A deny of reading the file would only ask about a command that may do anything with it.
+	deniesTheCommand := s.purpose == Deny && a.Shell != nil && a.Shell.Effect == catalog.Runs
 	switch {
-	case a.IsGuardedFile():
+	case a.IsGuardedFile() && !deniesTheCommand:
 		return s.forGuardedFile(a)
 	case a.Guard != nil:
 		return s.wholeCommand(a)
