@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -51,15 +53,24 @@ func newServe(c console) *cobra.Command {
 func newHook(c console) *cobra.Command {
 	cmd := &cobra.Command{Use: "hook", Short: "Judge one call for an agent that runs this as its hook"}
 	takeAgent(cmd)
-	var dirName string
+	var dirName, supervisor string
 	hook := hookclient.Hook{Wait: hookclient.DefaultWait}
 	dirFlag(cmd, &dirName)
+	folderFlag(cmd, &supervisor, "supervisor", "ask only the Go program that listens in this `DIR`, and deny if it has stopped")
+	cmd.Flags().StringVar(&hook.Name, "name", "", "the supervisor's `NAME` for the agent")
 	timeFlag(cmd, &hook.Wait, "wait", "deny a call that has waited this `TIME`, such as 30m; 8h by default, and 23h at most")
 	reply := func(ctx context.Context, agentName string) (err error) {
 		if hook.Kind, err = agent.ParseKind(agentName); err != nil {
 			return err
 		}
-		if hook.Dir, err = home.Find(dirName); err != nil {
+		// Cobra's own checks of flag groups would end with status 1.
+		switch {
+		case (supervisor == "") != (hook.Name == ""):
+			return errors.New("give --supervisor and --name together")
+		case supervisor != "" && dirName != "":
+			return errors.New("give --supervisor or --dir, and not both")
+		}
+		if hook.Dir, err = home.Find(cmp.Or(supervisor, dirName)); err != nil {
 			return err
 		}
 		ctx, stop := cancelOnInterrupt(ctx)

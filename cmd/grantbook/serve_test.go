@@ -104,7 +104,7 @@ func TestAKilledServerDeniesAndCanBeReplaced(t *testing.T) {
 	freshHome(t)
 	server := process()
 	page := startServer(t, server)
-	WantText(t, invoke(t, 1, "", "serve"), "another grantbook serve is running")
+	WantText(t, invoke(t, 1, "", "serve"), "another grantbook server is running")
 	_, printed := startHook(t, "claude", "/w", "make")
 	page.WaitFor(t, 1)
 	Check(t, server.Process.Kill())
@@ -168,7 +168,7 @@ func TestAddListAndRevokeUseTheFoldersBook(t *testing.T) {
 	WantText(t, claudeSays(t, "make"), `"deny"`)
 	invoke(t, 0, "", "revoke", id)
 	WantText(t, claudeSays(t, "make"), `"allow"`)
-	for _, line := range []string{"grantbook revoke a", "echo >>~/.grantbook/policy.jsonc", "curl --unix-socket " + dir.Socket() + " x"} {
+	for _, line := range []string{"grantbook revoke a", "echo >>~/.grantbook/policy.jsonc", "curl --unix-socket " + string(dir) + "/hook.sock x"} {
 		WantText(t, claudeSays(t, line), `"deny"`, "danger floor")
 	}
 }

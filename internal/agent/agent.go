@@ -60,6 +60,25 @@ type Installation struct {
 
 	// NextSteps is, as lines of text, what the human must still do.
 	NextSteps string
+
+	// Arguments returns the words that give one run of the agent a hook for some events.
+	// It is nil if the agent takes hooks only from a file.
+	Arguments func([]Event, Handler) []string
+	// HarmlessOption matches Guard.Hookless, but leaves a hook from Arguments alone.
+	HarmlessOption string
+}
+
+// Handler is one hook as an agent's settings have it.
+type Handler struct {
+	Type      string `json:"type"`
+	Command   string `json:"command"`
+	Timeout   int64  `json:"timeout"`
+	OnFailure string `json:"onFailure,omitempty"`
+}
+
+// Group is the handlers for some tools. With no matcher, it is for all of them.
+type Group struct {
+	Hooks []Handler `json:"hooks"`
 }
 
 // Guard lists the ways to switch an agent's hook off, which the floor asks about. Its

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"encoding/json"
 	"regexp"
 	"time"
 )
@@ -20,6 +21,7 @@ var claude = Program{
 		NextSteps: `Restart any Claude Code that is running. It skips the hook under --bare, --restricted
 and --safe-mode, and in a project whose settings have "disableAllHooks".
 `,
+		Arguments: argumentsForClaude, HarmlessOption: "--setting-sources",
 	},
 	Guard: Guard{
 		Folder: ".claude", Settings: []string{"settings*.json", "*-settings*", "*_settings.json", "hooks", "rules", "plugins"},
@@ -37,6 +39,19 @@ and --safe-mode, and in a project whose settings have "disableAllHooks".
 	dialogs: []string{"AskUserQuestion", "ExitPlanMode"},
 	read:    (*Payload).readCommonKeys,
 	encode:  encodeForClaude,
+}
+
+// argumentsForClaude also overrules a "disableAllHooks" in the user's or the project's settings.
+func argumentsForClaude(events []Event, h Handler) []string {
+	settings := struct {
+		Hooks           map[Event][]Group `json:"hooks"`
+		DisableAllHooks bool              `json:"disableAllHooks"`
+	}{Hooks: map[Event][]Group{}}
+	for _, event := range events {
+		settings.Hooks[event] = []Group{{Hooks: []Handler{h}}}
+	}
+	text, _ := json.Marshal(settings) // Strings and numbers can always be encoded.
+	return []string{"--settings", string(text)}
 }
 
 // Codex reads these types too, and lets a call run if a deny has a key that it does not

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ var codex = Program{
 it asks. Until then Codex runs every call without them, and "codex exec" gives no
 warning. It needs your trust again whenever the hook's line changes.
 `,
+		Arguments: argumentsForCodex,
 	},
 	Guard: Guard{
 		Folder:     ".codex",
@@ -39,6 +41,17 @@ warning. It needs your trust again whenever the hook's line changes.
 	read:    readFromCodex,
 	pairAs:  pairForCodex,
 	encode:  encodeForCodex,
+}
+
+// argumentsForCodex also overrules a setting that switches hooks off, and has the run trust
+// its hooks. Codex would otherwise skip this one without a word.
+func argumentsForCodex(events []Event, h Handler) []string {
+	words := []string{"--dangerously-bypass-hook-trust", "-c", "features.hooks=true"}
+	for _, event := range events {
+		// A hook's line has only printable characters, which Go and TOML quote alike.
+		words = append(words, "-c", fmt.Sprintf("hooks.%s=[{hooks=[{type=%q,command=%q,timeout=%d}]}]", event, h.Type, h.Command, h.Timeout))
+	}
+	return words
 }
 
 // readFromCodex also supplies a command's request to leave the sandbox. Codex leaves that

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -33,6 +34,8 @@ type Payload struct {
 	Arguments []byte
 	// Env is the hook's Environment. Parse leaves it empty, because no payload has it.
 	Env []string
+	// Name is what a supervisor calls the agent, or empty. It comes from the hook too.
+	Name string
 
 	program                  *Program
 	subAgentID, subAgentType string
@@ -179,7 +182,7 @@ func (p *Payload) entry() *catalog.Tool {
 // AgentName names the agent for the human, with its sub-agent if it has one:
 // "claude 267cfbe2 / general-purpose aeb5da3c".
 func (p *Payload) AgentName() string {
-	name := strings.TrimSpace(string(p.Kind) + " " + shortID(p.Session))
+	name := cmp.Or(p.Name, strings.TrimSpace(string(p.Kind)+" "+shortID(p.Session)))
 	if p.subAgentID != "" || p.subAgentType != "" {
 		name += " / " + strings.TrimSpace(safe.Clip(p.subAgentType)+" "+shortID(p.subAgentID))
 	}

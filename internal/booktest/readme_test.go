@@ -83,12 +83,14 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os/exec"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/nats-io/nats.go"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/hooks"
 	"github.com/grantbook/grantbook/journal/natsjournal"
 	"github.com/grantbook/grantbook/mcpguard"
 	"github.com/grantbook/grantbook/web"

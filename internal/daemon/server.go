@@ -1,19 +1,17 @@
-// Package daemon is "grantbook serve": it joins a book to the hooks' socket, which can
+// Package daemon is "grantbook serve": it joins a book to a hooks.Server, which can
 // only ask, and to the page, which alone can answer.
 package daemon
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
+	"os"
 	"sync"
 
 	"github.com/grantbook/grantbook"
-	"github.com/grantbook/grantbook/internal/agent"
-	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
+	"github.com/grantbook/grantbook/hooks"
 	"github.com/grantbook/grantbook/internal/exit"
-	"github.com/grantbook/grantbook/internal/gate"
 	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/home/store"
@@ -65,11 +63,11 @@ func Serve(ctx context.Context, config Config) error {
 		return err
 	}
 	// The folder is taken first, so that a second server changes nothing in it.
-	hooks, err := hooksocket.Listen(ctx, config.Dir)
+	hookServer, err := hooks.Listen(ctx, string(config.Dir))
 	if err != nil {
 		return err
 	}
-	defer func() { _ = hooks.Close() }() // The next server replaces a socket that is left.
+	defer func() { _ = hookServer.Close() }() // The next server replaces a socket that is left.
 	s := &server{log: history.Log{Path: config.Dir.Log(), Limit: history.DefaultLimit}}
 	if err := s.openFolder(ctx, config); err != nil {
 		return err
@@ -85,16 +83,20 @@ func Serve(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	policy, err := watchPolicy(s.folder.Policy, s.folder.Gate.SetPolicy, s.status)
+	if err := s.answerHooks(hookServer, config); err != nil {
+		return err
+	}
+	// The waiting calls are denied while their book is still open.
+	defer func() { _ = hookServer.Close() }()
+	policy, err := watchPolicy(s.folder.PolicyFile, hookServer.SetPolicy, s.status)
 	if err != nil {
-		return fmt.Errorf("cannot watch %s for changes: %w", s.folder.Policy.Path, err)
+		return fmt.Errorf("cannot watch %s for changes: %w", s.folder.PolicyFile.Path, err)
 	}
 
 	var parts sync.WaitGroup
 	defer parts.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	parts.Go(func() { hooks.Serve(ctx, s.judge) })
 	parts.Go(func() { policy.run(ctx) })
 	if err := config.Ready(link); err != nil {
 		return err
@@ -123,7 +125,6 @@ func (s *server) openFolder(ctx context.Context, config Config) (err error) {
 		PolicyFile: config.PolicyFile,
 		Book:       config.Book,
 		Writable:   true,
-		Gate:       gate.Options{Inbox: true, OnAsk: config.OnAsk, OnDecision: s.record},
 	})
 	usesOtherFiles := config.PolicyFile != "" || config.Book.Name != ""
 	if err == nil && usesOtherFiles {
@@ -148,32 +149,19 @@ func (s *server) openPage(host string, listener net.Listener, notify func(string
 	return Link{URL: site.URL, Token: s.page.Token(), Whole: site.URL + "#token=" + s.page.Token()}, nil
 }
 
-// judge replies to one hook. A panic denies that call alone, and not all that wait.
-func (s *server) judge(ctx context.Context, request hooksocket.Request) (reply agent.Reply) {
-	defer func() {
-		if panicked := recover(); panicked != nil {
-			reply = agent.Refusal(fmt.Errorf("the server failed with a panic: %v", panicked))
-		}
-	}()
-	s.status.heardFrom(request.Kind)
-	payload, err := agent.Parse(request.Kind, request.Payload)
+func (s *server) answerHooks(hookServer *hooks.Server, config Config) error {
+	policy := s.folder.Policy
+	policy.Inbox, policy.OnAsk, policy.OnDecision = true, config.OnAsk, s.record
+	program, _ := os.Executable() // If the system cannot tell, it is looked up in PATH.
+	err := hookServer.Start(s.folder.Book, policy, &hooks.Options{
+		Program:   program,
+		Protected: s.folder.Protected,
+		OnHook:    func(a hooks.Agent) { s.status.heardFrom(a.Kind) },
+	})
 	if err != nil {
-		return agent.Refusal(err)
+		return exit.BadInput(err)
 	}
-	payload.Env = request.Env
-	// Sync reads the journal to its end, so that a call made after
-	// "grantbook revoke" has returned cannot pass by that grant. If the journal cannot be
-	// read, the book stops deciding by grants, and the policy's own rules still hold.
-	_ = s.folder.Book.Sync(ctx)
-
-	reply, err = s.folder.Gate.Judge(ctx, payload)
-	switch {
-	case err == nil:
-		return reply
-	case ctx.Err() != nil && !errors.Is(err, hooksocket.ErrHookGone):
-		return agent.Refusal(hooksocket.ErrServerStopped)
-	}
-	return agent.Refusal(err)
+	return nil
 }
 
 func (s *server) record(o grantbook.Outcome) {

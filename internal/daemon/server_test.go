@@ -78,6 +78,14 @@ func TestTwoHundredHooksWaitAtOnce(t *testing.T) {
 	Same(t, "lines in the log", strings.Count(string(Must(os.ReadFile(f.dir.Log()))), "\n"), 201)
 }
 
+func TestThePolicyFileCannotNameTheProject(t *testing.T) {
+	dir := home.Folder(t.TempDir())
+	Check(t, os.WriteFile(dir.Policy(), []byte(`{"project": "shop"}`), 0o600))
+	f := start(t, dir)
+	f.hook(t.Context(), agent.Claude, "make")
+	Same(t, "the project", f.page.WaitFor(t, 1)[0].Questions[0].Project, "/w")
+}
+
 func TestAQuestionLeavesWithItsHook(t *testing.T) {
 	f := startWithDefaults(t)
 	ctx, leave := context.WithCancel(t.Context())

@@ -49,13 +49,13 @@ func newStatus(show func(web.Status), notify func(string), log history.Log) *sta
 }
 
 // heardFrom notes that an agent's hook works. The page hears of it at most once a second.
-func (s *status) heardFrom(kind agent.Kind) {
+func (s *status) heardFrom(kind string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if time.Since(s.lastHeard[string(kind)]).Abs() < time.Second {
+	if time.Since(s.lastHeard[kind]).Abs() < time.Second {
 		return
 	}
-	s.lastHeard[string(kind)] = time.Now()
+	s.lastHeard[kind] = time.Now()
 	s.publish()
 }
 

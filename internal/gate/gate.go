@@ -1,6 +1,6 @@
 // Package gate judges the payloads of real agents. It finds each call's project and
-// root, asks a policy, and makes sure that one call is not asked about twice. The server
-// has one Gate for its lifetime, and a hook with no server makes one for its one call.
+// root, asks a policy, and makes sure that one call is not asked about twice. A
+// hooks.Server has one Gate for its lifetime, and a hook with no server makes one for its one call.
 package gate
 
 import (
@@ -16,15 +16,12 @@ import (
 	"github.com/grantbook/grantbook/internal/gate/checkout"
 )
 
-// Options are what a Gate adds to each policy file.
+// Options are what a Gate adds to each policy.
 type Options struct {
 	// Protected are absolute paths that no call may touch.
 	Protected []string
-	// Inbox lets a call wait for the human. Without it, a call that needs one gets the
-	// reply agent.Prompt.
-	Inbox      bool
-	OnAsk      func(context.Context, grantbook.Question) (grantbook.Answer, error)
-	OnDecision func(grantbook.Outcome)
+	// MayPrompt gives the reply agent.Prompt to a call that needs the human, in place of asking.
+	MayPrompt bool
 }
 
 const (
@@ -39,6 +36,8 @@ const (
 type Gate struct {
 	book    *grantbook.Book
 	options Options
+	// human has the first policy's ways to ask and to tell the human, which all later ones keep.
+	human grantbook.PolicyOptions
 
 	changing sync.Mutex // held by SetPolicy
 	current  atomic.Pointer[generation]
@@ -56,15 +55,16 @@ type session struct {
 	id   string
 }
 
-// New returns a Gate that judges by a policy file's content and a book.
-func New(book *grantbook.Book, file *grantbook.PolicyOptions, options Options) (*Gate, error) {
+// New returns a Gate that judges by a policy and a book.
+func New(book *grantbook.Book, policy *grantbook.PolicyOptions, options Options) (*Gate, error) {
 	g := &Gate{
 		book:           book,
 		options:        options,
+		human:          grantbook.PolicyOptions{OnAsk: policy.OnAsk, Inbox: policy.Inbox, OnDecision: policy.OnDecision, Logger: policy.Logger},
 		firstCheckouts: newMemory[session, checkout.Checkout](sessionMemory),
 		answered:       newMemory[agent.Fingerprint, int](answerMemory),
 	}
-	if err := g.SetPolicy(file); err != nil {
+	if err := g.SetPolicy(policy); err != nil {
 		return nil, err
 	}
 	return g, nil

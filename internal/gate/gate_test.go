@@ -61,7 +61,7 @@ func TestOneAnswerBindsEveryAgent(t *testing.T) {
 }
 
 func TestTheFirstCallFixesTheProject(t *testing.T) {
-	f := newFixture(t, `{"project":"ignored","roots":{"":"/ignored"}}`)
+	f := newFixture(t, `{"roots":{"":"/ignored"}}`)
 	Repository(t, f.top+"/other")
 	f.grant(`[{"tool":"*","decision":"allow","does":"edit","under":".","project":"TOP/other"}]`)
 	touch := func(session, dir string) call {

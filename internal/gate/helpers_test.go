@@ -28,7 +28,9 @@ func newFixture(t *testing.T, policy string) *fixture {
 	t.Cleanup(func() { Check(t, f.book.Close()) })
 	Repository(t, f.top+"/shop", f.top+"/one", f.top+"/two")
 	Check(t, os.Mkdir(f.top+"/one/sub", 0o700))
-	f.gate = Must(gate.New(f.book, f.policy(policy), gate.Options{Inbox: true, Protected: []string{f.top + "/folder"}}))
+	opts := f.policy(policy)
+	opts.Inbox = true
+	f.gate = Must(gate.New(f.book, opts, gate.Options{Protected: []string{f.top + "/folder"}}))
 	return f
 }
 

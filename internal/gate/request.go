@@ -59,9 +59,9 @@ func (r *request) replyWithoutAsking(ctx context.Context) (reply agent.Reply, is
 	return agent.Reply{}, false, nil
 }
 
-// decide is Decide, but returns an Ask if the Gate has no way to ask.
+// decide is Decide, but returns an Ask if the agent's own prompt is to ask.
 func (r *request) decide(ctx context.Context) (grantbook.Verdict, error) {
-	if !r.gate.options.Inbox {
+	if r.gate.options.MayPrompt {
 		verdict, err := r.policy.Evaluate(ctx, r.call)
 		if err != nil || verdict.Decision == grantbook.Ask {
 			return verdict, err

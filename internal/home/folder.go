@@ -57,12 +57,6 @@ func (f Folder) Policy() string { return filepath.Join(string(f), "policy.jsonc"
 // Log returns the path of the log of decisions.
 func (f Folder) Log() string { return filepath.Join(string(f), "decisions.jsonl") }
 
-// Socket returns the path of the socket on which hooks reach the server.
-func (f Folder) Socket() string { return filepath.Join(string(f), "hook.sock") }
-
-// Lock returns the path of the file that a running server keeps locked.
-func (f Folder) Lock() string { return filepath.Join(string(f), "serve.lock") }
-
 // Create makes the folder if it is missing, and leaves it open to its owner alone.
 func (f Folder) Create() error {
 	const ownerOnly = 0o700

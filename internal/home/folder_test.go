@@ -113,8 +113,8 @@ func TestOnlyAnUneditedEarlierDefaultIsReplaced(t *testing.T) {
 			inForce := func(opts home.Options) string {
 				opened := Must(dir.Open(t.Context(), opts))
 				defer opened.Close()
-				Same(t, "the policy on a reload", Must(opened.Policy.Reread()).Text, opened.Policy.Text)
-				return string(opened.Policy.Text)
+				Same(t, "the policy on a reload", Must(opened.PolicyFile.Reread()).Text, opened.PolicyFile.Text)
+				return string(opened.PolicyFile.Text)
 			}
 			Same(t, "the policy in force", inForce(home.Options{}), tc.want)
 			Same(t, "the policy that the user names", inForce(home.Options{PolicyFile: file}), tc.text)

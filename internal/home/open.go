@@ -7,7 +7,6 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/exit"
-	"github.com/grantbook/grantbook/internal/gate"
 	"github.com/grantbook/grantbook/internal/home/store"
 )
 
@@ -18,20 +17,20 @@ type Options struct {
 	Book       store.Location
 	// Writable creates the book if it is missing, and saves changes to it.
 	Writable bool
-	// Gate says how the human is asked and told. Open adds to its Protected.
-	Gate gate.Options
 }
 
 // Opened is a folder that is ready to judge calls.
 type Opened struct {
-	Policy PolicyFile
-	Book   *grantbook.Book
-	Gate   *gate.Gate
-	Close  func()
+	PolicyFile PolicyFile
+	Policy     *grantbook.PolicyOptions // what that file says
+	// Protected are the absolute paths of the files in use, which no call may touch.
+	Protected []string
+	Book      *grantbook.Book
+	Close     func()
 }
 
 // Open reads the folder's policy and book. The server, a hook with no server and
-// "check --dir" all judge by the Gate that it returns, so they cannot disagree.
+// "check --dir" all give what it returns to a gate.Gate, so they cannot disagree.
 func (f Folder) Open(ctx context.Context, opts Options) (*Opened, error) {
 	file, err := f.readPolicy(opts.PolicyFile)
 	if err != nil {
@@ -43,23 +42,16 @@ func (f Folder) Open(ctx context.Context, opts Options) (*Opened, error) {
 	}
 	// The folder's own files are named too, because they may be links that lead out of it.
 	protected := append(opts.Book.Files(), string(f), f.Book(), f.Policy(), file.Path)
-	for _, name := range protected {
-		path, err := filepath.Abs(name)
-		if err != nil {
+	for i, name := range protected {
+		if protected[i], err = filepath.Abs(name); err != nil {
 			return nil, err
 		}
-		opts.Gate.Protected = append(opts.Gate.Protected, path)
 	}
 	book, closeBook, err := f.openBook(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	g, err := gate.New(book, policy, opts.Gate)
-	if err != nil {
-		closeBook()
-		return nil, exit.BadInput(err)
-	}
-	return &Opened{Policy: file, Book: book, Gate: g, Close: closeBook}, nil
+	return &Opened{PolicyFile: file, Policy: policy, Protected: protected, Book: book, Close: closeBook}, nil
 }
 
 // readPolicy returns the named policy, or else the folder's. Only the folder's own may be

@@ -108,7 +108,12 @@ func (f PolicyFile) Parse() (*grantbook.PolicyOptions, error) {
 	if len(f.Text) == 0 {
 		return nil, fmt.Errorf(`%s is empty; write "[]" for a policy with no rules`, f.Path)
 	}
-	return grantbook.ReadPolicy(namedReader{bytes.NewReader(f.Text), f.Path})
+	policy, err := grantbook.ReadPolicy(namedReader{bytes.NewReader(f.Text), f.Path})
+	if err != nil {
+		return nil, err
+	}
+	policy.Project = "" // A folder serves every project, so each agent's checkout names its own.
+	return policy, nil
 }
 
 // namedReader has the Name that grantbook.ReadPolicy puts in its errors.

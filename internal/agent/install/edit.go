@@ -30,7 +30,7 @@ func (d *document) setHook(hook Hook) error {
 		switch {
 		case kept == nil:
 			removeOurs(groups, hook.Kind, nil)
-			d.layout.appendElement(groups, d.layout.format(group{[]handler{hook.handler()}}, 3), 2)
+			d.layout.appendElement(groups, d.layout.format(agent.Group{Hooks: []agent.Handler{hook.handler()}}, 3), 2)
 		case isSame(kept, hook.handler()):
 			removeOurs(groups, hook.Kind, kept.Value)
 		default:
@@ -129,11 +129,11 @@ func removeOurs(groups *hujson.Value, kind agent.Kind, except hujson.ValueTrimme
 }
 
 // isSame reports whether a value says what a handler says, and no more.
-func isSame(value *hujson.Value, want handler) bool {
+func isSame(value *hujson.Value, want agent.Handler) bool {
 	standard := value.Clone()
 	standard.Standardize()
 	decoder := json.NewDecoder(strings.NewReader(standard.String()))
 	decoder.DisallowUnknownFields()
-	var got handler
+	var got agent.Handler
 	return decoder.Decode(&got) == nil && got == want
 }

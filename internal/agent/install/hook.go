@@ -1,6 +1,7 @@
 package install
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -16,6 +17,8 @@ type Hook struct {
 	Kind    agent.Kind
 	Program string // the absolute path of grantbook
 	Dir     string // the absolute path for --dir, or "" for the default
+	// Name is set if Dir belongs to a supervisor, and is what that calls the agent.
+	Name string
 
 	wait string // the value for --wait, which only an edit of the installed line can give
 }
@@ -31,13 +34,26 @@ const (
 // Line returns the shell line that the agent runs.
 func (h Hook) Line() string {
 	line := Quote(filepath.ToSlash(h.Program)) + " hook " + string(h.Kind)
-	if h.Dir != "" {
+	switch {
+	case h.Name != "":
+		line += " --supervisor " + Quote(filepath.ToSlash(h.Dir)) + " --name " + Quote(h.Name)
+	case h.Dir != "":
 		line += " --dir " + Quote(filepath.ToSlash(h.Dir))
 	}
 	if h.wait != "" {
 		line += " --wait " + h.wait
 	}
 	return line + guard
+}
+
+// check returns an error if the hook has no Line.
+func (h Hook) check() error {
+	for _, word := range []string{h.Program, h.Dir, h.Name} {
+		if Quote(word) == "" {
+			return fmt.Errorf("%q has a character that a hook's line cannot hold; use another path or name", word)
+		}
+	}
+	return nil
 }
 
 // waitFlag finds --wait in a hook's line, in each spelling that the command accepts.
@@ -63,25 +79,12 @@ func Quote(text string) string {
 	return word.String()
 }
 
-// A handler is one hook as an agent's settings have it.
-type handler struct {
-	Type      string `json:"type"`
-	Command   string `json:"command"`
-	Timeout   int64  `json:"timeout"`
-	OnFailure string `json:"onFailure,omitempty"`
-}
-
-// A group is the handlers for some tools. With no matcher, it is for all of them.
-type group struct {
-	Hooks []handler `json:"hooks"`
-}
-
 // agentTimeout is how long an agent waits for the hook. When it runs out, the agent lets the
 // call go on, so the hook denies on an earlier deadline of its own. In milliseconds it must
 // stay below 2^31, or Gemini CLI ends the hook at once.
 const agentTimeout = 24 * time.Hour
 
-func (h Hook) handler() handler {
+func (h Hook) handler() agent.Handler {
 	p := h.Kind.Program().Install
-	return handler{Type: "command", Command: h.Line(), Timeout: int64(agentTimeout / p.TimeoutUnit), OnFailure: p.OnFailure}
+	return agent.Handler{Type: "command", Command: h.Line(), Timeout: int64(agentTimeout / p.TimeoutUnit), OnFailure: p.OnFailure}
 }

@@ -43,17 +43,17 @@ func (e *FormatError) Unwrap() error { return e.Err }
 // Install put there, but with any --wait that the user added to that.
 // It creates the file if there is none.
 func Install(path string, hook Hook) (Outcome, error) {
-	for _, word := range []string{hook.Program, hook.Dir} {
-		if Quote(word) == "" {
-			return Outcome{}, fmt.Errorf("the path %q has a character that a hook's line cannot hold; use another path", word)
-		}
+	if err := hook.check(); err != nil {
+		return Outcome{}, err
 	}
 	doc, err := readDocument(path)
 	if err != nil {
 		return Outcome{}, err
 	}
 	before := doc.bytes()
-	hook.wait = doc.editedWait(hook.Kind)
+	if hook.Name == "" { // Nobody edits a supervisor's line.
+		hook.wait = doc.editedWait(hook.Kind)
+	}
 	if err := doc.setHook(hook); err != nil {
 		return Outcome{}, err
 	}

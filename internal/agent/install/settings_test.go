@@ -27,9 +27,9 @@ func fileWith(t *testing.T, text string) string {
 func textOf(path string) string { return string(Must(os.ReadFile(path))) }
 
 // hooksIn returns a file's groups by event, as an agent reads them.
-func hooksIn(t *testing.T, text string) map[string][]group {
+func hooksIn(t *testing.T, text string) map[string][]agent.Group {
 	t.Helper()
-	var file struct{ Hooks map[string][]group }
+	var file struct{ Hooks map[string][]agent.Group }
 	Check(t, json.Unmarshal(Must(hujson.Standardize([]byte(strings.TrimPrefix(text, byteOrderMark)+"\n"))), &file))
 	return file.Hooks
 }
@@ -44,12 +44,12 @@ func TestWhatEachAgentGets(t *testing.T) {
 	line := func(agent string) string {
 		return "/bin/grantbook hook " + agent + " || { echo 'grantbook hook failed, so this call is blocked. Tell the user.' >&2; exit 2; }"
 	}
-	claude := []group{{[]handler{{"command", line("claude"), 86400, "block"}}}}
-	codex := []group{{[]handler{{"command", line("codex"), 86400, ""}}}}
-	for kind, want := range map[agent.Kind]map[string][]group{
+	claude := []agent.Group{{Hooks: []agent.Handler{{Type: "command", Command: line("claude"), Timeout: 86400, OnFailure: "block"}}}}
+	codex := []agent.Group{{Hooks: []agent.Handler{{Type: "command", Command: line("codex"), Timeout: 86400}}}}
+	for kind, want := range map[agent.Kind]map[string][]agent.Group{
 		agent.Claude: {"PreToolUse": claude, "PermissionRequest": claude},
 		agent.Codex:  {"PreToolUse": codex, "PermissionRequest": codex},
-		agent.Gemini: {"BeforeTool": {{[]handler{{"command", line("gemini"), 86_400_000, ""}}}}},
+		agent.Gemini: {"BeforeTool": {{Hooks: []agent.Handler{{Type: "command", Command: line("gemini"), Timeout: 86_400_000}}}}},
 	} {
 		path := filepath.Join(t.TempDir(), "new", "file.json")
 		Same(t, "outcome", Must(Install(path, Hook{Kind: kind, Program: "/bin/grantbook"})), Outcome{Changed: true})
@@ -86,7 +86,7 @@ func TestInstallRepeatAndUndo(t *testing.T) {
 			Same(t, "changed", Must(Install(path, claudeHook)).Changed, true)
 			installed := textOf(path)
 			others := hooksIn(t, original)["PreToolUse"]
-			Same(t, "groups", hooksIn(t, installed)["PreToolUse"], append(others, group{[]handler{claudeHook.handler()}}))
+			Same(t, "groups", hooksIn(t, installed)["PreToolUse"], append(others, agent.Group{Hooks: []agent.Handler{claudeHook.handler()}}))
 
 			Same(t, "changed again", Must(Install(path, claudeHook)).Changed, false)
 			Must(Install(path, Hook{Kind: agent.Claude, Program: "/moved/gb", Dir: "/d"}))
@@ -150,15 +150,15 @@ func TestAHookThatTheUserMoved(t *testing.T) {
 		{"matcher": "Bash", "hooks": [/* first */ ` + ours + `, ` + lint + `]},
 		// second
 		{"matcher": "Edit", "hooks": [` + ours + `]}]}}`
-	lintGroup := group{[]handler{{Type: "command", Command: "lint"}}}
+	lintGroup := agent.Group{Hooks: []agent.Handler{{Type: "command", Command: "lint"}}}
 
 	path := fileWith(t, original)
 	Must(Install(path, claudeHook))
-	Same(t, "it is for every tool again", hooksIn(t, textOf(path))["PreToolUse"], []group{lintGroup, {[]handler{claudeHook.handler()}}})
+	Same(t, "it is for every tool again", hooksIn(t, textOf(path))["PreToolUse"], []agent.Group{lintGroup, {Hooks: []agent.Handler{claudeHook.handler()}}})
 
 	path = fileWith(t, original)
 	Must(Uninstall(path, agent.Claude))
-	Same(t, "the rest stays", hooksIn(t, textOf(path)), map[string][]group{"PreToolUse": {lintGroup}})
+	Same(t, "the rest stays", hooksIn(t, textOf(path)), map[string][]agent.Group{"PreToolUse": {lintGroup}})
 	WantText(t, textOf(path), "/* first */", "// second")
 }
 

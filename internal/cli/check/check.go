@@ -11,6 +11,7 @@ import (
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/exit"
+	"github.com/grantbook/grantbook/internal/gate"
 	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/home/store"
 )
@@ -42,12 +43,17 @@ func (c Config) ByFolder(ctx context.Context, dir home.Folder) (*Checker, error)
 	if err != nil {
 		return nil, err
 	}
+	g, err := gate.New(folder.Book, folder.Policy, gate.Options{Protected: folder.Protected})
+	if err != nil {
+		folder.Close()
+		return nil, exit.BadInput(err)
+	}
 	prepare := func(call grantbook.Call) (*grantbook.Policy, grantbook.Call, error) {
 		workingDir, err := home.Abs(call.Dir)
 		if err != nil {
 			return nil, call, err
 		}
-		return folder.Gate.Prepare(&agent.Payload{Tool: call.Tool, Arguments: call.Arguments, Dir: workingDir, Env: agent.Environment()})
+		return g.Prepare(&agent.Payload{Tool: call.Tool, Arguments: call.Arguments, Dir: workingDir, Env: agent.Environment()})
 	}
 	return &Checker{Book: folder.Book, Prepare: prepare, Close: folder.Close}, nil
 }

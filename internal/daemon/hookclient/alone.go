@@ -13,15 +13,19 @@ import (
 // judgeAlone decides from the folder's policy and book, when there is no server to ask.
 // It creates neither.
 func (h Hook) judgeAlone(ctx context.Context, payload *agent.Payload) (agent.Reply, error) {
-	log := history.Log{Path: h.Dir.Log(), Limit: history.DefaultLimit}
-	// The folder may not exist, and a hook has nobody to tell about its log.
-	record := func(o grantbook.Outcome) { _ = log.Record(o) }
-	folder, err := h.Dir.Open(ctx, home.Options{Gate: gate.Options{OnDecision: record}})
+	folder, err := h.Dir.Open(ctx, home.Options{})
 	if err != nil {
 		return agent.Reply{}, err
 	}
 	defer folder.Close()
-	reply, err := folder.Gate.Judge(ctx, payload)
+	log := history.Log{Path: h.Dir.Log(), Limit: history.DefaultLimit}
+	// The folder may not exist, and a hook has nobody to tell about its log.
+	folder.Policy.OnDecision = func(o grantbook.Outcome) { _ = log.Record(o) }
+	g, err := gate.New(folder.Book, folder.Policy, gate.Options{Protected: folder.Protected, MayPrompt: true})
+	if err != nil {
+		return agent.Reply{}, err
+	}
+	reply, err := g.Judge(ctx, payload)
 	if err != nil || reply.Decision != agent.Prompt {
 		return reply, err
 	}

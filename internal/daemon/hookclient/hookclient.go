@@ -1,5 +1,5 @@
 // Package hookclient is the hook that an agent runs before each call. It asks the
-// server, or decides by itself if there is none.
+// server, or decides by itself if there is none. A supervisor's hook only ever asks.
 //
 // All three agents run the call if their hook times out, crashes or exits with 1. So
 // whatever goes wrong here ends in a deny, and before the agent's own timeout.
@@ -29,9 +29,14 @@ const (
 type Hook struct {
 	Kind agent.Kind
 	Dir  home.Folder
+	// Name is set if Dir belongs to a supervisor, and is what that calls the agent. The
+	// supervisor's book and rules are in its memory, so nothing else may decide for it.
+	Name string
 	// Wait is the time after which the call is denied. It is cut to MaxWait.
 	Wait time.Duration
 }
+
+func (h Hook) isSupervised() bool { return h.Name != "" }
 
 // errWaitedTooLong is the cause with which the hook's own deadline ends its context.
 var errWaitedTooLong = errors.New("the hook's time ran out")
@@ -80,8 +85,8 @@ func readPayload(in io.Reader) ([]byte, error) {
 
 func (h Hook) judge(ctx context.Context, payload *agent.Payload, data []byte) (agent.Reply, error) {
 	payload.Env = agent.Environment()
-	reply, err := hooksocket.Ask(ctx, h.Dir, hooksocket.Request{Kind: h.Kind, Payload: data, Env: payload.Env})
-	if errors.Is(err, hooksocket.ErrNoServer) {
+	reply, err := hooksocket.Ask(ctx, string(h.Dir), hooksocket.Request{Kind: h.Kind, Payload: data, Env: payload.Env, Name: h.Name})
+	if errors.Is(err, hooksocket.ErrNoServer) && !h.isSupervised() {
 		return h.judgeAlone(ctx, payload)
 	}
 	return reply, err
@@ -93,6 +98,8 @@ func (h Hook) refusal(err error) agent.Reply {
 	case errors.Is(err, errWaitedTooLong):
 		return agent.Reply{Decision: agent.Deny, Reason: fmt.Sprintf("grantbook: nobody answered within %v, "+
 			"so this call was not run; go on without it, or tell the human that it needs their approval and then try again", h.Wait)}
+	case h.isSupervised() && (errors.Is(err, hooksocket.ErrNoServer) || errors.Is(err, hooksocket.ErrServerStopped)):
+		return agent.Refusal(errors.New("the supervisor that started this agent has stopped"))
 	case errors.Is(err, hooksocket.ErrServerStopped):
 		return agent.Reply{Decision: agent.Deny, Reason: "grantbook: " + err.Error() + ", so it was not run; " + h.adviceToServe()}
 	}

@@ -100,7 +100,7 @@ func TestTheHookEndsBeforeItsAgentsTimeoutEvenIfItsInputDoesNot(t *testing.T) {
 
 func TestASilentServerMeansADenyAtTheDeadline(t *testing.T) {
 	h := newHook(t, agent.Gemini)
-	listener := Must(hooksocket.Listen(t.Context(), h.Dir))
+	listener := Must(hooksocket.Listen(t.Context(), string(h.Dir)))
 	defer func() { Check(t, listener.Close()) }()
 	// On a busy machine, so short a wait can end before the input has been read.
 	for h.Wait = 20 * time.Millisecond; ; h.Wait *= 2 {
@@ -116,7 +116,7 @@ func TestTheHookLeavesWhenItsOutputCloses(t *testing.T) {
 	h := newHook(t, agent.Codex)
 	reader, out, err := os.Pipe()
 	Check(t, err)
-	listener := Must(hooksocket.Listen(t.Context(), h.Dir))
+	listener := Must(hooksocket.Listen(t.Context(), string(h.Dir)))
 	defer func() { Check(t, listener.Close()) }()
 	causes := make(chan error, 1)
 	go listener.Serve(t.Context(), func(ctx context.Context, _ hooksocket.Request) agent.Reply {
@@ -146,7 +146,7 @@ func TestTheHookSendsOnlyTheVariablesThatCount(t *testing.T) {
 	t.Setenv("TMPDIR", "/scratch")
 	t.Setenv("ANTHROPIC_API_KEY", "dummy")
 
-	listener := Must(hooksocket.Listen(t.Context(), h.Dir))
+	listener := Must(hooksocket.Listen(t.Context(), string(h.Dir)))
 	ctx, stop := context.WithCancel(t.Context())
 	sent, stopped := make(chan []string, 1), make(chan struct{})
 	go func() {

@@ -8,6 +8,12 @@ import (
 	"runtime"
 )
 
+// Path returns the path of a folder's socket.
+func Path(dir string) string { return filepath.Join(dir, "hook.sock") }
+
+// lockPath returns the path of the file that a folder's server keeps locked.
+func lockPath(dir string) string { return filepath.Join(dir, "serve.lock") }
+
 // maxAddress is the longest path that fits in a socket's address on every system.
 const maxAddress = 103
 

@@ -13,7 +13,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/grantbook/grantbook/internal/agent"
-	"github.com/grantbook/grantbook/internal/home"
 )
 
 var (
@@ -28,7 +27,7 @@ const dialPatience = 10 * time.Second
 
 // Ask sends a request to the folder's server and waits for the reply. If ctx ends
 // first, the error is its cause, and the server withdraws the question.
-func Ask(ctx context.Context, dir home.Folder, request Request) (agent.Reply, error) {
+func Ask(ctx context.Context, dir string, request Request) (agent.Reply, error) {
 	conn, err := connect(ctx, dir)
 	if err != nil {
 		return agent.Reply{}, err
@@ -53,10 +52,10 @@ func Ask(ctx context.Context, dir home.Folder, request Request) (agent.Reply, er
 
 // connect dials the server. A failure does not show whether one is absent, starting or
 // busy, and the errors differ between systems, so the folder's lock decides.
-func connect(ctx context.Context, dir home.Folder) (net.Conn, error) {
+func connect(ctx context.Context, dir string) (net.Conn, error) {
 	deadline := time.Now().Add(dialPatience)
 	for {
-		conn, dialErr := dial(dir.Socket())
+		conn, dialErr := dial(Path(dir))
 		if dialErr == nil {
 			return conn, nil
 		}
@@ -86,8 +85,8 @@ func dial(path string) (net.Conn, error) {
 	return net.Dial("unix", address)
 }
 
-func serverHoldsLock(dir home.Folder) (bool, error) {
-	lock := flock.New(dir.Lock(), flock.SetFlag(os.O_RDONLY))
+func serverHoldsLock(dir string) (bool, error) {
+	lock := flock.New(lockPath(dir), flock.SetFlag(os.O_RDONLY))
 	defer closeQuietly(lock)
 	isFree, err := lock.TryRLock()
 	if errors.Is(err, fs.ErrNotExist) {

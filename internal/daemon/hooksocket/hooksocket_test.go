@@ -16,7 +16,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/grantbook/grantbook/internal/agent"
-	"github.com/grantbook/grantbook/internal/home"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -27,7 +26,7 @@ func echo(_ context.Context, r Request) agent.Reply {
 }
 
 // serve runs a server on a folder until the test ends.
-func serve(t *testing.T, dir home.Folder, handle Handler) {
+func serve(t *testing.T, dir string, handle Handler) {
 	listener := Must(Listen(t.Context(), dir))
 	done := make(chan struct{})
 	go func() {
@@ -37,24 +36,25 @@ func serve(t *testing.T, dir home.Folder, handle Handler) {
 	t.Cleanup(func() {
 		<-done
 		Check(t, listener.Close())
-		Same(t, "whether the socket is left", home.Exists(dir.Socket()), false)
+		_, err := os.Lstat(Path(dir))
+		WantErr(t, err, fs.ErrNotExist)
 	})
 }
 
 func TestARequestGetsItsReplyHoweverLongThePath(t *testing.T) {
 	for _, name := range []string{"a", strings.Repeat("long/", 60)} {
-		dir := home.Folder(filepath.Join(t.TempDir(), name))
-		Check(t, dir.Create())
+		dir := filepath.Join(t.TempDir(), name)
+		Check(t, os.MkdirAll(dir, 0o700))
 		_, err := Ask(t.Context(), dir, request)
 		WantErr(t, err, ErrNoServer)
 		serve(t, dir, echo)
 		Same(t, "the reply", Must(Ask(t.Context(), dir, request)).Reason, "codex a\npayload")
-		Same(t, "what is in the folder", Must(os.Stat(dir.Socket())).Mode().Type(), fs.ModeSocket)
+		Same(t, "what is in the folder", Must(os.Stat(Path(dir))).Mode().Type(), fs.ModeSocket)
 	}
 }
 
 func TestASecondServerIsRefused(t *testing.T) {
-	dir := home.Folder(t.TempDir())
+	dir := t.TempDir()
 	serve(t, dir, echo)
 	_, err := Listen(t.Context(), dir)
 	WantErr(t, err, errInUse)
@@ -62,9 +62,9 @@ func TestASecondServerIsRefused(t *testing.T) {
 }
 
 func TestAStaleSocketIsNoObstacle(t *testing.T) {
-	dir := home.Folder(t.TempDir())
-	Check(t, Must(bind(dir.Socket())).Close())
-	Check(t, os.WriteFile(dir.Lock(), nil, 0o600))
+	dir := t.TempDir()
+	Check(t, Must(bind(Path(dir))).Close())
+	Check(t, os.WriteFile(lockPath(dir), nil, 0o600))
 	_, err := Ask(t.Context(), dir, request)
 	WantErr(t, err, ErrNoServer)
 	serve(t, dir, echo)
@@ -72,8 +72,8 @@ func TestAStaleSocketIsNoObstacle(t *testing.T) {
 }
 
 func TestAServerThatHoldsTheLockIsWaitedFor(t *testing.T) {
-	dir := home.Folder(t.TempDir())
-	lock := flock.New(dir.Lock())
+	dir := t.TempDir()
+	lock := flock.New(lockPath(dir))
 	Check(t, lock.Lock())
 	defer closeQuietly(lock)
 	errGaveUp := errors.New("gave up")
@@ -84,7 +84,7 @@ func TestAServerThatHoldsTheLockIsWaitedFor(t *testing.T) {
 }
 
 func TestTheHandlerHearsThatItsHookHasGone(t *testing.T) {
-	dir := home.Folder(t.TempDir())
+	dir := t.TempDir()
 	ctx, leave := context.WithCancel(t.Context())
 	defer leave()
 	causes := make(chan error, 1)
@@ -100,8 +100,8 @@ func TestTheHandlerHearsThatItsHookHasGone(t *testing.T) {
 }
 
 func TestAServerThatHangsUpIsReported(t *testing.T) {
-	dir := home.Folder(t.TempDir())
-	socket := Must(bind(dir.Socket()))
+	dir := t.TempDir()
+	socket := Must(bind(Path(dir)))
 	defer closeQuietly(socket)
 	go func() { closeQuietly(Must(socket.Accept())) }()
 	_, err := Ask(t.Context(), dir, request)
@@ -109,7 +109,7 @@ func TestAServerThatHangsUpIsReported(t *testing.T) {
 }
 
 func TestAnythingButARequestIsRefused(t *testing.T) {
-	dir := home.Folder(t.TempDir())
+	dir := t.TempDir()
 	serve(t, dir, echo)
 	for message, want := range map[string]string{
 		"POST /api/answer HTTP/1.1\n":                         "not valid",
@@ -118,7 +118,7 @@ func TestAnythingButARequestIsRefused(t *testing.T) {
 		`{"version":1,"agent":"codex","bytes":-1}` + "\n":     "cannot have -1 bytes",
 		`{"version":1,"agent":"codex","bytes":9}` + "\nshort": "cut short",
 	} {
-		conn := Must(dial(dir.Socket())).(*net.UnixConn)
+		conn := Must(dial(Path(dir))).(*net.UnixConn)
 		Must(io.WriteString(conn, message))
 		Check(t, conn.CloseWrite())
 		WantText(t, string(Must(io.ReadAll(conn))), `"decision":"deny"`, want)

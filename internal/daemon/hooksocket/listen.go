@@ -15,7 +15,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/grantbook/grantbook/internal/agent"
-	"github.com/grantbook/grantbook/internal/home"
 )
 
 const (
@@ -28,7 +27,7 @@ const (
 )
 
 // errInUse reports that another server has the folder.
-var errInUse = errors.New("another grantbook serve is running")
+var errInUse = errors.New("another grantbook server is running")
 
 // Listener is the server's end of the socket. It holds the folder's lock, which the
 // system releases however the process ends.
@@ -40,22 +39,22 @@ type Listener struct {
 
 // Listen takes a folder for this server, and replaces any socket that a dead one left.
 // Hooks can connect at once, and wait until Serve is called.
-func Listen(ctx context.Context, dir home.Folder) (*Listener, error) {
-	lock := flock.New(dir.Lock())
+func Listen(ctx context.Context, dir string) (*Listener, error) {
+	lock := flock.New(lockPath(dir))
 	patience, cancel := context.WithTimeoutCause(ctx, lockPatience, errInUse)
 	defer cancel()
 	if _, err := lock.TryLockContext(patience, retryInterval); err != nil {
 		if errors.Is(context.Cause(patience), errInUse) {
-			return nil, fmt.Errorf("%w on %s; use that one, stop it, or name another folder with --dir", errInUse, dir)
+			return nil, fmt.Errorf("%w on %s; use that one, stop it, or name another folder", errInUse, dir)
 		}
 		return nil, err
 	}
-	socket, err := bind(dir.Socket())
+	socket, err := bind(Path(dir))
 	if err != nil {
 		closeQuietly(lock)
 		return nil, fmt.Errorf("cannot listen for hooks: %w", err)
 	}
-	return &Listener{socket: socket, path: dir.Socket(), lock: lock}, nil
+	return &Listener{socket: socket, path: Path(dir), lock: lock}, nil
 }
 
 func bind(path string) (*net.UnixListener, error) {

@@ -30,6 +30,8 @@ type Request struct {
 	Payload []byte
 	// Env is the hook's agent.Environment.
 	Env []string
+	// Name is what a supervisor calls the agent, or empty.
+	Name string
 }
 
 type header struct {
@@ -37,10 +39,11 @@ type header struct {
 	Agent   string   `json:"agent"`
 	Bytes   int      `json:"bytes"`
 	Env     []string `json:"env,omitempty"`
+	Name    string   `json:"name,omitempty"`
 }
 
 func writeRequest(conn net.Conn, r Request) error {
-	line, err := json.Marshal(header{version, string(r.Kind), len(r.Payload), r.Env})
+	line, err := json.Marshal(header{version, string(r.Kind), len(r.Payload), r.Env, r.Name})
 	if err != nil {
 		return err
 	}
@@ -73,7 +76,7 @@ func readRequest(in *bufio.Reader) (Request, error) {
 	if _, err := io.ReadFull(in, payload); err != nil {
 		return Request{}, fmt.Errorf("the payload is cut short: %w", err)
 	}
-	return Request{kind, payload, h.Env}, nil
+	return Request{kind, payload, h.Env, h.Name}, nil
 }
 
 // closeQuietly closes something to which no write is outstanding.
