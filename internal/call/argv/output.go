@@ -65,7 +65,7 @@ func (c *Command) Lists() []Word {
 	switch {
 	case u.Entry.Language == catalog.Find:
 		return c.below(c.foundNames(), paths.FindAll)
-	case u.hasDoubtfulOption() || u.has(how.Unless):
+	case u.hasDoubtfulOption() || u.has(how.Unless) || slices.ContainsFunc(c.Args(), countsBytes):
 		return nil
 	case len(c.Input.Names) > 0 && how.Filters && !u.has(how.With) && c.readsOnlyInput():
 		return c.Input.Names
@@ -77,6 +77,11 @@ func (c *Command) Lists() []Word {
 	return c.below(c.selectedNames(), paths.FindVisible)
 }
 
+// countsBytes finds the old spelling in "tail -5c", which may cut a name in two.
+func countsBytes(arg Word) bool { return byteCount().MatchString(arg.Text) }
+
+var byteCount = lazyRegexp(`^-\d+[bckm]`)
+
 // readsOnlyInput reports whether the command has no file of its own to read.
 func (c *Command) readsOnlyInput() bool {
 	searchesFolder := c.usage.hasOption(func(o option) bool { return o.Recursive })
@@ -86,13 +91,19 @@ func (c *Command) readsOnlyInput() bool {
 // below returns a word for each pair of a folder that the command reads and a name.
 func (c *Command) below(names []string, search paths.Search) []Word {
 	const maxWords = 64
-	if len(c.Files)*len(names) > maxWords {
+	if len(names) == 0 || len(c.Files)*len(names) > maxWords {
 		return nil
 	}
 	var words []Word
 	for _, folder := range c.Files {
-		if folder.Text == "" || folder.Plain < len(folder.Text) && folder.Tail == "" {
+		// The shell's "**" may go through a link, and that of a search does not.
+		if folder.Text == "" || folder.Plain < len(folder.Text) && folder.Tail == "" || strings.Contains(folder.Tail, "**") {
 			return nil
+		}
+		if folder.Glob { // A search also reports what it starts from.
+			start := folder.Word
+			start.Expanded, start.IsNoOption, start.Search = true, true, search
+			words = append(words, start)
 		}
 		for _, name := range names {
 			word := folder.followedBy(Word{Text: "/**/" + name, Plain: len("/"), Tail: "**/" + name})

@@ -35,7 +35,7 @@ var shellPrograms = []Program{
 			run      exit "$code"`,
 	},
 	{
-		Names: "cd pushd popd", Builtin: ChangeDir, Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName,
+		Names: "cd chdir pushd popd", Builtin: ChangeDir, Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName,
 		Examples: `
 			outside  cd /etc && grep -r root
 			outside  cd /etc && grep -d recurse root

@@ -168,7 +168,7 @@ func (w *walker) checkNumbers() {
 			return
 		}
 	}
-	if w.sourcesScript && slices.ContainsFunc(used, syntax.ValidName) {
+	if w.mayAssignAnything && slices.ContainsFunc(used, syntax.ValidName) {
 		w.unreadable(strings.Join(used, " "), whyNotANumber)
 	}
 }

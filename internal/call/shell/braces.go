@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,14 +14,44 @@ import (
 
 // A brace expansion is followed only within these limits.
 const (
-	maxBraces       = 16
-	maxAlternatives = 64
+	maxBraces       = 16       // in a word
+	maxAlternatives = 64       // of a word
+	maxBraceBytes   = 64 << 10 // in the alternatives of a whole line, each counted as it is written
 )
+
+// alternatives returns the words that a word with braces becomes, or nil if they are not known.
+func (w *walker) alternatives(node *syntax.Word, hasSecret bool) (words []argv.Word) {
+	text := w.source(node)
+	// sh may not expand braces at all, and a substitution would run once for each word.
+	if w.isPOSIX || strings.ContainsAny(text, "`(") || w.braceBytes > maxBraceBytes {
+		return nil
+	}
+	nodes, ok := expandBraces(node, text)
+	if !ok {
+		w.braceBytes += maxAlternatives * len(text) // Trying has cost as much.
+		return nil
+	}
+	w.braceBytes += len(nodes) * len(text)
+	for _, alternative := range nodes {
+		b := newWordBuilder()
+		w.wordParts(&b, alternative.Parts, false)
+		b.HasSecret = hasSecret
+		// Bash drops an empty word and zsh keeps it. zsh also expands =name.
+		if len(b.text) == 0 && !b.sawQuote || zshCommandPath.Match(b.text) {
+			return nil
+		}
+		words = append(words, b.finish())
+	}
+	return words
+}
+
+// unusualRange finds a range with a step or a sign, which Bash and zsh expand differently.
+var unusualRange = regexp.MustCompile(`\{[-+\w]+\.\.[-+\w]+\.\.|\{[-+]\w+\.\.|\.\.[-+]\w+\}`)
 
 // expandBraces returns the words that braces such as {a,b} and {1..3} turn a word into. It
 // reports false if they cannot be followed. text is the word as it is written.
 func expandBraces(node *syntax.Word, text string) (words []*syntax.Word, ok bool) {
-	if strings.Count(text, "{") > maxBraces || hasVariableBeforeBrace(node) {
+	if strings.Count(text, "{") > maxBraces || hasVariableBeforeBrace(node) || unusualRange.MatchString(text) {
 		return nil, false
 	}
 	split := &syntax.Word{Parts: slices.Clone(node.Parts)}
@@ -44,6 +75,12 @@ func hasVariableBeforeBrace(node *syntax.Word) bool {
 		}
 	}
 	return false
+}
+
+// hasLoneDollar finds the "$" in {$,}a, which Bash turns into $a.
+func hasLoneDollar(part syntax.WordPart) bool {
+	text, isText := part.(*syntax.Lit)
+	return isText && strings.Contains(strings.NewReplacer(`\\`, "", `\$`, "").Replace(text.Value), "$")
 }
 
 func isLoneBackslash(part syntax.WordPart) bool {

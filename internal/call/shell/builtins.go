@@ -16,7 +16,7 @@ func (w *walker) builtin(c *Command) {
 	case catalog.ChangeDir:
 		w.changeDir(c)
 	case catalog.Dot:
-		w.sourcesScript = true
+		w.mayAssignAnything = true
 	case catalog.Eval:
 		w.eval(c)
 	case catalog.Trap:

@@ -29,12 +29,13 @@ func (w *walker) chain(cmd *syntax.BinaryCmd) {
 	for i, next := range rest {
 		if target, isCd := w.cdTarget(previous); isCd && next.Op == syntax.AndStmt && followedCds < manyDirs {
 			w.dir = &workDir{parent: dirBefore, target: target}
+			w.followedDirs = append(w.followedDirs, w.dir)
 			followedCds++
 		} else if followedCds > 0 && next.Op != syntax.AndStmt {
 			w.dir = unknownDir
 		}
 		if isPipe(next) {
-			w.input = argv.Input{Source: argv.Stream, Names: w.listedNames()}
+			w.input = argv.Input{Source: argv.Stream, Names: w.pipedNames(next)}
 		}
 		// A statement can count on the variables of the one before only within a run of "&&".
 		continuesRun := next.Op == syntax.AndStmt && (i == 0 || rest[i-1].Op == syntax.AndStmt)

@@ -27,6 +27,53 @@ func (w *walker) checkWordDialect(node *syntax.Word) {
 	}
 }
 
+var (
+	// zshSuffix finds what zsh takes as part of a variable without braces: $a[1] and $a:h.
+	zshSuffix = regexp.MustCompile(`^(\[|:[aAcefFghlPqQrsStuwW&])`)
+	// zshPlainSubscript finds a subscript that names no variable, and so evaluates nothing.
+	zshPlainSubscript = regexp.MustCompile(`^\[[-0-9,@*]*\]`)
+	// zshLength finds $#name, which is the length of a variable.
+	zshLength = regexp.MustCompile(`^\$#[\w@*#?$!{-]`)
+	// zshNumberGlob finds <1-9>, which Bash takes for two redirects.
+	zshNumberGlob = regexp.MustCompile(`^<\d*-\d*>`)
+)
+
+// zshReadsOn reports whether zsh takes the text after a variable as part of it.
+func (w *walker) zshReadsOn(part syntax.WordPart) bool {
+	p, isVariable := part.(*syntax.ParamExp)
+	if !isVariable || !p.Short || w.isPOSIX {
+		return false
+	}
+	after := w.textAfter(p)
+	if strings.HasPrefix(after, "[") && !zshPlainSubscript.MatchString(after) {
+		w.unreadable(w.source(p)+"[", "zsh would evaluate what follows as a subscript, where it would not after ${…}")
+	}
+	return zshSuffix.MatchString(after) || zshLength.MatchString(w.source(p)+after[:min(1, len(after))])
+}
+
+// checkProgramDialect finds "{rm a}" and "- rm a", both of which run rm in zsh.
+func (w *walker) checkProgramDialect(program *syntax.Word) {
+	if text := w.source(program); text == "-" || strings.HasPrefix(text, "{") {
+		w.unreadable(text, "zsh would run another program than Bash")
+	}
+}
+
+// checkRedirectDialect finds ">!file", which writes to file in zsh, and "<1-9>".
+func (w *walker) checkRedirectDialect(r *syntax.Redirect) {
+	fromOperator := w.text[min(int(r.OpPos.Offset()), len(w.text)):]
+	forcesWrite := strings.HasPrefix(strings.TrimLeft(w.source(r), "0123456789<>&\\\n"), "!") && strings.Contains(r.Op.String(), ">")
+	if forcesWrite || zshNumberGlob.MatchString(fromOperator) {
+		w.unreadable(w.source(r), "zsh would open another file than Bash")
+	}
+}
+
+// noteZshAssignment notes a builtin of zsh that assigns to a variable.
+func (w *walker) noteZshAssignment(c *Command) {
+	if catalog.Has("print getln vared integer float private zformat zparseopts zregexparse zstyle", c.Name) {
+		w.mayAssignAnything = true
+	}
+}
+
 func (w *walker) hasZshExpansion(parts []syntax.WordPart) bool {
 	var literal strings.Builder
 	for _, part := range parts {

@@ -49,12 +49,22 @@ type directories struct {
 	// deferredDirs are where the bodies of functions and traps start. Those run
 	// at some later time, so any later cd makes their directories unknown.
 	deferredDirs []*workDir
-	// distrustCd stops the walker from following any more cds. It is set once a
-	// function or a trap changes directory, or a function is itself named cd.
+	followedDirs []*workDir // where each "cd DIR &&" leads
+	// bodiesWithCd are where those loops and functions start that have a relative cd.
+	bodiesWithCd []*workDir
+	// distrustCd says that no cd can be followed. It is set if a function or a trap
+	// changes directory, a function is itself named cd, or the line sets CDPATH.
 	distrustCd bool
 	// cdIsLost says that a cd may lead somewhere that the line does not show.
-	cdIsLost bool
-	everyDir []paths.Path // every directory that the line may be in, read strictly
+	cdIsLost    bool
+	everyDir    []paths.Path // every directory that the line may be in, read strictly
+	lastCertain certainPath
+}
+
+// A certainPath is a directory with its path, as far as the line had been walked.
+type certainPath struct {
+	dir  *workDir
+	path paths.Path
 }
 
 // changeDir records a command that changes directory. It may fail, so the
@@ -72,6 +82,23 @@ func (w *walker) changeDir(c *Command) {
 		dir.unknown = true
 	}
 	w.deferredDirs = nil
+}
+
+// doubtRepeatedCds takes back what a later part of the line has made untrue of a cd that
+// may run again.
+func (w *walker) doubtRepeatedCds() {
+	for _, dir := range w.followedDirs {
+		dir.unknown = dir.unknown || w.distrustCd
+	}
+	// In "f() (cd a; make); cd b; f", the first cd starts from where the second one leads.
+	if slices.ContainsFunc(w.bodiesWithCd, func(body *workDir) bool { return body.unknown }) {
+		w.cdIsLost = true
+	}
+}
+
+func isRelativeCd(cd *Command) bool {
+	target, _ := literalTarget(cd)
+	return !startsAtTopOrHome(target)
 }
 
 func startsAtTopOrHome(path string) bool {
@@ -136,12 +163,23 @@ func (w *walker) inOwnProcess(walk func()) {
 // certainDir returns the directory that the current node surely runs in, as far as the
 // line has been walked.
 func (w *walker) certainDir() (paths.Path, bool) {
+	if w.lastCertain.dir != w.dir { // A line may ask many times in one place.
+		w.lastCertain = certainPath{w.dir, w.followCdsSoFar()}
+		if w.lastCertain.path.Kind == paths.POSIX {
+			w.usedDirs = append(w.usedDirs, w.dir)
+		}
+	}
+	return w.lastCertain.path, w.lastCertain.path.Kind == paths.POSIX
+}
+
+// followCdsSoFar returns the path of the current directory, which is unreadable if it is in doubt.
+func (w *walker) followCdsSoFar() paths.Path {
 	var steps []*workDir
 	for dir := w.dir; dir.parent != nil && len(steps) <= maxDepth; dir = dir.parent {
 		steps = append(steps, dir)
 	}
 	if len(steps) > maxDepth || w.dir.isInDoubt() || len(w.start.Dirs) > 1 {
-		return paths.Path{}, false
+		return paths.Path{}
 	}
 	at := w.line.frame.Root
 	if len(w.start.Dirs) == 1 {
@@ -150,8 +188,7 @@ func (w *walker) certainDir() (paths.Path, bool) {
 	for _, step := range slices.Backward(steps) {
 		at = w.move([]paths.Path{at}, step.target, step.byOption)[0]
 	}
-	w.usedDirs = append(w.usedDirs, w.dir)
-	return at, at.Kind == paths.POSIX
+	return at
 }
 
 // isInDoubt reports whether a directory, or one that leads to it, is not certain.
@@ -169,12 +206,15 @@ func (d *workDir) isInDoubt() bool {
 // round starts where the last one ended.
 func (w *walker) loopBody(walk func()) *workDir {
 	bodyDir := &workDir{parent: w.dir}
-	movesBefore := w.moves
+	movesBefore, cdsBefore := w.moves, len(w.cds)
 	w.dir = bodyDir
 	inLoop := w.inLoop
 	w.inLoop = true
 	w.nested(walk)
 	w.inLoop = inLoop
+	if slices.ContainsFunc(w.cds[cdsBefore:], isRelativeCd) {
+		w.bodiesWithCd = append(w.bodiesWithCd, bodyDir)
+	}
 	if w.moves > movesBefore {
 		bodyDir.unknown = true
 	} else {

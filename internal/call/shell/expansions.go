@@ -32,6 +32,7 @@ func (w *walker) expansion(part syntax.WordPart) {
 	case *syntax.ProcSubst:
 		w.substitution(part.Stmts)
 	case *syntax.ArithmExp:
+		w.maySkipRestOfLine = true
 		w.nested(func() { w.arithmetic(part.X) })
 	case *syntax.ParamExp:
 		w.nested(func() { w.parameter(part) })
@@ -59,6 +60,8 @@ func (w *walker) parameter(p *syntax.ParamExp) {
 		return
 	}
 	w.noteSecretUse(p)
+	mayFail := p.Index != nil || p.Slice != nil || p.Exp != nil && p.Exp.Op == syntax.OtherParamOps
+	w.maySkipRestOfLine = w.maySkipRestOfLine || mayFail
 	if isIndirect(p) {
 		w.unreadable(w.source(p), "it expands a variable that another one names")
 	}

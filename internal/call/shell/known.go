@@ -2,6 +2,8 @@ package shell
 
 import (
 	"cmp"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +25,8 @@ import (
 // assumptions is the part of a walker's state that says what it has taken as known.
 type assumptions struct {
 	defined []definition
+	// maySkipRestOfLine says that the current line may have had an error that ends it.
+	maySkipRestOfLine bool
 	// substitutions counts the values that have stood in for an expansion.
 	substitutions int
 
@@ -40,7 +44,14 @@ type definition struct {
 	name string
 	// value is what the variable holds. It is nil if nothing is known of that.
 	value *argv.Word
+	// cds counts the cds before it. After another, a relative name in the value is another file.
+	cds int
+	// mayBeSkipped says that an error may have ended its line before it.
+	mayBeSkipped bool
 }
+
+// backgroundJob is defined, as if it were a variable, once $! has a value.
+const backgroundJob = "&"
 
 // maxDefinitions bounds the time to look one up.
 const maxDefinitions = 256
@@ -50,10 +61,18 @@ func (w *walker) define(name string, value *argv.Word) {
 		return
 	}
 	if len(w.defined) == maxDefinitions {
-		w.assignUnknown(name) // An earlier definition must not pass for this one.
+		w.assignments = append(w.assignments, assignment{name: name, isUnset: true}) // An earlier definition must not pass for this one.
 		return
 	}
-	w.defined = append(w.defined, definition{name, value})
+	w.defined = append(w.defined, definition{name: name, value: value, cds: len(w.cds), mayBeSkipped: w.maySkipRestOfLine})
+}
+
+func (w *walker) forgetSkippableValues() {
+	for i, d := range w.defined {
+		if d.mayBeSkipped {
+			w.defined[i].value = nil
+		}
+	}
 }
 
 func (w *walker) definitionOf(name string) (definition, bool) {
@@ -73,25 +92,52 @@ func (w *walker) conditionally(walk func()) {
 }
 
 // knownValue returns what is known of an expansion that has just been walked, if the
-// shell would leave its value as one word.
-func (w *walker) knownValue(part syntax.WordPart, quoted, atStart bool) (value argv.Word, isKnown bool) {
+// shell would leave its value as one word. b has the word so far.
+func (w *walker) knownValue(b *wordBuilder, part syntax.WordPart, quoted bool) (value argv.Word, isKnown bool) {
 	switch part := part.(type) {
 	case *syntax.ArithmExp:
-		return numberWord("$((…))"), true
+		w.usedInherited = append(w.usedInherited, "IFS")
+		return numberWord("$((…))"), !w.distrustAll
 	case *syntax.ParamExp:
 		value, isKnown = w.valueOfVariable(part)
 	case *syntax.CmdSubst:
 		value, isKnown = w.valueOfOutput(w.source(part), quoted)
 	}
-	mayBeSplit := value.Text == "" || strings.ContainsAny(value.PlainPrefix(), " \t\n*?[") || value.Splits
-	isMisplacedHome := !atStart && strings.HasPrefix(strings.TrimPrefix(value.Text, "./"), "~")
+	if !isKnown || w.mayBeEmpty(part) && !w.canBeEmptyHere(b, part) || value.Glob && !w.canUseNames(b, part, quoted, value) {
+		return argv.Word{}, false
+	}
+	mayBeSplit := value.Text == "" || strings.ContainsAny(value.PlainPrefix(), " \t\n*?[]\\") || value.Splits
+	isMisplacedHome := len(b.text) > 0 && strings.HasPrefix(strings.TrimPrefix(value.Text, "./"), "~")
 	// Each use could otherwise double a value's length.
 	w.totalBytes += len(value.Text)
-	if !isKnown || !quoted && mayBeSplit || isMisplacedHome || w.totalBytes > maxTotalBytes {
+	if !quoted && mayBeSplit || isMisplacedHome || w.totalBytes > maxTotalBytes {
 		return argv.Word{}, false
 	}
 	w.substitutions++
 	return value, true
+}
+
+// mayBeEmpty reports whether an expansion for a number, which has just been walked, may
+// give nothing. Then "$n"/etc is /etc.
+func (w *walker) mayBeEmpty(part syntax.WordPart) bool {
+	switch part := part.(type) {
+	case *syntax.CmdSubst:
+		return catalog.Has("wc seq nproc", w.printer.Name) // macOS has no nproc.
+	case *syntax.ParamExp:
+		name := part.Param.Value
+		_, hasJob := w.definitionOf(backgroundJob)
+		notInEveryShell := catalog.Has("EPOCHSECONDS PIPESTATUS", name) || w.isPOSIX && catalog.Has("RANDOM SECONDS LINENO", name)
+		return notInEveryShell || name == "!" && !hasJob
+	}
+	return false
+}
+
+// optionBeforeValue matches the start of words such as -j4 and --jobs=4, or nothing.
+var optionBeforeValue = regexp.MustCompile(`^(-[-\w]+=?)?$`)
+
+// canBeEmptyHere reports whether a part is a whole argument, or an option's whole value.
+func (w *walker) canBeEmptyHere(b *wordBuilder, part syntax.WordPart) bool {
+	return part == b.lastPart && !w.inValue && optionBeforeValue.Match(b.text)
 }
 
 // numberWord returns a word for a number that is not known.
@@ -125,12 +171,13 @@ func (w *walker) valueOfVariable(p *syntax.ParamExp) (argv.Word, bool) {
 func (w *walker) inheritedValue(p *syntax.ParamExp) (argv.Word, bool) {
 	name := p.Param.Value
 	switch {
+	case name == "TMPDIR" && w.inChildShell && w.start.TempDir != "": // A program may unset it for the shell that it starts.
 	case name == "TMPDIR" && w.source(p) == "${TMPDIR:-/tmp}":
 		return argv.Literal(cmp.Or(w.start.TempDir, "/tmp")), true
 	case p.Exp != nil:
 	case name == "TMPDIR":
-		// If it is unset, "$TMPDIR"/* is /*. A program may unset it for the shell that it starts.
-		return argv.Literal(w.start.TempDir), w.start.TempDir != "" && !w.inChildShell
+		// If it is unset, "$TMPDIR"/* is /*.
+		return argv.Literal(w.start.TempDir), w.start.TempDir != ""
 	case name == "PWD":
 		dir, isKnown := w.certainDir()
 		return argv.Literal(dir.String()), isKnown
@@ -149,9 +196,9 @@ func (w *walker) valueOfOutput(source string, quoted bool) (argv.Word, bool) {
 		return argv.Word{}, false
 	}
 	w.usedPrograms = append(w.usedPrograms, c.Name)
-	if path, isTemporary := c.TemporaryPath(cmp.Or(w.start.TempDir, "/tmp")); isTemporary {
+	if template, isTemporary := c.TemporaryPath(cmp.Or(w.start.TempDir, "/tmp")); isTemporary {
 		w.usedInherited = append(w.usedInherited, "TMPDIR")
-		return argv.Literal(path), true
+		return argv.Literal(template), w.canMakeTemporary(template)
 	}
 	switch output := c.Prints(); output {
 	case catalog.WorkingDir:
@@ -171,29 +218,33 @@ func (w *walker) valueOfOutput(source string, quoted bool) (argv.Word, bool) {
 	}
 }
 
+// canMakeTemporary reports whether mktemp can be expected to make a path. If it fails, it
+// prints nothing, and "$d"/* is /*.
+func (w *walker) canMakeTemporary(template string) bool {
+	folder, name := path.Split(template)
+	switch {
+	case !strings.Contains(name, "XXX"):
+		return false
+	case folder == "" || folder == "/tmp/" || path.Clean(folder) == path.Clean(w.start.TempDir):
+		return true
+	}
+	dir, isKnown := w.certainDir()
+	return isKnown && w.useDisk() && paths.IsFolder(w.line.read(dir, folder))
+}
+
 // repositoryTop returns the top of the checkout that holds the current directory.
 func (w *walker) repositoryTop() (paths.Path, bool) {
 	dir, isKnown := w.certainDir()
 	if isKnown && w.useDisk() {
-		if top, isFound := paths.RepositoryOf(new(paths.Resolver).Resolve(dir)); isFound {
+		if top, isFound := paths.RepositoryOf(w.line.links.Resolve(dir)); isFound {
 			return top, true
+		}
+		if paths.IsFolder(dir) {
+			return paths.Path{}, false // Git fails here, and prints nothing.
 		}
 	}
 	root := w.line.frame.Root
 	return root, isKnown && dir.In(root)
-}
-
-// listedNames returns the words for the names of files that the last statement prints, if
-// it prints nothing else.
-func (w *walker) listedNames() []argv.Word {
-	if w.printer == nil || w.distrustAll {
-		return nil
-	}
-	names := w.printer.Lists()
-	if names != nil {
-		w.usedPrograms = append(w.usedPrograms, w.printer.Name)
-	}
-	return names
 }
 
 // wrongAssumptions returns the variables that were taken as known and are not. It reports
@@ -202,9 +253,12 @@ func (w *walker) wrongAssumptions() (variables []string, restHolds bool) {
 	if len(w.usedVariables)+len(w.usedInherited)+len(w.usedPrograms)+len(w.usedDirs) == 0 {
 		return nil, true
 	}
+	if w.namesMayBeCut || w.hasAwkwardLoopNames() {
+		return nil, false
+	}
 	places := w.countAssignments()
 	isFunction := func(name string) bool { return w.definesFunction[name] }
-	if w.sourcesScript || places["IFS"] > 0 || slices.ContainsFunc(w.usedPrograms, isFunction) || slices.ContainsFunc(w.usedDirs, (*workDir).isInDoubt) {
+	if w.mayAssignAnything || places["IFS"] > 0 || slices.ContainsFunc(w.usedPrograms, isFunction) || slices.ContainsFunc(w.usedDirs, (*workDir).isInDoubt) {
 		return nil, false
 	}
 	variables = slices.Concat(

@@ -41,10 +41,7 @@ func (w *walker) loopItems(head *syntax.WordIter) []argv.Word {
 	name, allNumbers := head.Name.Value, len(head.Items) > 0
 	for _, node := range head.Items {
 		w.asValue(node, func() { items = w.appendWords(items, node) })
-		if w.isNumericValue(node) {
-			continue
-		}
-		allNumbers = false
+		allNumbers = w.isNumericValue(node) && allNumbers
 	}
 	if last := len(items) - 1; last == 0 && w.printer != nil && isOneSubstitution(head.Items[0]) && w.printer.Prints() == catalog.Numbers {
 		items[last], _ = w.valueOfOutput("$"+name, true)
@@ -56,15 +53,17 @@ func (w *walker) loopItems(head *syntax.WordIter) []argv.Word {
 }
 
 func (w *walker) canReadEachRound(loop *syntax.ForClause, name string, items []argv.Word) bool {
-	isUnknown := func(item argv.Word) bool { return item.Text == "" || item.Plain < len(item.Text) && item.Tail == "" }
+	isUnknown := func(item argv.Word) bool {
+		return item.Text == "" || item.Text[0] == '=' || item.Plain < len(item.Text) && item.Tail == ""
+	}
 	if loop.Select || w.distrustAll || slices.Contains(w.distrusted, name) || len(items) == 0 || len(items) > maxRounds ||
 		slices.ContainsFunc(items, isUnknown) {
 		return false
 	}
 	// Loops inside each other would otherwise multiply the work.
-	const maxRepeatedBytes = 32 << 10
-	w.repeatedBytes += (len(items) - 1) * len(w.source(loop))
-	return w.repeatedBytes <= maxRepeatedBytes
+	const maxLoopBytes = 32 << 10
+	w.loopBytes += (len(items) - 1) * len(w.source(loop))
+	return w.loopBytes <= maxLoopBytes
 }
 
 // round walks a loop's body for one of its items.
@@ -78,6 +77,7 @@ func (w *walker) round(name string, item argv.Word, body []*syntax.Stmt) {
 		return
 	}
 	item.Expanded, item.IsNoOption = true, !item.MayBeOption()
+	w.loopGlobs = append(w.loopGlobs, loopGlob{item, w.dir})
 	w.loopBody(walk) // The item stands for many.
 }
 
@@ -88,13 +88,4 @@ func anyOf(name string, items []argv.Word) *argv.Word {
 		return nil
 	}
 	return &argv.Word{Text: "$" + name, Expanded: true, IsNoOption: true, Splits: true}
-}
-
-// noteLineRead defines the variable of "read -r f", if its input is the names of files.
-func (w *walker) noteLineRead(c *Command) {
-	isPlainRead := c.Bare == "read" && len(c.Assigns) == 1 && (len(c.Args()) == 1 || len(c.Args()) == 2 && c.Args()[0].Text == "-r")
-	if isPlainRead && len(c.Input.Names) == 1 {
-		w.usedPrograms = append(w.usedPrograms, c.Name)
-		w.define(c.Assigns[0].Name, &c.Input.Names[0])
-	}
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func (w *walker) findNames(c *Command) {
 				c.Names = c.AppendNamed(c.Names, pattern)
 			}
 		} else {
-			c.Names = w.appendNamed(c.Names, c, mention.Word, w.expand(c, mention.Word))
+			c.Names = w.appendNamed(c.Names, c, mention.Word, w.expand(c.possibleDirs, mention.Word))
 		}
 		if mention.IsOpened {
 			addUse(c.Names[first:], paths.Opened)
@@ -67,18 +68,37 @@ type globKey struct {
 	search paths.Search
 }
 
-// expand looks for the files that a word matches from each directory that c may run in.
-func (w *walker) expand(c *Command, word argv.Word) globbed {
+// caseSensitiveBracket finds [!a], []a] or a range of more than digits, with the rest of its segment.
+var caseSensitiveBracket = regexp.MustCompile(`\[([!^\]]|[^\]]*([^0-9\\]-|[0-9]-[^0-9]))[^/]*`)
+
+// widened returns a glob that matches at least as much when case is ignored, as it is for
+// a deny. ".[!E]nv" matches .env, and ".[!e]nv" would not.
+func widened(glob string) string {
+	if !strings.Contains(glob, "]") {
+		return glob
+	}
+	return caseSensitiveBracket.ReplaceAllString(glob, "?*")
+}
+
+// expand looks for the files that a word matches from each of some directories.
+func (w *walker) expand(dirs []paths.Path, word argv.Word) globbed {
 	dir, glob := word.GlobInFolder()
 	if glob == "" || paths.MayLeaveItsDirectory(glob) || !w.useDisk() {
 		return globbed{}
 	}
 	all := globbed{isComplete: true}
-	for _, from := range c.startsOf(dir) {
-		key := globKey{c.Line.read(from, dir), glob, word.Search}
+	if startsAtTopOrHome(dir) {
+		dirs = dirs[:1]
+	}
+	for _, from := range dirs {
+		key := globKey{w.line.read(from, dir), widened(glob), word.Search}
 		found, isCached := w.globs[key]
 		if !isCached {
-			matches, err := w.expander.Expand(key.dir, glob, word.Search)
+			const maxGlobs = 1000 // Each costs at least one look at the disk.
+			if len(w.globs) == maxGlobs {
+				return globbed{isTooLarge: true}
+			}
+			matches, err := w.expander.Expand(key.dir, key.glob, word.Search)
 			found = globbed{isComplete: err == nil, isTooLarge: errors.Is(err, paths.ErrTooLarge), matches: matches}
 			w.globs[key] = found
 		}
@@ -128,6 +148,7 @@ func (c *Command) AppendNamed(names []paths.Path, word argv.Word) []paths.Path {
 	switch {
 	case rest == "":
 	case glob != "":
+		glob = widened(glob)
 		names = c.appendPaths(names, dir+glob, true)
 		if strings.Contains(glob, "**/") { // This may also stand for no directory.
 			names = c.appendPaths(names, dir+strings.ReplaceAll(glob, "**/", ""), true)

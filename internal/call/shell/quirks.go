@@ -144,11 +144,7 @@ func (w *walker) checkBackquoteEnd(s *syntax.CmdSubst) {
 // parentheses or backquotes, the parser takes the "#" in ""# or $x# for the
 // start of a comment, and Bash takes it for a part of the word.
 func (w *walker) checkWordEnd(node *syntax.Word) {
-	after := w.text[min(int(node.End().Offset()), len(w.text)):]
-	for strings.HasPrefix(after, "\\\n") {
-		after = strings.TrimPrefix(after, "\\\n")
-	}
-	if strings.HasPrefix(after, "#") {
+	if strings.HasPrefix(w.textAfter(node), "#") {
 		w.unreadable(w.source(node), `it has a "#" that may or may not start a comment`)
 	}
 }

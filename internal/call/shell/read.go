@@ -46,6 +46,7 @@ func read(at Start, walk func(*walker)) *Line {
 		w := newWalker(at)
 		w.assumptions = next
 		walk(w)
+		w.doubtRepeatedCds()
 		wrong, restHolds := w.wrongAssumptions()
 		if next.distrustAll || restHolds && len(wrong) == 0 {
 			return w.finish()

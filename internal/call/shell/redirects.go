@@ -18,6 +18,7 @@ func (w *walker) redirects(list []*syntax.Redirect) (inputFiles, outputFiles []a
 			w.assignUnknown(strings.Trim(r.N.Value, "{}"))
 		}
 		target := w.word(r.Word)
+		w.checkRedirectDialect(r)
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
 			w.input = argv.Input{Source: argv.Document, Text: w.hereDocument(r, target)}

@@ -18,7 +18,9 @@ func (w *walker) run(facts *argv.Command, inputFiles []argv.Word) {
 	w.followChdirOptions(c)
 	w.recordAssignmentsOf(facts)
 	w.builtin(c)
-	w.noteLineRead(c)
+	w.checkShellOptions(c)
+	w.noteZshAssignment(c)
+	w.defineLineRead(c)
 	if c.IsWrapper {
 		c.Kind = Wrapper
 		w.addSharedInputs(inputFiles)

@@ -18,14 +18,14 @@ type secrets struct {
 	// secretUses counts the expansions so far that give a secret.
 	secretUses int
 	// holdsSecret has the variables to which the line has assigned one.
-	holdsSecret []string
+	holdsSecret map[string]bool
 }
 
 // noteSecretUse counts an expansion that gives the value of a secret variable.
 func (w *walker) noteSecretUse(p *syntax.ParamExp) {
 	name := p.Param.Value
 	onlyTests := p.Length || p.Excl || p.Exp != nil && (p.Exp.Op == syntax.AlternateUnset || p.Exp.Op == syntax.AlternateUnsetOrNull)
-	if !onlyTests && (slices.Contains(w.holdsSecret, name) || catalog.SuggestsSecret(name) && !w.isOwnVariable(name)) {
+	if !onlyTests && (w.holdsSecret[name] || catalog.SuggestsSecret(name) && !w.isOwnVariable(name)) {
 		w.secretUses++
 	}
 }
@@ -42,8 +42,11 @@ func (w *walker) isOwnVariable(name string) bool {
 
 // noteSecret records that a variable is assigned one of some values.
 func (w *walker) noteSecret(name string, values ...argv.Word) {
-	if slices.ContainsFunc(values, func(value argv.Word) bool { return value.HasSecret }) && !slices.Contains(w.holdsSecret, name) {
-		w.holdsSecret = append(w.holdsSecret, name)
+	if slices.ContainsFunc(values, func(value argv.Word) bool { return value.HasSecret }) {
+		if w.holdsSecret == nil {
+			w.holdsSecret = map[string]bool{}
+		}
+		w.holdsSecret[name] = true
 	}
 }
 

@@ -14,9 +14,24 @@ func (w *walker) stmts(list []*syntax.Stmt) {
 	for _, s := range list {
 		if s.Background || s.Coprocess {
 			w.conditionally(func() { w.stmt(s) })
+			w.define(backgroundJob, nil)
 		} else {
 			w.stmt(s)
 		}
+	}
+}
+
+// lines walks the statements of a whole script. After an error such as $((1/0)), Bash skips
+// the rest of the line and goes on with the next, so an assignment there may not have happened.
+func (w *walker) lines(list []*syntax.Stmt) {
+	for i, s := range list {
+		w.stmts(list[i : i+1])
+		if !w.maySkipRestOfLine || i+1 == len(list) || list[i+1].Pos().Line() == s.Pos().Line() {
+			continue
+		}
+		w.forgetSkippableValues()
+		// A function may have such an error, and assigning to a read-only variable is one.
+		w.maySkipRestOfLine = s.Semicolon.IsValid() || w.hasDeferredCode || w.hasReadOnly
 	}
 }
 
@@ -39,12 +54,18 @@ func (w *walker) stmt(s *syntax.Stmt) {
 			w.line.WithoutProgram = append(w.line.WithoutProgram, w.statement)
 		}
 		w.addSharedInputs(inputFiles)
+		definedBefore := len(w.defined)
 		w.compoundCommand(s.Cmd)
+		if len(s.Redirs) > 0 { // If a redirect fails, nothing is assigned.
+			w.defined = w.defined[:definedBefore]
+		}
 		if pipeline, ok := s.Cmd.(*syntax.BinaryCmd); !ok || !isPipe(pipeline) {
 			w.printer = nil
 		}
 	}
-	if s.Background || slices.ContainsFunc(s.Redirs, changesOutput) {
+	// A command whose input is missing prints nothing. For wc, mayBeEmpty allows for that.
+	mayNotRun := len(inputFiles) > 0 && w.printer != nil && w.printer.Name != "wc"
+	if s.Background || mayNotRun || slices.ContainsFunc(s.Redirs, changesOutput) {
 		w.printer = nil
 	}
 	for _, target := range outputFiles {
@@ -73,11 +94,13 @@ func (w *walker) simpleCommand(call *syntax.CallExpr, inputFiles []argv.Word) {
 			w.assign(a, true)
 		}
 	}
+	w.checkProgramDialect(call.Args[0])
 	words := append(make([]argv.Word, 0, len(call.Args)), w.word(call.Args[0]))
 	for _, arg := range call.Args[1:] {
 		words = w.appendWords(words, arg)
 	}
 	facts := argv.Read(words, w.input)
+	w.noteReaderOfNames(facts)
 	w.run(facts, inputFiles)
 	w.printer = facts
 	if len(call.Assigns) > 0 {

@@ -3,6 +3,8 @@ package shell
 import (
 	"cmp"
 	"errors"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -72,7 +74,10 @@ func (w *walker) addInputTouches(c *Command) {
 
 // addTouches adds a Touch for each path that a file may be, and adds its names.
 func (w *walker) addTouches(c *Command, f argv.File, from *workDir) {
-	found := w.expand(c, f.Word)
+	found := w.expand(c.possibleDirs, f.Word)
+	if f.Glob && f.Expanded && f.Search == paths.ShellGlob && f.Effect == catalog.Edits && !f.Removed {
+		found = w.withNewFiles(c, f.Word, found)
+	}
 	named := w.appendNamed(nil, c, f.Word, found)
 	if f.Removed {
 		c.markRemoved(named, f.Word)
@@ -87,7 +92,7 @@ func (w *walker) addTouches(c *Command, f argv.File, from *workDir) {
 	switch {
 	case found.isTooLarge:
 		resolved = []paths.Path{paths.Bad(f.Text, paths.TooLarge)}
-	case rest != "" && (glob == "" || paths.MayLeaveItsDirectory(glob)):
+	case f.SplitsAtSpaces && strings.ContainsAny(dir, " \t\n'\"\\*?["), rest != "" && (glob == "" || paths.MayLeaveItsDirectory(glob)):
 		resolved = []paths.Path{paths.Bad(f.Text, paths.Expanded)}
 	default:
 		resolved = slices.Compact(w.line.readFromEach(w.resolveEveryDir(from), dir))
@@ -128,6 +133,27 @@ func (w *walker) addLinkTargets(c *Command, folder paths.Path, from *workDir) {
 	}
 }
 
+// withNewFiles adds to the matches of a word such as "$d/new", where d is a loop's variable,
+// the files that do not exist yet.
+func (w *walker) withNewFiles(c *Command, word argv.Word, found globbed) globbed {
+	found.isComplete = false // The glob itself then counts as a name.
+	folder, name := path.Split(strings.TrimRight(word.Tail, "/"))
+	if folder == "" {
+		return found
+	}
+	word.Tail = folder
+	folders := w.expand(c.possibleDirs, word)
+	found.isTooLarge = found.isTooLarge || folders.isTooLarge
+	for _, match := range folders.matches {
+		if paths.IsFolder(match.Path) {
+			match.Path, match.Name = match.Child(name), match.Name+"/"+name
+			match.Glob = paths.HasGlob(name)
+			found.matches = append(found.matches, match)
+		}
+	}
+	return found
+}
+
 // namesOfCopies returns what cp or mv makes in a destination if that is a folder. Where one
 // of those is a symbolic link already, it also adds a Touch, since the copy goes through it.
 func (w *walker) namesOfCopies(c *Command, destination argv.File) (named []paths.Path) {
@@ -159,23 +185,38 @@ func (w *walker) isFolder(c *Command, word argv.Word) bool {
 	return word.Readable() && w.useDisk() && slices.ContainsFunc(c.AppendNamed(nil, word), paths.IsFolder)
 }
 
-// checkMatch adds what one of a glob's matches may touch outside the glob's folder.
+// changedAsText finds a name that xargs or read would not pass on as it is.
+var changedAsText = regexp.MustCompile(`[\\\n]|['"].*['"]|\s$`)
+
+// checkMatch adds what one of a glob's matches may touch outside the glob's folder, or
+// under another name.
 func (w *walker) checkMatch(c *Command, f argv.File, match paths.Match, from *workDir) {
 	if match.ViaLink {
 		c.Touches = append(c.Touches, Touch{Path: match.Path, Effect: f.Effect, IsIncidental: f.StaysInRepository})
 	}
+	if f.Search != paths.ShellGlob && changedAsText.MatchString(match.Name) {
+		unknown := paths.Bad(match.Name, paths.Expanded)
+		c.Names, c.Touches = append(c.Names, unknown), append(c.Touches, Touch{Path: unknown, Named: []paths.Path{unknown}, Effect: f.Effect})
+		return
+	}
 	dir, _ := f.Split()
-	pieces := []string{match.Name}
+	if dir == "./" && f.Search != paths.ShellGlob {
+		dir = "" // Only find prints it.
+	}
+	name := dir + match.Name
+	pieces := []string{name}
 	if f.SplitsAtSpaces {
-		pieces = strings.Fields(match.Name)
+		pieces = strings.Fields(name)
 	}
 	for i, piece := range pieces {
-		startsWord := i > 0 || dir == "" || dir == "./" && f.Search != paths.ShellGlob
-		if startsWord && strings.HasPrefix(piece, "-") {
-			// The program takes such a name for an option.
+		if i > 0 && strings.HasPrefix(piece, "~") {
+			piece = "./" + piece
+		}
+		switch {
+		case strings.HasPrefix(piece, "-"): // The program takes such a name for an option.
 			c.Effect, c.Names = catalog.Runs, append(c.Names, paths.Bad(match.Name, paths.LooksLikeOption))
-		} else if i > 0 {
-			w.addTouches(c, argv.File{Word: argv.Literal(piece), Effect: f.Effect, Removed: f.Removed}, from)
+		case f.SplitsAtSpaces && (piece != name || paths.HasGlob(piece)): // The shell also expands each piece.
+			w.addTouches(c, argv.File{Word: argv.GlobWord(piece), Effect: f.Effect, Removed: f.Removed, NameOnly: f.NameOnly}, from)
 		}
 	}
 }

@@ -28,35 +28,12 @@ func (w *walker) appendWords(words []argv.Word, node *syntax.Word) []argv.Word {
 	if names := w.namesFrom(node); names != nil {
 		return append(words, names...)
 	}
-	if !b.hasBraces || w.isPOSIX { // sh may not expand braces at all.
-		return append(words, b.finish())
-	}
-	alternatives, ok := expandBraces(node, w.source(node))
-	w.repeatedBytes += len(alternatives) * len(b.text)
-	if !ok || w.repeatedBytes > maxTotalBytes || strings.ContainsAny(w.source(node), "`(") {
-		return append(words, b.finish())
-	}
-	for _, alternative := range alternatives {
-		one := newWordBuilder()
-		w.wordParts(&one, alternative.Parts, false)
-		one.HasSecret = b.HasSecret
-		if len(one.text) > 0 || one.sawQuote {
-			words = append(words, one.finish())
+	if b.hasBraces {
+		if alternatives := w.alternatives(node, b.HasSecret); alternatives != nil {
+			return append(words, alternatives...)
 		}
 	}
-	return words
-}
-
-// namesFrom returns the names of files in a word such as $(find …) that was just walked.
-func (w *walker) namesFrom(node *syntax.Word) []argv.Word {
-	if !isOneSubstitution(node) {
-		return nil
-	}
-	names := slices.Clone(w.listedNames())
-	for i := range names {
-		names[i].SplitsAtSpaces = true
-	}
-	return names
+	return append(words, b.finish())
 }
 
 func isOneSubstitution(node *syntax.Word) bool {
@@ -68,9 +45,22 @@ func (w *walker) buildWord(node *syntax.Word) wordBuilder {
 	w.checkWordEnd(node)
 	w.checkWordDialect(node)
 	b, secretsBefore := newWordBuilder(), w.secretUses
+	b.lastPart, b.isPOSIX = lastPart(node.Parts), w.isPOSIX
 	w.wordParts(&b, node.Parts, false)
 	b.HasSecret = w.secretUses > secretsBefore
+	if b.hasBraces && slices.ContainsFunc(node.Parts, hasLoneDollar) {
+		w.unreadable(w.source(node), `its braces may join a "$" to other text, which Bash then expands`)
+	}
 	return b
+}
+
+// lastPart returns the end of a word, inside any double quotes.
+func lastPart(parts []syntax.WordPart) syntax.WordPart {
+	last := parts[len(parts)-1]
+	if quoted, isQuoted := last.(*syntax.DblQuoted); isQuoted && len(quoted.Parts) > 0 {
+		return lastPart(quoted.Parts)
+	}
+	return last
 }
 
 // ordinaryText returns the text of a word in which nothing is special to the
@@ -93,6 +83,7 @@ func (w *walker) wordParts(b *wordBuilder, parts []syntax.WordPart, quoted bool)
 		case *syntax.Lit:
 			b.addLiteral(part.Value, quoted)
 		case *syntax.SglQuoted:
+			b.noteQuoted()
 			if part.Dollar && strings.Contains(part.Value, `\`) {
 				// The escapes in $'…' are not decoded, so its value is unknown.
 				b.addExpansion(w.source(part), "")
@@ -101,6 +92,7 @@ func (w *walker) wordParts(b *wordBuilder, parts []syntax.WordPart, quoted bool)
 			}
 			b.sawQuote = true
 		case *syntax.DblQuoted:
+			b.noteQuoted()
 			if part.Dollar {
 				// The locale may translate $"…" into any text.
 				b.addExpansion("", "")
@@ -122,7 +114,12 @@ func (w *walker) wordParts(b *wordBuilder, parts []syntax.WordPart, quoted bool)
 // addExpanded adds to b what is known of the value of an expansion.
 func (w *walker) addExpanded(b *wordBuilder, part syntax.WordPart, quoted bool) {
 	atStart := len(b.text) == 0
-	if value, known := w.knownValue(part, quoted, atStart); known {
+	if w.zshReadsOn(part) {
+		b.addExpansion(w.source(part), "")
+		b.Splits = b.Splits || !quoted
+		return
+	}
+	if value, known := w.knownValue(b, part, quoted); known {
 		b.addKnown(value, quoted)
 		return
 	}

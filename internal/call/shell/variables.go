@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,10 +18,11 @@ type variables struct {
 	assignments []assignment
 	exported    map[string]bool
 	exportAll   bool // the line may turn on "set -a"
-	// sourcesScript says that the line runs a script in its own shell, which may
-	// assign to any variable.
-	sourcesScript   bool
-	definesFunction map[string]bool
+	hasReadOnly bool // it makes a variable read-only
+	// mayAssignAnything says that any variable may have a value that the line does not
+	// show, as after "source script".
+	mayAssignAnything bool
+	definesFunction   map[string]bool
 
 	// These are for arithmetic.go.
 	usedAsNumber   []string
@@ -42,6 +44,12 @@ type assignment struct {
 func (w *walker) recordAssignment(a assignment, exported bool) {
 	if isZshArray(a.name) {
 		w.unreadable(a.text, "in zsh, assigning to that variable changes what later commands run")
+	}
+	if catalog.Has(optionVariables, a.name) {
+		w.unreadable(a.text, whyOptionChanges)
+	}
+	if strings.EqualFold(a.name, "CDPATH") {
+		w.distrustCd = true
 	}
 	w.assignments = append(w.assignments, a)
 	if exported {
@@ -127,12 +135,15 @@ func (w *walker) assign(a *syntax.Assign, exported bool) (known *argv.Word) {
 	return known
 }
 
+// expandsInAssignment finds the "~" in a:~/b, and the =name that zsh replaces by a program's path.
+var expandsInAssignment = regexp.MustCompile(`:~|(^|:)=`)
+
 // assignedValue returns what is known of a variable that is assigned a word, or nil.
 func assignedValue(value argv.Word) *argv.Word {
 	isUnknown := value.Plain < len(value.Text) && value.Tail == "" && !value.IsBranch
 	// The shell does not expand a glob in an assignment, but may when the variable is used.
 	hasOwnGlob := value.Glob && !value.Expanded
-	if isUnknown || hasOwnGlob || strings.Contains(value.Text, ":~") {
+	if isUnknown || hasOwnGlob || expandsInAssignment.MatchString(value.Text) {
 		return nil
 	}
 	value.Splits = false
@@ -147,6 +158,7 @@ func (w *walker) declare(d *syntax.DeclClause) {
 	// "export NAME" and "readonly NAME" leave the variable's value alone, where
 	// "local NAME" hides it. The options can change this, and exported too.
 	keepsValue := keyword == "export" || keyword == "readonly"
+	w.hasReadOnly = w.hasReadOnly || keyword == "readonly"
 	for _, a := range d.Args {
 		switch {
 		case a.Name != nil && a.Naked && a.Index == nil && keepsValue:
@@ -175,11 +187,18 @@ func (w *walker) declare(d *syntax.DeclClause) {
 			if strings.ContainsAny(word.Text, "aA") { // These make an array.
 				keepsValue = false
 			}
+			if strings.Contains(word.Text, "r") {
+				w.hasReadOnly = true
+			}
+			if strings.Contains(word.Text, "f") && exported { // Another shell runs the function, with other variables.
+				w.mayAssignAnything = true
+			}
 			if word.Text == "-p" { // This only prints.
 				keepsValue = true
 			}
 		}
 	}
+	w.maySkipRestOfLine = w.maySkipRestOfLine || w.hasReadOnly
 	if keyword == "nameref" {
 		w.unsupported(d)
 	}

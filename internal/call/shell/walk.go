@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"strings"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/grantbook/grantbook/internal/call/argv"
@@ -24,14 +26,15 @@ type walker struct {
 
 	// printer is the command whose output is that of the last statement, if there is one.
 	printer *argv.Command
-	// repeatedBytes is the text that loops and braces have had walked more than once.
-	repeatedBytes int
+	// These count the text that loops and braces have had walked more than once.
+	loopBytes, braceBytes int
 
 	callers
 	directories
 	variables
 	assumptions
 	secrets
+	listings
 
 	expander    paths.Expander
 	globs       map[globKey]globbed
@@ -66,6 +69,7 @@ func newWalker(at Start) *walker {
 // finish works out what is known only once the whole line has been walked.
 func (w *walker) finish() *Line {
 	w.checkNumbers()
+	w.checkHome()
 	w.line.Env = w.harmfulAssignments()
 	if len(w.line.Commands) <= MaxCommands {
 		w.locate()
@@ -112,6 +116,15 @@ func (w *walker) source(node syntax.Node) string {
 	return w.text[start:end]
 }
 
+// textAfter returns the script from the end of a node on, past any continued lines.
+func (w *walker) textAfter(node syntax.Node) string {
+	after := w.text[min(int(node.End().Offset()), len(w.text)):]
+	for strings.HasPrefix(after, "\\\n") {
+		after = strings.TrimPrefix(after, "\\\n")
+	}
+	return after
+}
+
 // nested calls walk one level deeper. Past maxDepth it adds an unreadable
 // command instead.
 func (w *walker) nested(walk func()) {
@@ -148,6 +161,6 @@ func (w *walker) script(text string) {
 	if w.isPOSIX {
 		w.checkPOSIX(file)
 	}
-	w.stmts(file.Stmts)
+	w.lines(file.Stmts)
 	w.text = outer
 }

@@ -3,6 +3,8 @@ package shell
 import (
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/grantbook/grantbook/internal/call/argv"
 )
 
@@ -10,6 +12,8 @@ import (
 type wordBuilder struct {
 	argv.Word // all but Text, Plain and Tail, which finish sets
 	text      []byte
+	lastPart  syntax.WordPart // of the word that is being built
+	isPOSIX   bool
 	// holes are the parts of text that do not stand for themselves in a glob, in order.
 	holes []hole
 
@@ -22,7 +26,10 @@ type wordBuilder struct {
 	hasBraces bool // it has a whole brace expansion
 	tilde     bool // the word starts with an unquoted "~" or with $HOME
 	sawQuote  bool // a quoted part came earlier, even an empty one
-	pipeEnd   int  // where a process substitution at the start of the word ends
+	inBracket bool // an unquoted "[" has not been closed
+	// isUnclear says that shells differ about the word's "~" or "[…]", or that a glob cannot say what it is.
+	isUnclear bool
+	pipeEnd   int // where a process substitution at the start of the word ends
 }
 
 // A hole is a range of a word's text, with a glob for what it becomes. The glob is empty
@@ -42,9 +49,23 @@ func (b *wordBuilder) addText(text string) {
 	b.text = append(b.text, text...)
 }
 
+// noteQuoted records that the next part is quoted, as in ~"/a" or ["!"a].
+func (b *wordBuilder) noteQuoted() {
+	if b.tilde && !b.Expanded && string(b.text) == "~" {
+		b.markUnclear()
+	}
+	b.isUnclear = b.isUnclear || b.inBracket
+}
+
+// markUnclear records that nothing is known of the word.
+func (b *wordBuilder) markUnclear() {
+	b.endPlainAt(0)
+	b.Expanded, b.isUnclear = true, true
+}
+
 // addExpansion adds a part as it is written, with a glob for its value or "".
 func (b *wordBuilder) addExpansion(source, glob string) {
-	b.Expanded = true
+	b.Expanded, b.isUnclear = true, b.isUnclear || b.inBracket
 	b.endPlainAt(len(b.text))
 	b.holes = append(b.holes, hole{len(b.text), len(b.text) + len(source), glob})
 	b.text = append(b.text, source...)
@@ -57,7 +78,7 @@ func (b *wordBuilder) addKnown(value argv.Word, quoted bool) {
 		b.IsNoOption, b.IsBranch = value.IsNoOption, value.IsBranch
 	}
 	b.Expanded, b.Glob, b.Search = b.Expanded || value.Expanded, b.Glob || value.Glob, max(b.Search, value.Search)
-	b.SplitsAtSpaces = b.SplitsAtSpaces || value.Glob && !quoted
+	b.SplitsAtSpaces = b.SplitsAtSpaces || value.SplitsAtSpaces || value.Glob && !quoted
 	b.addText(value.PlainPrefix())
 	if value.Plain < len(value.Text) {
 		b.addExpansion(value.Text[value.Plain:], value.Tail)
@@ -70,6 +91,7 @@ func (b *wordBuilder) addLiteral(text string, quoted bool) {
 	for i := 0; i < len(text); i++ {
 		if text[i] == '\\' && i+1 < len(text) && canEscape(text[i+1], quoted) {
 			i++
+			b.noteQuoted()
 			b.addText(text[i : i+1])
 		} else if quoted {
 			b.addText(text[i : i+1])
@@ -92,11 +114,19 @@ func (b *wordBuilder) noteUnquoted(c byte) {
 	switch {
 	case c == '~' && offset == 0 && !b.sawQuote:
 		b.tilde = true
+	case (c == '~' || c == '=') && offset == 0 && b.sawQuote: // zsh expands these even after "".
+		b.markUnclear()
 	case c == '*' || c == '?':
 		b.markGlob(offset)
-	case c == '[' && b.bracket < 0:
-		b.bracket = offset
+	case c == '[':
+		b.inBracket = true
+		if b.bracket < 0 {
+			b.bracket = offset
+		}
+	case c == '^' && b.inBracket && b.isPOSIX: // To dash this is one of the characters.
+		b.isUnclear = true
 	case c == ']' && b.bracket >= 0:
+		b.inBracket = false
 		b.markGlob(b.bracket)
 	case c == '{' && b.brace < 0:
 		b.brace = offset
@@ -149,12 +179,15 @@ func (b *wordBuilder) finish() argv.Word {
 	}
 	word.IsPipe = b.pipeEnd > 0 && b.pipeEnd == len(b.text)
 	word.IsNoOption = word.IsNoOption || word.IsPipe
+	if word.IsBranch && len(b.text) > b.holes[0].end && !strings.ContainsRune(":./", rune(b.text[b.holes[0].end])) {
+		word.IsNoOption = false // With no branch, the word is only what follows.
+	}
 	word.IsBranch = word.IsBranch && len(b.holes) == 1 && b.holes[0].end == len(b.text)
 	looksLikeHome := word.Text == "~" || strings.HasPrefix(word.Text, "~/")
 	switch {
 	case b.tilde && !looksLikeHome: // The shell expands ~name, ~+ and ~- to other directories.
 		word.Expanded, word.Tail = true, ""
-	case !b.tilde && looksLikeHome: // A quoted "~" is a file of that name.
+	case !b.tilde && looksLikeHome && word.Plain > 0: // A quoted "~" is a file of that name.
 		word.Text = "./" + word.Text
 		word.Plain += len("./")
 	}
@@ -163,7 +196,7 @@ func (b *wordBuilder) finish() argv.Word {
 
 // tail returns the word from plainEnd on as a glob, or "" if a part of it is not known.
 func (b *wordBuilder) tail() string {
-	if b.hasBraces {
+	if b.hasBraces || b.isUnclear {
 		return ""
 	}
 	var tail strings.Builder
@@ -180,5 +213,8 @@ func (b *wordBuilder) tail() string {
 		}
 	}
 	tail.Write(b.text[from:])
+	if strings.Contains(tail.String(), "***/") { // In zsh, this goes down through links.
+		return ""
+	}
 	return tail.String()
 }
