@@ -24,7 +24,7 @@ var grammar = map[string][]string{
 		"«simple»", "«simple»", "«simple»", "«simple»", "«use»", "«cd»", "«assign»", "«loop»", "«loop»", "«search»", "«search»",
 		"(«list»)", "{ «list»; }", "{ «list»; } «redirect»", "! «simple»", "if «statement»; then «list»; else «list»; fi",
 		"case «word» in a*) «list»;; *) «list»;; esac", "eval ‹list›", "sh -c ‹list›", "bash -c ‹list›", "zsh -c ‹list›",
-		"env «simple»", "env -C «dir» sh -c ‹list›", "command «simple»", "time «simple»", "«document»", "«comment»", "«dialect»",
+		"env «simple»", "env -u HOME sh -c ‹list›", "env -C «dir» sh -c ‹list›", "command «simple»", "time «simple»", "«document»", "«comment»", "«dialect»",
 	},
 	"simple": {
 		"«program» «word»", "«program» «word» «word»", "«program» «word» «redirect»", "«filer» «file»", "«filer» «file»",
@@ -83,7 +83,7 @@ var grammar = map[string][]string{
 		"«find» | while read -r x; do «use»; «filter» >/dev/null; done", "«find» | { «filter» >/dev/null; xargs cat; }", "«find» | («cd» && xargs cat)",
 	},
 	"find":   {"find «dir»", "find «dir» «test»", "find «dir» «test»", "find «test»", "find sub odd «test»", "find quoted", "find «glob»", "find link/", "find -H link", "find -L sub"},
-	"test":   {"-name '*.txt'", "-type f", "-name '.*'", "-iname 'c*'", "! -name '*.txt'", "-name '.[!E]nv'", "-name nothing", "«test» -o «test»", `\( «test» \)`, "«test» «test»", "-name sub -prune", "-print"},
+	"test":   {"-name '*.txt'", "-type f", "-name '.*'", "-iname 'c*'", "! -name '*.txt'", "-name '.[!E]nv'", "-name nothing", "«test» -o «test»", `\( «test» \)`, "«test» «test»", "-name sub -prune", "-print", "-fprint /dev/stdout"},
 	"filter": {"sort", "sort -r", "head -n 2", "tail -n 1", "head -c 4", "tail -6c", "head -5c"},
 	"document": {
 		"{ one <<E\n$(two) $x\nE\n}", "{ one <<'E'\n$(two)\nE\n}", "{ one <<-E\n\t`two`\n\tE\n}", "{ one <<E\na\\\nE\ntwo\nE\n}", "{ one <<\\E\na\\\nE\n}",

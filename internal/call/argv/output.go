@@ -65,7 +65,7 @@ func (c *Command) Lists() []Word {
 	switch {
 	case u.Entry.Language == catalog.Find:
 		return c.below(c.foundNames(), paths.FindAll)
-	case u.hasDoubtfulOption() || u.has(how.Unless) || slices.ContainsFunc(c.Args(), countsBytes):
+	case u.hasDoubtfulOption() || u.has(how.Unless) || u.has("--help --version") || slices.ContainsFunc(c.Args(), countsBytes):
 		return nil
 	case len(c.Input.Names) > 0 && how.Filters && !u.has(how.With) && c.readsOnlyInput():
 		return c.Input.Names
@@ -159,7 +159,7 @@ func (c *Command) foundNames() []string {
 		isNegated := i > 0 && catalog.Has("! -not", args[i-1].Text)
 		switch text := args[i].Text; {
 		case args[i].IsValue:
-		case catalog.Has("-L -follow -printf -ls", text):
+		case catalog.Has("-L -follow -printf -ls -fprint -fprint0 -fprintf -fls", text):
 			return nil
 		case catalog.Has("-print -print0", text):
 			isAny, hasAction = isAny || !hasName, true

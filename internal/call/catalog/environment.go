@@ -26,7 +26,7 @@ const ZshArrays = "functions functions_source commands aliases galiases saliases
 // say what they hold later. So are those that start with BASH.
 const ShellVariables = "_ REPLY OPTARG OPTIND PWD OLDPWD RANDOM SRANDOM SECONDS LINENO EPOCHSECONDS EPOCHREALTIME MAPFILE " +
 	"PIPESTATUS FUNCNAME DIRSTACK COPROC UID EUID PPID GROUPS SHELLOPTS HISTCMD HOME " +
-	"status pipestatus argv reply match mbegin mend MATCH"
+	"status pipestatus argv reply match mbegin mend MATCH COLUMNS LINES HISTSIZE SAVEHIST histchars prompt"
 
 // NumericVariables always hold a number, unless the line assigns to them.
 const NumericVariables = "? # $ ! RANDOM SECONDS LINENO EPOCHSECONDS PIPESTATUS"

@@ -63,7 +63,8 @@ func builtinOperands(c *Command) []argv.Word {
 		if arg.Text == "--" {
 			return c.Args()[i+1:]
 		}
-		if !arg.IsOption() || !arg.Readable() {
+		// To zsh, the first word of "trap '-x; rm a' EXIT" is a script.
+		if !arg.IsOption() || !arg.Readable() || !syntax.ValidName(arg.Text[1:]) {
 			return c.Args()[i:]
 		}
 	}

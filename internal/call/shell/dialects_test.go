@@ -30,6 +30,6 @@ func TestOptionsThatChangeHowWordsAreReadAreUnreadable(t *testing.T) {
 }
 
 func TestHomeIsUnreadableOnceItIsChanged(t *testing.T) {
-	wantReadable(t, false, "HOME=/a; cat ~/b", "unset HOME; rm $HOME/b", "HOME=/a cd", "HOME=/a sh -c 'a <~/b'")
-	wantReadable(t, true, "HOME=/a go test", "HOME=$HOME/a go test", "cat ~/b")
+	wantReadable(t, false, "HOME=/a; cat ~/b", "unset HOME; rm $HOME/b", "HOME=/a cd", "env -i sh -c 'rm $HOME/b'", "HOME=/a sh -c 'a <~/b'")
+	wantReadable(t, true, "HOME=/a go test", "HOME=$HOME/a go test", "env -i cat ~/b", "env -u A sh -c 'cat ~/b'")
 }

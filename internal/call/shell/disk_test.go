@@ -147,6 +147,8 @@ func TestNamesFromASearch(t *testing.T) {
 		"find quoted | xargs cat",
 		"find 'my dir' | xargs cat",
 		"find sub |& xargs cat",
+		"find sub -fprintf /dev/stdout .env | xargs cat",
+		"find sub | sort --help | xargs cat",
 		"find sub | tail -6c | xargs cat",
 		"find sub | { head -c3; xargs cat; }",
 		`find sub | { read f; cat "$f"; }`,

@@ -62,6 +62,7 @@ func TestAVariableThatMayHoldSomethingElseIsNotKnown(t *testing.T) {
 		Same(t, before, shown(read(before+" show $x")), "?")
 	}
 	wantShown(t, start, map[string]string{
+		"prompt=a; PS1=b; show $prompt":     "?",
 		"x=a; bash -c 'show $x'":            "?",
 		`x=a/b; show $x:h "$x[1]" $#x`:      "? ? ?",
 		`show $HOME:h ~"/a" ""~/a ~\/a`:     "? ? ? ?",

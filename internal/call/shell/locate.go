@@ -19,7 +19,7 @@ const (
 	// longDirBytes is the length past which a directory is costly to build on.
 	longDirBytes = 512
 	// maxNameBytes bounds the memory that Names may take for a whole line.
-	maxNameBytes = 32 << 20
+	maxNameBytes = 8 << 20
 )
 
 // locate sets the Paths, the Dirs and the possibleDirs of every command.

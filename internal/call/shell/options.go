@@ -72,6 +72,17 @@ func isHarmlessOption(name argv.Word) bool {
 	return name.Readable() && catalog.Has(harmlessOptions, name.Text)
 }
 
+// removesHome reports whether a command is "env -i", "env -u HOME" or their like.
+func removesHome(c *Command) bool {
+	if c.Name != "env" || c.Started == nil {
+		return false
+	}
+	ownArgs := c.Args()[:max(0, len(c.Args())-len(c.Started.Words))]
+	return slices.ContainsFunc(ownArgs, func(arg argv.Word) bool {
+		return arg.Text == "-" || arg.IsOption() && strings.Contains(arg.Text, "i") || strings.HasSuffix(arg.Text, "HOME")
+	})
+}
+
 // checkHome makes sure that "~" is the home that the line started with.
 func (w *walker) checkHome() {
 	if !slices.ContainsFunc(w.assignments, func(a assignment) bool { return a.name == "HOME" }) {

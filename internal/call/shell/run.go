@@ -20,6 +20,7 @@ func (w *walker) run(facts *argv.Command, inputFiles []argv.Word) {
 	w.builtin(c)
 	w.checkShellOptions(c)
 	w.noteZshAssignment(c)
+	w.mayLackHome = w.mayLackHome || removesHome(c)
 	w.defineLineRead(c)
 	if c.IsWrapper {
 		c.Kind = Wrapper
@@ -87,6 +88,9 @@ func (w *walker) noteCaller(c *Command, step *argv.Step) {
 func (w *walker) childScript(script *argv.Script) {
 	if len(script.Args) > 0 {
 		w.add(LooseWords, &argv.Command{Words: script.Args, Effect: catalog.Runs})
+	}
+	if w.mayLackHome {
+		w.assignments = append(w.assignments, assignment{name: "HOME", isUnset: true})
 	}
 	defined := w.defined
 	w.defined, w.isPOSIX, w.inChildShell = nil, script.IsPOSIX, true

@@ -74,6 +74,7 @@ func TestCommandsOfALine(t *testing.T) {
 		"xargs a":                         {"run: xargs a", "run: a …"},
 		"find . -exec a {} +":             {"run: find . -exec a {} +", "run: a ./**/*"},
 		"bash -lc 'a; b' name":            {"wrapper: bash -lc 'a; b' name", "mention: name", "run: a", "run: b"},
+		"trap '-x; a' EXIT":               {"run: trap '-x; a' EXIT", "run: -x", "run: a"},
 		"eval a 1":                        {"wrapper: eval a 1", "run: a 1"},
 		"trap a EXIT":                     {"run: trap a EXIT", "run: a"},
 	} {

@@ -53,6 +53,7 @@ type callers struct {
 	movedByOption bool
 	inLoop        bool
 	inChildShell  bool
+	mayLackHome   bool // env has taken HOME away
 }
 
 func newWalker(at Start) *walker {
