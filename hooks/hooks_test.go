@@ -154,6 +154,13 @@ func TestCloseRefusesWhatWaitsAndNothingDecidesInTheSupervisorsPlace(t *testing.
 	WantText(t, <-early, `"allow"`)
 }
 
+func TestTheFolderMayStartFromHome(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Chdir(t.TempDir())
+	(&fixture{T: t, dir: "~/supervisor"}).listen()
+	Same(t, "what is there", Must(os.Stat(os.Getenv("HOME")+"/supervisor/hook.sock")).Mode().Type(), fs.ModeSocket)
+}
+
 func TestMistakesInSettingUpAreNamed(t *testing.T) {
 	f := start(t, &grantbook.PolicyOptions{}, nil)
 	open := t.TempDir()

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/grantbook/grantbook"
@@ -79,8 +80,9 @@ func Listen(ctx context.Context, dir string) (*Server, error) {
 
 // privateFolder creates a folder for its owner alone, and returns its absolute path.
 func privateFolder(name string) (string, error) {
-	if name == "" {
-		return "", errors.New("the server needs a folder of its own; name one")
+	name, err := absolute(name)
+	if err != nil {
+		return "", fmt.Errorf("the server needs a folder of its own: %w", err)
 	}
 	const ownerOnly = 0o700
 	if err := os.MkdirAll(name, ownerOnly); err != nil {
@@ -93,7 +95,7 @@ func privateFolder(name string) (string, error) {
 	if info.Mode().Perm() != ownerOnly && runtime.GOOS != "windows" {
 		return "", fmt.Errorf("%s has mode %#o, but must be its owner's alone; name a new folder, or give it mode 0700", name, info.Mode().Perm())
 	}
-	return filepath.Abs(name)
+	return name, nil
 }
 
 // Start begins to answer hooks by a book and a policy, and returns at once. Options may
@@ -109,7 +111,8 @@ func privateFolder(name string) (string, error) {
 //   - An empty Project means the path of that repository's main checkout. Set Project
 //     for the agents to share the grants of goroutines that have one.
 //   - OnGrant is not called.
-//   - A call waits for 8 hours at most, whatever Wait says.
+//
+// The hook denies a call that has waited for 8 hours.
 //
 // There are no rules but the policy's and the danger floor. The denies in
 // ~/.grantbook/policy.jsonc hold only if you read them with [grantbook.ReadPolicy].
@@ -133,7 +136,7 @@ func (s *Server) Start(book *grantbook.Book, policy *grantbook.PolicyOptions, op
 	protected := append([]string{s.dir, program}, opts.Protected...)
 	for i, name := range protected {
 		if protected[i], err = absolute(name); err != nil {
-			return err
+			return fmt.Errorf("in Options.Protected: %w", err)
 		}
 	}
 	g, err := gate.New(book, policy, gate.Options{Protected: protected})
@@ -155,14 +158,18 @@ func findProgram(name string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// absolute measures a relative path from this process's directory, since a policy would
-// measure it from each agent's root. It leaves "~" for the policy to expand.
+// absolute measures a path from this process's directory or from "~". A policy would
+// measure a relative one from each agent's root.
 func absolute(path string) (string, error) {
-	switch {
-	case path == "":
-		return "", errors.New("a path in Options.Protected is empty")
-	case path[0] == '~':
-		return path, nil
+	if path == "" {
+		return "", errors.New("the path is empty")
+	}
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(home, path[1:])
 	}
 	return filepath.Abs(path)
 }
