@@ -56,7 +56,7 @@ func mayBecome(word argv.Word, got string) bool {
 	rest, hasPrefix := strings.CutPrefix(spelling(got), spelling(known))
 	isUnmatchedGlob := word.Glob && paths.HasGlob(rest)
 	isMissingNumber := word.Tail == argv.NumberGlob && rest == "" && (known == "" || word.IsOption())
-	return hasPrefix && (word.Tail == "" || isUnmatchedGlob || isMissingNumber || globMatches(word.Tail, rest))
+	return hasPrefix && (word.Tail == "" || isUnmatchedGlob || isMissingNumber || globMatches(strings.ReplaceAll(word.Tail, "//", "/"), rest))
 }
 
 // spelling evens out the ways to write one path: a word has "~" for home, and "./~" for a
