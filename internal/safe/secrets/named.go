@@ -1,0 +1,185 @@
+package secrets
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/grantbook/grantbook/internal/call/catalog"
+)
+
+// This file finds the values whose names suggest a secret.
+
+var (
+	namePattern = regexp.MustCompile(`[\w.-]+`)
+	// afterKey is what follows the name in `"token": "x"`, whose quotes may be escaped.
+	afterKey = regexp.MustCompile(`^\\?["']\]?[ \t]*[:=]\s*`)
+	// afterVariable is what follows the name in "TOKEN=x" and in "token = x".
+	afterVariable = regexp.MustCompile(`^(?:[ \t]+:?=[ \t]+|\+?=)`)
+	afterHeader   = regexp.MustCompile(`^:[ \t]*`)
+	afterOption   = regexp.MustCompile(`^(?:[ \t]|\\\n)+`)
+
+	caseChange = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	// variable is a value that only says where the secret is.
+	variable = regexp.MustCompile(`^(?:(?:Bearer|Basic|token) )?\$(?:[A-Za-z_]\w*|\{\w+\})$`)
+)
+
+// requestWords suggest a secret in the name of a header or a URL's parameter, and are
+// not usual in that of a variable.
+const requestWords = "authorization signature sig"
+
+// suggestsSecret is catalog.SuggestsSecret for a name in any style: --api-key, X-Api-Key, apiKey.
+func suggestsSecret(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(caseChange.ReplaceAllString(name, "${1}_$2")), func(r rune) bool {
+		return strings.ContainsRune("_.-", r)
+	})
+	return len(words) > 0 && (catalog.SuggestsSecret(strings.Join(words, "_")) || catalog.Has(requestWords, words[len(words)-1]))
+}
+
+func namedValues(text string) []Span {
+	var found []Span
+	for at := 0; ; {
+		match := namePattern.FindStringIndex(text[at:])
+		if match == nil {
+			return found
+		}
+		name := Span{at + match[0], at + match[1]}
+		at = name.End
+		if !mayHaveValue(text, name) || !suggestsSecret(text[name.Start:name.End]) {
+			continue
+		}
+		if value := valueOf(text, name); value.End > value.Start && !isVariable(text, value) {
+			found, at = append(found, value), value.End
+		}
+	}
+}
+
+// mayHaveValue is a quick test that most words fail.
+func mayHaveValue(text string, name Span) bool {
+	rest := strings.TrimLeft(text[name.End:], " \t")
+	return rest != "" && (text[name.Start] == '-' || strings.ContainsRune(`=:+"'\`, rune(rest[0])))
+}
+
+// valueOf returns the value that a name is given. It is empty if there is none.
+func valueOf(text string, name Span) Span {
+	before, after := text[:name.Start], text[name.End:]
+	quote := trailingQuote(before)
+	if gap := afterKey.FindString(after); gap != "" && quote != "" {
+		return wordAt(text, name.End+len(gap), ",}")
+	}
+	if gap := afterVariable.FindString(after); gap != "" {
+		start := name.End + len(gap)
+		if quote != "" { // -e "PASSWORD=two words"
+			return restOfQuote(text, start, quote)
+		}
+		return wordAt(text, start, "")
+	}
+	if gap := afterHeader.FindString(after); gap != "" {
+		return headerAt(text, name.End+len(gap), quote, gap != ":" || strings.HasSuffix(before, "-H "))
+	}
+	gap := afterOption.FindString(after)
+	if gap != "" && takesValue(text[name.Start:name.End]) && !strings.HasPrefix(after[len(gap):], "--") {
+		return wordAt(text, name.End+len(gap), "")
+	}
+	return Span{}
+}
+
+// takesValue reports whether a name is an option, and no switch such as --no-auth or --password-stdin.
+func takesValue(name string) bool {
+	return name[0] == '-' && !strings.HasPrefix(name, "--no-") && !strings.HasSuffix(name, "-stdin")
+}
+
+// headerAt returns the value after "Name:". quote is the one before the name, if any. Without
+// that, looksLikeHeader tells "Token: x" from a host and port such as "auth:8080".
+func headerAt(text string, start int, quote string, looksLikeHeader bool) Span {
+	switch {
+	case quote != "":
+		return restOfQuote(text, start, quote)
+	case !looksLikeHeader:
+		return Span{}
+	case leadingQuote(text[start:]) != "":
+		return wordAt(text, start, "")
+	}
+	line, _, _ := strings.Cut(text[start:], "\n")
+	return Span{start, start + len(line)}
+}
+
+// restOfQuote returns the value in a quoted string that began with the value's name.
+func restOfQuote(text string, start int, quote string) Span {
+	end := closingQuote(text, start, quote)
+	if next := end + len(quote); next < len(text) && !isWordEnd(text[next], ",}]") { // 'Token: '"x"
+		end = wordEnd(text, next, "")
+	}
+	return Span{start, end}
+}
+
+// wordAt returns the shell word that starts at an offset, without any quotes around all
+// of it. The characters in alsoEnds end it too.
+func wordAt(text string, start int, alsoEnds string) Span {
+	end := wordEnd(text, start, alsoEnds)
+	quote := leadingQuote(text[start:end])
+	if quote != "" && closingQuote(text, start+len(quote), quote)+len(quote) == end {
+		return Span{start + len(quote), end - len(quote)}
+	}
+	return Span{start, end}
+}
+
+func wordEnd(text string, start int, alsoEnds string) int {
+	depth := 0 // of brackets, as in $(cat file)
+	for i := start; i < len(text); i++ {
+		c, quote := text[i], leadingQuote(text[i:])
+		switch next := i + len(quote); {
+		case quote != "" && i > start && depth == 0 && (next == len(text) || isWordEnd(text[next], ",}]")):
+			return i // This closes a string that began before the name.
+		case quote != "":
+			i = closingQuote(text, next, quote) + len(quote) - 1
+		case c == '\\':
+			i++
+		case strings.ContainsRune("([{", rune(c)):
+			depth++
+		case strings.ContainsRune(")]}", rune(c)) && depth > 0:
+			depth--
+		case depth == 0 && isWordEnd(c, alsoEnds):
+			return i
+		}
+	}
+	return len(text)
+}
+
+func isWordEnd(c byte, alsoEnds string) bool {
+	return strings.IndexByte(" \t\r\n;&|<>)", c) >= 0 || strings.IndexByte(alsoEnds, c) >= 0
+}
+
+// quotes start and end a string. The first is that of JSON inside double quotes.
+var quotes = [...]string{`\"`, `"`, `'`, "`"}
+
+func leadingQuote(text string) string  { return findQuote(text, strings.HasPrefix) }
+func trailingQuote(text string) string { return findQuote(text, strings.HasSuffix) }
+
+func findQuote(text string, has func(text, quote string) bool) string {
+	for _, quote := range quotes {
+		if has(text, quote) {
+			return quote
+		}
+	}
+	return ""
+}
+
+// closingQuote returns where a quoted string ends, or the end of the text if it does not.
+func closingQuote(text string, start int, quote string) int {
+	for i := start; i < len(text); i++ {
+		if strings.HasPrefix(text[i:], quote) {
+			return i
+		}
+		if text[i] == '\\' && quote != "'" {
+			i++
+		}
+	}
+	return len(text)
+}
+
+// isVariable reports whether a value is a shell variable, as in "Bearer $TOKEN". In single
+// quotes, that would be the value itself.
+func isVariable(text string, value Span) bool {
+	isLiteral := strings.HasPrefix(text[value.End:], "'")
+	return !isLiteral && variable.MatchString(text[value.Start:value.End])
+}
