@@ -28,8 +28,8 @@ type Book struct {
 	// that callers can follow their links. It decides nothing.
 	restrictedDirs paths.Watchlist
 
-	// grantsOnly returns the static side of Book.Decide, which has no floor or rules.
-	grantsOnly func() (*judge.Static, error)
+	// floorOnly returns the static side of Book.Decide, which has the floor and no rules.
+	floorOnly func() (*judge.Static, error)
 
 	// decideRequests holds requests for reuse, which makes a decision about 30%
 	// faster. It belongs to the Book because a request holds a channel, and a
@@ -64,7 +64,7 @@ func New(opts *Options) (*Book, error) {
 // newBook returns a book whose actor has yet to be started.
 func newBook() *Book {
 	b := &Book{requests: make(chan request), closed: make(chan struct{}), copyingEvent: make(chan struct{}, 1)}
-	b.grantsOnly = sync.OnceValues(func() (*judge.Static, error) { return b.compileOptions(&PolicyOptions{NoFloor: true}) })
+	b.floorOnly = sync.OnceValues(func() (*judge.Static, error) { return b.compileOptions(&PolicyOptions{}) })
 	b.decideRequests.New = func() any { return &decideRequest{reply: make(chan state.Reply, 1)} }
 	return b
 }
@@ -105,6 +105,9 @@ func (b *Book) run(s *state.State) {
 		case setRulesRequest:
 			s.SetRules(r.policy, r.rules, time.Now())
 			r.reply <- struct{}{}
+		case setPlanModeRequest:
+			s.SetPlanMode(r.policy, r.on, time.Now())
+			r.reply <- struct{}{}
 		case checkRequest:
 			r.reply <- s.Check(r.change)
 		case changeRequest:
@@ -118,6 +121,8 @@ func (b *Book) run(s *state.State) {
 			r.reply <- s.Pending()
 		case inboxRequest:
 			r.reply <- s.Inbox()
+		case statsRequest:
+			r.reply <- s.Stats()
 		case alarmRequest:
 			// If the wall clock was put back, the deadline is still to come and needs a new timer.
 			alarm.stop()
@@ -200,10 +205,28 @@ func (b *Book) List(ctx context.Context) ([]Grant, error) {
 	return []Grant{}, nil
 }
 
-// Decide judges a call by the grants alone: with no floor, rules or roots, and
+// Stats has the counts of a book at one moment.
+type Stats struct {
+	Grants  int // that have not expired
+	Waiting int // calls that wait for the human
+	Groups  int // that those calls form in the [Book.Inbox]
+}
+
+// Stats counts the grants and the waiting calls, and copies neither. While the journal
+// cannot be read, it returns that error along with the counts.
+func (b *Book) Stats(ctx context.Context) (Stats, error) {
+	reply := make(chan state.Stats, 1)
+	counted, err := roundTrip(ctx, b, statsRequest{reply}, reply)
+	if err != nil {
+		return Stats{}, err
+	}
+	return Stats{Grants: counted.Grants, Waiting: counted.Waiting, Groups: counted.Groups}, counted.Fault
+}
+
+// Decide judges a call by the floor and the grants: with no rules or roots, and
 // without asking, so it may return Ask. To guard an agent, use a [Policy].
 func (b *Book) Decide(ctx context.Context, c Call) (Verdict, error) {
-	static, err := b.grantsOnly()
+	static, err := b.floorOnly()
 	if err != nil {
 		return Verdict{}, err
 	}

@@ -72,17 +72,17 @@ func ExamplePolicy_NewChild() {
 }
 
 // Plan mode denies editing and running until it is lifted.
-func ExamplePolicy_SetRules_planMode() {
+func ExamplePolicy_SetPlanMode() {
 	ctx := context.Background()
 	book := must(grantbook.New(nil))
 	defer book.Close()
 	must(book.Add(ctx, grantbook.Rule{Tool: "Bash", Decision: grantbook.Allow}))
 	policy := must(grantbook.NewPolicy(book, nil))
 
-	check(policy.SetRules(grantbook.Rule{Tool: "*", Decision: grantbook.Deny, Does: grantbook.Edits, Note: "plan first"}))
+	check(policy.SetPlanMode(true))
 	fmt.Println(must(policy.Decide(ctx, shell("cat plan.md"))).Decision)
 	fmt.Println(must(policy.Decide(ctx, shell("touch main.go"))).Decision)
-	check(policy.SetRules())
+	check(policy.SetPlanMode(false))
 	fmt.Println(must(policy.Decide(ctx, shell("touch main.go"))).Decision)
 	// Output:
 	// allow

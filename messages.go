@@ -105,6 +105,13 @@ type (
 		reply  chan<- struct{}
 	}
 
+	// A setPlanModeRequest switches a policy's plan mode, in the same way.
+	setPlanModeRequest struct {
+		policy *judge.Static
+		on     bool
+		reply  chan<- struct{}
+	}
+
 	// An alarmRequest wakes the actor at the state's next deadline.
 	alarmRequest struct{}
 
@@ -122,6 +129,9 @@ type (
 
 	// An inboxRequest asks for their groups.
 	inboxRequest struct{ reply chan<- state.InboxSnapshot }
+
+	// A statsRequest asks how many there are of each.
+	statsRequest struct{ reply chan<- state.Stats }
 )
 
 func (*decideRequest) isRequest()       {}
@@ -134,6 +144,7 @@ func (claimRequest) isRequest()         {}
 func (settleRequest) isRequest()        {}
 func (unclaimRequest) isRequest()       {}
 func (setRulesRequest) isRequest()      {}
+func (setPlanModeRequest) isRequest()   {}
 func (changeRequest) isRequest()        {}
 func (checkRequest) isRequest()         {}
 func (replayRequest) isRequest()        {}
@@ -141,6 +152,7 @@ func (alarmRequest) isRequest()         {}
 func (closeRequest) isRequest()         {}
 func (listRequest) isRequest()          {}
 func (pendingRequest) isRequest()       {}
+func (statsRequest) isRequest()         {}
 func (inboxRequest) isRequest()         {}
 
 // send hands a request to the actor. It fails if the book closes or ctx ends first.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/rule"
@@ -30,8 +31,8 @@ type PolicyOptions struct {
 	// Protected lists paths that the floor denies to every call, such as the
 	// journal and the policy file.
 	Protected []string
-	// Params says, by tool pattern, which arguments hold paths, URLs and
-	// commands. The most specific pattern wins.
+	// Params describes the program's own tools, by a name or a prefix followed by "*".
+	// Only the most specific pattern applies.
 	Params map[string]Params
 
 	// Env is the environment of the agent's shell, as in [os/exec.Cmd]; nil means this
@@ -51,24 +52,55 @@ type PolicyOptions struct {
 	OnAsk func(context.Context, Question) (Answer, error)
 	// Inbox makes a call that has no OnAsk wait for [Book.Answer].
 	Inbox bool
+	// Wait is the longest that a call waits for the human, its time in the queue included.
+	// The call is then a Deny that says so, and its question is withdrawn. Zero means no limit.
+	Wait time.Duration
 	// OnDecision hears each Decide and Resolve as it ends, on the caller's goroutine.
 	OnDecision func(Outcome)
 	// OnGrant hears every change to the book after NewPolicy, whoever made it:
 	// serially, and never on a caller's goroutine. It must not close the Policy.
 	OnGrant func(Event)
-	// Logger, if set, gets one record for each Decide and Resolve, without argument bodies.
+	// Logger, if set, gets one record for each Decide and Resolve. Of the arguments it has
+	// only the [Description]'s Subject, with secrets masked.
 	Logger *slog.Logger
 }
 
-// Params names the arguments of a tool that hold each kind of value. A key may be
-// nested: "ws.url", "edits[].file_path". A nil list means the defaults, and an empty
-// one that the tool has none.
+// Params describes a tool of one's own: which arguments hold what, and what it does.
+//
+//	"run":       {Like: "Bash", Command: []string{"script"}},
+//	"save_note": {Does: Edits, Paths: []string{"note"}},
+//	"search":    {Does: Reads},
+//	"deploy":    {Does: Runs, Pin: []string{"target"}},
+//
+// A tool with neither Like nor Does is unknown. It counts as [Runs], no allow that has
+// Does and the tool "*" covers it, and plan mode denies it. Both say that its paths and
+// commands are on this machine, so give neither to a tool that runs commands on another.
+//
+// A key is read in any letter case, and may be nested: "ws.url", "edits[].file_path". A nil
+// list means the default keys, and an empty one that the tool has none of that kind.
 type Params struct {
-	Paths, URLs, Command, Args []string
-	// Like names a known tool that this one is read as, such as "Bash".
+	// Paths hold a path or a list of paths. Beside a command, they are where it runs. The
+	// defaults are path, paths, file_path, filePath, notebook_path, dir_path, workdir,
+	// working_dir, cwd, file and filename. So are from, to, source and destination, beside
+	// another path or if the tool's name has a word such as "file" or "move".
+	Paths []string
+	// URLs hold a URL. The default is url.
+	URLs []string
+	// Command holds a Bash line or a list of words, or with "[]" at its end a list of lines.
+	// The defaults are command and cmd. Make it empty if those hold something else, such as SQL.
+	Command []string
+	// Args holds further words of the command. The default is args.
+	Args []string
+	// Like names a known tool whose keys and effect this one has, such as "Bash", "Read",
+	// "Write", "WebFetch" or "apply_patch". Rules still see the tool's own name.
 	Like string
-	// Pin lists the arguments whose values "always" remembers.
+	// Pin lists the arguments whose values "always" remembers. The defaults are owner, repo,
+	// org, namespace, cluster, database, bucket, channel, method, sql, statement, script, code,
+	// action and skill, and also query if it is SQL, and to if it is no path.
 	Pin []string
+	// Does is the most that a call of the tool does, in place of any effect from Like. The
+	// commands and patches in a call are still judged by what they do.
+	Does Effect
 }
 
 // settings returns the mirror of the options that say how calls are read.
@@ -117,8 +149,8 @@ type ChildOptions struct {
 }
 
 // NewChild returns a Policy for another agent, whose rules are at least as strict as p's.
-// It inherits the rules, OnAsk, Inbox, OnDecision and Logger, but not OnGrant, and needs no Close.
-// Options may be nil. A bad rule is a [*RuleError].
+// It inherits the rules, plan mode, OnAsk, Inbox, Wait, OnDecision and Logger, but not OnGrant,
+// and needs no Close. Options may be nil. A bad rule is a [*RuleError].
 //
 // An ancestor's denies, asks, floor and Only hold twice: measured from the child's roots
 // and project, and from the ancestor's own. Grants are measured from the child's alone.

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/safe/secrets"
 )
 
 // Outcome is what came of one Decide or Resolve. It shares no memory with the caller.
@@ -21,6 +23,7 @@ type Outcome struct {
 	Verdict        Verdict
 	Err            error
 	GrantIDs       []string      // every grant that decided one of its actions
+	GrantedBy      []string      // the By of those grants that have one, each name once
 	By             string        // who answered, if it was asked
 	Waited         time.Duration // zero unless it waited for the human
 }
@@ -29,6 +32,7 @@ type Outcome struct {
 // trail is nil, and its methods do nothing.
 type trail struct {
 	grantIDs     []string
+	grantedBy    []string
 	by           string
 	waitingSince time.Time
 }
@@ -43,7 +47,7 @@ func (p *Policy) newTrail() *trail {
 // startOver forgets an answer that no longer counts.
 func (t *trail) startOver() {
 	if t != nil {
-		t.grantIDs, t.by = nil, ""
+		t.grantIDs, t.grantedBy, t.by = nil, nil, ""
 	}
 }
 
@@ -64,29 +68,40 @@ func (t *trail) noteResults(results []judge.ActionResult) {
 		return
 	}
 	for _, r := range results {
-		if r.Origin == judge.FromGrant && !slices.Contains(t.grantIDs, r.Rule.Spec.ID) {
-			t.grantIDs = append(t.grantIDs, r.Rule.Spec.ID)
+		if r.Origin == judge.FromGrant {
+			t.grantIDs, t.grantedBy = appendNew(t.grantIDs, r.Rule.Spec.ID), appendNew(t.grantedBy, r.Rule.Spec.By)
 		}
 	}
+}
+
+// appendNew appends a text, unless it is empty or the list has it.
+func appendNew(list []string, text string) []string {
+	if text == "" || slices.Contains(list, text) {
+		return list
+	}
+	return append(list, text)
 }
 
 // reportDecision tells the log and OnDecision of a decision.
 func (p *Policy) reportDecision(ctx context.Context, c *Call, v *Verdict, err error, t *trail) {
 	o := Outcome{Agent: p.agent, Project: p.static.Project(), Call: *c, Verdict: *v, Err: err, By: t.by}
 	if err == nil {
-		o.GrantIDs = t.grantIDs
+		o.GrantIDs, o.GrantedBy = t.grantIDs, t.grantedBy
 	}
 	if !t.waitingSince.IsZero() {
 		o.Waited = time.Since(t.waitingSince)
 	}
-	if p.logger != nil {
+	isLogged := p.logger != nil && p.logger.Enabled(ctx, slog.LevelInfo)
+	if isLogged || p.onDecision != nil {
+		o.About = Description(p.static.Describe(c.Tool, c.Arguments))
+	}
+	if isLogged {
 		p.logDecision(ctx, &o)
 	}
 	if p.onDecision == nil {
 		return
 	}
 	o.Call.Arguments = bytes.Clone(c.Arguments)
-	o.About = Description(p.static.Describe(c.Tool, c.Arguments))
 	if v.Rule != nil {
 		o.Verdict.Rule = new(Rule)
 		o.Verdict.Rule.copyFrom(new(v.Rule.spec()))
@@ -98,9 +113,6 @@ func (p *Policy) reportDecision(ctx context.Context, c *Call, v *Verdict, err er
 // logDecision writes the record of one decision. It names a grant by its ID
 // alone and leaves out the message, because either may quote a call's arguments.
 func (p *Policy) logDecision(ctx context.Context, o *Outcome) {
-	if !p.logger.Enabled(ctx, slog.LevelInfo) {
-		return
-	}
 	v := &o.Verdict
 	attrs := []slog.Attr{slog.String("agent", safe.Text(o.Agent)), slog.String("tool", safe.Text(safe.Clip(o.Call.Tool)))}
 	if o.Err != nil {
@@ -114,30 +126,49 @@ func (p *Policy) logDecision(ctx context.Context, o *Outcome) {
 	case v.Source == SourceFloor:
 		attrs = append(attrs, slog.String("rule", v.Rule.Note))
 	case v.Source == SourceRule:
-		attrs = append(attrs, slog.String("rule", v.Rule.String()))
+		attrs = append(attrs, slog.String("rule", secrets.Mask(v.Rule.String())))
 	}
 	p.logger.LogAttrs(ctx, slog.LevelInfo, "decision", appendDetails(attrs, o)...)
 }
 
 // appendDetails appends the keys that only some records have.
 func appendDetails(attrs []slog.Attr, o *Outcome) []slog.Attr {
-	if o.Project != "" {
-		attrs = append(attrs, slog.String("project", safe.Text(o.Project)))
-	}
-	if len(o.GrantIDs) > 0 {
-		ids := make([]string, len(o.GrantIDs))
-		for i, id := range o.GrantIDs {
-			ids[i] = safe.Text(id)
+	addText := func(key, text string) {
+		if text != "" {
+			attrs = append(attrs, slog.String(key, safe.Text(text)))
 		}
-		attrs = append(attrs, slog.Any("grants", ids))
 	}
-	if o.By != "" {
-		attrs = append(attrs, slog.String("by", safe.Text(safe.Clip(o.By))))
+	addList := func(key string, list []string) {
+		var escaped []string
+		for _, text := range list {
+			escaped = append(escaped, safe.Text(safe.Clip(text)))
+		}
+		if escaped != nil {
+			attrs = append(attrs, slog.Any(key, escaped))
+		}
 	}
+	addText("subject", loggedSubject(o.About.Subject))
+	addText("id", safe.Clip(o.Call.ID))
+	addText("label", safe.Clip(secrets.Mask(o.Call.Label)))
+	addText("project", o.Project)
+	addList("grants", o.GrantIDs)
+	addList("granted_by", o.GrantedBy)
+	addText("by", safe.Clip(o.By))
 	if o.Waited > 0 {
 		attrs = append(attrs, slog.Duration("waited", o.Waited))
 	}
 	return attrs
+}
+
+// loggedSubject masks a subject, and only then shortens it, since a secret that was cut
+// in two might not be found.
+func loggedSubject(subject string) string {
+	const maxBytes = 4 << 10
+	subject = secrets.Mask(subject)
+	if len(subject) > maxBytes {
+		return strings.ToValidUTF8(subject[:maxBytes], "") + "…"
+	}
+	return subject
 }
 
 // logPanic, when deferred, recovers from a panic in the named callback and logs

@@ -27,12 +27,13 @@ func TestPromise17EveryDecisionIsReported(t *testing.T) {
 		ids := []string{earlier[0].ID, earlier[1].ID, kept.ID}
 		about := Description{Subject: "git log; cargo build; git diff; make", CommandKeys: []string{"command"}}
 		Same(d, "the outcome", <-outcomes, Outcome{
-			Agent: "a1", Project: "shop", Call: line, About: about, Verdict: f.v, GrantIDs: ids, By: "on-call", Waited: 3 * time.Second,
+			Agent: "a1", Project: "shop", Call: line, About: about, Verdict: f.v, GrantIDs: ids, GrantedBy: []string{"on-call"},
+			By: "on-call", Waited: 3 * time.Second,
 		})
 		WantText(d, log.String(), "agent=a1", "source=answer", "project=shop", "by=on-call", "waited=3s", `grants="[`+strings.Join(ids, " ")+`]"`)
 
 		v := Must(p.Decide(d.Context(), line))
-		Same(d, "at once", <-outcomes, Outcome{Agent: "a1", Project: "shop", Call: line, About: about, Verdict: v, GrantIDs: ids})
+		Same(d, "at once", <-outcomes, Outcome{Agent: "a1", Project: "shop", Call: line, About: about, Verdict: v, GrantIDs: ids, GrantedBy: []string{"on-call"}})
 
 		decideInBackground(d.Context(), p, bash("git log; mvn test"))
 		later := d.add(running(Allow, "mvn"))

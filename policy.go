@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -20,6 +21,7 @@ type Policy struct {
 	agent      string
 	onAsk      func(context.Context, Question) (Answer, error)
 	inbox      bool
+	waitLimit  time.Duration // zero if there is none
 	onDecision func(Outcome) // may be nil
 	logger     *slog.Logger  // may be nil
 	// stopListening ends OnGrant. It is nil if there is no OnGrant.
@@ -35,6 +37,9 @@ func NewPolicy(b *Book, opts *PolicyOptions) (*Policy, error) {
 	if opts == nil {
 		opts = &PolicyOptions{}
 	}
+	if opts.Wait < 0 {
+		return nil, fmt.Errorf("the Wait of %v is negative; write zero for no limit", opts.Wait)
+	}
 	static, err := b.compileOptions(opts)
 	if err != nil {
 		return nil, err
@@ -45,7 +50,7 @@ func NewPolicy(b *Book, opts *PolicyOptions) (*Policy, error) {
 	}
 	p := &Policy{
 		book: b, static: static, agent: opts.Agent,
-		onAsk: opts.OnAsk, inbox: opts.Inbox, onDecision: opts.OnDecision, logger: opts.Logger,
+		onAsk: opts.OnAsk, inbox: opts.Inbox, waitLimit: opts.Wait, onDecision: opts.OnDecision, logger: opts.Logger,
 	}
 	if opts.OnGrant != nil {
 		p.stopListening = p.listen(snapshot.Next, opts.OnGrant)
@@ -71,11 +76,25 @@ func (p *Policy) SetRules(rules ...Rule) error {
 	return err
 }
 
-// Decide returns Allow or Deny, and may wait for the human. If ctx ends first,
-// the error is the context's, and the call must not run.
+// SetPlanMode switches plan mode on or off, and leaves the rules as they are. While it is
+// on, this Policy and its descendants deny every action that does not only read, whatever
+// the rules and grants allow. A read still needs a rule, a grant or an answer. A tool of
+// one's own reads only if [Params] says so.
+//
+// Once it returns, the waiting calls have been judged again. A child cannot switch off the
+// plan mode of an ancestor.
+func (p *Policy) SetPlanMode(on bool) error {
+	done := make(chan struct{}, 1)
+	_, err := roundTrip(context.Background(), p.book, setPlanModeRequest{p.static, on, done}, done)
+	return err
+}
+
+// Decide returns Allow or Deny, and may wait for the human, for at most [PolicyOptions.Wait].
+// If ctx ends first, the error is the context's, and the call must not run.
 func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
 	// These are read before the wait, and v is filled in place. See wait.go for why.
 	t, resolvesSymlinks := p.newTrail(), p.static.ResolvesSymlinks()
+	var deadline time.Time
 	for {
 		var w *state.Waiter
 		w, err = p.decideAtOnce(ctx, &c, &v, t)
@@ -83,7 +102,11 @@ func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
 			break
 		}
 		t.noteWaiting()
-		err = p.wait(ctx, w, c.Tool, &v, t)
+		if p.waitLimit == 0 {
+			err = p.wait(ctx, w, c.Tool, &v, t)
+		} else {
+			err = p.waitWithLimit(ctx, w, &deadline, &v, t)
+		}
 		// If a symbolic link in the call has changed while it waited, it starts over.
 		if err != nil || v.Decision != Allow || !resolvesSymlinks || p.static.LinksUnchanged(w.Call) {
 			break
@@ -119,7 +142,8 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict, t *trail
 		// The waiter keeps the request's memory, so the request is not reused.
 		r.call.Detach()
 		return &state.Waiter{
-			Call: &r.call, Results: r.results, Reply: r.reply, Agent: p.agent, TakesTurn: p.onAsk != nil, WantsResults: t != nil,
+			Call: &r.call, Results: r.results, Reply: r.reply, TakesTurn: p.onAsk != nil, WantsResults: t != nil,
+			Agent: p.agent, CallID: c.ID, Label: c.Label,
 		}, nil
 	}
 	v.set(c.Tool, &r.call, &result)
@@ -163,8 +187,9 @@ func (p *Policy) applyGrants(ctx context.Context, r *decideRequest) (judge.CallR
 	return reply.CallResult, err
 }
 
-// Forbids reports whether the static rules deny every call of a tool, so that it
-// need not be offered to the model.
+// Forbids reports whether every call of a tool is now denied, whatever the grants, so that it
+// need not be offered to the model. It goes by the static rules, a child's Only and plan
+// mode, and by what the tool does, as in [Params].
 func (p *Policy) Forbids(tool string) bool { return p.static.Forbids(tool, time.Now()) }
 
 // Close stops OnGrant, once it has heard every earlier change. Deciding goes

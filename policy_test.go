@@ -94,7 +94,7 @@ func TestForbids(t *testing.T) {
 	}
 }
 
-func TestTheLogHasOneRecordADecisionAndNoArguments(t *testing.T) {
+func TestTheLogHasOneRecordADecisionAndNoSecret(t *testing.T) {
 	var log bytes.Buffer
 	opts := project()
 	opts.Logger = slog.New(slog.NewJSONHandler(&log, nil))
@@ -102,13 +102,13 @@ func TestTheLogHasOneRecordADecisionAndNoArguments(t *testing.T) {
 	opts.OnGrant = func(Event) { panic("in the listener") }
 	p := Must(NewPolicy(testBook(t), opts))
 	for range 2 {
-		Must(p.Child("a\u202e").Decide(t.Context(), bash("login hunter2")))
+		Must(p.Child("a\u202e").Decide(t.Context(), bash("login --password hunter2")))
 	}
 	Check(t, p.Close())
 	Same(t, "decisions", strings.Count(log.String(), `"msg":"decision"`), 2)
 	WantText(t, log.String(), `"agent":"a\\u202e","tool":"Bash","decision":"allow","source":"answer"`, `"source":"grant"`, "in the listener")
 	if strings.Contains(log.String(), "hunter2") {
-		t.Errorf("the log has an argument: %s", &log)
+		t.Errorf("the log has the password: %s", &log)
 	}
 }
 

@@ -75,7 +75,7 @@ func questionOf(asked state.Question) Question {
 		Since:          w.Since,
 		Agent:          w.Agent,
 		Project:        w.Call.Project,
-		Call:           Call{Tool: w.Call.Tool, Arguments: bytes.Clone(w.Call.Arguments()), Dir: w.Call.Dir},
+		Call:           Call{Tool: w.Call.Tool, Arguments: bytes.Clone(w.Call.Arguments()), Dir: w.Call.Dir, ID: w.CallID, Label: w.Label},
 		About:          Description(w.Call.Describe()),
 		Verdict:        verdictOf(w.Call, judge.Strongest(asked.Results)),
 		Parts:          verdictsByAction(w.Call, asked.Results),

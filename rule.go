@@ -71,7 +71,8 @@ type Rule struct {
 	// they must have. In a value, "*" matches any text and `\*` a star.
 	Where map[string]string
 	// Does makes an allow cover this effect and the lesser ones, and a deny or an
-	// ask this effect and the greater ones.
+	// ask this effect and the greater ones. With the tool "*", such an allow covers
+	// only known tools, and those that [Params] describes.
 	Does Effect
 	// Project confines the rule to the policies with this [PolicyOptions.Project].
 	Project string

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/judge/match"
@@ -19,6 +20,11 @@ type Call struct {
 	// Dir is where the call runs: its relative paths and shell lines start there. It is
 	// measured from the root, so empty means the root.
 	Dir string
+
+	// ID and Label are kept in questions, outcomes and the log. Neither has a say in a
+	// verdict, or in which calls share a [Group].
+	ID    string // the caller's own, such as a trace's or the model's for this call
+	Label string // what the agent is working on, shown on the question
 }
 
 // Description says what a call is about, as its policy read it by the catalog and
@@ -204,7 +210,12 @@ func (v Verdict) unanswered(why string) Verdict {
 	return Verdict{Decision: Deny, Source: SourceDefault, Message: why, Tool: v.Tool, Part: v.Part, Hint: v.Hint}
 }
 
-// These two are not inlined, to keep the frame of decideAtOnce small. See wait.go.
+// These three are not inlined, to keep the frames of a waiting call small. See wait.go.
+
+//go:noinline
+func (v *Verdict) setWaitedTooLong(c *judge.ParsedCall, asked judge.CallResult, limit time.Duration) {
+	*v = verdictOf(c, asked).unanswered("it needs approval, and nobody answered within " + limit.String())
+}
 
 //go:noinline
 func (v *Verdict) setNoHuman() { *v = v.unanswered("it needs approval, and there is no human to ask") }

@@ -2,7 +2,9 @@ package grantbook
 
 import (
 	"context"
+	"time"
 
+	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/state"
 )
 
@@ -57,6 +59,28 @@ func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verd
 		return cancelled // A cancelled call never runs, whatever the verdict.
 	}
 	return err
+}
+
+// waitWithLimit is wait for a policy with a limit, past which the call is refused. The
+// first wait of a call sets the deadline, so a call that starts over gets no more time.
+func (p *Policy) waitWithLimit(ctx context.Context, w *state.Waiter, deadline *time.Time, v *Verdict, t *trail) error {
+	if deadline.IsZero() {
+		*deadline = time.Now().Add(p.waitLimit)
+	}
+	limited, cancel := context.WithDeadline(ctx, *deadline)
+	defer cancel()
+	asked := judge.Strongest(w.Results) // The actor owns the results from here on.
+	err := p.wait(limited, w, w.Call.Tool, v, t)
+	switch {
+	case err == nil || limited.Err() == nil:
+		return err
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case v.Decision != Deny || v.Source == SourceDefault: // A refusal that came late keeps its reason.
+		v.setWaitedTooLong(w.Call, asked, p.waitLimit)
+		t.startOver()
+	}
+	return nil
 }
 
 // concludeFromInbox is not inlined, to keep its outcome out of the frame of wait.

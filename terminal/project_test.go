@@ -53,7 +53,7 @@ func TestAlwaysInEveryProject(t *testing.T) {
 	q := grantbook.Question{Verdict: grantbook.Verdict{Suggested: []grantbook.Rule{rule}}}
 	answer, screen := ask(t, q, "e\n")
 	rule.Project = ""
-	Same(t, "the answer", answer, grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: []grantbook.Rule{rule}})
+	Same(t, "the answer", answer, grantbook.Answer{Action: grantbook.AlwaysAllow, Rules: []grantbook.Rule{rule}, By: "terminal"})
 	WantText(t, screen, "[e] in every project: allow reading in every project")
 
 	q.Verdict.Suggested = answer.Rules

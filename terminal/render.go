@@ -36,6 +36,9 @@ func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s\n", countBlanks(title))
+	if q.Call.Label != "" {
+		fmt.Fprintf(&b, "  Working on: %s\n", countBlanks(safe.Text(safe.Clip(q.Call.Label))))
+	}
 	b.WriteString(renderArguments(q))
 	if q.Call.Dir != "" && q.Call.Dir != q.Root {
 		fmt.Fprintf(&b, "  Runs in: %s\n", countBlanks(safe.Word(q.Call.Dir)))

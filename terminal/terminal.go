@@ -67,6 +67,7 @@ func (p *Prompt) Ask(ctx context.Context, q grantbook.Question) (grantbook.Answe
 	answer, err := p.readAnswer(ctx, q)
 	switch {
 	case err == nil:
+		answer.By = "terminal"
 		return answer, nil
 	case ctx.Err() != nil:
 		p.keyboard.noteWithdrawal()

@@ -53,10 +53,20 @@ func TestEachChoice(t *testing.T) {
 		"t\n":                  refused,
 	} {
 		got, screen := ask(t, q, typed)
+		if want.Message != refused.Message {
+			want.By = "terminal"
+		}
 		Same(t, typed, got, want)
 		WantText(t, screen, "agent-7 wants to call Write", "path: src/a.go", "no rule or grant covers",
 			"allow Write under /w/src\n", "allow Write under /w\n", "deny Write under /w/src/a.go\n")
 	}
+}
+
+func TestTheLabelIsShownEscaped(t *testing.T) {
+	q := question(t, "Write", map[string]string{"path": "a.go"})
+	q.Call.Label = "fix\x1b[2J\n  [y] yes"
+	_, screen := ask(t, q, "n\n")
+	WantText(t, screen, `  Working on: fix\x1b[2J\n  [y] yes`+"\n")
 }
 
 func TestADangerQuestionOffersNoAlwaysAllow(t *testing.T) {

@@ -10,9 +10,6 @@ import (
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
-// answeredBy is the By of every answer that is given here.
-const answeredBy = "web"
-
 type answerRequest struct {
 	ID       string           `json:"id"`
 	Action   grantbook.Action `json:"action"`
@@ -31,6 +28,7 @@ func (h *Handler) serveAnswer(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	answer.By = h.answeredBy(r)
 	answer.Rules, err = h.rulesToKeep(r.Context(), request)
 	if err != nil {
 		return err
@@ -41,11 +39,20 @@ func (h *Handler) serveAnswer(w http.ResponseWriter, r *http.Request) error {
 	return reply(w, doneJSON{OK: true})
 }
 
+// answeredBy returns the By of an answer.
+func (h *Handler) answeredBy(r *http.Request) string {
+	const anyone = "web"
+	if h.by == nil {
+		return anyone
+	}
+	return cmp.Or(h.by(r), anyone)
+}
+
 func (req answerRequest) isOnce() bool {
 	return req.Action == grantbook.AllowOnce || req.Action == grantbook.DenyOnce
 }
 
-// answer checks the request, and returns its answer without the rules.
+// answer checks the request, and returns its answer without the rules and By.
 func (req answerRequest) answer() (grantbook.Answer, error) {
 	isAlways := req.Action == grantbook.AlwaysAllow || req.Action == grantbook.AlwaysDeny
 	lasts, isDuration := duration.Parse(req.Duration)
@@ -63,7 +70,7 @@ func (req answerRequest) answer() (grantbook.Answer, error) {
 	if err != nil {
 		return grantbook.Answer{}, err
 	}
-	return grantbook.Answer{Action: req.Action, For: lasts, Message: req.Message, By: answeredBy}, nil
+	return grantbook.Answer{Action: req.Action, For: lasts, Message: req.Message}, nil
 }
 
 // rulesToKeep takes the rules that the request names from its question. With a

@@ -3,6 +3,7 @@ package web_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -145,4 +146,30 @@ func TestNoReplyHoldsAnInvisibleCharacter(t *testing.T) {
 		Same(t, text+" has the character", strings.Contains(text, hidden), false)
 		WantText(t, text, `agent\u202e`, `shop\u202e`, `tool\u202e`)
 	}
+}
+
+func TestByNamesWhoAnswers(t *testing.T) {
+	site := page.NewSite(t)
+	h := Must(web.New(site.Book, &web.Options{By: func(r *http.Request) string { return r.Header.Get("User") }}))
+	for i, user := range []string{"ana", ""} {
+		w := site.Ask("agent", page.Bash(fmt.Sprint("tool", i)))
+		r := web.NewRequest(h, http.MethodPost, "/api/answer", fmt.Sprintf(`{"id": %q, "action": "always-allow"}`, w.ID))
+		r.Header.Set("User", user)
+		Same(t, "the status", web.Send(h, r).Code, http.StatusOK)
+	}
+	grants := Must(site.Book.List(t.Context()))
+	Same(t, "who answered", []string{grants[0].By, grants[1].By}, []string{"ana", "web"})
+}
+
+func TestOnlyTheWaitingQuestionShowsTheCallWhole(t *testing.T) {
+	site := page.NewSite(t)
+	c := page.Bash("deploy --token abc")
+	c.ID, c.Label = "c\u202e1", "ship\x1b[2J"
+	w := site.Ask("agent", c)
+	q := inbox(t, site)[0].Questions[0]
+	Same(t, "the question", []string{q.CallID, q.Label, q.Fields[0].Text}, []string{`c\u202e1`, `ship\x1b[2J`, "deploy --token abc"})
+	Same(t, "the status", answer(site, w.ID, `"action": "allow-once"`), http.StatusOK)
+	w.Verdict()
+	d := web.Get[[]web.DecisionJSON](t, site.Handler, "/api/decisions")[0]
+	Same(t, "the decision", []string{d.CallID, d.Label, d.Subject}, []string{q.CallID, q.Label, "deploy --token ***"})
 }

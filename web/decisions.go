@@ -8,6 +8,7 @@ import (
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/present"
 	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/safe/secrets"
 )
 
 // maxDecisions is how many decisions the page remembers.
@@ -17,6 +18,8 @@ type decisionJSON struct {
 	Number   uint64             `json:"number"`
 	Time     time.Time          `json:"time"`
 	Agent    string             `json:"agent"`
+	CallID   string             `json:"call_id"`
+	Label    string             `json:"label"`
 	Project  string             `json:"project"`
 	Dir      string             `json:"dir"`
 	Tool     string             `json:"tool"`
@@ -33,19 +36,21 @@ type decisionJSON struct {
 }
 
 // Record adds a decision to the page's recent ones, which are kept in memory only.
-// Use it as a policy's OnDecision. It never waits for a browser.
+// Use it as a policy's OnDecision. It masks secrets, and never waits for a browser.
 func (h *Handler) Record(o grantbook.Outcome) {
 	decision := decisionJSON{
 		Time:     time.Now(),
 		Agent:    safe.Text(safe.Clip(o.Agent)),
+		CallID:   safe.Text(safe.Clip(o.Call.ID)),
+		Label:    safe.Text(safe.Clip(secrets.Mask(o.Call.Label))),
 		Project:  safe.Text(o.Project),
 		Dir:      safe.Text(safe.Clip(o.Call.Dir)),
 		Tool:     safe.Word(safe.Clip(o.Call.Tool)),
-		Subject:  present.Subject(o.Call, o.About),
+		Subject:  secrets.Mask(present.Subject(o.Call, o.About)),
 		Sandbox:  len(o.About.Sandbox) > 0,
 		Decision: o.Verdict.Decision,
 		Source:   o.Verdict.Source,
-		Rule:     ruleText(o.Verdict),
+		Rule:     secrets.Mask(ruleText(o.Verdict)),
 		GrantIDs: append([]string{}, o.GrantIDs...),
 		By:       safe.Text(o.By),
 		Message:  safe.Text(o.Verdict.Message),

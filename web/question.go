@@ -18,6 +18,8 @@ type questionJSON struct {
 	ID        string          `json:"id"`
 	Revision  string          `json:"revision"`
 	Agent     string          `json:"agent"`
+	CallID    string          `json:"call_id"`
+	Label     string          `json:"label"`
 	Project   string          `json:"project"`
 	Root      string          `json:"root"`
 	Dir       string          `json:"dir"`
@@ -45,6 +47,8 @@ func showQuestion(q *grantbook.Question) questionJSON {
 		ID:        q.ID,
 		Revision:  revisionOf(q),
 		Agent:     safe.Text(q.Agent),
+		CallID:    safe.Text(safe.Clip(q.Call.ID)),
+		Label:     safe.Text(safe.Clip(q.Call.Label)),
 		Project:   safe.Text(q.Project),
 		Root:      safe.Text(q.Root),
 		Dir:       safe.Text(q.Call.Dir),

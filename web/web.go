@@ -19,6 +19,10 @@ type Options struct {
 	// Hosts lists the Host headers that are accepted besides localhost and the
 	// loopback addresses. An entry without a port accepts every port.
 	Hosts []string
+	// By names who answers, from the program's own sign-in. It gets the request of each
+	// answer, once the token has been checked, and its result is the answer's By. If it is
+	// nil or returns "", that is "web". It refuses nobody: put the sign-in in front of the handler.
+	By func(*http.Request) string
 }
 
 // Handler serves the page and its API. It is safe for concurrent use. It follows
@@ -27,6 +31,7 @@ type Handler struct {
 	book      *grantbook.Book
 	token     string
 	hosts     []string
+	by        func(*http.Request) string // may be nil
 	feed      *feed
 	decisions decisionLog
 	streams   openStreams
@@ -47,7 +52,7 @@ func New(b *grantbook.Book, opts *Options) (*Handler, error) {
 	if !tokenPattern.MatchString(token) {
 		return nil, errors.New("the token may hold only ASCII letters, digits and ._~+/=-")
 	}
-	h := &Handler{book: b, token: token, feed: newFeed(b)}
+	h := &Handler{book: b, token: token, by: opts.By, feed: newFeed(b)}
 	for _, host := range opts.Hosts {
 		if host == "" || strings.ContainsAny(host, "/*@ ") {
 			return nil, fmt.Errorf("the host %q is not valid; write a name or an address, with or without a port", host)

@@ -26,7 +26,7 @@ type Call struct {
 	Escapes []string
 	// Takes holds the kinds of argument that the tool can have at all.
 	Takes Kinds
-	// Known says that the table has the tool, by its exact name or by "like".
+	// Known says that the table has the tool, by its exact name or by "like", or that params say what it "does".
 	Known bool
 	// IsView says that this is another call as seen from another root or project.
 	IsView bool

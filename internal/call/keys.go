@@ -1,6 +1,7 @@
 package call
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -50,6 +51,10 @@ type keySet struct {
 	tool  *catalog.Tool
 	top   key
 	takes Kinds
+	// effect is what a call does, apart from its commands.
+	effect catalog.Effect
+	// isShell says that a call which has commands does nothing but run them.
+	isShell bool
 	// isUndescribed says that neither the catalog nor params say where the tool's paths are.
 	isUndescribed bool
 	// pinsEndpoint says that "to" is pinned where it is no path.
@@ -68,6 +73,9 @@ type key struct {
 func newKeySet(tool *catalog.Tool, params rule.Params) *keySet {
 	s := &keySet{tool: tool, takes: Others, pinsEndpoint: params.Pin == nil}
 	s.isUndescribed = (tool == unknownTool || tool.HasOtherKeys) && params.Paths == nil
+	s.effect = cmp.Or(EffectOf(params.Does), tool.Effect, catalog.Runs)
+	// An unknown tool is taken for a shell, unless params give it an effect and no command.
+	s.isShell = tool.IsShell || tool == unknownTool && (params.Does == "" || len(params.Command) > 0)
 	add := func(kind Kinds, names string) { s.add(kind, strings.Fields(names)) }
 	// choose adds the keys in params or else the defaults, and reports whether there are any.
 	choose := func(kind Kinds, chosen []string, defaults string) bool {

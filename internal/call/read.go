@@ -2,7 +2,6 @@ package call
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -58,7 +57,7 @@ func (r *reader) read(tool string, arguments []byte, dir string) error {
 	case len(arguments) > maxArgumentBytes:
 		return errors.New("its arguments are larger than 16 MiB; send less at once")
 	}
-	r.keys, r.effect = keys, cmp.Or(keys.tool.Effect, catalog.Runs)
+	r.keys, r.effect = keys, keys.effect
 	// A patch may be the whole text, and no JSON at all.
 	isBarePatch := keys.tool.IsPatch && !bytes.HasPrefix(bytes.TrimSpace(arguments), []byte("{"))
 	if !isBarePatch && !jsonx.Absent(arguments) {
@@ -156,7 +155,7 @@ func (r *reader) addActions() error {
 		return err
 	}
 	// A tool that is known to be no shell does its own job, whatever else it is sent.
-	isShell := r.present&Commands != 0 && (tool.IsShell || tool == unknownTool)
+	isShell := r.present&Commands != 0 && r.keys.isShell
 	if isShell || tool.IsPatch || tool.Reach == catalog.ItsRoot {
 		r.addCallDir(targets)
 	}

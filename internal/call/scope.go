@@ -174,8 +174,8 @@ func (s *Scope) rootFor(tool string) *root {
 // unknownTool is the entry of a tool that is not in the table.
 var unknownTool = &catalog.Tool{}
 
-// keysFor returns the keys that are read for a tool, and whether the table knows the
-// tool by its exact name or by "like".
+// keysFor returns the keys that are read for a tool, and whether the tool is known:
+// to the table by its exact name, or by "like" or "does" in its params.
 func (s *Scope) keysFor(tool string) (keys *keySet, known bool) {
 	params := s.params[slices.IndexFunc(s.params, func(p *toolParams) bool {
 		return tool == p.name || p.isPrefix && strings.HasPrefix(tool, p.name)
@@ -188,5 +188,5 @@ func (s *Scope) keysFor(tool string) (keys *keySet, known bool) {
 	if !found {
 		cached, _ = params.keySets.LoadOrStore(entry, newKeySet(entry, params.Params))
 	}
-	return cached.(*keySet), known
+	return cached.(*keySet), known || params.Does != ""
 }

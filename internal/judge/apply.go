@@ -53,6 +53,9 @@ func (c *ParsedCall) applyRules(now time.Time) ([]*view, error) {
 			}
 			c.applyLimit(only, views, only.allows.timeFor(now))
 		}
+		if policy.isPlanning.Load() {
+			c.applyPlanMode()
+		}
 	}
 	return views, nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/judge/match"
 	"github.com/grantbook/grantbook/internal/rule"
@@ -99,7 +100,7 @@ func describeLimit(allows []*match.Rule) string {
 	return "this agent is limited to " + strings.Join(shown, ", and ")
 }
 
-// mayCover reports whether one of the allows is about a tool.
-func (l *limit) mayCover(tool string, now time.Time) bool {
-	return slices.ContainsFunc(l.allows.list, func(r *match.Rule) bool { return r.CoversTool(tool) && !r.Expired(now) })
+// mayCover reports whether one of the allows may fire on a call of a tool.
+func (l *limit) mayCover(tool call.Profile, now time.Time) bool {
+	return slices.ContainsFunc(l.allows.list, func(r *match.Rule) bool { return r.MayAllow(tool) && !r.Expired(now) })
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
@@ -27,8 +28,9 @@ func (c *ParsedCall) Explain(r CallResult) (part, hint string) {
 		hint = r.Reason.Hint
 	case r.Rule != nil:
 		word, hint = r.Rule.Explain(c.Of(a), a)
+		hint = cmp.Or(hint, c.unknownToolHint(a, r.Rule))
 	default:
-		hint = c.whyNoAllow(a)
+		hint = cmp.Or(c.whyNoAllow(a), c.unknownToolHint(a, nil))
 	}
 	part = a.Describe()
 	if quoted := safe.Quote(safe.Clip(word)); word != "" && a.Shell != nil && !strings.Contains(part, quoted) {

@@ -63,6 +63,9 @@ func checkParams(params rule.Params) *rule.Problem {
 	if _, known := catalog.LookupTool(params.Like); params.Like != "" && !known {
 		return rule.Invalid("params", params.Like, `is no known tool to be "like"; write the exact name of one, such as "Bash", "Read", "Write" or "apply_patch"`)
 	}
+	if params.Does != "" && call.EffectOf(params.Does) == 0 {
+		return rule.Invalid("params", string(params.Does), `is nothing that a tool "does"; write "read", "edit" or "run"`)
+	}
 	for _, key := range params.Pin {
 		if problem := match.CheckArgumentKey("params", key); problem != nil {
 			return problem

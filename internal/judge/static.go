@@ -19,7 +19,7 @@ import (
 
 // Static is what a policy judges by before it turns to the book. A child holds only
 // what it adds to its parent, so it costs the same however many rules that has.
-// Only the rules ever change.
+// Only the rules and plan mode ever change.
 type Static struct {
 	family *family
 	parent *Static // nil unless this is a child
@@ -28,14 +28,15 @@ type Static struct {
 	scope     *call.Scope
 	protected []paths.Dir
 
-	rules atomic.Pointer[RuleSet] // nil if it has none
-	only  *limit                  // nil if it has none
+	rules      atomic.Pointer[RuleSet] // nil if it has none
+	only       *limit                  // nil if it has none
+	isPlanning atomic.Bool
 }
 
 // A family is what a policy has in common with all its descendants.
 type family struct {
-	// version counts the calls of SetRules, so that a call can tell whether the rules
-	// have changed since it was judged.
+	// version counts the calls of SetRules and SetPlanMode, so that a call can tell whether
+	// the rules have changed since it was judged.
 	version  atomic.Uint64
 	symlinks bool
 	home     paths.Path
@@ -49,7 +50,9 @@ type RuleSet struct {
 	index      match.Index
 	list       []*match.Rule
 	anyExpires bool
-	dirs       paths.Watchlist
+	// allowsByEffect says that one of the allows has "does".
+	allowsByEffect bool
+	dirs           paths.Watchlist
 }
 
 // NewRuleSet takes ownership of the rules. It returns nil if there are none.
@@ -63,6 +66,9 @@ func NewRuleSet(rules []*match.Rule) *RuleSet {
 		set.index.Add(r)
 		if !r.Spec.Expires.IsZero() {
 			set.anyExpires = true
+		}
+		if r.Strength == match.Allow && r.Spec.Does != "" {
+			set.allowsByEffect = true
 		}
 	}
 	return set
@@ -118,18 +124,20 @@ func (s *Static) LinksUnchanged(before *ParsedCall) bool {
 // Project returns the policy's project.
 func (s *Static) Project() string { return s.scope.Project() }
 
-// Forbids reports whether the static rules deny every call of a tool.
-func (s *Static) Forbids(tool string, now time.Time) bool {
+// Forbids reports whether the static rules, an Only or plan mode deny every call of a tool.
+func (s *Static) Forbids(name string, now time.Time) bool {
+	tool := s.scope.Profile(name)
 	var projects []string
-	deniesEveryCall := func(r *match.Rule) bool {
-		return r.Strength == match.Deny && r.CoversTool(tool) && !r.Expired(now) && slices.ContainsFunc(projects, r.Spec.IsBlanket)
-	}
+	deniesEveryCall := func(r *match.Rule) bool { return r.DeniesEveryCall(tool, projects) && !r.Expired(now) }
 	for policy := s; policy != nil; policy = policy.parent {
 		projects = append(projects, policy.Project())
 		if rules := policy.rules.Load(); rules != nil && slices.ContainsFunc(rules.list, deniesEveryCall) {
 			return true
 		}
 		if policy.only != nil && !policy.only.mayCover(tool, now) {
+			return true
+		}
+		if policy.isPlanning.Load() && !mayOnlyRead(tool) {
 			return true
 		}
 	}

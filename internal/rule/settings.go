@@ -20,6 +20,7 @@ type Params struct {
 	Paths, URLs, Command, Args []string
 	Like                       string
 	Pin                        []string
+	Does                       Effect
 }
 
 // Clone returns a copy that shares no list, and in which an empty list stays apart from none.

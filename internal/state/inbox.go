@@ -141,6 +141,24 @@ func (in *inbox) pruneOldest(g *group, limit int) []*Waiter {
 	return found
 }
 
+// count returns how many calls and groups the inbox shows. A group's size will not do,
+// since it includes the calls that have stopped waiting and have yet to leave.
+func (in *inbox) count() (calls, groups int) {
+	in.regroup()
+	for _, g := range in.groups {
+		before := calls
+		for _, w := range g.members {
+			if w.group == g && !w.stopped.Load() {
+				calls++
+			}
+		}
+		if calls > before {
+			groups++
+		}
+	}
+	return calls, groups
+}
+
 // Question is a waiting call at one moment. Any goroutine may read it.
 type Question struct {
 	*Shown

@@ -117,6 +117,16 @@ func (s *State) judgeAgain(w *Waiter) {
 // that policy and its descendants.
 func (s *State) SetRules(policy *judge.Static, rules *judge.RuleSet, now time.Time) {
 	policy.SetRules(rules)
+	s.refreshUnder(policy, now)
+}
+
+// SetPlanMode is SetRules for a policy's plan mode.
+func (s *State) SetPlanMode(policy *judge.Static, on bool, now time.Time) {
+	policy.SetPlanMode(on)
+	s.refreshUnder(policy, now)
+}
+
+func (s *State) refreshUnder(policy *judge.Static, now time.Time) {
 	for w := range s.queue.all() {
 		if w.Call.IsUnder(policy) {
 			s.refresh(w, now)

@@ -156,6 +156,18 @@ func (s *State) Snapshot() Snapshot {
 	return Snapshot{entries: s.grants.entries, version: s.grants.version, Next: s.feed.tail, Fault: s.fault, Recovered: s.recovered}
 }
 
+// Stats has the counts of a book, and why its journal cannot be read, if it cannot.
+type Stats struct {
+	Grants, Waiting, Groups int
+	Fault                   error
+}
+
+// Stats returns the counts, at a cost in step with the waiting calls.
+func (s *State) Stats() Stats {
+	calls, groups := s.inbox.count()
+	return Stats{Grants: s.grants.len(), Waiting: calls, Groups: groups, Fault: s.fault}
+}
+
 // Close withdraws the open question, releases every waiting call, and ends the feed.
 func (s *State) Close() {
 	s.turn.withdrawQuestion(ErrClosed)

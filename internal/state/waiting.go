@@ -46,8 +46,10 @@ type Waiter struct {
 	// Results has the result of each action, as the call's question shows them.
 	Results []judge.ActionResult
 	Agent   string
-	Since   time.Time
-	number  uint64 // greater for a call that came later
+	// CallID and Label are the caller's own, and only passed on to the question.
+	CallID, Label string
+	Since         time.Time
+	number        uint64 // greater for a call that came later
 }
 
 // StopWaiting says that the call takes no answer from the inbox any more, because it was

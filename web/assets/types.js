@@ -29,6 +29,7 @@
  * @property {string} id
  * @property {string} revision
  * @property {string} agent
+ * @property {string} label
  * @property {string} project
  * @property {string} root
  * @property {string} dir
@@ -78,6 +79,7 @@
  * @property {number} number
  * @property {string} time
  * @property {string} agent
+ * @property {string} label
  * @property {string} project
  * @property {string} tool
  * @property {string} subject

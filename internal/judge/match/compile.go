@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/call/argv"
-	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/hosts"
 	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/rule"
@@ -171,15 +171,8 @@ func (r *Rule) compileName() *rule.Problem {
 }
 
 func (r *Rule) compileDoes() *rule.Problem {
-	switch r.Spec.Does {
-	case "":
-	case rule.Read:
-		r.does = catalog.Reads
-	case rule.Edit:
-		r.does = catalog.Edits
-	case rule.Run:
-		r.does = catalog.Runs
-	default:
+	r.does = call.EffectOf(r.Spec.Does)
+	if r.does == 0 && r.Spec.Does != "" {
 		return rule.Invalid("does", string(r.Spec.Does), `is not known; write "read", "edit" or "run"`)
 	}
 	return nil

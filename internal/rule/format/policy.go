@@ -11,7 +11,7 @@ import (
 
 var (
 	policyKeys = []string{"rules", "roots", "home", "protected", "params", "floor", "resolve-symlinks", "project"}
-	paramsKeys = []string{"paths", "urls", "command", "args", "like", "pin"}
+	paramsKeys = []string{"paths", "urls", "command", "args", "like", "pin", "does"}
 )
 
 // Policy is the content of a policy file.
@@ -165,11 +165,19 @@ func decodeParams(value []byte) (rule.Params, *rule.Problem) {
 	lists := map[string]*[]string{"paths": &p.Paths, "urls": &p.URLs, "command": &p.Command, "args": &p.Args, "pin": &p.Pin}
 	list, problem := readObject(value, paramsKeys)
 	for i := 0; i < len(list) && problem == nil; i++ {
-		if m := list[i]; m.key == "like" {
+		switch m := list[i]; m.key {
+		case "like":
 			p.Like, problem = decodeString(m.key, m.Value)
-		} else {
+		case "does":
+			p.Does, problem = decodeEffect(m)
+		default:
 			*lists[m.key], problem = decodeStrings(m.key, m.Value)
 		}
 	}
 	return p, problem
+}
+
+func decodeEffect(m member) (rule.Effect, *rule.Problem) {
+	text, problem := decodeString(m.key, m.Value)
+	return lower(rule.Effect(text)), problem
 }

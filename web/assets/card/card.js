@@ -133,6 +133,7 @@ function drawQuestion(className, question, answers, footer) {
     question.project && el("span", { class: "project", title: "Project" }, question.project),
     question.root !== question.project && question.root && el("span", {}, `in ${question.root}`),
     question.dir !== question.root && question.dir && el("span", {}, `runs in ${question.dir}`),
+    question.label && el("span", { class: "task" }, `working on: ${question.label}`),
   );
   const waited = el(
     "p",

@@ -60,6 +60,7 @@ function drawDecision(decision) {
     el("b", {}, decision.agent || "An agent"),
     decision.project && el("span", { class: "project" }, decision.project),
     decision.dir !== decision.project && decision.dir && el("span", {}, `in ${decision.dir}`),
+    decision.label && el("span", {}, `working on: ${decision.label}`),
     decision.sandbox && el("span", { class: "ends" }, "asked to leave its sandbox"),
     el("span", {}, why(decision)),
     ...decision.grant_ids.map(drawGrantLink),
