@@ -26,7 +26,7 @@ linters:
   exclusions:
     rules:
       # Examples clean up without checking, as their readers would.
-      - path: example(_[a-z]+)?_test\.go
+      - path: example(_[a-z]+)?_test\.go|examples/eino/
         linters: [errcheck]
         source: \.(Close|RemoveAll)\(
 issues:

@@ -67,9 +67,9 @@ func TestACallWaitsNoLongerThanWait(t *testing.T) {
 		p := d.inboxPolicy(&PolicyOptions{Wait: time.Minute, OnDecision: func(o Outcome) { outcomes <- o }}).Child("a1")
 		f := decideInBackground(d.Context(), p, bash("make"))
 		id := d.questionFor(bash("make")).ID
-		time.Sleep(time.Minute - 1)
+		time.Sleep(time.Minute - time.Nanosecond)
 		d.want("waiting", f)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		d.want("deny by default", f)
 		WantText(d, f.v.String(), `"make"`, "nobody answered within 1m0s")
 		Same(d, "the wait", (<-outcomes).Waited, time.Minute)
