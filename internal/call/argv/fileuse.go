@@ -8,10 +8,11 @@ import (
 // markFiles adds to the command's Files what its entry says about all of them.
 func (c *Command) markFiles() {
 	entry := c.usage.Entry
+	namesOnly := entry.NamesOnly || c.usage.has(entry.NamesOnlyWith)
 	for i := range c.Files {
 		f := &c.Files[i]
 		// Git reads a repository's own files, whatever else is in its folder.
-		f.NameOnly = entry.NamesOnly && !c.isOptionValue(f.Word) || f.IsWorkingDir() && entry.Operands == catalog.Revisions
+		f.NameOnly = namesOnly && !c.isOptionValue(f.Word) || f.IsWorkingDir() && entry.Operands == catalog.Revisions
 		f.StaysInRepository = entry.Operands == catalog.Revisions && entry.Effect == catalog.Runs && f.Effect == catalog.Reads
 		f.FollowsLinks = f.Effect == catalog.Reads && c.usage.hasOption(func(o option) bool { return o.FollowsLinks })
 		// Editing includes deleting the files that are named one by one, but not what a

@@ -45,6 +45,8 @@ type Program struct {
 	Folders bool
 	// NamesOnly says that it looks at the names and sizes of its operands, and never into them: ls.
 	NamesOnly bool
+	// NamesOnlyWith lists the options that make it so: rg --files.
+	NamesOnlyWith string
 	// Selects lists the options whose value is a pattern for the files that it searches: grep --include.
 	Selects string
 	// Lists is set for a program that can print nothing but the names of files.

@@ -139,6 +139,7 @@ var searchPrograms = []Program{
 			With: "-l --files --files-with-matches --files-without-match", Hidden: "-. -g -u --glob --hidden --iglob --unrestricted",
 			Unless: "-c -L -p --color --count --follow --hyperlink-format --json --path-separator --pretty --stats",
 		},
+		NamesOnlyWith: "--files",
 		Examples: `
 			read     rg -n 'func /x' src
 			read     rg todo
@@ -162,7 +163,9 @@ var searchPrograms = []Program{
 			read     rg -e --force src
 			outside  rg -f=/etc/passwd a
 			read     rg -l Total src | xargs head -1
-			guarded  rg KEY -g '.env*'`,
+			guarded  rg KEY -g '.env*'
+			outside  rg --files ~/.config
+			guarded  rg x ~/.config`,
 	},
 	{
 		// The word after -A, -B or -C is its value only if it is a number.
