@@ -162,14 +162,10 @@ func isSecretFile(p *paths.Path) bool {
 	if name == "environ" {
 		return processEnvironment.MatchString(p.Folded) || p.Kind == paths.Unplaced
 	}
-	meets := func(pattern string) bool {
-		if p.Glob {
-			return p.SegmentMeets(name, pattern)
-		}
-		start, end, hasStar := strings.Cut(pattern, "*")
-		return name == pattern || hasStar && strings.HasPrefix(name, start) && strings.HasSuffix(name, end)
+	if !p.Glob {
+		return catalog.IsSecretFile(name)
 	}
-	return slices.ContainsFunc(secretPatterns, meets) && !catalog.IsTemplate(name)
+	return slices.ContainsFunc(secretPatterns, func(pattern string) bool { return p.SegmentMeets(name, pattern) }) && !catalog.IsTemplate(name)
 }
 
 // runsLaterIn returns the file or folder that holds p, if what is there runs later by itself.

@@ -22,6 +22,30 @@ const (
 	RunLaterPaths = ".husky .githooks .vscode/tasks.json .claude/skills .claude/agents .claude/commands"
 )
 
+// A namePattern is a name, or the text on each side of a star.
+type namePattern struct {
+	start, end string
+	hasStar    bool
+}
+
+var secretFiles = func() (patterns []namePattern) {
+	for pattern := range strings.FieldsSeq(SecretFiles) {
+		start, end, hasStar := strings.Cut(pattern, "*")
+		patterns = append(patterns, namePattern{start, end, hasStar})
+	}
+	return patterns
+}()
+
+// IsSecretFile reports whether a file's name, in lower case, is among SecretFiles and is no template's.
+func IsSecretFile(name string) bool {
+	for _, p := range secretFiles {
+		if name == p.start && !p.hasStar || p.hasStar && strings.HasPrefix(name, p.start) && strings.HasSuffix(name, p.end) {
+			return !IsTemplate(name)
+		}
+	}
+	return false
+}
+
 // IsTemplate reports whether the name of a secret file, in lower case, says that it is a template.
 func IsTemplate(name string) bool {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-_", r) })
