@@ -1,6 +1,7 @@
 package call
 
 import (
+	"bytes"
 	"net/url"
 	"path"
 	"regexp"
@@ -20,6 +21,11 @@ import (
 // isForGemini reports whether the call may be one of Gemini CLI's own. A name with a
 // prefix is a server's.
 func (r *reader) isForGemini() bool { return r.keys.tool.IsGeminis && r.call.Known }
+
+// mayHaveGeminiSpelling is a quick test of a path's JSON text.
+func mayHaveGeminiSpelling(value []byte) bool {
+	return bytes.ContainsAny(value, `@%\`) || bytes.Contains(value, []byte(".."))
+}
 
 // geminiSpellings returns what else Gemini CLI may take a path for. It drops NUL and a
 // leading "@", resolves ".." from the text alone, and decodes "%2E". It knows neither

@@ -108,8 +108,14 @@ func Malformed(err error) error {
 func (c *Call) reset() {
 	members, found, byKey := c.values.members[:0], c.values.found[:0], c.values.byKey
 	clear(byKey)
+	actions := c.Actions
 	*c = Call{values: valueCache{members: members, found: found, byKey: byKey}}
 	c.Actions = c.firstAction[:0]
+	const maxKeptActions = 8
+	if cap(actions) > 1 && cap(actions) <= maxKeptActions {
+		clear(actions)
+		c.Actions = actions[:0]
+	}
 }
 
 // locate finds where the call runs, and the real names of its root and home.

@@ -100,7 +100,7 @@ func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 		p := r.readPath(frame, value)
 		p.Moved = kinds&movedKind != 0
 		t.paths = append(t.paths, p)
-		if r.isForGemini() {
+		if r.isForGemini() && (r.keys.tool.FindsMissingFile || mayHaveGeminiSpelling(value)) {
 			text, _ := jsonx.String(value)
 			r.addGeminiPaths(t, text)
 		}

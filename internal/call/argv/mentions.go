@@ -27,10 +27,10 @@ type Mention struct {
 }
 
 // Mentions returns each word that is not known to be a pattern or a message, and the
-// paths inside words such as --output=file, @file and HEAD:file.
-func (c *Command) Mentions() Mentions {
+// paths inside words such as --output=file, @file and HEAD:file. It appends them to buffer.
+func (c *Command) Mentions(buffer []Mention) Mentions {
 	u := &c.usage
-	m := Mentions{Paths: make([]Mention, 0, len(c.Words))}
+	m := Mentions{Paths: buffer}
 	for i, word := range c.Words {
 		// A word with a space in it is most likely a message. If it is a known file, that is among Files.
 		m.opens = i > 0 && c.mayOpenAnyWord() && !strings.ContainsAny(word.PlainPrefix(), " \n")

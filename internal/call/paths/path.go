@@ -68,7 +68,13 @@ func (p Path) renamed(name Path) Path {
 
 // Child returns the path of a name in the folder p.
 func (p Path) Child(name string) Path {
-	return Path{Clean: p.Clean + "/" + name, Folded: p.Folded + "/" + Fold(name), Kind: p.Kind}
+	child := Path{Clean: p.Clean + "/" + name, Kind: p.Kind}
+	if folded := Fold(name); folded == name && p.Folded == p.Clean {
+		child.Folded = child.Clean // They can share their memory.
+	} else {
+		child.Folded = p.Folded + "/" + folded
+	}
+	return child
 }
 
 // Fault is why a path is unreadable.

@@ -20,14 +20,15 @@ func (w *walker) findNames(c *Command) {
 	if c.Kind == Redirect {
 		return
 	}
+	mentions := c.Mentions(w.mentions[:0])
+	w.mentions, c.URLs = mentions.Paths, mentions.URLs
+	c.Names = slices.Grow(c.Names, len(c.Paths)+len(mentions.Paths))
 	for _, dir := range c.Paths {
 		if dir.Kind != paths.Unreadable && dir != c.possibleDirs[0] {
 			c.Names = append(c.Names, dir)
 		}
 	}
 	c.Names = append(c.Names, c.possibleDirs[0])
-	mentions := c.Mentions()
-	c.URLs = mentions.URLs
 	for _, mention := range mentions.Paths {
 		first := len(c.Names)
 		if mention.IsSelection {
@@ -100,6 +101,9 @@ func (w *walker) expand(dirs []paths.Path, word argv.Word) globbed {
 			}
 			matches, err := w.expander.Expand(key.dir, key.glob, word.Search)
 			found = globbed{isComplete: err == nil, isTooLarge: errors.Is(err, paths.ErrTooLarge), matches: matches}
+			if w.globs == nil {
+				w.globs = map[globKey]globbed{}
+			}
 			w.globs[key] = found
 		}
 		// A glob that a line repeats must not multiply the paths to compare.

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
@@ -113,9 +114,11 @@ func (w *walker) namesAreTooLarge(dirs []paths.Path) bool {
 		if c.possibleDirs != nil || c.Kind == Wrapper {
 			continue
 		}
-		for _, word := range slices.Concat(c.Words, c.inputFiles) {
-			words++
-			wordBytes += int64(word.Plain)
+		for _, list := range [...][]argv.Word{c.Words, c.inputFiles} {
+			for i := range list {
+				words++
+				wordBytes += int64(list[i].Plain)
+			}
 		}
 	}
 	const overheadPerPath = 64
