@@ -53,11 +53,11 @@ func (c *Command) MayLeaveOut(count int, strict bool) bool {
 func (u *usage) countOptionalArgs(args []Word) int {
 	end := u.UnsafeEnd
 	for _, o := range u.Options {
-		if o.Kind == catalog.Spelled || o.Kind == catalog.SpelledFlag || o.Kind == catalog.Inline {
+		if o.Kind == catalog.Risky || o.Kind == catalog.RiskyFlag || o.Kind == catalog.Inline {
 			end = max(end, o.Start+1)
 		}
 	}
-	for prefix := range strings.FieldsSeq(cmp.Or(u.Entry.SpelledPrefixes, u.Program.SpelledPrefixes)) {
+	for prefix := range strings.FieldsSeq(cmp.Or(u.Entry.RiskyPrefixes, u.Program.RiskyPrefixes)) {
 		for i, arg := range args {
 			if !arg.IsValue && strings.HasPrefix(strings.ToLower(arg.Text), prefix) {
 				end = max(end, i+1)

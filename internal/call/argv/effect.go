@@ -106,7 +106,7 @@ func (u *usage) optionsAreHarmless() bool {
 	}
 	return !u.hasOption(func(o option) bool {
 		switch o.Kind {
-		case catalog.Unsafe, catalog.SpelledFlag, catalog.Spelled, catalog.Inline, catalog.CommandLine, catalog.RunsUnseen:
+		case catalog.Unsafe, catalog.RiskyFlag, catalog.Risky, catalog.Inline, catalog.CommandLine, catalog.RunsUnseen:
 			return true
 		case catalog.Config:
 			return !hasGitKey(catalog.GitHarmlessKeys, o.Value)

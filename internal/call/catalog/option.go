@@ -29,8 +29,8 @@ const (
 	TargetFolder
 	Editing
 	Unsafe
-	SpelledFlag
-	Spelled
+	RiskyFlag
+	Risky
 	Inline
 	WritesHere
 	WrittenFile
@@ -45,7 +45,7 @@ func (o *Option) IsHarmless() bool { return o.Kind <= Text }
 // TakesValue reports whether the option has a value, perhaps only when attached.
 func (o *Option) TakesValue() bool {
 	switch o.Kind {
-	case Flag, Editing, Unsafe, SpelledFlag, WritesHere, RunsUnseen:
+	case Flag, Editing, Unsafe, RiskyFlag, WritesHere, RunsUnseen:
 		return o.Attached
 	default:
 		return true
@@ -56,7 +56,7 @@ func (o *Option) TakesValue() bool {
 func (o *Options) byKind() map[OptionKind]string {
 	return map[OptionKind]string{
 		Flag: o.Flags, Value: o.Values, Text: o.Texts, ReadFile: o.Reads, Chdir: o.Chdir, TargetFolder: o.Target,
-		Editing: o.Editing, Unsafe: o.Unsafe, SpelledFlag: o.SpelledFlags, Spelled: o.Spelled, Inline: o.Inline,
+		Editing: o.Editing, Unsafe: o.Unsafe, RiskyFlag: o.RiskyFlags, Risky: o.Risky, Inline: o.Inline,
 		WritesHere: o.WritesHere, WrittenFile: o.Writes, Config: o.Config, CommandLine: o.Runs, RunsUnseen: o.RunsUnseen,
 	}
 }

@@ -68,9 +68,9 @@ type Program struct {
 	// UnsafeValues are the words that make it do more than its Effect. An allow with args
 	// covers them only if it names them. They hold for its subcommands too.
 	UnsafeValues []UnsafeValue
-	// SpelledPrefixes start the words that count as Spelled options, in lower case: "@"
+	// RiskyPrefixes start the words that count as Risky options, in lower case: "@"
 	// for a file of further arguments. A subcommand with none follows its program.
-	SpelledPrefixes string
+	RiskyPrefixes string
 	// TaskSeparator is the word that starts a further task: mise's ":::".
 	TaskSeparator string
 
@@ -127,12 +127,12 @@ type Program struct {
 // lists of the first two groups, and perhaps in some of the third as well.
 type Options struct {
 	// These take no value.
-	Flags        string // change nothing that the entry promises
-	Unsafe       string // make the command Runs; needed only beside AnyOption
-	SpelledFlags string // as Spelled
-	Editing      string // make the operands edited, and a command that reads one that edits: gofmt -w
-	WritesHere   string // write a file in the working directory whose name is not given: curl -O
-	RunsUnseen   string // run code that cannot be read, with or without a value: make --eval
+	Flags      string // change nothing that the entry promises
+	Unsafe     string // make the command Runs; needed only beside AnyOption
+	RiskyFlags string // as Risky
+	Editing    string // make the operands edited, and a command that reads one that edits: gofmt -w
+	WritesHere string // write a file in the working directory whose name is not given: curl -O
+	RunsUnseen string // run code that cannot be read, with or without a value: make --eval
 
 	// These take a value.
 	Values string // that changes nothing
@@ -144,9 +144,9 @@ type Options struct {
 	Chdir  string // the directory that the command runs in
 	Config string // one of git's settings, as key=value
 	Inline string // code that an interpreter runs in place of a script: python -c
-	// Spelled options change what the command runs or destroys in a way that is no
-	// action of its own: make -f. An allow with args covers them only if it spells them out.
-	Spelled string
+	// Risky options change what the command runs or destroys in a way that is no
+	// action of its own: make -f. An allow with args covers them only if it names them.
+	Risky string
 
 	// These say more about options that are listed above.
 	Attached     string // the value is optional, so it counts only in the same word: --color[=WHEN]

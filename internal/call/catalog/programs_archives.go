@@ -17,7 +17,7 @@ var archivePrograms = []Program{
 				"--list-only --mkpath --no-group --no-owner --no-perms --no-times --numeric-ids --omit-dir-times " +
 				"--one-file-system --owner --partial --perms --progress --prune-empty-dirs --quiet --recursive --relative " +
 				"--safe-links --size-only --sparse --stats --times --update --verbose --whole-file --xattrs" + helpAndVersion,
-			SpelledFlags: rsyncDeletes + " --daemon --remove-sent-files --remove-source-files --write-devices",
+			RiskyFlags: rsyncDeletes + " --daemon --remove-sent-files --remove-source-files --write-devices",
 			Values: "-@ -B -f --address --block-size --bwlimit --cc --checksum-choice --checksum-seed --chmod --chown " +
 				"--compress-choice --compress-level --compress-threads --confine-root --contimeout --copy-as --debug --filter " +
 				"--groupmap --iconv --include --info --max-alloc --max-delete --max-size --min-size --modify-window --outbuf " +
@@ -26,7 +26,7 @@ var archivePrograms = []Program{
 			Texts:  "--exclude --log-file-format --log-format --out-format",
 			Reads:  "--compare-dest --copy-dest --early-input --exclude-from --include-from --link-dest --password-file",
 			Writes: "-T --backup-dir --log-file --only-write-batch --partial-dir --temp-dir --write-batch",
-			Runs:   "-e --rsh --rsync-path", Spelled: "-M --config --dparam --files-from --read-batch --remote-option",
+			Runs:   "-e --rsh --rsync-path", Risky: "-M --config --dparam --files-from --read-batch --remote-option",
 		},
 		Dangers: []Danger{{Options: rsyncDeletes, Unless: "-n --dry-run", Target: VitalOrRoot, Reason: Reason{
 			Note: "this deletes whatever the source lacks from the home directory, the project or the whole disk",
@@ -46,14 +46,14 @@ var archivePrograms = []Program{
 				"--exclude-vcs-ignores --gunzip --gzip --keep-old-files --list --no-recursion --no-same-owner " +
 				"--no-same-permissions --no-xattrs --null --numeric-owner --one-file-system --overwrite --preserve-permissions " +
 				"--sparse --to-stdout --update --verbose --wildcards --xattrs --xz --zstd" + helpAndVersion,
-			SpelledFlags: "-P -U --absolute-names --absolute-paths --delete --recursive-unlink --remove-files --unlink --unlink-first",
-			WritesHere:   "-x --extract --get",
+			RiskyFlags: "-P -U --absolute-names --absolute-paths --delete --recursive-unlink --remove-files --unlink --unlink-first",
+			WritesHere: "-x --extract --get",
 			Values: "-b -K -N -V --after-date --blocking-factor --checkpoint --format --group --include --label --mode --mtime " +
 				"--newer --newer-mtime --owner --sort --starting-file --strip-components --suffix --warning",
 			Texts: "--exclude", Reads: "-X --add-file --exclude-from --group-map --owner-map",
-			Writes:  "-C -f -g --cd --directory --file --index-file --listed-incremental --one-top-level --volno-file",
-			Runs:    "-F -I --info-script --new-volume-script --rmt-command --rsh-command --to-command --use-compress-program",
-			Spelled: "-T --files-from --transform --xform", RunsUnseen: "--checkpoint-action", Attached: "--checkpoint --one-top-level",
+			Writes: "-C -f -g --cd --directory --file --index-file --listed-incremental --one-top-level --volno-file",
+			Runs:   "-F -I --info-script --new-volume-script --rmt-command --rsh-command --to-command --use-compress-program",
+			Risky:  "-T --files-from --transform --xform", RunsUnseen: "--checkpoint-action", Attached: "--checkpoint --one-top-level",
 		},
 		Examples: `
 			run      tar -tf a.tar
@@ -64,8 +64,8 @@ var archivePrograms = []Program{
 		// The option -TT, which gives a command, looks like a cluster of -T.
 		Names: "zip", Operands: OutputThenInputs,
 		Options: Options{
-			Flags:        "-D -e -F -f -g -i -j -l -o -q -R -r -u -v -X -x -y --junk-paths --quiet --recurse-paths --symlinks --test" + digitOptions,
-			SpelledFlags: "-@ -d --delete --names-stdin", Editing: "-m --move",
+			Flags:      "-D -e -F -f -g -i -j -l -o -q -R -r -u -v -X -x -y --junk-paths --quiet --recurse-paths --symlinks --test" + digitOptions,
+			RiskyFlags: "-@ -d --delete --names-stdin", Editing: "-m --move",
 			Values: "-n -P -Z --compression-method --password --suffixes",
 			Writes: "-b -O --logfile-path --out --output-file --temp-path", Runs: "--unzip-command", RunsUnseen: "-T",
 		},
@@ -78,8 +78,8 @@ var archivePrograms = []Program{
 		// With -: the names in an archive may leave the folder.
 		Names: "unzip", Operands: ReadFiles,
 		Options: Options{
-			Flags:        "-a -C -c -f -j -K -L -l -n -o -p -q -t -U -u -V -v -X -x -Z -z",
-			SpelledFlags: "-:", Values: "-I -O -P", Writes: "-d",
+			Flags:      "-a -C -c -f -j -K -L -l -n -o -p -q -t -U -u -V -v -X -x -Z -z",
+			RiskyFlags: "-:", Values: "-I -O -P", Writes: "-d",
 		},
 		Examples: `
 			run      unzip a.zip`,
@@ -90,7 +90,7 @@ var archivePrograms = []Program{
 		Options: Options{
 			Flags: "-c -d -e -f -k -l -N -n -q -r -t -v -z --best --decompress --fast --force --keep --list --no-name --quiet " +
 				"--recursive --stdout --test --verbose" + digitOptions + helpAndVersion,
-			SpelledFlags: "--files --files0", Values: "-S -T --suffix --threads", Attached: "--files --files0",
+			RiskyFlags: "--files --files0", Values: "-S -T --suffix --threads", Attached: "--files --files0",
 		},
 		Examples: `
 			run      gzip a`,
@@ -98,8 +98,8 @@ var archivePrograms = []Program{
 	{
 		Names: "zstd unzstd", Operands: EditedFiles,
 		Options: Options{
-			Flags:        "-c -d -f -k -l -q -r -t -v --decompress --force --keep --quiet --stdout --test --ultra" + digitOptions + helpAndVersion,
-			SpelledFlags: "--rm", Values: "-T", Reads: "-D --patch-from", Spelled: "--filelist",
+			Flags:      "-c -d -f -k -l -q -r -t -v --decompress --force --keep --quiet --stdout --test --ultra" + digitOptions + helpAndVersion,
+			RiskyFlags: "--rm", Values: "-T", Reads: "-D --patch-from", Risky: "--filelist",
 			Writes: "-o --output-dir-flat --output-dir-mirror --trace", Attached: "-T",
 		},
 		Examples: `
@@ -111,10 +111,10 @@ var archivePrograms = []Program{
 		Options: Options{
 			Flags: "-b -C -c -E -f -l -N -n -R -s -T -t -u -v -Z --backup --batch --binary --check --dry-run --force --forward " +
 				"--ignore-whitespace --no-backup-if-mismatch --quiet --reverse --silent --unified --verbose" + helpAndVersion,
-			SpelledFlags: "-e --ed",
-			Values:       "-D -F -p -V --fuzz --ifdef --merge --quoting-style --read-only --reject-format --strip --version-control",
-			Reads:        "-i --input", Writes: "-o -r --output --reject-file", Chdir: "-d --directory",
-			Spelled: "-B -g -Y -z --basename-prefix --get --prefix --suffix", Attached: "--merge",
+			RiskyFlags: "-e --ed",
+			Values:     "-D -F -p -V --fuzz --ifdef --merge --quoting-style --read-only --reject-format --strip --version-control",
+			Reads:      "-i --input", Writes: "-o -r --output --reject-file", Chdir: "-d --directory",
+			Risky: "-B -g -Y -z --basename-prefix --get --prefix --suffix", Attached: "--merge",
 		},
 		Examples: `
 			run      patch -p1 -i a.diff`,

@@ -21,7 +21,7 @@ var awsPrograms = []Program{
 		Options: Options{
 			Flags:  "--no-cli-pager --no-paginate --no-sign-request",
 			Values: "--cli-connect-timeout --cli-read-timeout --color --output --profile --region", Texts: "--query",
-			Spelled: "--ca-bundle --endpoint-url", SpelledFlags: "--cli-auto-prompt --debug --no-verify-ssl", Skipped: "--no-cli-pager",
+			Risky: "--ca-bundle --endpoint-url", RiskyFlags: "--cli-auto-prompt --debug --no-verify-ssl", Skipped: "--no-cli-pager",
 		},
 		// Any value may be loaded from a file, and in version 1 from a URL.
 		UnsafeValues: []UnsafeValue{{Pattern: `fileb?://|(^|^--[\w-]+=)https?://`}},
@@ -157,17 +157,17 @@ var awsStorageSubcommands = []Program{
 			run      aws s3 presign s3://bucket/a`,
 	},
 	{
-		Names: "cp", Operands: CopiedFiles, Options: Options{Flags: awsTransferFlags, Texts: awsTransferTexts, Spelled: "--acl --grants"},
+		Names: "cp", Operands: CopiedFiles, Options: Options{Flags: awsTransferFlags, Texts: awsTransferTexts, Risky: "--acl --grants"},
 		Examples: `
 			run      aws s3 cp a.txt s3://bucket/
 			danger   aws s3 cp s3://bucket/a .git/hooks/pre-commit`,
 	},
-	{Names: "mv", Operands: MovedFiles, Options: Options{Flags: awsTransferFlags, Texts: awsTransferTexts, Spelled: "--acl --grants"}},
+	{Names: "mv", Operands: MovedFiles, Options: Options{Flags: awsTransferFlags, Texts: awsTransferTexts, Risky: "--acl --grants"}},
 	{
 		Names: "sync", Operands: CopiedFiles,
 		Options: Options{
 			Flags: awsTransferFlags + " --exact-timestamps --size-only", Texts: awsTransferTexts,
-			Spelled: "--acl --grants", SpelledFlags: "--delete",
+			Risky: "--acl --grants", RiskyFlags: "--delete",
 		},
 		Dangers: []Danger{{Options: "--delete", Unless: "--dryrun", Reason: deletesWhatSourceLacks}},
 		Examples: `

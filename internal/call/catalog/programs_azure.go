@@ -28,7 +28,7 @@ var azurePrograms = []Program{
 		// The subscription is not Skipped, or an allow for one would cover them all.
 		Names: "az", Order: OptionsAnywhere, ShortValue: DropsEquals, VersionReads: true, DenySubcommand: true, Inherited: true,
 		Options: Options{
-			Flags: "--only-show-errors --verbose", Values: "-o --output --subscription", Texts: "--query", SpelledFlags: "--debug",
+			Flags: "--only-show-errors --verbose", Values: "-o --output --subscription", Texts: "--query", RiskyFlags: "--debug",
 		},
 		// Any value may be loaded from a file.
 		UnsafeValues: []UnsafeValue{{Pattern: `(^|=)@`}},
@@ -66,7 +66,7 @@ var azurePrograms = []Program{
 				Subcommands: []Program{{
 					Names: "group sub",
 					Subcommands: []Program{
-						{Names: "create validate what-if", Operands: Words, Options: Options{Reads: "-f --template-file", Spelled: "--mode"}},
+						{Names: "create validate what-if", Operands: Words, Options: Options{Reads: "-f --template-file", Risky: "--mode"}},
 					},
 				}},
 			},

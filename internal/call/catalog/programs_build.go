@@ -13,9 +13,9 @@ var buildPrograms = []Program{
 			Flags:  "-json -quiet -showBuildTimingSummary -verbose",
 			Values: "-arch -configuration -destination -jobs -only-testing -project -scheme -sdk -skip-testing -target -testPlan -workspace",
 			Writes: "-archivePath -derivedDataPath -exportPath -resultBundlePath",
-			SpelledFlags: "-allowProvisioningDeviceRegistration -allowProvisioningUpdates -downloadAllPlatforms -exportArchive " +
+			RiskyFlags: "-allowProvisioningDeviceRegistration -allowProvisioningUpdates -downloadAllPlatforms -exportArchive " +
 				"-exportNotarizedApp -importLocalizations -runFirstLaunch",
-			Spelled: "-toolchain -xcconfig", Skipped: "-quiet -showBuildTimingSummary -verbose",
+			Risky: "-toolchain -xcconfig", Skipped: "-quiet -showBuildTimingSummary -verbose",
 		},
 		Examples: `
 			always   xcodebuild -scheme Shop test
@@ -28,11 +28,11 @@ var buildPrograms = []Program{
 			Flags: makeQuiet + " -b -B -d -h -i -L -m -p -r -R -v --always-make --check-symlink-times --ignore-errors " +
 				"--no-builtin-rules --no-builtin-variables --print-data-base" + helpAndVersion,
 			// A dry run is spelled, so that "always" on one does not allow the real run.
-			SpelledFlags: "-e -n -q -t --dry-run --environment-overrides --just-print --question --recon --touch",
-			RunsUnseen:   "-E --eval",
+			RiskyFlags: "-e -n -q -t --dry-run --environment-overrides --just-print --question --recon --touch",
+			RunsUnseen: "-E --eval",
 			Values: "-j -l -o -O -W --assume-new --assume-old --debug --jobs --jobserver-style --load-average --max-load " +
 				"--new-file --old-file --output-sync --shuffle --what-if",
-			Chdir: "-C --directory", Spelled: "-f -I --file --include-dir --makefile",
+			Chdir: "-C --directory", Risky: "-f -I --file --include-dir --makefile",
 			Attached: "-O --debug --output-sync --shuffle", Numeric: "-j -l --jobs --load-average --max-load",
 			Skipped: makeQuiet + " -B -j -l -O --always-make --jobs --load-average --max-load --output-sync",
 		},
@@ -60,12 +60,12 @@ var buildPrograms = []Program{
 			Flags: "-h -q -u -v -V --explain --highlight --no-aliases --no-deps --no-dotenv --no-highlight --quiet --timestamp " +
 				"--unsorted --unstable --verbose" + helpAndVersion,
 			// With -c the operands are a command. --set takes two words, of which the second reads as a task.
-			SpelledFlags: "-e -g -l -n --choose --clear-shell-args --dry-run --dump --edit --evaluate --fmt --global-justfile " +
+			RiskyFlags: "-e -g -l -n --choose --clear-shell-args --dry-run --dump --edit --evaluate --fmt --global-justfile " +
 				"--init --list --shell-command --summary --yes",
 			Values: "--alias-style --color --command-color --completions --dump-format --group --list-heading --list-prefix " +
 				"--timestamp-format",
 			Writes: "--tempdir", Runs: "--chooser --cygpath --shell",
-			Spelled: "-c -d -E -f -s --ceiling --command --dotenv-filename --dotenv-path --justfile --set --shell-arg --show " +
+			Risky: "-c -d -E -f -s --ceiling --command --dotenv-filename --dotenv-path --justfile --set --shell-arg --show " +
 				"--usage --working-directory",
 			Skipped: "-q -v --color --quiet --timestamp --verbose",
 		},
@@ -78,10 +78,10 @@ var buildPrograms = []Program{
 	{
 		Names: "task go-task", Syntax: NoAbbreviations, Operands: Tasks, ShortValue: DropsEquals,
 		Options: Options{
-			Flags:        "-c -f -F -h -p -s -v -w -x --color --exit-code --failfast --force --parallel --silent --verbose --watch" + helpAndVersion,
-			SpelledFlags: "-a -g -i -l -n -y --dry --global --init --insecure --list --list-all --status --summary --yes",
-			Values:       "-C -I -o --completion --concurrency --interval --output --output-group-begin --output-group-end --sort",
-			Chdir:        "-d --dir", Spelled: "-t --taskfile",
+			Flags:      "-c -f -F -h -p -s -v -w -x --color --exit-code --failfast --force --parallel --silent --verbose --watch" + helpAndVersion,
+			RiskyFlags: "-a -g -i -l -n -y --dry --global --init --insecure --list --list-all --status --summary --yes",
+			Values:     "-C -I -o --completion --concurrency --interval --output --output-group-begin --output-group-end --sort",
+			Chdir:      "-d --dir", Risky: "-t --taskfile",
 			Skipped: "-c -C -o -s -v --color --concurrency --output --silent --verbose",
 		},
 		Examples: `
@@ -94,8 +94,8 @@ var buildPrograms = []Program{
 		// -t starts a tool, such as clean, in place of the build.
 		Names: "ninja", Operands: Tasks, VersionReads: true,
 		Options: Options{
-			Flags: "-h -v --quiet --verbose" + helpAndVersion, SpelledFlags: "-n", Values: "-d -j -k -l -w",
-			Chdir: "-C", Spelled: "-f -t", Skipped: "-j -k -l -v --quiet --verbose",
+			Flags: "-h -v --quiet --verbose" + helpAndVersion, RiskyFlags: "-n", Values: "-d -j -k -l -w",
+			Chdir: "-C", Risky: "-f -t", Skipped: "-j -k -l -v --quiet --verbose",
 		},
 		Examples: `
 			always   ninja -C build app
@@ -108,8 +108,8 @@ var buildPrograms = []Program{
 		Names: "cmake", Syntax: SingleDash, VersionReads: true,
 		Options: Options{
 			Values: "-A -G -T -U -config -log-level", Reads: "-S",
-			Writes:  "-B -graphviz -install-prefix -prefix -profiling-output -trace-redirect",
-			Spelled: "-C -D -E -P -t -build -install -preset -presets-file -project-file -target -toolchain",
+			Writes: "-B -graphviz -install-prefix -prefix -profiling-output -trace-redirect",
+			Risky:  "-C -D -E -P -t -build -install -preset -presets-file -project-file -target -toolchain",
 		},
 		Examples: `
 			always   cmake --build build
@@ -124,7 +124,7 @@ var buildPrograms = []Program{
 			Values: "-C -build-config -repeat -timeout",
 			Texts:  "-E -L -LE -R -exclude-regex -label-exclude -label-regex -tests-regex",
 			Writes: "-O -output-junit -output-log", Runs: "-build-makeprogram -test-command",
-			Spelled: "-D -M -S -SP -T -build-and-test -build-dir -dashboard -extra-submit -overwrite -preset -presets-file " +
+			Risky: "-D -M -S -SP -T -build-and-test -build-dir -dashboard -extra-submit -overwrite -preset -presets-file " +
 				"-script -script-new-process -source-dir -test-action -test-dir -test-model",
 		},
 		Examples: `
@@ -142,7 +142,7 @@ var buildPrograms = []Program{
 				"--output_base --output_file --output_user_root --profile --repository_cache --script_path --starlark_cpu_profile " +
 				"--symlink_prefix",
 			Runs: "--credential_helper --run_under --shell_executable --workspace_status_command",
-			Spelled: "--action_env --aspects --bazelrc --bes_backend --config --conlyopt --copt --cxxopt --extra_toolchains " +
+			Risky: "--action_env --aspects --bazelrc --bes_backend --config --conlyopt --copt --cxxopt --extra_toolchains " +
 				"--host_action_env --host_copt --host_jvm_args --host_linkopt --inject_repository --javacopt --jvmopt --linkopt " +
 				"--override_module --override_repository --package_path --per_file_copt --registry --remote_cache " +
 				"--remote_executor --repo_env --server_javabase --test_arg --test_env",
@@ -165,7 +165,7 @@ var buildPrograms = []Program{
 		Names: "gcc g++ cc c++ clang clang++ gfortran", Syntax: SingleDash, VersionReads: true,
 		Options: Options{
 			Values: "-D -I -L -l -MQ -MT -U -x -isystem", Reads: "-include", Writes: "-o -output -MF", Runs: "-wrapper",
-			Spelled: "-B -fplugin -specs -Xassembler -Xclang -Xlinker -Xpreprocessor",
+			Risky: "-B -fplugin -specs -Xassembler -Xclang -Xlinker -Xpreprocessor",
 		},
 		Examples: `
 			always   gcc -c cart.c

@@ -6,12 +6,12 @@ import "slices"
 // with every word, since the options say what the container can reach.
 var dockerPrograms = []Program{
 	{
-		// The Spelled options choose another engine, or the folder that plugins are run from.
+		// The Risky options choose another engine, or the folder that plugins are run from.
 		Names: "docker", Help: true, Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, DenySubcommand: true, Order: OptionsAnywhere,
 		ShortValue: DropsEquals,
 		Options: Options{
 			Flags: "-D -v --debug --tls --tlsverify" + helpAndVersion, Values: "-l --log-level",
-			Reads: "--tlscacert --tlscert --tlskey", Spelled: "-c -H --context --host --config", Skipped: "-D -l --debug --log-level",
+			Reads: "--tlscacert --tlscert --tlskey", Risky: "-c -H --context --host --config", Skipped: "-D -l --debug --log-level",
 		},
 		Examples: `
 			read     docker --version`,
@@ -22,8 +22,8 @@ var dockerPrograms = []Program{
 		Names: "podman", Effect: Reads, Syntax: NoAbbreviations, ColonPaths: true, Inherited: true, Order: OptionsAnywhere,
 		ShortValue: DropsEquals,
 		Options: Options{
-			Flags: helpAndVersion, Values: "--log-level", SpelledFlags: "--remote",
-			Spelled: "--connection --url --identity --ssh --module --root --runroot --tmpdir --volumepath --storage-driver " +
+			Flags: helpAndVersion, Values: "--log-level", RiskyFlags: "--remote",
+			Risky: "--connection --url --identity --ssh --module --root --runroot --tmpdir --volumepath --storage-driver " +
 				"--storage-opt --hooks-dir --runtime-flag --network-config-dir --events-backend",
 			Runs: "--conmon --runtime --network-cmd-path", Writes: "--out --cpu-profile --memory-profile",
 		},
@@ -50,7 +50,7 @@ var (
 	}
 )
 
-// dockerBuild is remembered by name, since a build runs in a sandbox. The Spelled options open
+// dockerBuild is remembered by name, since a build runs in a sandbox. The Risky options open
 // that sandbox, publish the image, or write to a place inside their value: -o type=local,dest=DIR.
 var dockerBuild = Program{
 	Names: "build", Operands: ReadFiles, Keep: KeepName,
@@ -59,9 +59,9 @@ var dockerBuild = Program{
 		Values: "-m -t --memory --tag --target --platform --progress --label --annotation --cache-from --no-cache-filter " +
 			"--shm-size --ulimit --add-host",
 		Texts: "--build-arg", Reads: "-f --file", Writes: "--iidfile --metadata-file --logfile",
-		Spelled: "-o -v --output --cache-to --secret --ssh --allow --network --build-context --builder --volume --device " +
+		Risky: "-o -v --output --cache-to --secret --ssh --allow --network --build-context --builder --volume --device " +
 			"--cap-add --security-opt --pid --ipc --userns",
-		SpelledFlags: "--push",
+		RiskyFlags: "--push",
 	},
 	Examples: `
 		run      docker build -t app .`,
@@ -297,19 +297,19 @@ var composeSubcommands = []Program{
 		Names: "build", Operands: Words, Keep: KeepName,
 		Options: Options{
 			Flags: "-q --quiet --check --no-cache --print --pull --with-dependencies", Values: "-m --memory --progress",
-			Texts: "--build-arg", Spelled: "--ssh --builder", SpelledFlags: "--push",
+			Texts: "--build-arg", Risky: "--ssh --builder", RiskyFlags: "--push",
 		},
 	},
 	{
-		// The Spelled flags delete containers or the data in volumes. --yes agrees to recreating a volume.
+		// The Risky flags delete containers or the data in volumes. --yes agrees to recreating a volume.
 		Names: "up", Operands: Words, Keep: KeepName,
 		Options: Options{
 			Flags: "-d -w --detach --watch --build --no-build --no-color --no-deps --no-log-prefix --no-recreate --no-start " +
 				"--abort-on-container-exit --abort-on-container-failure --attach-dependencies --quiet-build --quiet-pull " +
 				"--timestamps --wait",
-			Values:       "-t --timeout --attach --no-attach --exit-code-from --pull --wait-timeout",
-			Spelled:      "--scale",
-			SpelledFlags: "-V -y --renew-anon-volumes --yes --remove-orphans --force-recreate --always-recreate-deps",
+			Values:     "-t --timeout --attach --no-attach --exit-code-from --pull --wait-timeout",
+			Risky:      "--scale",
+			RiskyFlags: "-V -y --renew-anon-volumes --yes --remove-orphans --force-recreate --always-recreate-deps",
 		},
 		Examples: `
 			run      docker compose up -d`,

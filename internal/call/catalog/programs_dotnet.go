@@ -7,7 +7,7 @@ const (
 	// MSBuild's own switches are passed on. A property can hold a command (-p:PreBuildEvent=x), a target is a
 	// task (-t:Publish), and a logger is an assembly. The first letter also meets -property:, -target:, -logger:,
 	// -bl: and -getResultOutputFile:.
-	dotnetSpelled = "-b -g -l -p -s -t --configfile --logger --property --source --target"
+	dotnetRisky = "-b -g -l -p -s -t --configfile --logger --property --source --target"
 )
 
 // dotnetPrograms is the .NET SDK.
@@ -16,11 +16,11 @@ var dotnetPrograms = []Program{
 		// A first operand that is no subcommand is an assembly or a tool to run.
 		Names: "dotnet", Syntax: NoAbbreviations,
 		// MSBuild's own spellings set properties, choose targets and load loggers.
-		SpelledPrefixes: "@ /p: -p: /property: -property: --property: /t: -t: /target: -target: --target: /l: /logger: -logger: /dl: -dl:",
-		Options:         Options{Flags: "-d -h --diagnostics --info --list-runtimes --list-sdks" + helpAndVersion},
+		RiskyPrefixes: "@ /p: -p: /property: -property: --property: /t: -t: /target: -target: --target: /l: /logger: -logger: /dl: -dl:",
+		Options:       Options{Flags: "-d -h --diagnostics --info --list-runtimes --list-sdks" + helpAndVersion},
 		Subcommands: []Program{
 			{
-				Names: "build pack", Keep: KeepName, Options: Options{Values: dotnetValues, Writes: dotnetWrites, Spelled: dotnetSpelled},
+				Names: "build pack", Keep: KeepName, Options: Options{Values: dotnetValues, Writes: dotnetWrites, Risky: dotnetRisky},
 				Examples: `
 					always   dotnet build
 					covers   dotnet build -c Release --no-restore
@@ -36,7 +36,7 @@ var dotnetPrograms = []Program{
 				// Here -f is --force, which takes no value.
 				Names: "restore", Keep: KeepName,
 				Options: Options{
-					Values: "-a -r -v --arch --runtime --verbosity", Writes: "--lock-file-path " + dotnetWrites, Spelled: dotnetSpelled,
+					Values: "-a -r -v --arch --runtime --verbosity", Writes: "--lock-file-path " + dotnetWrites, Risky: dotnetRisky,
 				},
 			},
 			{
@@ -44,7 +44,7 @@ var dotnetPrograms = []Program{
 				Options: Options{
 					Values: "--blame-crash-dump-type --blame-hang-dump-type --blame-hang-timeout " + dotnetValues,
 					Texts:  "--filter", Writes: "-d --diag --results-directory " + dotnetWrites,
-					Spelled: "-e --collect --environment --settings --test-adapter-path --test-modules " + dotnetSpelled,
+					Risky: "-e --collect --environment --settings --test-adapter-path --test-modules " + dotnetRisky,
 				},
 				Examples: `
 					always   dotnet test
@@ -56,14 +56,14 @@ var dotnetPrograms = []Program{
 				Names: "format", Keep: KeepName,
 				Options: Options{Values: "-v --diagnostics --severity --verbosity", Writes: "--binarylog --report"},
 			},
-			{Names: "list", Keep: KeepName, Options: Options{Spelled: "--config --configfile --source"}},
+			{Names: "list", Keep: KeepName, Options: Options{Risky: "--config --configfile --source"}},
 			{Names: "add", Subcommands: []Program{{
 				Names: "package reference", Keep: KeepName,
-				Options: Options{Writes: "--package-directory", Spelled: "-s --source"},
+				Options: Options{Writes: "--package-directory", Risky: "-s --source"},
 			}}},
 			{Names: "tool", Subcommands: []Program{{
 				Names: "list restore", Keep: KeepName,
-				Options: Options{Spelled: "--add-source --configfile --tool-manifest"},
+				Options: Options{Risky: "--add-source --configfile --tool-manifest"},
 			}}},
 			{Names: "new publish", Options: Options{Writes: "-o --artifacts-path --output"}},
 			{Names: "exec msbuild run watch", Open: true},

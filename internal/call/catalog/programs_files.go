@@ -68,7 +68,7 @@ var filePrograms = []Program{
 				"--no-dereference --no-target-directory --one-file-system --recursive --remove-destination " +
 				"--strip-trailing-slashes --verbose" + helpAndVersion,
 			Values: "--no-preserve --preserve --reflink --sparse --update", Target: "-t --target-directory",
-			Unsafe: "-b -l -s --backup --link --parents --symbolic-link", Spelled: "-S --suffix",
+			Unsafe: "-b -l -s --backup --link --parents --symbolic-link", Risky: "-S --suffix",
 			Attached: "--backup --preserve --reflink --update", Recursive: "-a -R -r --archive --recursive", FollowLinks: "-L --dereference",
 		},
 		Examples: `
@@ -99,7 +99,7 @@ var filePrograms = []Program{
 			Flags: "-f -h -i -n -T -u -v --force --interactive --no-clobber --no-target-directory --strip-trailing-slashes " +
 				"--verbose" + helpAndVersion,
 			Values: "--update", Target: "-t --target-directory",
-			Unsafe: "-b --backup --exchange", Spelled: "-S --suffix", Attached: "--backup --update",
+			Unsafe: "-b --backup --exchange", Risky: "-S --suffix", Attached: "--backup --update",
 		},
 		Examples: `
 			edit     mv a b
@@ -223,7 +223,7 @@ var filePrograms = []Program{
 		Options: Options{
 			Flags: "-C -c -E -f -H -h -I -i -L -N -P -v --changes --dereference --no-dereference --no-preserve-root " +
 				"--preserve-root --quiet --silent --verbose" + helpAndVersion,
-			SpelledFlags: "-R --recursive", Values: modeLetters, Reads: "--reference",
+			RiskyFlags: "-R --recursive", Values: modeLetters, Reads: "--reference",
 			Attached: modeLetters, GivesPattern: modeLetters + " -C -E -I -i -N --reference",
 		},
 		Examples: `
@@ -236,7 +236,7 @@ var filePrograms = []Program{
 		Options: Options{
 			Flags: "-c -f -H -h -L -n -P -v -x --changes --dereference --no-dereference --no-preserve-root --preserve-root " +
 				"--quiet --silent --verbose" + helpAndVersion,
-			SpelledFlags: "-R --recursive", Values: "--from", Reads: "--reference", GivesPattern: "--reference",
+			RiskyFlags: "-R --recursive", Values: "--from", Reads: "--reference", GivesPattern: "--reference",
 		},
 		Examples: `
 			run      chown me a

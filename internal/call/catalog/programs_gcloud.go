@@ -5,14 +5,14 @@ import "slices"
 // gcloudPrograms is the command of Google Cloud.
 var gcloudPrograms = []Program{
 	{
-		// The project is not Skipped, or an allow for one would cover them all. The Spelled
+		// The project is not Skipped, or an allow for one would cover them all. The Risky
 		// options act as somebody else, bring in more options, or log requests with their tokens.
 		Names: "gcloud", Syntax: NoAbbreviations, Order: OptionsAnywhere, ShortValue: DropsEquals, VersionReads: true,
 		DenySubcommand: true, Inherited: true,
 		Options: Options{
 			Flags: "-q --quiet", Values: "--billing-project --project --verbosity", Texts: "--flatten --format",
-			Spelled:      "--access-token-file --account --configuration --flags-file --impersonate-service-account",
-			SpelledFlags: "--log-http", Skipped: "-q --quiet --verbosity",
+			Risky:      "--access-token-file --account --configuration --flags-file --impersonate-service-account",
+			RiskyFlags: "--log-http", Skipped: "-q --quiet --verbosity",
 		},
 		Examples: `
 			run      gcloud projects list --log-http
@@ -122,7 +122,7 @@ var gcloudGroups = []Program{
 			{
 				Names: "rsync", Operands: CopiedFiles,
 				Options: Options{
-					Flags: "-R -r --dry-run --recursive", Texts: "-x --exclude", SpelledFlags: "--delete-unmatched-destination-objects",
+					Flags: "-R -r --dry-run --recursive", Texts: "-x --exclude", RiskyFlags: "--delete-unmatched-destination-objects",
 				},
 				Dangers: []Danger{{Options: "--delete-unmatched-destination-objects", Reason: deletesWhatSourceLacks, Unless: "--dry-run"}},
 				Examples: `

@@ -11,7 +11,7 @@ var gitPrograms = []Program{
 		Options: Options{
 			Flags: gitIdleOptions + " -h -v --html-path --man-path --info-path" + helpAndVersion,
 			Chdir: "-C", Config: "-c", RunsUnseen: "--config-env --exec-path",
-			Spelled: "--git-dir --work-tree --namespace --super-prefix --attr-source --shallow-file", SpelledFlags: "-p --paginate --bare",
+			Risky: "--git-dir --work-tree --namespace --super-prefix --attr-source --shallow-file", RiskyFlags: "-p --paginate --bare",
 			Attached: "--config-env --exec-path", Skipped: "-C " + gitIdleOptions,
 		},
 		Examples: `
@@ -112,7 +112,7 @@ var gitMixedSubcommands = []Program{
 			Flags: gitConfigScopes + gitConfigTypes + gitConfigDisplay +
 				" -l --list --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool --fixed-value --help",
 			Unsafe: "-e --edit --add --replace-all --unset --unset-all --rename-section --remove-section",
-			Values: "-t --type --blob", Texts: "--default --comment", Reads: "-f --file", SpelledFlags: "--global --system",
+			Values: "-t --type --blob", Texts: "--default --comment", Reads: "-f --file", RiskyFlags: "--global --system",
 		},
 		Dangers: []Danger{
 			{Reason: runsProgramLater, Check: SetsGitProgram},
@@ -142,7 +142,7 @@ var gitMixedSubcommands = []Program{
 				Names: "get list", Effect: Reads, Dir: AlwaysDir, Operands: OneOperand, Open: true,
 				Options: Options{
 					Flags:  gitConfigScopes + gitConfigTypes + gitConfigDisplay + " --all --regexp --fixed-value",
-					Values: "-t --type --blob --url", Texts: "--default --value", Reads: "-f --file", SpelledFlags: "--global --system",
+					Values: "-t --type --blob --url", Texts: "--default --value", Reads: "-f --file", RiskyFlags: "--global --system",
 				},
 				Examples: `
 					read     git config get user.name
@@ -206,7 +206,7 @@ var gitMixedSubcommands = []Program{
 				// After --mirror a plain push or fetch overwrites and deletes branches.
 				Names: "add", Operands: Words, Keep: KeepName,
 				Options: Options{
-					Flags: "-f --fetch --tags --no-tags", Values: "-t -m --track --master", Spelled: "--mirror", Attached: "--mirror",
+					Flags: "-f --fetch --tags --no-tags", Values: "-t -m --track --master", Risky: "--mirror", Attached: "--mirror",
 				},
 				Examples: `
 					run      git remote -v add fork ../fork`,
@@ -306,7 +306,7 @@ var gitMixedSubcommands = []Program{
 				Options: Options{
 					Flags: "-d -q --detach --quiet --orphan --checkout --no-checkout --lock --track --no-track --guess-remote " +
 						"--no-guess-remote --relative-paths --no-relative-paths",
-					Values: "-b", Texts: "--reason", Spelled: "-B", SpelledFlags: "-f --force",
+					Values: "-b", Texts: "--reason", Risky: "-B", RiskyFlags: "-f --force",
 				},
 				Examples: `
 					run      git worktree add ../topic`,
@@ -345,7 +345,7 @@ var gitMixedSubcommands = []Program{
 				Options: Options{
 					Flags: "-q -N --quiet --progress --init --remote --no-fetch --checkout --merge --rebase --recursive --dissociate " +
 						"--recommend-shallow --no-recommend-shallow --single-branch --no-single-branch",
-					Values: "-j --jobs --depth --filter", Reads: "--reference", SpelledFlags: "-f --force",
+					Values: "-j --jobs --depth --filter", Reads: "--reference", RiskyFlags: "-f --force",
 				},
 				Examples: `
 					run      git submodule update --init`,
@@ -392,7 +392,7 @@ var gitMixedSubcommands = []Program{
 				Names: "add append", Operands: Words, Keep: KeepName,
 				Options: Options{
 					Flags: "-e --edit --allow-empty", Values: "-c -C --reedit-message --reuse-message",
-					Texts: "-m --message", Reads: "-F --file", SpelledFlags: "-f --force",
+					Texts: "-m --message", Reads: "-F --file", RiskyFlags: "-f --force",
 				},
 				Examples: `
 					run      git notes add -m note`,
@@ -425,7 +425,7 @@ var gitMixedSubcommands = []Program{
 		Subcommands: []Program{
 			{Names: "ls-files status env version locks pull checkout track", Operands: Words, Keep: KeepName},
 			{
-				Names: "fetch", Operands: Words, Keep: KeepName, Options: Options{SpelledFlags: "-p --prune"},
+				Names: "fetch", Operands: Words, Keep: KeepName, Options: Options{RiskyFlags: "-p --prune"},
 				Examples: `
 					always   git fetch origin
 					asks     git fetch $OPTION .`,

@@ -29,7 +29,7 @@ var discardsWork = Reason{
 }
 
 // gitChangingSubcommands change a repository or a working tree. One is KeepName only if
-// each form that destroys work meets the floor, or needs an option that is Spelled.
+// each form that destroys work meets the floor, or needs an option that is Risky.
 var gitChangingSubcommands = []Program{
 	// Recording changes.
 	{
@@ -38,7 +38,7 @@ var gitChangingSubcommands = []Program{
 			Flags: "-A -e -i -n -N -p -u -v --all --no-all --edit --interactive --dry-run --intent-to-add --patch " +
 				"--update --verbose --renormalize --refresh --ignore-errors --ignore-missing --ignore-removal --sparse " +
 				"--pathspec-file-nul",
-			Values: gitHunkValues + "--chmod", Reads: "--pathspec-from-file", SpelledFlags: "-f --force",
+			Values: gitHunkValues + "--chmod", Reads: "--pathspec-from-file", RiskyFlags: "-f --force",
 		},
 		Examples: `
 			always   git add -A
@@ -56,7 +56,7 @@ var gitChangingSubcommands = []Program{
 			Values: gitHunkValues + "-c -C -S -u --reedit-message --reuse-message --fixup --squash --date --cleanup " +
 				"--gpg-sign --untracked-files",
 			Texts: "-m --message --author --trailer", Reads: "-F -t --file --template --pathspec-from-file",
-			SpelledFlags: "-n --no-verify", Attached: "-S -u --gpg-sign --untracked-files",
+			RiskyFlags: "-n --no-verify", Attached: "-S -u --gpg-sign --untracked-files",
 		},
 		Examples: `
 			run      git commit -m note
@@ -103,7 +103,7 @@ var gitChangingSubcommands = []Program{
 		Names: "switch", Operands: Revisions, Keep: KeepName,
 		Options: Options{
 			Flags:  gitSwitchFlags + "--discard-changes",
-			Values: "-c -t --create --orphan --conflict --track --recurse-submodules", Spelled: "-C --force-create",
+			Values: "-c -t --create --orphan --conflict --track --recurse-submodules", Risky: "-C --force-create",
 			Attached: "-t --track --recurse-submodules",
 		},
 		Dangers: []Danger{{Reason: discardsWork, Options: "-f --force --discard-changes"}},
@@ -137,7 +137,7 @@ var gitChangingSubcommands = []Program{
 		Options: Options{
 			Flags: "-N -p -q --intent-to-add --patch --quiet --soft --mixed --hard --keep --refresh --no-refresh " +
 				"--no-recurse-submodules --pathspec-file-nul",
-			Values: gitHunkValues + "--recurse-submodules", Reads: "--pathspec-from-file", SpelledFlags: "--merge",
+			Values: gitHunkValues + "--recurse-submodules", Reads: "--pathspec-from-file", RiskyFlags: "--merge",
 			Attached: "--recurse-submodules",
 		},
 		Dangers: []Danger{{Reason: discardsWork, Options: "--hard"}},
@@ -200,7 +200,7 @@ var gitChangingSubcommands = []Program{
 				"--porcelain --force --force-if-includes --no-force-with-lease --thin --no-thin --set-upstream --quiet " +
 				"--verbose --progress --no-progress --prune --verify --atomic --no-signed --ipv4 --ipv6 " +
 				"--no-recurse-submodules",
-			SpelledFlags: "--no-verify", Spelled: "--repo",
+			RiskyFlags: "--no-verify", Risky: "--repo",
 			Values: "--recurse-submodules --force-with-lease --signed", Texts: "-o --push-option",
 			Runs: "--receive-pack --exec", Attached: "--force-with-lease --signed",
 		},
@@ -224,13 +224,13 @@ var gitChangingSubcommands = []Program{
 			asks     git push --repo=https://a.example/b.git`,
 	},
 	{
-		// The Spelled options overwrite or delete local branches and tags.
-		Names: "fetch", SpelledPrefixes: "+", Operands: Words, Keep: KeepName,
+		// The Risky options overwrite or delete local branches and tags.
+		Names: "fetch", RiskyPrefixes: "+", Operands: Words, Keep: KeepName,
 		Options: Options{
 			Flags: gitFetchFlags + "-m -n --multiple --atomic --prefetch --refetch --porcelain --negotiate-only " +
 				"--no-write-fetch-head --no-auto-gc --no-auto-maintenance",
 			Values: gitFetchValues + "--filter", Runs: "--upload-pack",
-			Spelled: "--refmap", SpelledFlags: "-f -P -u --force --prune-tags --update-head-ok --stdin",
+			Risky: "--refmap", RiskyFlags: "-f -P -u --force --prune-tags --update-head-ok --stdin",
 			Attached: "--recurse-submodules",
 		},
 		Examples: `
@@ -240,11 +240,11 @@ var gitChangingSubcommands = []Program{
 			asks     git fetch origin +main:work`,
 	},
 	{
-		Names: "pull", SpelledPrefixes: "+", Operands: Words, Keep: KeepName,
+		Names: "pull", RiskyPrefixes: "+", Operands: Words, Keep: KeepName,
 		Options: Options{
 			Flags:  gitFetchFlags + gitMergeFlags + "--no-rebase",
 			Values: gitFetchValues + gitMergeValues + "-r --rebase --signoff", Runs: "--upload-pack",
-			Spelled: "--refmap", SpelledFlags: "-f --force",
+			Risky: "--refmap", RiskyFlags: "-f --force",
 			Attached: "-j -r -S --jobs --rebase --signoff --log --gpg-sign --recurse-submodules",
 		},
 		Examples: `
@@ -282,7 +282,7 @@ var gitChangingSubcommands = []Program{
 		Names: "apply", Operands: ReadFiles,
 		Options: Options{
 			Values: "-C -p --whitespace --directory", Texts: "--include --exclude",
-			Writes: "--build-fake-ancestor", SpelledFlags: "--unsafe-paths",
+			Writes: "--build-fake-ancestor", RiskyFlags: "--unsafe-paths",
 		},
 		Examples: `
 			run      git apply a.patch`,
@@ -325,11 +325,11 @@ var gitChangingSubcommands = []Program{
 	// Subcommands that start other programs.
 	{
 		Names: "difftool", Operands: Revisions, Open: true,
-		Options: Options{Runs: "-x --extcmd", Spelled: "-t --tool", Writes: "--output"},
+		Options: Options{Runs: "-x --extcmd", Risky: "-t --tool", Writes: "--output"},
 		Examples: `
 			run      git difftool -x ./x`,
 	},
-	{Names: "mergetool", Operands: Revisions, Open: true, Options: Options{Spelled: "-t --tool"}},
+	{Names: "mergetool", Operands: Revisions, Open: true, Options: Options{Risky: "-t --tool"}},
 	{
 		Names: "filter-branch", Operands: Revisions, Open: true,
 		Options: Options{
@@ -342,9 +342,9 @@ var gitChangingSubcommands = []Program{
 	{
 		// --smtp-server is a host, or the path of a program.
 		Names: "send-email", Operands: ReadFiles,
-		Options: Options{Values: "--to --cc", Runs: "--sendmail-cmd --to-cmd --cc-cmd --header-cmd", Spelled: "--smtp-server"},
+		Options: Options{Values: "--to --cc", Runs: "--sendmail-cmd --to-cmd --cc-cmd --header-cmd", Risky: "--smtp-server"},
 	},
-	{Names: "instaweb", Operands: Words, Options: Options{Runs: "-d --httpd", Spelled: "-b --browser"}},
+	{Names: "instaweb", Operands: Words, Options: Options{Runs: "-d --httpd", Risky: "-b --browser"}},
 	{Names: "daemon", Operands: Words, Options: Options{Runs: "--access-hook", Writes: "--pid-file"}},
 
 	// Maintenance and plumbing, which can drop objects, references or files.

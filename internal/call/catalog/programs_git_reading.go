@@ -49,7 +49,7 @@ var gitLogOptions = Options{
 	Values: gitWalkValues + gitFormatValues + gitDiffValues + gitWalkOptional + gitFormatOptional + gitDiffOptional +
 		"-n -L --decorate --decorate-refs --decorate-refs-exclude",
 	Texts: gitWalkTexts + gitDiffTexts + "--committer",
-	Reads: "-O", Writes: "--output", SpelledFlags: gitDiffDrivers,
+	Reads: "-O", Writes: "--output", RiskyFlags: gitDiffDrivers,
 	Attached: gitWalkOptional + gitFormatOptional + gitDiffOptional + "--decorate", Dashed: "-G -S --grep",
 }
 
@@ -59,7 +59,7 @@ var gitDiffOptions = Options{
 		"--stdin --help --left-only --right-only --no-dual-color --include-untracked --no-include-untracked --only-untracked",
 	Values: gitDiffValues + gitFormatOptional + gitDiffOptional + "--creation-factor",
 	Texts:  gitDiffTexts,
-	Reads:  "-O", Writes: "--output", SpelledFlags: gitDiffDrivers,
+	Reads:  "-O", Writes: "--output", RiskyFlags: gitDiffDrivers,
 	Attached: gitFormatOptional + gitDiffOptional + "--creation-factor", Dashed: "-G -S",
 }
 
@@ -213,7 +213,7 @@ var gitReadingSubcommands = []Program{
 				"--only-matching --count --no-color --break --heading --show-function --function-context --and --or --not " +
 				"--quiet --all-match --help",
 			Values: "-A -B -C -m --after-context --before-context --context --max-count --max-depth --threads --color",
-			Texts:  "-e", Reads: "-f", Runs: "-O --open-files-in-pager", SpelledFlags: "--textconv",
+			Texts:  "-e", Reads: "-f", Runs: "-O --open-files-in-pager", RiskyFlags: "--textconv",
 			Attached: "-O --open-files-in-pager --color", GivesPattern: "-e -f",
 		},
 		Examples: `
@@ -349,7 +349,7 @@ var gitReadingSubcommands = []Program{
 		Options: Options{
 			Flags: "-e -p -s -t -z -Z --allow-unknown-type --mailmap --use-mailmap --batch-all-objects --buffer " +
 				"--follow-symlinks --unordered",
-			Values: "--path --batch --batch-check --batch-command", SpelledFlags: "--textconv --filters",
+			Values: "--path --batch --batch-check --batch-command", RiskyFlags: "--textconv --filters",
 			Attached: "--batch --batch-check --batch-command",
 		},
 		Examples: `
@@ -369,7 +369,7 @@ var gitReadingSubcommands = []Program{
 		Options: Options{
 			Flags: "-v --verbose --unreachable --dangling --no-dangling --tags --root --cache --no-reflogs --full --no-full " +
 				"--connectivity-only --strict --progress --no-progress --name-objects --references --no-references",
-			SpelledFlags: "--lost-found",
+			RiskyFlags: "--lost-found",
 		},
 		Examples: `
 			read     git fsck --full --no-dangling

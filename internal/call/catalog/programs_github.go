@@ -219,7 +219,7 @@ var githubPrograms = []Program{
 					{
 						Names: "status", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
 						Options: Options{
-							Flags: "-a --active", Values: "-h --hostname", Texts: "--jq --json --template", SpelledFlags: "-t --show-token",
+							Flags: "-a --active", Values: "-h --hostname", Texts: "--jq --json --template", RiskyFlags: "-t --show-token",
 						},
 						Dangers: []Danger{{Reason: printsServiceSecrets, Options: "-t --show-token", Guards: true}},
 						Examples: `

@@ -5,7 +5,7 @@ var ghComment = Program{
 	Names: "comment", Operands: Words, Keep: KeepName,
 	Options: Options{
 		Flags: "-e --editor --edit-last --create-if-none --yes", Texts: "-b --body",
-		Reads: "-F --body-file --attach", SpelledFlags: "--delete-last",
+		Reads: "-F --body-file --attach", RiskyFlags: "--delete-last",
 	},
 	Examples: `
 		run      gh pr comment 7 -b note`,
@@ -68,15 +68,15 @@ var ghPullRequestSubcommands = []Program{
 		// An approval can be all that an automatic merge is waiting for.
 		Names: "review", Operands: Words, Keep: KeepName,
 		Options: Options{
-			Flags: "-c -r --comment --request-changes", Texts: "-b --body", Reads: "-F --body-file", SpelledFlags: "-a --approve",
+			Flags: "-c -r --comment --request-changes", Texts: "-b --body", Reads: "-F --body-file", RiskyFlags: "-a --approve",
 		},
 	},
 	{Names: "ready", Operands: Words, Keep: KeepName, Options: Options{Flags: "--undo"}},
-	{Names: "close reopen", Operands: Words, Keep: KeepName, Options: Options{Texts: "-c --comment", SpelledFlags: "-d --delete-branch"}},
+	{Names: "close reopen", Operands: Words, Keep: KeepName, Options: Options{Texts: "-c --comment", RiskyFlags: "-d --delete-branch"}},
 	{
 		// --force resets the local branch, and throws away its changes.
 		Names: "checkout co", Operands: Words, Keep: KeepName,
-		Options: Options{Flags: "--detach --recurse-submodules", Values: "-b --branch", Writes: "--worktree", SpelledFlags: "-f --force"},
+		Options: Options{Flags: "--detach --recurse-submodules", Values: "-b --branch", Writes: "--worktree", RiskyFlags: "-f --force"},
 		Examples: `
 			run      gh pr checkout 7`,
 	},

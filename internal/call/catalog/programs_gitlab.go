@@ -37,7 +37,7 @@ var glabSubcommands = []Program{
 			},
 			{
 				Names: "create new update", Operands: Words, Keep: KeepName,
-				Options: Options{Texts: "-d -t --description --title", SpelledFlags: "--auto-merge"},
+				Options: Options{Texts: "-d -t --description --title", RiskyFlags: "--auto-merge"},
 			},
 			{
 				Names: "merge accept approve revoke rebase checkout close reopen note delete", Operands: Words,
@@ -83,7 +83,7 @@ var glabSubcommands = []Program{
 				// A pipeline's variables may be secrets.
 				Names: "get trace", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 				Options: Options{
-					Flags: "-d --with-job-details", Values: "-b -F -p --branch --output --pipeline-id", SpelledFlags: "--with-variables",
+					Flags: "-d --with-job-details", Values: "-b -F -p --branch --output --pipeline-id", RiskyFlags: "--with-variables",
 				},
 				Examples: `
 					outside  glab ci get -p 12
@@ -120,7 +120,7 @@ var glabSubcommands = []Program{
 		Subcommands: []Program{
 			{
 				Names: "status", Effect: Reads, Service: true, Operands: NoOperands, Keep: KeepName,
-				Options: Options{Flags: "-a --all", Values: "--hostname", SpelledFlags: "-t --show-token"},
+				Options: Options{Flags: "-a --all", Values: "--hostname", RiskyFlags: "-t --show-token"},
 				Examples: `
 					outside  glab auth status
 					run      glab auth status -t`,

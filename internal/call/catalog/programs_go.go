@@ -6,11 +6,11 @@ const (
 	goBuildValues = "-p -buildmode -covermode -coverpkg -installsuffix -mod -tags"
 	goBuildWrites = "-pkgdir -debug-actiongraph -debug-runtime-trace -debug-trace"
 	// The flags for the compiler and the linker can name a program, as -ldflags=-extld=x does.
-	goBuildSpelled = "-asmflags -compiler -gccgoflags -gcflags -ldflags -modfile -overlay"
+	goBuildRisky = "-asmflags -compiler -gccgoflags -gcflags -ldflags -modfile -overlay"
 )
 
 var goBuildOptions = Options{
-	Flags: goBuildFlags, Values: goBuildValues, Reads: "-pgo", Writes: goBuildWrites, Runs: "-toolexec", Spelled: goBuildSpelled,
+	Flags: goBuildFlags, Values: goBuildValues, Reads: "-pgo", Writes: goBuildWrites, Runs: "-toolexec", Risky: goBuildRisky,
 }
 
 // goPrograms are the go command and the usual formatters and linters for Go.
@@ -22,7 +22,7 @@ var goPrograms = []Program{
 			{
 				Names: "build", Keep: KeepName,
 				Options: Options{
-					Values: goBuildValues, Reads: "-pgo", Writes: "-o " + goBuildWrites, Runs: "-toolexec", Spelled: goBuildSpelled,
+					Values: goBuildValues, Reads: "-pgo", Writes: "-o " + goBuildWrites, Runs: "-toolexec", Risky: goBuildRisky,
 				},
 				Examples: `
 					always   go build ./...
@@ -41,7 +41,7 @@ var goPrograms = []Program{
 					Writes: "-o -blockprofile -coverprofile -cpuprofile -memprofile -mutexprofile -trace " +
 						"-test.blockprofile -test.coverprofile -test.cpuprofile -test.memprofile -test.mutexprofile -test.trace " +
 						"-test.fuzzcachedir -test.gocoverdir -test.testlogfile -outputdir -test.outputdir " + goBuildWrites,
-					Runs: "-exec -toolexec", Spelled: goBuildSpelled,
+					Runs: "-exec -toolexec", Risky: goBuildRisky,
 				},
 				Examples: `
 					always   go test ./...
@@ -60,7 +60,7 @@ var goPrograms = []Program{
 			{
 				Names: "vet fix", Keep: KeepName,
 				Options: Options{
-					Values: goBuildValues, Writes: goBuildWrites, Runs: "-fixtool -toolexec -vettool", Spelled: goBuildSpelled,
+					Values: goBuildValues, Writes: goBuildWrites, Runs: "-fixtool -toolexec -vettool", Risky: goBuildRisky,
 				},
 				Examples: `
 					always   go vet ./...
@@ -69,12 +69,12 @@ var goPrograms = []Program{
 			},
 			{
 				Names: "generate", Keep: KeepName,
-				Options: Options{Values: goBuildValues, Texts: "-run -skip", Writes: goBuildWrites, Runs: "-toolexec", Spelled: goBuildSpelled},
+				Options: Options{Values: goBuildValues, Texts: "-run -skip", Writes: goBuildWrites, Runs: "-toolexec", Risky: goBuildRisky},
 			},
 			{
 				// It does more than read, since it can compile, download modules and update go.mod.
 				Names: "list", Keep: KeepName,
-				Options: Options{Values: goBuildValues, Texts: "-f", Writes: goBuildWrites, Runs: "-toolexec", Spelled: goBuildSpelled},
+				Options: Options{Values: goBuildValues, Texts: "-f", Writes: goBuildWrites, Runs: "-toolexec", Risky: goBuildRisky},
 			},
 			{Names: "fmt get", Keep: KeepName, Options: goBuildOptions},
 			// install puts a program of its caller's choice on the PATH.
@@ -83,7 +83,7 @@ var goPrograms = []Program{
 				Names: "run", Operands: Script, Open: true,
 				Options: Options{
 					Flags: goBuildFlags, Values: goBuildValues, Reads: "-pgo", Writes: goBuildWrites,
-					Runs: "-exec -toolexec", Spelled: goBuildSpelled,
+					Runs: "-exec -toolexec", Risky: goBuildRisky,
 				},
 				Examples: `
 					always   go run ./cmd/gen
@@ -95,7 +95,7 @@ var goPrograms = []Program{
 				Names: "mod",
 				Subcommands: []Program{
 					{
-						Names: "download graph init tidy verify why", Keep: KeepName, Options: Options{Spelled: "-modfile -overlay"},
+						Names: "download graph init tidy verify why", Keep: KeepName, Options: Options{Risky: "-modfile -overlay"},
 						Examples: `
 							always   go mod tidy
 							covers   go mod tidy -v
@@ -103,7 +103,7 @@ var goPrograms = []Program{
 					},
 					// It first removes the folder that -o names.
 					{
-						Names: "vendor", Keep: KeepName, Options: Options{Spelled: "-o -modfile -overlay"},
+						Names: "vendor", Keep: KeepName, Options: Options{Risky: "-o -modfile -overlay"},
 						Examples: `
 							always   go mod vendor
 							asks     go mod vendor -o src`,
@@ -115,20 +115,20 @@ var goPrograms = []Program{
 				Names: "work",
 				Subcommands: []Program{
 					{Names: "init sync use", Keep: KeepName},
-					{Names: "vendor", Keep: KeepName, Options: Options{Spelled: "-o"}},
+					{Names: "vendor", Keep: KeepName, Options: Options{Risky: "-o"}},
 					{Names: "edit"},
 				},
 			},
 			{
 				Names: "tool", Operands: Words, Keep: KeepNext,
-				Options: Options{Flags: "-n -modcacherw", Spelled: "-modfile -overlay"},
+				Options: Options{Flags: "-n -modcacherw", Risky: "-modfile -overlay"},
 				Examples: `
 					always   go tool stringer -type Kind
 					covers   go tool stringer -type Effect
 					asks     go tool other`,
 				Subcommands: []Program{
 					{
-						Names: "cover", Keep: KeepName, Options: Options{Reads: "-func -html", Writes: "-o", Spelled: "-outfilelist -pkgcfg"},
+						Names: "cover", Keep: KeepName, Options: Options{Reads: "-func -html", Writes: "-o", Risky: "-outfilelist -pkgcfg"},
 						Examples: `
 							always   go tool cover -func=c.out
 							covers   go tool cover -func=d.out
@@ -191,7 +191,7 @@ var goPrograms = []Program{
 						"--output.code-climate.path --output.junit-xml.path --output.teamcity.path --output.sarif.path " +
 						"--cpu-profile-path --mem-profile-path --trace-path",
 					// In version 1, a file could follow the format: --out-format json:FILE.
-					Spelled: "-c --config --out-format",
+					Risky: "-c --config --out-format",
 				},
 				Examples: `
 					always   golangci-lint run ./...
@@ -200,7 +200,7 @@ var goPrograms = []Program{
 					asks     golangci-lint run --output.json.path /etc/lint.json
 					asks     golangci-lint cache clean`,
 			},
-			{Names: "formatters help linters version", Keep: KeepName, Options: Options{Spelled: "-c --config"}},
+			{Names: "formatters help linters version", Keep: KeepName, Options: Options{Risky: "-c --config"}},
 		},
 	},
 	{
@@ -210,5 +210,5 @@ var goPrograms = []Program{
 			Writes: "-debug.cpuprofile -debug.measure-analyzers -debug.memprofile -debug.trace -debug.unused-graph",
 		},
 	},
-	{Names: "govulncheck", Syntax: SingleDash, Keep: KeepName, Options: Options{Chdir: "-C", Spelled: "-db"}},
+	{Names: "govulncheck", Syntax: SingleDash, Keep: KeepName, Options: Options{Chdir: "-C", Risky: "-db"}},
 }

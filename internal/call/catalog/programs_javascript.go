@@ -24,7 +24,7 @@ const (
 		"--redirect-warnings --report-dir --report-directory --report-filename --test-reporter-destination --tls-keylog " +
 		"--trace-event-file-pattern"
 	// A file of variables can set NODE_OPTIONS, and a reporter can be any module.
-	nodeSpelled = "-r --require --import --loader --experimental-loader --env-file --env-file-if-exists " +
+	nodeRisky = "-r --require --import --loader --experimental-loader --env-file --env-file-if-exists " +
 		"--build-snapshot-config --experimental-config-file --experimental-policy --experimental-sea-config --icu-data-dir " +
 		"--openssl-config --snapshot-blob --test-global-setup --test-reporter --debug-port --inspect-port " + inspectorOptions
 	// The inspector runs the code of whoever connects to it.
@@ -32,8 +32,8 @@ const (
 )
 
 var nodeOptions = Options{
-	Flags: nodeFlags + " --no-cache", SpelledFlags: "-i --interactive", WritesHere: "--build-snapshot --cpu-prof --heap-prof --prof",
-	Values: nodeValues, Texts: "--test-name-pattern --test-skip-pattern", Writes: nodeWrites, Spelled: nodeSpelled + " --tsconfig",
+	Flags: nodeFlags + " --no-cache", RiskyFlags: "-i --interactive", WritesHere: "--build-snapshot --cpu-prof --heap-prof --prof",
+	Values: nodeValues, Texts: "--test-name-pattern --test-skip-pattern", Writes: nodeWrites, Risky: nodeRisky + " --tsconfig",
 	// --run names a package script, which like inline code takes the place of a file.
 	Inline:   "-e -p --eval --print --run",
 	Attached: "--max-old-space-size --max-semi-space-size --stack-size --stack-trace-limit " + inspectorOptions,
@@ -51,11 +51,11 @@ const (
 		"--max-http-header-size --port --shell --title --unhandled-rejections --user-agent"
 	bunWrites = "--cpu-prof-dir --cpu-prof-name --heap-prof-dir --heap-prof-name"
 	// --define replaces a name in the source with other code.
-	bunSpelled = "-c -d -r --config --define --env-file --fetch-preconnect --import --preload --require --tsconfig-override " +
+	bunRisky = "-c -d -r --config --define --env-file --fetch-preconnect --import --preload --require --tsconfig-override " +
 		inspectorOptions
 )
 
-var bunxOptions = Options{Flags: "-b --bun --no-install --silent --verbose" + helpAndVersion, Spelled: "-p --package"}
+var bunxOptions = Options{Flags: "-b --bun --no-install --silent --verbose" + helpAndVersion, Risky: "-p --package"}
 
 // Deno's permissions, whose values are optional. They only lift a sandbox that other interpreters lack.
 const denoPermissions = "-E -I -N -P -R -S -W --allow-env --allow-ffi --allow-import --allow-net --allow-read --allow-run " +
@@ -95,9 +95,9 @@ var javaScriptPrograms = []Program{
 	{
 		Names: "ts-node", Syntax: NoAbbreviations, Operands: Script,
 		Options: Options{
-			Flags: "-h -H -p -T -v --esm --files --print --swc --transpile-only --transpileOnly" + helpAndVersion, SpelledFlags: "-i --interactive",
+			Flags: "-h -H -p -T -v --esm --files --print --swc --transpile-only --transpileOnly" + helpAndVersion, RiskyFlags: "-i --interactive",
 			Values: "-D -I --ignore --ignore-diagnostics --ignoreDiagnostics", Inline: "-e --eval",
-			Spelled: "-C -O -P -r --compiler --compiler-options --compilerOptions --cwd --dir --project --require --transpiler",
+			Risky: "-C -O -P -r --compiler --compiler-options --compilerOptions --cwd --dir --project --require --transpiler",
 		},
 	},
 	{
@@ -105,7 +105,7 @@ var javaScriptPrograms = []Program{
 		Names: "bun", Syntax: NoAbbreviations, Operands: Script, Launch: Launch{Unknown: true}, VersionReads: true,
 		Options: Options{
 			Flags: bunFlags, WritesHere: "--cpu-prof --heap-prof", Values: bunValues, Writes: bunWrites, Chdir: "--cwd",
-			Inline: "-e -p --eval --print", Spelled: bunSpelled, Attached: "-c --config " + inspectorOptions, Skipped: "--silent",
+			Inline: "-e -p --eval --print", Risky: bunRisky, Attached: "-c --config " + inspectorOptions, Skipped: "--silent",
 		},
 		Examples: `
 			always   bun scripts/seed.ts
@@ -120,7 +120,7 @@ var javaScriptPrograms = []Program{
 				Names: "run", Keep: KeepNext, Launch: Launch{Known: true},
 				Options: Options{
 					Flags: bunFlags, Values: bunValues, Writes: bunWrites, Inline: "-e -p --eval --print",
-					Spelled: "--cwd " + bunSpelled, Attached: "-c --config " + inspectorOptions,
+					Risky: "--cwd " + bunRisky, Attached: "-c --config " + inspectorOptions,
 				},
 				Examples: `
 					deny     bun run rm -rf ~
@@ -135,7 +135,7 @@ var javaScriptPrograms = []Program{
 					Values: "--coverage-reporter --max-concurrency --reporter --rerun-each --retry --seed --timeout",
 					Texts:  "-t --test-name-pattern --path-ignore-patterns",
 					Writes: "--coverage-dir --reporter-outfile " + bunWrites,
-					Chdir:  "--cwd", Spelled: bunSpelled, Attached: "-c --config " + inspectorOptions,
+					Chdir:  "--cwd", Risky: bunRisky, Attached: "-c --config " + inspectorOptions,
 				},
 				Examples: `
 					always   bun test
@@ -147,15 +147,15 @@ var javaScriptPrograms = []Program{
 				Names: "build", Keep: KeepName,
 				Options: Options{
 					Values: "-e --external --format --target", Writes: "--metafile --metafile-md --outdir --outfile", Chdir: "--cwd",
-					Spelled:  "--asset-naming --chunk-naming --compile-executable-path --entry-naming " + bunSpelled,
+					Risky:    "--asset-naming --chunk-naming --compile-executable-path --entry-naming " + bunRisky,
 					Attached: "-c --config --metafile --metafile-md " + inspectorOptions,
 				},
 			},
 			{
 				Names: "install i ci add a update audit info outdated why", Keep: KeepName,
 				Options: Options{
-					SpelledFlags: "-g --global --trust", Writes: "--cache-dir", Chdir: "--cwd",
-					Spelled: "-c --ca --cafile --config --registry", Attached: "-c --config",
+					RiskyFlags: "-g --global --trust", Writes: "--cache-dir", Chdir: "--cwd",
+					Risky: "-c --ca --cafile --config --registry", Attached: "-c --config",
 				},
 			},
 			{Names: "pm", Subcommands: []Program{{Names: "bin hash ls view why", Keep: KeepName, Options: Options{Chdir: "--cwd"}}}},
@@ -173,7 +173,7 @@ var javaScriptPrograms = []Program{
 			Values: "-L -r --check --conditions --ext --frozen --location --log-level --minimum-dependency-age --no-check " +
 				"--node-modules-dir --reload --seed --vendor --watch --watch-exclude --watch-hmr " + denoPermissions,
 			Writes: "--coverage --cpu-prof-dir --cpu-prof-name",
-			Spelled: "-c --allow-scripts --cert --config --env-file --import-map --lock --preload --require --tunnel --v8-flags " +
+			Risky: "-c --allow-scripts --cert --config --env-file --import-map --lock --preload --require --tunnel --v8-flags " +
 				inspectorOptions,
 			Attached: "-r --allow-scripts --check --coverage --env-file --frozen --no-check --node-modules-dir --reload --tunnel " +
 				"--v8-flags --vendor --watch --watch-exclude --watch-hmr " + denoPermissions + " " + inspectorOptions,
@@ -188,13 +188,13 @@ var javaScriptPrograms = []Program{
 					asks     deno run -A other.ts`,
 			},
 			{
-				Names: "task", Keep: KeepNext, Options: Options{RunsUnseen: "--eval", Values: "-f --filter", Spelled: "--cwd"},
+				Names: "task", Keep: KeepNext, Options: Options{RunsUnseen: "--eval", Values: "-f --filter", Risky: "--cwd"},
 				Examples: `
 					always   deno task check
 					asks     deno task --eval ./helper`,
 			},
 			{
-				Names: "test bench", Keep: KeepName, Options: Options{SpelledFlags: "--clean", Texts: "--filter", Writes: "--junit-path"},
+				Names: "test bench", Keep: KeepName, Options: Options{RiskyFlags: "--clean", Texts: "--filter", Writes: "--junit-path"},
 				Examples: `
 					always   deno test
 					covers   deno test --filter cart
@@ -202,7 +202,7 @@ var javaScriptPrograms = []Program{
 					asks     deno eval 'console.log(1)'`,
 			},
 			{Names: "add cache check fmt info lint outdated", Keep: KeepName},
-			{Names: "install i", Keep: KeepName, Options: Options{SpelledFlags: "-g --global", Writes: "--root"}},
+			{Names: "install i", Keep: KeepName, Options: Options{RiskyFlags: "-g --global", Writes: "--root"}},
 			{Names: "bundle compile coverage doc", Options: Options{Writes: "-o --outdir --output"}},
 			{Names: "repl", Session: true},
 			{Names: "x", Role: Launcher, Operands: Command, Options: Options{Flags: "-y --yes"}, Launch: Launch{Package: true}},

@@ -9,13 +9,13 @@ const (
 		"--production --save --save-dev --save-exact --save-optional --save-peer --save-prod --workspaces --ws --yes" + helpAndVersion
 	npmValues = "-m -w --access --audit-level --before --cpu --depth --include --install-strategy --libc --lockfile-version " +
 		"--loglevel --message --omit --only --os --otp --preid --save-prefix --scope --searchlimit --tag --workspace"
-	npmWrites  = "--cache --logs-dir --pack-destination"
-	npmRuns    = "--editor --git --node-gyp --script-shell --shell"
-	npmSpelled = "-L --browser --ca --cafile --globalconfig --https-proxy --init-module --location --node-options --package " +
+	npmWrites = "--cache --logs-dir --pack-destination"
+	npmRuns   = "--editor --git --node-gyp --script-shell --shell"
+	npmRisky  = "-L --browser --ca --cafile --globalconfig --https-proxy --init-module --location --node-options --package " +
 		"--proxy --reg --registry --userconfig --viewer"
 	// npm also reads a long option behind one dash, as in -node-options=x. No short option
 	// has these letters, so a word that holds one of them is such a long option.
-	npmSpelledFlags = "-g --global -e -i -o -r -t -u"
+	npmRiskyFlags = "-g --global -e -i -o -r -t -u"
 )
 
 // npmRepositories name a package by a repository, which npm fetches with the git that the
@@ -24,7 +24,7 @@ var npmRepositories = []UnsafeValue{{Pattern: `:|(^|.@)[^@]*/`}}
 
 // scriptDirectories overrides Chdir for the subcommands that run a package script. After
 // the script's name these options are the script's own, so where it runs is not certain.
-var scriptDirectories = Options{Spelled: "-C --cwd --dir --prefix"}
+var scriptDirectories = Options{Risky: "-C --cwd --dir --prefix"}
 
 // javaScriptPackagePrograms are JavaScript's package managers and launchers.
 var javaScriptPackagePrograms = []Program{
@@ -32,8 +32,8 @@ var javaScriptPackagePrograms = []Program{
 	{
 		Names: "npm", Help: true, DenySubcommand: true, Inherited: true, Order: OptionsAnywhere, ShortValue: NeedsEquals, VersionReads: true,
 		Options: Options{
-			Flags: "-p " + npmFlags, SpelledFlags: npmSpelledFlags, Values: npmValues, Writes: npmWrites, Runs: npmRuns,
-			Chdir: "-C --prefix", Spelled: "-c --call " + npmSpelled, Skipped: npmQuiet + " --loglevel",
+			Flags: "-p " + npmFlags, RiskyFlags: npmRiskyFlags, Values: npmValues, Writes: npmWrites, Runs: npmRuns,
+			Chdir: "-C --prefix", Risky: "-c --call " + npmRisky, Skipped: npmQuiet + " --loglevel",
 		},
 		Examples: `
 			read     npm --version
@@ -81,7 +81,7 @@ var javaScriptPackagePrograms = []Program{
 			{
 				// Here --prefix says where the package is looked for, and not where it runs.
 				Names: "exec x", Role: Launcher, Operands: Command, Open: true,
-				Options: Options{Runs: "-c --call", Spelled: "-C --prefix"},
+				Options: Options{Runs: "-c --call", Risky: "-C --prefix"},
 				Launch:  Launch{Package: true, Line: "-c --call"},
 				Examples: `
 					always   npm exec -- eslint .
@@ -144,14 +144,14 @@ var javaScriptPackagePrograms = []Program{
 		Options: Options{
 			Flags: "-h -r -s -v -w --aggregate-output --color --fail-if-no-match --if-present --no-bail --no-color --parallel " +
 				"--recursive --sequential --silent --stream --use-stderr --workspace-root" + helpAndVersion,
-			SpelledFlags: "-g --global",
+			RiskyFlags: "-g --global",
 			Values: "-F --filter --filter-prod --changed-files-ignore-pattern --loglevel --reporter --resume-from --test-pattern " +
 				"--workspace-concurrency",
 			Writes: "--cache-dir --global-bin-dir --global-dir --lockfile-dir --modules-dir --pack-destination --state-dir " +
 				"--store-dir --virtual-store-dir",
 			Runs:  "--script-shell --config.script-shell --config.scriptShell",
 			Chdir: "-C --dir --prefix",
-			Spelled: "--allow-build --global-pnpmfile --globalconfig --node-options --config.node-options --config.nodeOptions " +
+			Risky: "--allow-build --global-pnpmfile --globalconfig --node-options --config.node-options --config.nodeOptions " +
 				"--package --pnpmfile --registry --userconfig",
 			Skipped: "-s --aggregate-output --color --if-present --loglevel --no-color --reporter --silent --stream",
 		},
@@ -212,14 +212,14 @@ var javaScriptPackagePrograms = []Program{
 				"--prefer-offline --silent --verbose" + helpAndVersion,
 			Values: "--network-concurrency --network-timeout --otp",
 			Writes: "--cache-folder --global-folder --link-folder --modules-folder --preferred-cache-folder",
-			Chdir:  "--cwd", Spelled: "--https-proxy --mutex --proxy --registry --use-yarnrc",
+			Chdir:  "--cwd", Risky: "--https-proxy --mutex --proxy --registry --use-yarnrc",
 			Skipped: "-s --no-progress --non-interactive --silent --verbose",
 		},
 		Examples: `
 			run      yarn --version`,
 		Subcommands: []Program{
 			{
-				Names: "run", Keep: KeepNext, Launch: Launch{Known: true}, Options: Options{Spelled: "--cwd --require"},
+				Names: "run", Keep: KeepNext, Launch: Launch{Known: true}, Options: Options{Risky: "--cwd --require"},
 				Examples: `
 					always   yarn run node tools/a.js
 					asks     yarn run node -e 'x()'
@@ -239,7 +239,7 @@ var javaScriptPackagePrograms = []Program{
 			{Names: "exec", Role: Launcher, Operands: Command, Open: true, Launch: Launch{Joins: true}},
 			{
 				Names: "dlx", Role: Launcher, Operands: Command, Open: true,
-				Options: Options{Flags: "-q --quiet", Spelled: "-p --package"},
+				Options: Options{Flags: "-q --quiet", Risky: "-p --package"},
 				Launch:  Launch{Package: true},
 			},
 			{
@@ -257,8 +257,8 @@ var javaScriptPackagePrograms = []Program{
 	{
 		Names: "npx", Role: Launcher, Operands: Command, ShortValue: NeedsEquals, VersionReads: true,
 		Options: Options{
-			Flags: npmFlags, SpelledFlags: npmSpelledFlags, Values: npmValues, Writes: npmWrites, Runs: "-c --call " + npmRuns,
-			Spelled: "-C -p --prefix " + npmSpelled, Skipped: npmQuiet + " -y --no --no-install --yes",
+			Flags: npmFlags, RiskyFlags: npmRiskyFlags, Values: npmValues, Writes: npmWrites, Runs: "-c --call " + npmRuns,
+			Risky: "-C -p --prefix " + npmRisky, Skipped: npmQuiet + " -y --no --no-install --yes",
 		},
 		Launch: Launch{Package: true, Line: "-c --call"},
 		Examples: `
@@ -277,7 +277,7 @@ var javaScriptPackagePrograms = []Program{
 	},
 	{
 		Names: "pnpx", Role: Launcher, Operands: Command,
-		Options: Options{Flags: "-s --silent", RunsUnseen: "-c --shell-mode", Values: "--reporter", Spelled: "--allow-build --package"},
+		Options: Options{Flags: "-s --silent", RunsUnseen: "-c --shell-mode", Values: "--reporter", Risky: "--allow-build --package"},
 		Launch:  Launch{Package: true},
 	},
 	{
@@ -292,7 +292,7 @@ var javaScriptPackagePrograms = []Program{
 		// JavaScript, Python and Ruby each have a dotenv. The subcommands are those of Python's.
 		Names: "dotenv", Syntax: NoAbbreviations, Role: Launcher, Operands: Command,
 		Options: Options{
-			Flags: "-h -o --debug --no-expand --override --overwrite" + helpAndVersion, Spelled: "-c -e -f -p -v --file",
+			Flags: "-h -o --debug --no-expand --override --overwrite" + helpAndVersion, Risky: "-c -e -f -p -v --file",
 		},
 		Examples: `
 			always   dotenv -e .env.test -- jest

@@ -7,10 +7,10 @@ var javaScriptToolPrograms = []Program{
 		// Each option has a spelling in camel case and one with dashes.
 		Names: "jest", Syntax: NoAbbreviations, Keep: KeepName,
 		Options: Options{
-			SpelledFlags: "--clearCache --clear-cache",
-			Texts:        "-t --testNamePattern --test-name-pattern --testPathPattern --testPathPatterns --testPathIgnorePatterns",
-			Writes:       "--cacheDirectory --cache-directory --coverageDirectory --coverage-directory --outputFile --output-file",
-			Spelled: "-c --config --dependencyExtractor --dependency-extractor --env --filter --globalSetup --global-setup " +
+			RiskyFlags: "--clearCache --clear-cache",
+			Texts:      "-t --testNamePattern --test-name-pattern --testPathPattern --testPathPatterns --testPathIgnorePatterns",
+			Writes:     "--cacheDirectory --cache-directory --coverageDirectory --coverage-directory --outputFile --output-file",
+			Risky: "-c --config --dependencyExtractor --dependency-extractor --env --filter --globalSetup --global-setup " +
 				"--globalTeardown --global-teardown --haste --moduleDirectories --module-directories --moduleNameMapper " +
 				"--module-name-mapper --modulePaths --module-paths --preset --prettierPath --prettier-path --projects " +
 				"--reporters --coverageReporters --coverage-reporters --resolver --rootDir --root-dir --roots --runner " +
@@ -32,7 +32,7 @@ var javaScriptToolPrograms = []Program{
 			Writes: "--attachmentsDir --attachments-dir --outputFile --output-file --outputFile.blob --outputFile.html " +
 				"--outputFile.json --outputFile.junit --outputJson --output-json",
 			// The folder for coverage is emptied first, and "vitest list --json FILE" writes the file.
-			Spelled: "-c -r --config --root --dir --diff --environment --execArgv --pool --reporter --workspace " +
+			Risky: "-c -r --config --root --dir --diff --environment --execArgv --pool --reporter --workspace " +
 				"--coverage.customProviderModule --coverage.reporter --coverage.reportsDirectory --typecheck.checker " +
 				"--api --inspect --inspectBrk --inspect-brk --json",
 			Attached: "--api --inspect --inspectBrk --inspect-brk --json",
@@ -49,8 +49,8 @@ var javaScriptToolPrograms = []Program{
 		Options: Options{
 			Values: "-j -s -t --jobs --retries --slow --timeout", Texts: "-f -g --fgrep --grep", Writes: nodeWrites,
 			// Mocha hands Node's options on to Node.
-			Spelled: "-n -O -R -u --config --file --node-option --package --reporter --reporter-option --reporter-options --ui " +
-				nodeSpelled,
+			Risky: "-n -O -R -u --config --file --node-option --package --reporter --reporter-option --reporter-options --ui " +
+				nodeRisky,
 			Attached: inspectorOptions,
 		},
 		Examples: `
@@ -66,7 +66,7 @@ var javaScriptToolPrograms = []Program{
 				Options: Options{
 					Values: "-j --project --repeat-each --retries --shard --timeout --workers", Texts: "-g --grep --grep-invert",
 					// The folder that --output names is emptied first.
-					Spelled: "-c --config --output --reporter --tsconfig",
+					Risky: "-c --config --output --reporter --tsconfig",
 				},
 				Examples: `
 					always   playwright test
@@ -75,7 +75,7 @@ var javaScriptToolPrograms = []Program{
 					asks     playwright uninstall`,
 			},
 			// --with-deps installs system packages as root.
-			{Names: "install", Keep: KeepName, Options: Options{SpelledFlags: "--with-deps"}},
+			{Names: "install", Keep: KeepName, Options: Options{RiskyFlags: "--with-deps"}},
 		},
 	},
 
@@ -83,11 +83,11 @@ var javaScriptToolPrograms = []Program{
 	{
 		Names: "eslint", Syntax: NoAbbreviations, Operands: ReadFiles, Folders: true, Keep: KeepName,
 		Options: Options{
-			SpelledFlags: "--init --inspect-config --mcp", Editing: "--fix",
+			RiskyFlags: "--init --inspect-config --mcp", Editing: "--fix",
 			Values: "--cache-strategy --concurrency --ext --fix-type --global --max-warnings --print-config --stdin-filename",
 			Texts:  "--ignore-pattern --rule", Reads: "--ignore-path",
-			Writes:  "-o --output-file --cache-file --cache-location --suppressions-location",
-			Spelled: "-c -f --config --format --parser --parser-options --plugin --resolve-plugins-relative-to --rulesdir",
+			Writes: "-o --output-file --cache-file --cache-location --suppressions-location",
+			Risky:  "-c -f --config --format --parser --parser-options --plugin --resolve-plugins-relative-to --rulesdir",
 		},
 		Examples: `
 			always   eslint .
@@ -102,7 +102,7 @@ var javaScriptToolPrograms = []Program{
 			Editing: "-w --write",
 			Values: "--arrow-parens --cache-strategy --config-precedence --end-of-line --log-level --parser --print-width " +
 				"--prose-wrap --quote-props --stdin-filepath --tab-width --trailing-comma",
-			Reads: "--ignore-path", Writes: "--cache-location", Spelled: "--config --plugin --plugin-search-dir",
+			Reads: "--ignore-path", Writes: "--cache-location", Risky: "--config --plugin --plugin-search-dir",
 		},
 		Examples: `
 			always   prettier --check .
@@ -117,18 +117,18 @@ var javaScriptToolPrograms = []Program{
 				Options: Options{
 					Editing: "--apply --apply-unsafe --fix --write",
 					Values:  "--colors --diagnostic-level --max-diagnostics --only --reporter --since --skip --stdin-file-path",
-					Writes:  "--log-file --log-path --reporter-file", Spelled: "--config-path",
+					Writes:  "--log-file --log-path --reporter-file", Risky: "--config-path",
 				},
 			}},
 	},
 	{
 		// It reads options in any case, so each is listed in lower case as well.
-		Names: "tsc tsgo vue-tsc", SpelledPrefixes: "@", Syntax: SingleDash, Keep: KeepName, VersionReads: true,
+		Names: "tsc tsgo vue-tsc", RiskyPrefixes: "@", Syntax: SingleDash, Keep: KeepName, VersionReads: true,
 		Options: Options{
-			SpelledFlags: "-clean",
+			RiskyFlags: "-clean",
 			Writes: "-declarationDir -declarationdir -generateCpuProfile -generatecpuprofile -generateTrace -generatetrace " +
 				"-out -outDir -outdir -outFile -outfile -tsBuildInfoFile -tsbuildinfofile",
-			Spelled: "-p -project",
+			Risky: "-p -project",
 		},
 		Examples: `
 			always   npx tsc --noEmit
@@ -145,8 +145,8 @@ var javaScriptToolPrograms = []Program{
 			// A folder for output inside the project is emptied first.
 			Names: "build", Keep: KeepName,
 			Options: Options{
-				SpelledFlags: "--emptyOutDir --empty-out-dir", Values: "-l -m --logLevel --mode",
-				Spelled:  "-c --config --assetsDir --assets-dir --outDir --out-dir --manifest --ssrManifest --ssr-manifest",
+				RiskyFlags: "--emptyOutDir --empty-out-dir", Values: "-l -m --logLevel --mode",
+				Risky:    "-c --config --assetsDir --assets-dir --outDir --out-dir --manifest --ssrManifest --ssr-manifest",
 				Attached: "--manifest --ssrManifest --ssr-manifest",
 			},
 			Examples: `
@@ -161,7 +161,7 @@ var javaScriptToolPrograms = []Program{
 		Options: Options{
 			Values: "-F --cache --concurrency --env-mode --filter --log-order --log-prefix --output-logs --ui",
 			Writes: "--cache-dir --heap --trace", Chdir: "--cwd",
-			Spelled:  "--api --root-turbo-json --anon-profile --dry --dry-run --graph --profile",
+			Risky:    "--api --root-turbo-json --anon-profile --dry --dry-run --graph --profile",
 			Attached: "--anon-profile --dry --dry-run --graph --profile",
 		},
 		Examples: `

@@ -11,7 +11,7 @@ var jvmPrograms = []Program{
 		Options: Options{
 			Flags:  "-jar -m -module -da -dsa -ea -esa -enable-preview -h -help -server -showversion -show-version -version",
 			Values: "-add-exports -add-modules -add-opens -add-reads -d -describe-module -enable-native-access -limit-modules -source",
-			Spelled: "-cp -classpath -class-path -p -module-path -patch-module -upgrade-module-path " +
+			Risky: "-cp -classpath -class-path -p -module-path -patch-module -upgrade-module-path " +
 				"-agentlib -agentpath -javaagent",
 			Attached: "-agentlib -agentpath -javaagent",
 		},
@@ -25,7 +25,7 @@ var jvmPrograms = []Program{
 		Names: "javac kotlinc", Syntax: SingleDash, VersionReads: true,
 		Options: Options{
 			Values: "-encoding -release -source -target", Writes: "-d -h -s -Xstdout",
-			Spelled: "-cp -classpath -class-path -p -module-path -processor -processorpath -processor-path -processor-module-path",
+			Risky: "-cp -classpath -class-path -p -module-path -processor -processorpath -processor-path -processor-module-path",
 		},
 	},
 	{Names: "jshell", Session: true},
@@ -40,7 +40,7 @@ var jvmPrograms = []Program{
 			Values: "-b -T -pl -rf --builder --color --projects --resume-from --threads",
 			Texts:  mavenTestProperties, Writes: "-l --log-file",
 			// A property can name a program, as -Djvm does, and a profile can bind any plugin to a phase.
-			Spelled: "-D -f -P -s -t -emp -ep -gs -gt --activate-profiles --define --encrypt-master-password --encrypt-password " +
+			Risky: "-D -f -P -s -t -emp -ep -gs -gt --activate-profiles --define --encrypt-master-password --encrypt-password " +
 				"--file --global-settings --global-toolchains --settings --toolchains",
 			Attached: mavenTestProperties,
 			Skipped: "-B -e -o -q -T -U -V -X -fae -ff -ntp --batch-mode --color --debug --errors --fail-at-end --fail-fast " +
@@ -62,12 +62,12 @@ var jvmPrograms = []Program{
 		Options: Options{
 			Flags: gradleQuiet + " -h -t -v -V --continuous --fail-fast --refresh-dependencies --rerun --rerun-tasks" + helpAndVersion,
 			// --scan publishes a record of the build. For the dry run, see make.
-			SpelledFlags: "-m --dry-run --scan --write-locks",
+			RiskyFlags: "-m --dry-run --scan --write-locks",
 			Values: "-x --configuration --configuration-cache-problems --console --dependency --exclude-task --group " +
 				"--max-workers --priority --task --warning-mode",
 			Texts: "--tests", Writes: "--project-cache-dir", Chdir: "-p --project-dir",
 			// A property can name a program, as org.gradle.java.home does, and Gradle's home holds init scripts.
-			Spelled: "-b -c -D -F -g -I -M -P --args --build-file --dependency-verification --gradle-distribution-url " +
+			Risky: "-b -c -D -F -g -I -M -P --args --build-file --dependency-verification --gradle-distribution-url " +
 				"--gradle-user-home --gradle-version --include-build --init-script --project-prop --settings-file " +
 				"--system-prop --update-locks --write-verification-metadata",
 			Skipped: gradleQuiet + " --console --max-workers --warning-mode",

@@ -11,7 +11,7 @@ const (
 )
 
 // kubernetesPrograms are kubectl and helm. A kubeconfig can name a program that fetches
-// credentials, and another server would be sent them, so those options are Spelled. The
+// credentials, and another server would be sent them, so those options are Risky. The
 // namespace and the context are not Skipped, or an allow for one would cover them all.
 var kubernetesPrograms = []Program{
 	{
@@ -23,9 +23,9 @@ var kubernetesPrograms = []Program{
 		Options: Options{
 			Flags:  "-h --help --disable-compression --match-server-version --warnings-as-errors",
 			Values: "-n -v --namespace --context --cluster --request-timeout --log-flush-frequency --v --vmodule",
-			Spelled: "-s --server --kubeconfig --kuberc --user --username --password --token --as --as-group --as-uid " +
+			Risky: "-s --server --kubeconfig --kuberc --user --username --password --token --as --as-group --as-uid " +
 				"--certificate-authority --client-certificate --client-key --tls-server-name --profile",
-			SpelledFlags: "--insecure-skip-tls-verify",
+			RiskyFlags: "--insecure-skip-tls-verify",
 			// kubectl reads "_" in an option's name as "-".
 			Writes: "--cache-dir --cache_dir --profile-output --profile_output",
 		},
@@ -41,9 +41,9 @@ var kubernetesPrograms = []Program{
 		Options: Options{
 			Flags:  "-h --help --debug",
 			Values: "-n --namespace --kube-context --burst-limit --qps --color --colour",
-			Spelled: "--kubeconfig --kube-apiserver --kube-token --kube-as-user --kube-as-group --kube-ca-file " +
+			Risky: "--kubeconfig --kube-apiserver --kube-token --kube-as-user --kube-as-group --kube-ca-file " +
 				"--kube-tls-server-name --registry-config --repository-config",
-			SpelledFlags: "--kube-insecure-skip-tls-verify", Writes: "--repository-cache --content-cache",
+			RiskyFlags: "--kube-insecure-skip-tls-verify", Writes: "--repository-cache --content-cache",
 		},
 		Subcommands: helmSubcommands,
 	},
@@ -58,7 +58,7 @@ var kubectlSubcommands = []Program{
 			Flags: kubectlPrinting + " -R -w --recursive --watch --watch-only --output-watch-events --ignore-not-found " +
 				"--server-print --show-kind --show-labels --show-events",
 			Values: "-L -o --label-columns --output --chunk-size --subresource --template", Texts: kubectlSelectors + " --sort-by",
-			Reads: "-f --filename", Spelled: "-k --kustomize --raw",
+			Reads: "-f --filename", Risky: "-k --kustomize --raw",
 		},
 		Dangers: []Danger{{Reason: printsServiceSecrets, Operands: "secret secrets secret/* secrets/* secret.* secrets.* secret,* secrets,* *,secret*", Guards: true}},
 		Examples: `
@@ -172,7 +172,7 @@ var kubectlSubcommands = []Program{
 				Names: "status history", Effect: Reads, Service: true, Operands: Words, Keep: KeepName,
 				Options: Options{
 					Flags: "-R -w --recursive --watch", Values: "-o --output --revision --timeout", Texts: "-l --selector",
-					Reads: "-f --filename", Spelled: "-k --kustomize",
+					Reads: "-f --filename", Risky: "-k --kustomize",
 				},
 				Examples: `
 					outside  kubectl rollout status deploy/web`,

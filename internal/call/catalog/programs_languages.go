@@ -8,7 +8,7 @@ var languagePrograms = []Program{
 		Options: Options{
 			Flags: "-n -E -r -s -u -z -b --quiet --silent --regexp-extended --separate --unbuffered --null-data " +
 				"--zero-terminated --binary --posix --debug --sandbox",
-			Editing: "-i -I --in-place", Texts: "-e --expression", Values: "--line-length", Spelled: "-f --file",
+			Editing: "-i -I --in-place", Texts: "-e --expression", Values: "--line-length", Risky: "-f --file",
 			Attached: "-i -I --in-place", NextInBSD: "-i -I", GivesPattern: "-e --expression -f --file",
 		},
 		Examples: `
@@ -35,11 +35,11 @@ var languagePrograms = []Program{
 	},
 	{
 		// The awk of macOS passes over an option that it does not know, and over the rest of a
-		// cluster. The value would then be its program, so gawk's own options are Spelled.
+		// cluster. The value would then be its program, so gawk's own options are Risky.
 		Names: "awk gawk mawk nawk", Effect: Reads, Operands: PatternThenFiles, Language: Awk, Order: OptionsFirst, VersionReads: true,
 		Options: Options{
 			Flags: "--characters-as-bytes --traditional --posix --sandbox --csv", Texts: "-F -v",
-			Spelled:  "-e -f -E -i -l --assign --exec --field-separator --file --include --load --source",
+			Risky:    "-e -f -E -i -l --assign --exec --field-separator --file --include --load --source",
 			Writes:   "-o -p -d --pretty-print --profile --dump-variables",
 			Attached: "-o -p -d --pretty-print --profile --dump-variables", GivesPattern: "-e -f -E --source --file --exec",
 		},

@@ -9,7 +9,7 @@ var launcherPrograms = []Program{
 	{Names: "chronic unbuffer", Role: Launcher, Operands: Command},
 	{
 		Names: "busybox toybox", Role: Launcher, Operands: Command,
-		Options: Options{Flags: "--help --list --list-full", SpelledFlags: "--install"},
+		Options: Options{Flags: "--help --list --list-full", RiskyFlags: "--install"},
 		Launch:  Launch{Idle: "--help --install --list --list-full"},
 		Examples: `
 			run      busybox cat a`,
@@ -129,7 +129,7 @@ var launcherPrograms = []Program{
 			Flags: "-C -c -f -i -m -n -p -r -T -U -u --fork --keep-caps --map-auto --map-current-user --map-root-user" + helpAndVersion,
 			Values: "-G -S --boottime --kill-child --map-group --map-groups --map-user --map-users --monotonic --mount-proc " +
 				"--propagation --setgid --setgroups --setuid",
-			Writes: "--cgroup --ipc --mount --net --pid --time --user --uts", Chdir: "-w --wd", Spelled: "-R --root",
+			Writes: "--cgroup --ipc --mount --net --pid --time --user --uts", Chdir: "-w --wd", Risky: "-R --root",
 			Attached: "--cgroup --ipc --kill-child --mount --mount-proc --net --pid --time --user --uts",
 		},
 		Launch: Launch{Elsewhere: "-R --root"},
@@ -144,7 +144,7 @@ var launcherPrograms = []Program{
 			Flags: "-A -C -c -D -d -f -i -k -n -q -r -T -t -v -w -x -Y -y -Z -z --failed-only --follow-forks --no-abbrev " +
 				"--output-append-mode --output-separately --seccomp-bpf --successful-only --summary --summary-only" + helpAndVersion,
 			Values: "-a -b -e -I -O -P -p -S -s -U -X --attach --columns --signal --status --string-limit --trace --trace-path",
-			Writes: "-o --output", Piped: "-o --output", Spelled: "-E -u --env --fault --inject --user",
+			Writes: "-o --output", Piped: "-o --output", Risky: "-E -u --env --fault --inject --user",
 		},
 		Examples: `
 			run      strace -o log ls
@@ -155,7 +155,7 @@ var launcherPrograms = []Program{
 		Options: Options{
 			Flags:  "-b -C -c -f -i -L -r -S -T -t --demangle --no-signals" + helpAndVersion,
 			Values: "-A -a -D -e -l -n -p -s -w -x --align --debug --indent --library",
-			Reads:  "-F --config", Writes: "-o --output", Spelled: "-u",
+			Reads:  "-F --config", Writes: "-o --output", Risky: "-u",
 		},
 		Examples: `
 			run      ltrace ls`,
@@ -177,7 +177,7 @@ var launcherPrograms = []Program{
 		Options: Options{
 			Flags:  "-a -d -l --auto-display --auto-servernum --help --listen-tcp",
 			Values: "-n -p -w --server-num --wait --xauth-protocol",
-			Writes: "-e -f --auth-file --error-file", Spelled: "-s --server-args",
+			Writes: "-e -f --auth-file --error-file", Risky: "-s --server-args",
 		},
 		Examples: `
 			run      xvfb-run -a ls`,
@@ -205,7 +205,7 @@ var launcherPrograms = []Program{
 				"--max-procs --retries --timeout",
 			Reads: "-a --arg-file", Writes: "--jl --joblog --res --results --tmpdir",
 			Runs:       "--compress-program --decompress-program --limit --ssh",
-			Spelled:    "-J -S --profile --slf --sshlogin --sshloginfile --tagstring --template --tmpl --wd --workdir",
+			Risky:      "-J -S --profile --slf --sshlogin --sshloginfile --tagstring --template --tmpl --wd --workdir",
 			RunsUnseen: "--bin --filter --group-by --rpl --shard",
 		},
 		Launch: Launch{Joins: true, Feeds: true, Placeholder: "-I", Elsewhere: "-S --slf --sshlogin --sshloginfile --wd --workdir"},
@@ -230,7 +230,7 @@ var launcherPrograms = []Program{
 		Names: "mise rtx", Syntax: NoAbbreviations, Inherited: true, DenySubcommand: true, ShortValue: DropsEquals,
 		Options: Options{
 			Flags:  "-h -q -v -y --help --locked --no-config --no-env --no-hooks --quiet --raw --silent --verbose --yes",
-			Values: "-j --jobs --output", Chdir: "-C --cd", Spelled: "-E --env", Skipped: "-q -v --quiet --silent --verbose",
+			Values: "-j --jobs --output", Chdir: "-C --cd", Risky: "-E --env", Skipped: "-q -v --quiet --silent --verbose",
 		},
 		Subcommands: []Program{
 			{
@@ -274,8 +274,8 @@ var launcherPrograms = []Program{
 		// Its operands are files or packages, so only an option gives the command.
 		Names: "nix-shell", Role: Launcher, Syntax: NoAbbreviations, Operands: Command,
 		Options: Options{
-			Flags: "-p --packages --pure --quiet" + helpAndVersion, SpelledFlags: "-E --arg --argstr --expr --option",
-			Values: "-A --attr --command --keep --run", Spelled: "-I",
+			Flags: "-p --packages --pure --quiet" + helpAndVersion, RiskyFlags: "-E --arg --argstr --expr --option",
+			Values: "-A --attr --command --keep --run", Risky: "-I",
 		},
 		Launch: Launch{Dashes: true, Line: "--command --run"},
 		Examples: `
@@ -284,8 +284,8 @@ var launcherPrograms = []Program{
 	{
 		Names: "nix", Syntax: NoAbbreviations, Inherited: true,
 		Options: Options{
-			Flags: "-L --impure --offline --print-build-logs --quiet", SpelledFlags: "--accept-flake-config --option --override-input",
-			Values: "--experimental-features --extra-experimental-features", Spelled: "-f -I --expr --file",
+			Flags: "-L --impure --offline --print-build-logs --quiet", RiskyFlags: "--accept-flake-config --option --override-input",
+			Values: "--experimental-features --extra-experimental-features", Risky: "-f -I --expr --file",
 		},
 		Subcommands: []Program{
 			{
@@ -305,7 +305,7 @@ var miseRun = Program{
 	Options: Options{
 		Flags: "-c -f -n -r -S --continue-on-error --deny-all --deny-env --deny-net --deny-read --deny-write --dry-run --force " +
 			"--fresh-env --no-cache --no-prepare --no-timings --skip-deps --skip-tools",
-		Values: "-o --allow-env --allow-net --allow-read --allow-write --timeout", Runs: "-s --shell", Spelled: "-t --tool",
+		Values: "-o --allow-env --allow-net --allow-read --allow-write --timeout", Runs: "-s --shell", Risky: "-t --tool",
 	},
 	Examples: `
 		run      mise run lint

@@ -153,7 +153,7 @@ var listingPrograms = []Program{
 			Flags: "-0 -b -E -h -I -i -k -L -N -n -r -s -v -Z -z --brief --dereference --extension --keep-going --mime " +
 				"--mime-encoding --mime-type --no-buffer --no-dereference --no-pad --print0 --raw --special-files --uncompress" + helpAndVersion,
 			Values: "-e -P --exclude --exclude-quiet --parameter", Texts: "-F --separator",
-			Unsafe: "-f --files-from", Spelled: "-M -m --magic-file", WritesHere: "-C --compile", Attached: "-f --files-from",
+			Unsafe: "-f --files-from", Risky: "-M -m --magic-file", WritesHere: "-C --compile", Attached: "-f --files-from",
 		},
 		Examples: `
 			read     file a.bin

@@ -27,7 +27,7 @@ var networkPrograms = []Program{
 			Writes: "-c -D -o --alt-svc --cookie-jar --dump-header --etag-save --expand-output --hsts --libcurl --output " +
 				"--output-dir --ssl-sessions --stderr --trace --trace-ascii",
 			WritesHere: "-J -O --remote-header-name --remote-name --remote-name-all",
-			Spelled:    "-K -w --config --engine --variable --write-out",
+			Risky:      "-K -w --config --engine --variable --write-out",
 		},
 		Fetches: &Fetching{
 			Options: "-# -4 -6 -A -f -g -I -i -L -m -N -O -o -r -S -s -v -w --compressed --connect-timeout --fail --fail-with-body " +
@@ -66,7 +66,7 @@ var networkPrograms = []Program{
 			Writes: "-a -O -o -P --append-output --directory-prefix --hsts-file --output-document --output-file --rejected-log " +
 				"--save-cookies --warc-file --warc-tempdir",
 			WritesHere: "-m -r --content-disposition --mirror --recursive --trust-server-names",
-			Runs:       "--use-askpass", Spelled: "-e -i --config --default-page --execute --input-file",
+			Runs:       "--use-askpass", Risky: "-e -i --config --default-page --execute --input-file",
 		},
 		Fetches: &Fetching{
 			Options: "-4 -6 -O -q -S -T -t -U -v --no-verbose --output-document --quiet --server-response --spider --timeout " +
@@ -84,7 +84,7 @@ var networkPrograms = []Program{
 		Names: "ssh", Session: true, Operands: Words,
 		Options: Options{
 			Flags:  "-4 -6 -A -a -C -f -G -g -K -k -M -N -n -q -s -T -t -V -v -X -x -Y -y",
-			Values: "-B -b -c -D -e -J -L -l -m -O -P -p -Q -R -S -W -w", Reads: "-i", Writes: "-E", Spelled: "-F -I -o",
+			Values: "-B -b -c -D -e -J -L -l -m -O -P -p -Q -R -S -W -w", Reads: "-i", Writes: "-E", Risky: "-F -I -o",
 		},
 		Examples: `
 			run      ssh box ls`,
@@ -93,7 +93,7 @@ var networkPrograms = []Program{
 		Names: "scp", Operands: CopiedFiles,
 		Options: Options{
 			Flags:  "-3 -4 -6 -A -B -C -O -p -q -R -r -s -T -v",
-			Values: "-c -J -l -P -X", Reads: "-i", Runs: "-D -S", Spelled: "-F -o",
+			Values: "-c -J -l -P -X", Reads: "-i", Runs: "-D -S", Risky: "-F -o",
 		},
 		Examples: `
 			run      scp a box:a`,
@@ -102,7 +102,7 @@ var networkPrograms = []Program{
 		Names: "sftp", Session: true, Operands: Words,
 		Options: Options{
 			Flags:  "-4 -6 -A -a -C -f -N -p -q -r -v",
-			Values: "-B -c -J -l -P -R -s -X", Reads: "-i", Runs: "-D -S", Spelled: "-b -F -o",
+			Values: "-B -c -J -l -P -R -s -X", Reads: "-i", Runs: "-D -S", Risky: "-b -F -o",
 		},
 		Examples: `
 			run      sftp box`,
@@ -115,7 +115,7 @@ var networkPrograms = []Program{
 		Names: "nc ncat netcat", Session: true, Operands: Words,
 		Options: Options{
 			Flags: "-4 -6 -k -l -N -n -U -u -v -z", Values: "-i -p -q -s -w -X -x",
-			Writes: "-o --hex-dump --output", Runs: "-c -e --exec --sh-exec", Spelled: "--lua-exec",
+			Writes: "-o --hex-dump --output", Runs: "-c -e --exec --sh-exec", Risky: "--lua-exec",
 		},
 		Examples: `
 			run      nc -z example.org 80`,

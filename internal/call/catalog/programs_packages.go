@@ -6,8 +6,8 @@ var packagePrograms = []Program{
 		// A setting given with -o or -c can be a command to run.
 		Names: "apt apt-cache apt-get", Inherited: true, Order: OptionsAnywhere, VersionReads: true,
 		Options: Options{
-			Flags:   "-a -n -q --all-versions --full --installed --manual-installed --names-only --quiet --upgradable",
-			Spelled: "-c -o --config-file --option", Writes: "-p --pkg-cache --src-cache",
+			Flags: "-a -n -q --all-versions --full --installed --manual-installed --names-only --quiet --upgradable",
+			Risky: "-c -o --config-file --option", Writes: "-p --pkg-cache --src-cache",
 		},
 		Examples: `
 			run      apt install jq
@@ -40,7 +40,7 @@ var packagePrograms = []Program{
 	},
 	{
 		Names: "dnf yum apk", Inherited: true, Order: OptionsAnywhere,
-		Options: Options{Flags: "-q --available --installed --quiet", Spelled: "-c --config --setopt"},
+		Options: Options{Flags: "-q --available --installed --quiet", Risky: "-c --config --setopt"},
 		Examples: `
 			run      apk add jq`,
 		Subcommands: []Program{

@@ -7,8 +7,8 @@ var pythonPrograms = []Program{
 		Options: Options{
 			Flags: "-3 -b -B -d -E -h -I -O -P -q -R -s -S -u -v -V -x" + helpAndVersion,
 			// After the script, -i goes on to run standard input.
-			SpelledFlags: "-i",
-			Values:       "-m -W -X --check-hash-based-pycs", Inline: "-c",
+			RiskyFlags: "-i",
+			Values:     "-m -W -X --check-hash-based-pycs", Inline: "-c",
 			Skipped: "-B -q -u",
 		},
 		Launch: Launch{Module: "-m"},
@@ -35,7 +35,7 @@ var pythonPrograms = []Program{
 
 	// Test runners.
 	{
-		Names: "pytest py.test", SpelledPrefixes: "@", Syntax: NoAbbreviations, Keep: KeepName, Options: pytestOptions,
+		Names: "pytest py.test", RiskyPrefixes: "@", Syntax: NoAbbreviations, Keep: KeepName, Options: pytestOptions,
 		ShortValue: DropsEquals,
 		Examples: `
 			always   pytest tests/test_cart.py
@@ -62,7 +62,7 @@ var pythonPrograms = []Program{
 		Names: "tox", Keep: KeepName, Inherited: true, ShortValue: DropsEquals,
 		Options: Options{
 			Writes: "--result-json --workdir",
-			Spelled: "-c -e -f -m -x --conf --discover --force-dep --installpkg --no-provision --override --root --runner " +
+			Risky: "-c -e -f -m -x --conf --discover --force-dep --installpkg --no-provision --override --root --runner " +
 				"--skip-env",
 			Attached: "--no-provision",
 		},
@@ -84,9 +84,9 @@ var pythonPrograms = []Program{
 		// Any number of sessions may follow -s, so they are read as its tasks.
 		Names: "nox", Operands: Tasks, ShortValue: DropsEquals,
 		Options: Options{
-			Flags: "-e -r -R -s -v --session --sessions --verbose", SpelledFlags: "-l --list --list-sessions",
-			Writes:  "--envdir --report",
-			Spelled: "-f -k -p -P -t --extra-pythons --force-pythons --keywords --noxfile --python --pythons --tags",
+			Flags: "-e -r -R -s -v --session --sessions --verbose", RiskyFlags: "-l --list --list-sessions",
+			Writes: "--envdir --report",
+			Risky:  "-f -k -p -P -t --extra-pythons --force-pythons --keywords --noxfile --python --pythons --tags",
 		},
 		Examples: `
 			always   nox -s tests
@@ -94,7 +94,7 @@ var pythonPrograms = []Program{
 	},
 	{
 		Names: "coverage", Versioned: true, Inherited: true,
-		Options: Options{Texts: "--include --omit", Writes: "--data-file", Spelled: "--debug --rcfile"},
+		Options: Options{Texts: "--include --omit", Writes: "--data-file", Risky: "--debug --rcfile"},
 		Subcommands: []Program{
 			{
 				Names: "run", Operands: Script,
@@ -117,7 +117,7 @@ var pythonPrograms = []Program{
 		Names: "ruff", Syntax: NoAbbreviations, Inherited: true, Order: OptionsAnywhere, ShortValue: DropsEquals, VersionReads: true,
 		Options: Options{
 			Flags:  "-q -s -v --isolated --quiet --silent --verbose",
-			Values: "--color", Spelled: "--config", Skipped: "-q -s -v --color --quiet --silent --verbose",
+			Values: "--color", Risky: "--config", Skipped: "-q -s -v --color --quiet --silent --verbose",
 		},
 		Subcommands: []Program{
 			{
@@ -138,14 +138,14 @@ var pythonPrograms = []Program{
 		},
 	},
 	{
-		Names: "mypy", SpelledPrefixes: "@", Keep: KeepName, ShortValue: DropsEquals,
+		Names: "mypy", RiskyPrefixes: "@", Keep: KeepName, ShortValue: DropsEquals,
 		Options: Options{
-			SpelledFlags: "--install-types --pdb",
-			Values:       "-m -n -O -p --module --output --package --python-version", Texts: "-c --command --exclude",
+			RiskyFlags: "--install-types --pdb",
+			Values:     "-m -n -O -p --module --output --package --python-version", Texts: "-c --command --exclude",
 			Writes: "--any-exprs-report --cache-dir --cobertura-xml-report --html-report --junit-xml --linecount-report " +
 				"--linecoverage-report --lineprecision-report --txt-report --xml-report --xslt-html-report --xslt-txt-report " +
 				"--line-checking-stats --timing-stats",
-			Runs: "--python-executable", Spelled: "--cache-map --config-file",
+			Runs: "--python-executable", Risky: "--cache-map --config-file",
 		},
 		Examples: `
 			always   mypy src
@@ -156,23 +156,23 @@ var pythonPrograms = []Program{
 	},
 	{
 		Names: "pyright basedpyright", Syntax: NoAbbreviations, Keep: KeepName,
-		Options: Options{Writes: "--baselinefile --gitlabcodequality", Runs: "--pythonpath", Spelled: "-p -v --project --venvpath --venv-path"},
+		Options: Options{Writes: "--baselinefile --gitlabcodequality", Runs: "--pythonpath", Risky: "-p -v --project --venvpath --venv-path"},
 	},
 	{
 		Names: "black", Syntax: NoAbbreviations, Keep: KeepName,
 		Options: Options{
 			Values: "-l -t -W --line-length --target-version --workers",
-			Texts:  "-c --code --exclude --extend-exclude --force-exclude --include", Spelled: "--config",
+			Texts:  "-c --code --exclude --extend-exclude --force-exclude --include", Risky: "--config",
 		},
 	},
-	{Names: "isort", Keep: KeepName, Options: Options{Spelled: "--cr --sp --config-root --settings --settings-file --settings-path"}},
-	{Names: "flake8", Keep: KeepName, Options: Options{Writes: "--output-file", Spelled: "--append-config --config"}},
+	{Names: "isort", Keep: KeepName, Options: Options{Risky: "--cr --sp --config-root --settings --settings-file --settings-path"}},
+	{Names: "flake8", Keep: KeepName, Options: Options{Writes: "--output-file", Risky: "--append-config --config"}},
 	{
 		// A format can be any class, and a file can follow it: -f json:FILE.
 		Names: "pylint", Keep: KeepName,
 		Options: Options{
 			Values: "-d -e -j --disable --enable --jobs", Writes: "--ext-import-graph --import-graph --int-import-graph --output",
-			Spelled: "-f --evaluation --extension-pkg-allow-list --extension-pkg-whitelist --init-hook --load-plugins " +
+			Risky: "-f --evaluation --extension-pkg-allow-list --extension-pkg-whitelist --init-hook --load-plugins " +
 				"--output-format --rcfile --unsafe-load-any-extension",
 		},
 		Examples: `
@@ -180,7 +180,7 @@ var pythonPrograms = []Program{
 			covers   pylint -d C0114 src/cart.py
 			asks     pylint --init-hook 'import helper' src`,
 	},
-	{Names: "pre-commit", Subcommands: []Program{{Names: "run", Keep: KeepName, Options: Options{Spelled: "-c --config"}}}},
+	{Names: "pre-commit", Subcommands: []Program{{Names: "run", Keep: KeepName, Options: Options{Risky: "-c --config"}}}},
 
 	// Other modules of the standard library.
 	{Names: "py_compile", Keep: KeepName},
@@ -192,14 +192,14 @@ var pythonPrograms = []Program{
 
 var pytestOptions = Options{
 	// The debugger runs what it reads from standard input.
-	SpelledFlags: "--pdb --pyargs --trace",
-	Values:       "-n -r --capture --color --durations --import-mode --log-cli-level --log-level --maxfail --numprocesses --tb --timeout",
-	Texts:        "-k -m --deselect --doctest-glob --ignore-glob",
+	RiskyFlags: "--pdb --pyargs --trace",
+	Values:     "-n -r --capture --color --durations --import-mode --log-cli-level --log-level --maxfail --numprocesses --tb --timeout",
+	Texts:      "-k -m --deselect --doctest-glob --ignore-glob",
 	Writes: "--junit-xml --junitxml --log-file --alluredir --benchmark-json --html --json-report-file " +
 		"--report-log --result-log --resultlog",
 	// A file can follow --debug and a kind of report (--cov-report xml:FILE), and -W imports its category.
 	// The folder of --basetemp is emptied first.
-	Spelled: "--basetemp -c -o -p -W --config-file --confcutdir --cov-config --cov-report --debug --override-ini --pastebin --pdbcls " +
+	Risky: "--basetemp -c -o -p -W --config-file --confcutdir --cov-config --cov-report --debug --override-ini --pastebin --pdbcls " +
 		"--pythonwarnings --rootdir --tx",
 	Attached: "--debug",
 }

@@ -12,8 +12,8 @@ const (
 		"--prerelease-package --python-platform --refresh-package --reinstall-package --resolution --torch-backend " +
 		"--upgrade-group --upgrade-package"
 	// The value of --python is a version, or the path of any program.
-	uvResolverSpelled = "-C -p --config-setting --config-settings --config-settings-package --keyring-provider --python " + packageIndexes
-	uvExtraPackages   = "-w --with --with-editable --with-requirements --env-file"
+	uvResolverRisky = "-C -p --config-setting --config-settings --config-settings-package --keyring-provider --python " + packageIndexes
+	uvExtraPackages = "-w --with --with-editable --with-requirements --env-file"
 )
 
 // uv's global options, which uvx takes too.
@@ -22,12 +22,12 @@ const (
 	uvFlags = uvQuiet + " -h -V --managed-python --native-tls --no-config --no-managed-python --no-python-downloads " +
 		"--preview --system-certs" + helpAndVersion
 	// --project chooses another project, but leaves the working directory as it is.
-	uvSpelled = "--allow-insecure-host --config-file --project"
+	uvRisky = "--allow-insecure-host --config-file --project"
 )
 
 var uvToolRunOptions = Options{
 	Flags: uvFlags + " " + uvResolverFlags, Values: "--color " + uvResolverValues, Writes: "--cache-dir", Chdir: "--directory",
-	Spelled: "-b -c --build-constraints --constraints --from --overrides " + uvExtraPackages + " " + uvResolverSpelled + " " + uvSpelled,
+	Risky:   "-b -c --build-constraints --constraints --from --overrides " + uvExtraPackages + " " + uvResolverRisky + " " + uvRisky,
 	Skipped: uvQuiet,
 }
 
@@ -40,19 +40,19 @@ var pythonPackagePrograms = []Program{
 				"--require-virtualenv --verbose" + helpAndVersion,
 			Values: "--exists-action --retries --timeout --use-deprecated --use-feature",
 			Writes: "--cache-dir --local-log --log --log-file", Runs: "--python",
-			Spelled: "--cert --client-cert --keyring-provider --proxy --trusted-host",
+			Risky:   "--cert --client-cert --keyring-provider --proxy --trusted-host",
 			Skipped: "-q -v --disable-pip-version-check --no-cache-dir --no-color --no-input --quiet --verbose",
 		},
 		Subcommands: []Program{
 			{
 				Names: "install download wheel", Keep: KeepName,
 				Options: Options{
-					Flags: "--pre --upgrade", SpelledFlags: "--break-system-packages",
+					Flags: "--pre --upgrade", RiskyFlags: "--break-system-packages",
 					Values: "-e --editable --no-binary --only-binary --platform --python-version --root-user-action --upgrade-strategy",
 					Reads:  "-c -r --constraint --requirement",
 					Writes: "-d -t -w --dest --prefix --report --root --src --target --wheel-dir " +
 						"--destination-dir --destination-directory --source --source-dir --source-directory",
-					Spelled: "-C --build-option --config-settings --global-option --install-option --pypi-url " + packageIndexes,
+					Risky: "-C --build-option --config-settings --global-option --install-option --pypi-url " + packageIndexes,
 				},
 				Examples: `
 					always   pip install -r requirements.txt
@@ -91,7 +91,7 @@ var pythonPackagePrograms = []Program{
 		// It starts the project's own interpreter to ask about it, so no subcommand surely only reads.
 		Names: "uv", Syntax: NoAbbreviations, DenySubcommand: true, Inherited: true, ShortValue: DropsEquals, VersionReads: true,
 		Options: Options{
-			Flags: uvFlags, Values: "--color", Writes: "--cache-dir", Chdir: "--directory", Spelled: uvSpelled, Skipped: uvQuiet + " --color",
+			Flags: uvFlags, Values: "--color", Writes: "--cache-dir", Chdir: "--directory", Risky: uvRisky, Skipped: uvQuiet + " --color",
 		},
 		Subcommands: []Program{
 			{
@@ -101,7 +101,7 @@ var pythonPackagePrograms = []Program{
 					Flags: "-m -s --active --all-extras --all-groups --all-packages --dev --exact --frozen --gui-script --locked " +
 						"--module --no-default-groups --no-dev --no-editable --no-project --no-sync --only-dev --script " + uvResolverFlags,
 					Values:  "--extra --group --no-editable-package --no-extra --no-group --only-group --package " + uvResolverValues,
-					Spelled: uvExtraPackages + " " + uvResolverSpelled,
+					Risky:   uvExtraPackages + " " + uvResolverRisky,
 					Skipped: "--frozen --locked --no-sync",
 				},
 				Examples: `
@@ -116,7 +116,7 @@ var pythonPackagePrograms = []Program{
 			},
 			{
 				Names: "add lock sync tree", Keep: KeepName,
-				Options: Options{Values: uvResolverValues, Reads: "-r --requirements", Spelled: "--script " + uvResolverSpelled},
+				Options: Options{Values: uvResolverValues, Reads: "-r --requirements", Risky: "--script " + uvResolverRisky},
 				Examples: `
 					always   uv sync
 					covers   uv sync --all-extras
@@ -127,8 +127,8 @@ var pythonPackagePrograms = []Program{
 			{
 				Names: "build export", Keep: KeepName,
 				Options: Options{
-					SpelledFlags: "--clear", Values: uvResolverValues, Writes: "-o --out-dir --output-file",
-					Spelled: "--script " + uvResolverSpelled,
+					RiskyFlags: "--clear", Values: uvResolverValues, Writes: "-o --out-dir --output-file",
+					Risky: "--script " + uvResolverRisky,
 				},
 			},
 			{
@@ -138,10 +138,10 @@ var pythonPackagePrograms = []Program{
 						Names: "install compile", Keep: KeepName,
 						Options: Options{
 							// --exact removes every package that was not asked for.
-							SpelledFlags: "--break-system-packages --exact --system",
-							Values:       "-e --editable " + uvResolverValues,
-							Reads:        "-b -c -r --build-constraints --constraints --overrides --requirements",
-							Writes:       "-o -t --output-file --prefix --target", Spelled: "--cert " + uvResolverSpelled,
+							RiskyFlags: "--break-system-packages --exact --system",
+							Values:     "-e --editable " + uvResolverValues,
+							Reads:      "-b -c -r --build-constraints --constraints --overrides --requirements",
+							Writes:     "-o -t --output-file --prefix --target", Risky: "--cert " + uvResolverRisky,
 						},
 						Examples: `
 							always   uv pip install ruff
@@ -149,7 +149,7 @@ var pythonPackagePrograms = []Program{
 							asks     uv pip install --exact ruff
 							asks     uv pip uninstall ruff`,
 					},
-					{Names: "check freeze list show tree", Keep: KeepName, Options: Options{Spelled: uvResolverSpelled}},
+					{Names: "check freeze list show tree", Keep: KeepName, Options: Options{Risky: uvResolverRisky}},
 					{Names: "sync uninstall"},
 				},
 			},
@@ -180,8 +180,8 @@ var pythonPackagePrograms = []Program{
 			{
 				Names: "run", Role: Launcher, Operands: Command, Open: true,
 				Options: Options{
-					Flags:   "-e -h -q -v --editable --help --no-cache --path --pypackages --quiet --system-site-packages --verbose",
-					Spelled: "-i --index-url --pip-args --python --spec --with",
+					Flags: "-e -h -q -v --editable --help --no-cache --path --pypackages --quiet --system-site-packages --verbose",
+					Risky: "-i --index-url --pip-args --python --spec --with",
 				},
 				Launch: Launch{Package: true},
 			},
@@ -193,7 +193,7 @@ var pythonPackagePrograms = []Program{
 		Options: Options{
 			Flags: "-h -n -q -v -V --ansi --no-ansi --no-cache --no-interaction --no-plugins --quiet --verbose" + helpAndVersion,
 			// Before version 2, --directory chose the project and left the working directory as it was.
-			Spelled: "-C -P --directory --project",
+			Risky:   "-C -P --directory --project",
 			Skipped: "-n -q -v --ansi --no-ansi --no-interaction --quiet --verbose",
 		},
 		Subcommands: []Program{
@@ -206,15 +206,15 @@ var pythonPackagePrograms = []Program{
 					asks     poetry publish`,
 			},
 			{Names: "add check install lock show sync update", Keep: KeepName},
-			{Names: "build export", Keep: KeepName, Options: Options{SpelledFlags: "--clean", Values: "-f --format", Writes: "-o --output"}},
+			{Names: "build export", Keep: KeepName, Options: Options{RiskyFlags: "--clean", Values: "-f --format", Writes: "-o --output"}},
 			{Names: "shell", Session: true},
 		},
 	},
 	{
 		Names: "pipenv", Syntax: NoAbbreviations, Inherited: true,
 		Options: Options{
-			Flags: "-h -q -v --bare --quiet --verbose" + helpAndVersion, SpelledFlags: "--clear --rm --system",
-			Spelled: "-i --extra-pip-args --index --pypi-mirror --python",
+			Flags: "-h -q -v --bare --quiet --verbose" + helpAndVersion, RiskyFlags: "--clear --rm --system",
+			Risky: "-i --extra-pip-args --index --pypi-mirror --python",
 		},
 		Subcommands: []Program{
 			{Names: "run", Role: Launcher, Operands: Command, Open: true},
@@ -225,8 +225,8 @@ var pythonPackagePrograms = []Program{
 	{
 		Names: "pdm", Inherited: true,
 		Options: Options{
-			Flags: "-h -n -q -v -V --no-cache --non-interactive --quiet --verbose" + helpAndVersion, SpelledFlags: "-g --global",
-			Spelled: "-c -p --config --project --venv",
+			Flags: "-h -n -q -v -V --no-cache --non-interactive --quiet --verbose" + helpAndVersion, RiskyFlags: "-g --global",
+			Risky: "-c -p --config --project --venv",
 		},
 		Subcommands: []Program{
 			{
@@ -240,13 +240,13 @@ var pythonPackagePrograms = []Program{
 		Names: "hatch", Syntax: NoAbbreviations,
 		Options: Options{
 			Flags:  "-h -q -v --color --no-color --no-interactive --quiet --verbose" + helpAndVersion,
-			Values: "-e --env", Writes: "--cache-dir --data-dir", Spelled: "-p --config --project",
+			Values: "-e --env", Writes: "--cache-dir --data-dir", Risky: "-p --config --project",
 		},
 		Subcommands: []Program{
 			{Names: "run", Role: Launcher, Operands: Command, Open: true},
 			// These hand their arguments to pytest and to Ruff.
 			{Names: "test", Keep: KeepName, Options: pytestOptions},
-			{Names: "fmt", Keep: KeepName, Options: Options{Writes: "-o --cache-dir --output-file", Spelled: "--config"}},
+			{Names: "fmt", Keep: KeepName, Options: Options{Writes: "-o --cache-dir --output-file", Risky: "--config"}},
 			{Names: "shell", Session: true},
 		},
 	},
@@ -257,7 +257,7 @@ var pythonPackagePrograms = []Program{
 				Names: "run", Role: Launcher, Operands: Command, Open: true,
 				Options: Options{
 					Flags: "-h -s -v --debug-wrapper-scripts --dev --help --live-stream --no-capture-output --verbose",
-					Chdir: "--cwd", Spelled: "-e -n -p -r --env --name --prefix --root-prefix",
+					Chdir: "--cwd", Risky: "-e -n -p -r --env --name --prefix --root-prefix",
 				},
 				Examples: `
 					always   conda run -n dev pytest

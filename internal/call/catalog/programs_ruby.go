@@ -8,9 +8,9 @@ var rubyPrograms = []Program{
 			// Only digits belong to -0 and -W, and more letters may follow them.
 			Flags: "-0 -1 -2 -3 -4 -5 -6 -7 -a -c -d -h -l -n -p -s -U -v -w -W -y --copyright --debug --disable-gems --jit " +
 				"--verbose --yjit" + helpAndVersion,
-			SpelledFlags: "-S", Editing: "-i",
+			RiskyFlags: "-S", Editing: "-i",
 			Values: "-E -F --backtrace-limit --disable --dump --enable --encoding --external-encoding --internal-encoding --parser",
-			Chdir:  "-C -X", Inline: "-e", Spelled: "-I -r -x --crash-report",
+			Chdir:  "-C -X", Inline: "-e", Risky: "-I -r -x --crash-report",
 			Attached: "-F -i -x",
 		},
 		Examples: `
@@ -21,7 +21,7 @@ var rubyPrograms = []Program{
 	{Names: "irb pry", Session: true},
 	{
 		Names: "bundle bundler", Syntax: NoAbbreviations, Inherited: true,
-		Options: Options{Flags: "-V --no-color --verbose", Values: "-r --retry", Spelled: "--gemfile", Skipped: "-V --no-color --verbose"},
+		Options: Options{Flags: "-V --no-color --verbose", Values: "-r --retry", Risky: "--gemfile", Skipped: "-V --no-color --verbose"},
 		Subcommands: []Program{
 			{
 				// Bundler takes any prefix that fits one subcommand.
@@ -38,9 +38,9 @@ var rubyPrograms = []Program{
 				// Even those that only report run the Gemfile, which is Ruby.
 				Names: "install i add check info list lock outdated show update", Keep: KeepName,
 				Options: Options{
-					SpelledFlags: "--clean --system", Writes: "--lockfile",
+					RiskyFlags: "--clean --system", Writes: "--lockfile",
 					// --path names a folder for install and check, and takes no value for info.
-					Spelled: "--binstubs --path --shebang --source --target-rbconfig", Attached: "--binstubs --path",
+					Risky: "--binstubs --path --shebang --source --target-rbconfig", Attached: "--binstubs --path",
 				},
 				Examples: `
 					always   bundle install
@@ -54,8 +54,8 @@ var rubyPrograms = []Program{
 	{
 		Names: "gem", VersionReads: true,
 		Subcommands: []Program{
-			{Names: "contents dependency info list outdated search which", Keep: KeepName, Options: Options{Spelled: "-s --config-file --source"}},
-			{Names: "build", Keep: KeepName, Options: Options{Writes: "-o --output", Chdir: "-C", Spelled: "--config-file"}},
+			{Names: "contents dependency info list outdated search which", Keep: KeepName, Options: Options{Risky: "-s --config-file --source"}},
+			{Names: "build", Keep: KeepName, Options: Options{Writes: "-o --output", Chdir: "-C", Risky: "--config-file"}},
 			{Names: "install", Options: Options{Writes: "-i -n --bindir --build-root --install-dir"}},
 		},
 	},
@@ -65,10 +65,10 @@ var rubyPrograms = []Program{
 			Flags: "-A -B -G -h -m -N -q -s -v -V -X --all --build-all --comments --multitask --no-deprecation-warnings " +
 				"--no-search --no-system --quiet --rules --silent --verbose" + helpAndVersion,
 			// For the dry run and the listings, see make.
-			SpelledFlags: "-g -n -P --dry-run --prereqs --system",
-			Values:       "-j -t --backtrace --job-stats --jobs --suppress-backtrace --trace",
-			Chdir:        "-C --directory", Inline: "-e -E -p --execute --execute-continue --execute-print",
-			Spelled:  "-D -f -I -r -R -T -W --describe --libdir --rakefile --rakelib --rakelibdir --require --tasks --where",
+			RiskyFlags: "-g -n -P --dry-run --prereqs --system",
+			Values:     "-j -t --backtrace --job-stats --jobs --suppress-backtrace --trace",
+			Chdir:      "-C --directory", Inline: "-e -E -p --execute --execute-continue --execute-print",
+			Risky:    "-D -f -I -r -R -T -W --describe --libdir --rakefile --rakelib --rakelibdir --require --tasks --where",
 			Attached: "-D -j -t -T -W --backtrace --describe --job-stats --jobs --tasks --trace --where",
 			Skipped:  "-j -q -s -t -v --backtrace --jobs --quiet --silent --trace --verbose",
 		},
@@ -84,7 +84,7 @@ var rubyPrograms = []Program{
 		Names: "rails",
 		Subcommands: []Program{
 			{
-				Names: "test t", Keep: KeepName, Options: Options{Texts: "-n --exclude --name", Spelled: "-e --environment"},
+				Names: "test t", Keep: KeepName, Options: Options{Texts: "-n --exclude --name", Risky: "-e --environment"},
 				Examples: `
 					always   rails test
 					covers   rails test test/cart_test.rb
@@ -99,14 +99,14 @@ var rubyPrograms = []Program{
 		Names: "rspec", Keep: KeepName,
 		Options: Options{
 			Values: "-t --order --seed --tag", Texts: "-e -E -P --example --example-matches --exclude-pattern --pattern",
-			Writes: "-o --deprecation-out --out", Spelled: "-f -I -O -r --default-path --format --options --require",
+			Writes: "-o --deprecation-out --out", Risky: "-f -I -O -r --default-path --format --options --require",
 		},
 	},
 	{
 		Names: "rubocop standardrb", Keep: KeepName,
 		Options: Options{
 			Flags: "--force-exclusion", Values: "-C --cache --except --fail-level --only", Writes: "-o --cache-root --out",
-			Spelled: "-c -f -r --config --format --plugin --require",
+			Risky: "-c -f -r --config --format --plugin --require",
 		},
 		Examples: `
 			always   rubocop

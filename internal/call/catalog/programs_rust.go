@@ -14,7 +14,7 @@ var rustPrograms = []Program{
 			Flags:  "-h -q -v -V --frozen --list --locked --offline --quiet --verbose" + helpAndVersion,
 			Values: "--color --explain", Chdir: "-C",
 			// A setting can name a program, as build.rustc-wrapper does.
-			Spelled: "-Z --config --manifest-path",
+			Risky:   "-Z --config --manifest-path",
 			Skipped: "-q -v --color --frozen --locked --offline --quiet --verbose",
 		},
 		Examples: `
@@ -37,7 +37,7 @@ var rustPrograms = []Program{
 			{
 				// Even those that only report can write Cargo.lock and run the project's choice of rustc.
 				Names: "add fetch generate-lockfile info locate-project metadata pkgid search tree update version", Keep: KeepName,
-				Options: Options{Writes: "--lockfile-path", Spelled: "--index --registry"},
+				Options: Options{Writes: "--lockfile-path", Risky: "--index --registry"},
 			},
 			{
 				Names: "run r rustc rustdoc", Open: true, Options: cargoBuildOptions,
@@ -55,7 +55,7 @@ var rustPrograms = []Program{
 					Options: Options{
 						Values: cargoBuildOptions.Values + " -P", Texts: "-E --filterset --filter-expr",
 						Writes: "--extract-to --target-dir", Runs: "--debugger --tracer",
-						Spelled: "--archive-file --binaries-metadata --cargo-metadata --config-file --target-dir-remap " +
+						Risky: "--archive-file --binaries-metadata --cargo-metadata --config-file --target-dir-remap " +
 							"--tool-config-file --user-config-file --workspace-remap",
 					},
 				}},
@@ -82,15 +82,15 @@ var rustPrograms = []Program{
 	{
 		// --print-config writes to the word after its value.
 		Names: "rustfmt", Syntax: NoAbbreviations, Keep: KeepName,
-		Options: Options{Values: "--color --config --edition --emit --style-edition", Spelled: "--config-path --print-config"},
+		Options: Options{Values: "--color --config --edition --emit --style-edition", Risky: "--config-path --print-config"},
 	},
 	{
 		// Like the other compilers, it is remembered whole. See gcc for the reason.
 		Names: "rustc", Syntax: NoAbbreviations,
 		Options: Options{
-			Values:  "-A -D -F -W --cfg --crate-name --crate-type --edition --explain --target",
-			Writes:  "-o --out-dir",
-			Spelled: "-C -L -l -Z --codegen --emit --extern --print --sysroot",
+			Values: "-A -D -F -W --cfg --crate-name --crate-type --edition --explain --target",
+			Writes: "-o --out-dir",
+			Risky:  "-C -L -l -Z --codegen --emit --extern --print --sysroot",
 		},
 	},
 }

@@ -94,8 +94,8 @@ var searchPrograms = []Program{
 			Flags: "-0 -C -c -e -h -M -N -n -P -r -S -V -v -Y -y --colors --exit-status --no-colors --no-doc --nul-output " +
 				"--null-input --prettyPrint --raw-output --unwrapScalar --verbose --yaml-output --yaml-roundtrip" + helpAndVersion,
 			Values: "-I -o -p -w --front-matter --indent --input-format --output-format --width", Texts: "--expression",
-			Editing:      "-i --in-place --inplace",
-			SpelledFlags: "-s", Spelled: "--from-file --split-exp --split-exp-file", RunsUnseen: "--security-enable-system-operator",
+			Editing:    "-i --in-place --inplace",
+			RiskyFlags: "-s", Risky: "--from-file --split-exp --split-exp-file", RunsUnseen: "--security-enable-system-operator",
 		},
 		Dangers: printsEnvironment(ReadsEnvironment),
 		Examples: `
@@ -204,7 +204,7 @@ var searchPrograms = []Program{
 				"--with-filename --word-regexp" + helpAndVersion,
 			Values: "-A -B -C -m -T -t --after-context --before-context --context --max-count --type",
 			Texts:  "--ignore-dir --ignore-file --match --range-end --range-start",
-			Unsafe: "-x --files-from", Spelled: "--ackrc --output", Runs: "--pager",
+			Unsafe: "-x --files-from", Risky: "--ackrc --output", Runs: "--pager",
 			Attached: "-A -B -C --after-context --before-context --context --files-from", GivesPattern: "-f --match",
 		},
 		Examples: `

@@ -8,7 +8,7 @@ var secretPrograms = []Program{
 		Subcommands: []Program{
 			{
 				Names: "run", Role: Launcher, Operands: Command,
-				Options: Options{Values: "--env-file", SpelledFlags: "--no-masking"},
+				Options: Options{Values: "--env-file", RiskyFlags: "--no-masking"},
 				Examples: `
 					deny     op run -- rm -rf ~
 					always   op run -- npm test

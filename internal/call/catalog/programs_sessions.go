@@ -9,7 +9,7 @@ var sessionPrograms = []Program{
 		// read. In newer versions, so are the line numbers of capture-pane unless they are numbers.
 		Names: "tmux",
 		Options: Options{
-			Flags: "-2 -l -N -u -V", Values: "-L -S -T", Runs: "-c", Spelled: "-f", SpelledFlags: "-C -D", WritesHere: "-v",
+			Flags: "-2 -l -N -u -V", Values: "-L -S -T", Runs: "-c", Risky: "-f", RiskyFlags: "-C -D", WritesHere: "-v",
 		},
 		Examples: `
 			run      tmux
@@ -19,7 +19,7 @@ var sessionPrograms = []Program{
 			{
 				Names:  "list-sessions ls list-windows lsw list-panes lsp list-clients lsc list-buffers lsb has-session has",
 				Effect: Reads, Service: true, Operands: NoOperands,
-				Options: Options{Flags: "-a -s", Values: "-t", Spelled: "-F -f"},
+				Options: Options{Flags: "-a -s", Values: "-t", Risky: "-F -f"},
 				Examples: `
 					outside  tmux ls
 					outside  tmux list-windows -a
@@ -33,7 +33,7 @@ var sessionPrograms = []Program{
 			},
 			{
 				Names: "capture-pane capturep", Effect: Reads, Service: true, Operands: NoOperands,
-				Options:      Options{Flags: "-a -C -e -J -N -P -p -q -T", Values: "-E -S -t", Spelled: "-b"},
+				Options:      Options{Flags: "-a -C -e -J -N -P -p -q -T", Values: "-E -S -t", Risky: "-b"},
 				UnsafeValues: []UnsafeValue{{Of: "-E -S", Pattern: `[^-0-9]`}},
 				Examples: `
 					outside  tmux capture-pane -pt a:0
@@ -47,7 +47,7 @@ var sessionPrograms = []Program{
 			{
 				Names: "new-session new new-window neww split-window splitw respawn-pane respawn-window run-shell run pipe-pane pipep",
 				Role:  Launcher, Operands: Command, Launch: Launch{Joins: true},
-				Options: Options{Flags: "-A -a -b -D -d -E -h -k -P -v", Values: "-l -n -p -s -t -x -y", Spelled: "-c -e -F"},
+				Options: Options{Flags: "-A -a -b -D -d -E -h -k -P -v", Values: "-l -n -p -s -t -x -y", Risky: "-c -e -F"},
 				Examples: `
 					run      tmux new -d ./x
 					deny     tmux new-session -d -s a 'rm -rf ~'`,
@@ -66,7 +66,7 @@ var sessionPrograms = []Program{
 		Names: "screen", Syntax: SingleDash, Operands: Words,
 		Options: Options{
 			Flags: "-D -d -dm -list -ls -m -r -X -x", Values: "-dmS -h -p -S -T -t",
-			Writes: "-Logfile", WritesHere: "-L", Runs: "-s", Spelled: "-c",
+			Writes: "-Logfile", WritesHere: "-L", Runs: "-s", Risky: "-c",
 		},
 		Examples: `
 			run      screen -dmS a ./x
@@ -79,7 +79,7 @@ var sessionPrograms = []Program{
 		Options: Options{
 			Flags:  "-1 -A -a -E -e -H -l -n -q -t -W -w -X -x --csv --list --no-align --no-psqlrc --quiet --tuples-only" + helpAndVersion,
 			Values: "-d -F -h -P -p -R -T -U -v --dbname --field-separator --host --port --pset --set --username --variable",
-			Writes: "-L -o --log-file --output", Spelled: "-c -f --command --file",
+			Writes: "-L -o --log-file --output", Risky: "-c -f --command --file",
 		},
 		Examples: `
 			run      psql -c 'select 1'`,
@@ -90,7 +90,7 @@ var sessionPrograms = []Program{
 			Flags:  "-B -N -s -t -v --batch --silent --skip-column-names --table" + helpAndVersion,
 			Values: "-D -h -P -p -S -u --database --host --password --port --socket --user",
 			Writes: "--tee", Runs: "--pager", Attached: "-p --pager --password",
-			Spelled: "-e --defaults-extra-file --defaults-file --execute --init-command --plugin-dir",
+			Risky: "-e --defaults-extra-file --defaults-file --execute --init-command --plugin-dir",
 		},
 		Examples: `
 			run      mysql -e 'select 1'`,
@@ -99,23 +99,23 @@ var sessionPrograms = []Program{
 		Names: "sqlite duckdb", Versioned: true, Session: true, Syntax: SingleDash, Operands: Words, VersionReads: true,
 		Options: Options{
 			Flags:  "-bail -batch -box -column -csv -header -json -line -list -markdown -noheader -readonly -table -version",
-			Values: "-newline -nullvalue -separator", Spelled: "-c -cmd -f -init -s", SpelledFlags: "-A",
+			Values: "-newline -nullvalue -separator", Risky: "-c -cmd -f -init -s", RiskyFlags: "-A",
 		},
 		Examples: `
 			run      sqlite3 a.db .tables`,
 	},
-	{Names: "mongo mongosh", Session: true, Operands: Words, Options: Options{Spelled: "-f --eval --file"}},
+	{Names: "mongo mongosh", Session: true, Operands: Words, Options: Options{Risky: "-f --eval --file"}},
 	{
 		Names: "redis-cli valkey-cli", Session: true, Syntax: NoAbbreviations, Operands: Words, VersionReads: true,
-		Options: Options{Values: "-a -h -i -n -p -r -s -u", Writes: "--functions-rdb --rdb", Spelled: "--eval"},
+		Options: Options{Values: "-a -h -i -n -p -r -s -u", Writes: "--functions-rdb --rdb", Risky: "--eval"},
 		Examples: `
 			run      redis-cli ping`,
 	},
 	{
 		Names: "gdb", Session: true, Syntax: SingleDash, Operands: Words, VersionReads: true,
 		Options: Options{
-			Flags: "-args -batch -nx -q -quiet", Values: "-p -pid", Reads: "-c -core", Chdir: "-cd", SpelledFlags: "-write",
-			Spelled: "-ex -iex -ix -x -command -eval-command -init-command -init-eval-command",
+			Flags: "-args -batch -nx -q -quiet", Values: "-p -pid", Reads: "-c -core", Chdir: "-cd", RiskyFlags: "-write",
+			Risky: "-ex -iex -ix -x -command -eval-command -init-command -init-eval-command",
 		},
 		Examples: `
 			run      gdb -batch -ex run ./x`,
@@ -128,11 +128,11 @@ var sessionPrograms = []Program{
 	},
 	{
 		Names: "ex vi vim nvim", Session: true, Operands: EditedFiles, VersionReads: true,
-		Options: Options{Flags: "-E -e -N -n -R -s", Writes: "-i -W -w --log --startuptime", Spelled: "-c -S -U -u --cmd"},
+		Options: Options{Flags: "-E -e -N -n -R -s", Writes: "-i -W -w --log --startuptime", Risky: "-c -S -U -u --cmd"},
 	},
-	{Names: "at batch", Session: true, Operands: Words, Options: Options{Values: "-q -t", Spelled: "-f"}},
+	{Names: "at batch", Session: true, Operands: Words, Options: Options{Values: "-q -t", Risky: "-f"}},
 	{
-		Names: "crontab", Session: true, Operands: ReadFiles, Options: Options{Flags: "-l", SpelledFlags: "-e -r", Values: "-u"},
+		Names: "crontab", Session: true, Operands: ReadFiles, Options: Options{Flags: "-l", RiskyFlags: "-e -r", Values: "-u"},
 		Examples: `
 			run      crontab jobs`,
 	},

@@ -24,7 +24,7 @@ var systemPrograms = []Program{
 			read     sw_vers
 			read     uuidgen`,
 	},
-	{Names: "whereis", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName, Options: Options{SpelledFlags: "-B -M -S"}},
+	{Names: "whereis", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName, Options: Options{RiskyFlags: "-B -M -S"}},
 	{
 		Names: "uuidgen", Effect: Reads, AnyOption: true, Operands: Words, Keep: KeepName, Options: Options{Writes: "-o"},
 		Examples: `
@@ -55,7 +55,7 @@ var systemPrograms = []Program{
 		Names: "date gdate", Effect: Reads, Operands: Formats,
 		Options: Options{
 			Flags:  "-j -R -u --debug --rfc-email --universal --utc" + helpAndVersion,
-			Values: "-d -I -v --date --iso-8601 --rfc-3339", Reads: "-f -r --file --reference", Spelled: "-s --set",
+			Values: "-d -I -v --date --iso-8601 --rfc-3339", Reads: "-f -r --file --reference", Risky: "-s --set",
 			Attached: "-I --iso-8601", Listing: "-j",
 		},
 		Examples: `
@@ -113,7 +113,7 @@ var systemPrograms = []Program{
 		Names: "lsof", Effect: Reads, Service: true, Operands: Words,
 		Options: Options{
 			Flags:  "-a -b -h -l -N -n -P -R -t -U -V -v -w",
-			Values: "-c -d -F -g -i -p -s -u", Spelled: "-D", Attached: "-F -g -i -s",
+			Values: "-c -d -F -g -i -p -s -u", Risky: "-D", Attached: "-F -g -i -s",
 		},
 		Examples: `
 			outside  lsof -nP -i :3000
@@ -125,7 +125,7 @@ var systemPrograms = []Program{
 		Options: Options{
 			Flags: "-4 -6 -a -e -H -i -l -m -n -O -o -p -r -s -t -u -w -x --all --listening --no-header --numeric --processes " +
 				"--summary --tcp --udp --unix" + helpAndVersion,
-			Values: "-A -f --family --query", Reads: "-F --filter", Writes: "-D --diag", SpelledFlags: "-K --kill",
+			Values: "-A -f --family --query", Reads: "-F --filter", Writes: "-D --diag", RiskyFlags: "-K --kill",
 		},
 		Examples: `
 			outside  ss -ltnp
@@ -145,7 +145,7 @@ var systemPrograms = []Program{
 		Names: "systemctl", Inherited: true, Order: OptionsAnywhere, VersionReads: true,
 		Options: Options{
 			Flags:  "-a -l -q --all --failed --full --no-legend --no-pager --plain --quiet --system --user --value",
-			Values: "-n -o -p -t --lines --output --property --state --type", Spelled: "-H -M --host --machine --root",
+			Values: "-n -o -p -t --lines --output --property --state --type", Risky: "-H -M --host --machine --root",
 			Skipped: "--no-pager",
 		},
 		Examples: `
@@ -167,7 +167,7 @@ var systemPrograms = []Program{
 			Flags:  "-a -b -e -f -k -l -q -r -x --boot --follow --no-pager --quiet --reverse --system --user --utc" + helpAndVersion,
 			Values: "-n -o -p -S -t -U -u --cursor --identifier --lines --output --priority --since --unit --until",
 			Texts:  "-g --grep", Reads: "-D --directory --file", Writes: "--cursor-file", Attached: "-n --lines",
-			SpelledFlags: "--flush --rotate --setup-keys --update-catalog", Spelled: "--vacuum-files --vacuum-size --vacuum-time",
+			RiskyFlags: "--flush --rotate --setup-keys --update-catalog", Risky: "--vacuum-files --vacuum-size --vacuum-time",
 		},
 		Examples: `
 			outside  journalctl -u nginx -n 50 --no-pager

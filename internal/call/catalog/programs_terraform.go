@@ -25,11 +25,11 @@ var terraformPrograms = []Program{
 					run      terraform validate`,
 			},
 			{
-				// The Spelled options move the state, or bring code from a place that the configuration does not name.
+				// The Risky options move the state, or bring code from a place that the configuration does not name.
 				Names: "init", Keep: KeepName,
 				Options: Options{
 					Flags: "-backend -get -input -lock -json -no-color -upgrade", Values: "-lock-timeout -lockfile",
-					Spelled: "-backend-config -from-module -plugin-dir", SpelledFlags: "-force-copy -migrate-state -reconfigure",
+					Risky: "-backend-config -from-module -plugin-dir", RiskyFlags: "-force-copy -migrate-state -reconfigure",
 				},
 				Examples: `
 					run      terraform init`,

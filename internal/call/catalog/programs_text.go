@@ -376,7 +376,7 @@ var textPrograms = []Program{
 		Options: Options{
 			Flags:  "-E -e -F -f -I -i -K -M -m -N -n -R -r -S -s -X" + helpAndVersion,
 			Values: "-b -D -h -j -t -x -y -z --tag", Texts: "-P -p --pattern --prompt", Reads: "-T --tag-file",
-			Writes: "-O -o --LOG-FILE --log-file", Spelled: "-k --lesskey-content --lesskey-file --lesskey-src",
+			Writes: "-O -o --LOG-FILE --log-file", Risky: "-k --lesskey-content --lesskey-file --lesskey-src",
 			Attached: "-p",
 		},
 		Examples: `

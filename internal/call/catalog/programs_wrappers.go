@@ -37,7 +37,7 @@ var wrapperPrograms = []Program{
 		Names: "env", Role: Wrapper, Operands: Command, Effect: Reads, Service: true,
 		Options: Options{
 			Flags:  "-i -0 -v --ignore-environment --null --debug" + helpAndVersion,
-			Values: "-u --unset --block-signal --default-signal --ignore-signal", Chdir: "-C --chdir", Spelled: "-P",
+			Values: "-u --unset --block-signal --default-signal --ignore-signal", Chdir: "-C --chdir", Risky: "-P",
 			Attached: "--block-signal --default-signal --ignore-signal",
 		},
 		Launch:  Launch{Assigns: true},
