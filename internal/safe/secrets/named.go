@@ -16,7 +16,8 @@ var (
 	// afterVariable is what follows the name in "TOKEN=x" and in "token = x".
 	afterVariable = regexp.MustCompile(`^(?:[ \t]+:?=[ \t]+|\+?=)`)
 	afterHeader   = regexp.MustCompile(`^:[ \t]*`)
-	afterOption   = regexp.MustCompile(`^(?:[ \t]|\\\n)+`)
+	// afterOption is what follows the name in "--token x" and in `"--token", "x"`.
+	afterOption = regexp.MustCompile(`^(?:["'],\s*|["']?(?:[ \t]|\\\n)+)`)
 
 	caseChange = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 	// variable is a value that only says where the secret is.
@@ -74,10 +75,14 @@ func valueOf(text string, name Span) Span {
 		return wordAt(text, start, "")
 	}
 	if gap := afterHeader.FindString(after); gap != "" {
-		return headerAt(text, name.End+len(gap), quote, gap != ":" || strings.HasSuffix(before, "-H "))
+		followsOption := strings.HasSuffix(before, "-H ") || strings.HasSuffix(strings.TrimRight(before, " ="), "--header")
+		return headerAt(text, name.End+len(gap), quote, gap != ":" || followsOption)
 	}
 	gap := afterOption.FindString(after)
 	if gap != "" && takesValue(text[name.Start:name.End]) && !strings.HasPrefix(after[len(gap):], "--") {
+		if strings.Contains(gap, ",") { // in a list
+			return wordAt(text, name.End+len(gap), ",]")
+		}
 		return wordAt(text, name.End+len(gap), "")
 	}
 	return Span{}
@@ -127,8 +132,10 @@ func wordEnd(text string, start int, alsoEnds string) int {
 	depth := 0 // of brackets, as in $(cat file)
 	for i := start; i < len(text); i++ {
 		c, quote := text[i], leadingQuote(text[i:])
-		switch next := i + len(quote); {
-		case quote != "" && i > start && depth == 0 && (next == len(text) || isWordEnd(text[next], ",}]")):
+		next := i + len(quote)
+		mayClose := quote != "" && i > start && depth == 0 && (next == len(text) || isWordEnd(text[next], ",}]"))
+		switch {
+		case mayClose && isOpen(text[:start], quote):
 			return i // This closes a string that began before the name.
 		case quote != "":
 			i = closingQuote(text, next, quote) + len(quote) - 1
@@ -143,6 +150,13 @@ func wordEnd(text string, start int, alsoEnds string) int {
 		}
 	}
 	return len(text)
+}
+
+// isOpen reports whether a text seems to end inside a string. It looks only so far back,
+// which keeps a text with many values from taking quadratic time.
+func isOpen(text, quote string) bool {
+	const lookBack = 4 << 10
+	return strings.Count(text[max(0, len(text)-lookBack):], quote)%2 == 1
 }
 
 func isWordEnd(c byte, alsoEnds string) bool {

@@ -65,7 +65,7 @@ func newShape(marks, pattern string) shape {
 var shapes = []shape{
 	// A password in a URL. After digits, a slash ends a port and starts a path.
 	newShape("://", `://[^\s/:?#"']*:((?:[^\s/"']+|\d*[^\s\d/"'@][^\s/"'@]*/[^\s"'@]*))@`),
-	newShape("curl", `\bcurl\b[^\n]*?\s(?:-[a-zA-Z]*u|--user|--proxy-user)[ =]*["']?[^\s:"']*:([^\s"']+)`),
+	newShape("curl", `\bcurl\b(?:[^\n]|\\\n)*?\s(?:-[a-zA-Z]*u|--user|--proxy-user)[ =]*["']?[^\s:"']*:([^\s"']+)`),
 	newShape("Bearer bearer", `\b[Bb]earer +([\w.~+/=-]{16,})`),
 	newShape("PRIVATE", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`),
 	newShape("eyJ", `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),                                   // a JSON Web Token
