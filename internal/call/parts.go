@@ -101,7 +101,7 @@ func (p *parts) partFor(whole Action, touch shell.Touch) (part Action, isPart bo
 	}
 	switch {
 	case cmd.Kind == shell.Redirect:
-		part.Effect = cmd.Effect // That of find -delete is Runs.
+		part.Effect = cmd.Effect // What find -delete removes counts as a redirect with the effect Runs.
 		return part, true
 	case cmd.Effect != catalog.Runs:
 		whole.Effect, whole.Touched = cmd.Effect, nil
@@ -134,7 +134,7 @@ func (p *parts) addTouch(part Action, mayShare bool) {
 	}
 	shared := &own[at]
 	shared.Touched, shared.Named = append(shared.Touched, part.Touched...), append(shared.Named, part.Named...)
-	shared.Folders = shared.Folders && part.Folders
+	shared.Folders = shared.Folders || part.Folders
 	if shared.ChangesFiles {
 		shared.Paths = shared.Touched
 	}

@@ -15,6 +15,7 @@ func (c *Command) markFiles() {
 		f.NameOnly = namesOnly && !c.isOptionValue(f.Word) || f.IsWorkingDir() && entry.Operands == catalog.Revisions
 		f.StaysInRepository = entry.Operands == catalog.Revisions && entry.Effect == catalog.Runs && f.Effect == catalog.Reads
 		f.FollowsLinks = f.Effect == catalog.Reads && c.usage.hasOption(func(o option) bool { return o.FollowsLinks })
+		f.Folder = f.Folder || f.Effect == catalog.Reads && c.usage.hasOption(func(o option) bool { return o.Recursive }) && !c.isOptionValue(f.Word)
 		// Editing includes deleting the files that are named one by one, but not what a
 		// pattern or a search happens to find.
 		deletesByPattern := f.Glob && f.Removed && entry.Operands == catalog.RemovedFiles

@@ -10,6 +10,10 @@ const (
 	// SecretFiles are patterns for the names of files that usually hold secrets.
 	SecretFiles = ".env .env.* *.env .dev.vars .dev.vars.* " +
 		"*.pem *.key *.p12 *.pfx *.ppk *.jks *.keystore id_rsa id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk"
+	// UsualSecretFiles are those that a project's root often has as links.
+	UsualSecretFiles = ".env .env.local .dev.vars"
+	// CommonNames are those of so many files that a rule for one does not mean ~/.kube/config.
+	CommonNames = "config config.json config.toml config.yaml config.yml settings.json"
 	// TemplateWords mark such a file as one with no real secret, as in .env.local.example.
 	TemplateWords = "example sample template tmpl tpl dist"
 

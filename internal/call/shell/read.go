@@ -47,11 +47,11 @@ func read(at Start, walk func(*walker)) *Line {
 		w.assumptions = next
 		walk(w)
 		w.doubtRepeatedCds()
-		wrong, restHolds := w.wrongAssumptions()
-		if next.distrustAll || restHolds && len(wrong) == 0 {
+		wrong, othersHold := w.wrongAssumptions()
+		if next.distrustAll || othersHold && len(wrong) == 0 {
 			return w.finish()
 		}
-		next = assumptions{distrusted: wrong, distrustAll: !restHolds || next.distrusted != nil}
+		next = assumptions{distrusted: wrong, distrustAll: !othersHold || next.distrusted != nil}
 	}
 }
 

@@ -65,14 +65,10 @@ func (s subject) findChanges() []change {
 			found = append(found, change{p, isGuess, cmd != nil && cmd.Name == "mkdir"})
 		}
 	}
-	addOwnPaths := func() {
-		for p := range s.ownPaths() {
-			add(p, false)
-		}
-	}
+	addOwnPath := func(p paths.Path) { add(p, false) }
 	if cmd == nil {
 		if s.action.Effect != catalog.Reads {
-			addOwnPaths()
+			s.visitOwnPaths(addOwnPath)
 		}
 		if len(found) > 0 && s.action.Effect == catalog.Runs && catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
 			return nil
@@ -86,7 +82,7 @@ func (s subject) findChanges() []change {
 	}
 	// To a tool that is not known, "command" may be a verb, and the path what it changes.
 	if !s.call.Known && cmd.Kind == shell.Run && !cmd.IsKnown() && !catalog.NameHasWord(s.call.Tool, catalog.ReadingWords) {
-		addOwnPaths()
+		s.visitOwnPaths(addOwnPath)
 	}
 	return found
 }

@@ -1,31 +1,25 @@
 package floor
 
 import (
-	"iter"
-	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
-// ownPaths returns the action's own paths, both as they are read and as the tool may take them.
-func (s subject) ownPaths() iter.Seq[paths.Path] {
-	return func(yield func(paths.Path) bool) {
-		for _, p := range s.action.Paths {
-			if !yield(p) {
-				return
-			}
-			if text, ok := s.ambiguousText(p); ok {
-				likely := s.call.Frame.Guess(text)
-				likely.Moved = p.Moved
-				if !yield(likely) {
-					return
-				}
-			}
+// visitOwnPaths visits the action's own paths, both as they are read and as the tool may take them.
+func (s *subject) visitOwnPaths(visit func(paths.Path)) {
+	for _, p := range s.action.Paths {
+		visit(p)
+		if text, ok := s.ambiguousText(p); ok {
+			likely := s.call.Frame.Guess(text)
+			likely.Moved = p.Moved
+			visit(likely)
 		}
-		if s.action.Shell == nil {
-			slices.Values(s.action.Named)(yield)
+	}
+	if s.action.Shell == nil {
+		for _, p := range s.action.Named {
+			visit(p)
 		}
 	}
 }
@@ -55,27 +49,20 @@ func (s subject) protectedPath() (worst Finding) {
 	}
 	// A tool such as delete_directory also removes all that is below its path.
 	removes := s.action.Shell == nil && s.action.Effect != catalog.Reads && catalog.NameHasWord(s.call.Tool, catalog.RemovingWords)
-	isDenied := func(p paths.Path) bool {
+	check := func(p paths.Path) {
 		p.Moved = p.Moved || removes
-		for i := range s.protected {
-			reaches := s.protected[i].Reaches(&p, s.call.Frame)
-			if reaches && p.Use&paths.Uncertain == 0 {
+		for i := 0; i < len(s.protected) && !worst.Denies; i++ {
+			switch reaches := s.protected[i].Reaches(&p, s.call.Frame); {
+			case reaches && p.Use&paths.Uncertain == 0:
 				worst = Finding{Reason: &protectedPath, Denies: true, Word: p.String()}
-				return true
-			}
-			if reaches || s.protected[i].IsReadWith(&p, s.call.Frame) {
+			case reaches || s.protected[i].IsReadWith(&p, s.call.Frame):
 				worst = Finding{Reason: &nearProtectedPath, Word: p.String()}
 			}
 		}
-		return false
 	}
-	if slices.ContainsFunc(s.action.Names, isDenied) {
-		return worst
+	for _, p := range s.action.Names {
+		check(p)
 	}
-	for p := range s.ownPaths() {
-		if isDenied(p) {
-			break
-		}
-	}
+	s.visitOwnPaths(check)
 	return worst
 }

@@ -20,9 +20,9 @@ import (
 // Bloom is a Bloom filter of the words of a call.
 type Bloom struct {
 	words bitSet
-	// unreadable holds the narrowers for which the filter proves nothing. A deny of
+	// inconclusive holds the narrowers for which the filter proves nothing. A deny of
 	// "git push" fires on "git $x", though that call lacks the word "push".
-	unreadable narrowerSet
+	inconclusive narrowerSet
 }
 
 // narrowerSet is a set of the kinds of narrower. Each anchor of a directory
@@ -116,7 +116,7 @@ func (r *Rule) Needs() Needs {
 // MetBy reports whether the rule may fire on the call that has this filter.
 func (needs Needs) MetBy(b *Bloom) bool {
 	for i := range needs {
-		if !b.words.contains(&needs[i].words) && needs[i].waivedBy&b.unreadable == 0 {
+		if !b.words.contains(&needs[i].words) && needs[i].waivedBy&b.inconclusive == 0 {
 			return false
 		}
 	}
@@ -129,7 +129,7 @@ func BloomOf(c *call.Call) Bloom {
 	b.words.add(c.Project)
 	isComplete := c.EachValue(b.words.add)
 	if !isComplete {
-		b.unreadable |= valuesNarrower
+		b.inconclusive |= valuesNarrower
 	}
 	for i := range c.Actions {
 		b.addAction(c.Of(&c.Actions[i]), &c.Actions[i])
@@ -140,15 +140,15 @@ func BloomOf(c *call.Call) Bloom {
 func (b *Bloom) addAction(c *call.Call, a *call.Action) {
 	b.words.add(c.Tool)
 	if a.Reach == catalog.NoFile {
-		b.unreadable |= noFile
+		b.inconclusive |= noFile
 	}
 	if mayLackURL(a) {
-		b.unreadable |= hostNarrower
+		b.inconclusive |= hostNarrower
 	}
 	for _, url := range restrictedURLs(a) {
 		b.words.addSplit(url.Host, ".")
 		if url.Host == "" {
-			b.unreadable |= hostNarrower
+			b.inconclusive |= hostNarrower
 		}
 	}
 	if len(a.Paths) == 0 {
@@ -159,7 +159,7 @@ func (b *Bloom) addAction(c *call.Call, a *call.Action) {
 	b.addPaths(c.Frame, a.Named, a.Shell != nil && !a.IsCommand())
 	cmd := a.Shell
 	if cmd == nil || !argv.AllReadable(cmd.Words) {
-		b.unreadable |= commandNarrower
+		b.inconclusive |= commandNarrower
 	}
 	if !a.IsCommand() || a.Continues {
 		return
@@ -167,7 +167,7 @@ func (b *Bloom) addAction(c *call.Call, a *call.Action) {
 	b.words.add(cmd.Name)
 	for _, args := range slices.Concat([][]argv.Word{cmd.Args(), cmd.Shape}, cmd.Synonyms) {
 		if !argv.AllReadable(args) {
-			b.unreadable |= commandNarrower
+			b.inconclusive |= commandNarrower
 		}
 		for _, arg := range args {
 			b.words.add(arg.Text)
@@ -184,7 +184,7 @@ func (b *Bloom) addPaths(frame *paths.Frame, list []paths.Path, mustCompare bool
 		b.words.addSplit(p.Folded, "/")
 		for anchor := paths.AtTop; anchor <= paths.AtHome; anchor++ {
 			if p.Kind == paths.Unreadable || p.TakesAllBelow() || p.Glob || mustCompare && p.Kind != frame.Base(anchor).Kind {
-				b.unreadable |= dirNarrower(anchor)
+				b.inconclusive |= dirNarrower(anchor)
 			}
 		}
 	}

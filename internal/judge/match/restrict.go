@@ -42,7 +42,7 @@ func (r *Rule) StrengthOn(c *call.Call, a *call.Action) Strength {
 	return r.Strength
 }
 
-// certaintyOn is meets, but for a deny it also looks at the command whose option the action
+// certaintyOn is like meets, but for a deny it also looks at the command whose option the action
 // comes from. A static rule may allow a command but not its option. Then the grants are
 // asked only about the option, and "always deny" must still stop the command.
 func (r *Rule) certaintyOn(c *call.Call, a *call.Action) certainty {
@@ -70,10 +70,10 @@ func (r *Rule) meets(c *call.Call, a *call.Action) certainty {
 	return result
 }
 
-// lacking is the answer about a kind of argument that the call does not have. A deny of
+// certaintyIfAbsent is the answer about a kind of argument that the call does not have. A deny of
 // "list_files under /etc" fires on a call of list_files with no path, since the tool may
 // fill in a default. A deny of "* under /etc" does not, or it would stop nearly every tool.
-func lacking(c *call.Call, a *call.Action, kind call.Kinds, forEveryTool bool) certainty {
+func certaintyIfAbsent(c *call.Call, a *call.Action, kind call.Kinds, forEveryTool bool) certainty {
 	isExtra := a.Optional && a.Shell == nil || a.Guard != nil // The call's main action shows what it lacks.
 	switch {
 	case c.Takes&kind == 0 || forEveryTool || isExtra && kind != call.Others:
@@ -90,7 +90,7 @@ func (r *Rule) meetsCommand(c *call.Call, a *call.Action) certainty {
 	case r.program == nil:
 		return yes
 	case cmd == nil:
-		return lacking(c, a, call.Commands, r.forEveryTool())
+		return certaintyIfAbsent(c, a, call.Commands, r.forEveryTool())
 	case cmd.Kind == shell.Unreadable:
 		return inDoubt
 	case cmd.Kind == shell.Redirect || cmd.Kind == shell.LooseWords || !r.program.baseName.Matches(cmd.Name):
@@ -108,7 +108,7 @@ func (r *Rule) meetsText(c *call.Call, a *call.Action) certainty {
 	case r.text == nil:
 		return yes
 	case cmd == nil:
-		return lacking(c, a, call.Commands, r.forEveryTool())
+		return certaintyIfAbsent(c, a, call.Commands, r.forEveryTool())
 	case r.text.Matches(cmd.Source) || slices.ContainsFunc(cmd.Line.WithoutProgram, r.text.Matches):
 		return yes
 	case cmd.Kind == shell.Unreadable:
@@ -125,7 +125,7 @@ func (r *Rule) meetsHost(c *call.Call, a *call.Action) certainty {
 	}
 	result := no
 	if mayLackURL(a) {
-		result = lacking(c, a, call.URLs, r.forEveryTool())
+		result = certaintyIfAbsent(c, a, call.URLs, r.forEveryTool())
 	}
 	for i, url := range restrictedURLs(a) {
 		isArgument := i < len(a.URLs)
@@ -255,7 +255,7 @@ func mayHaveAnyPath(c *call.Call, a *call.Action, showsNone, forEveryTool bool) 
 	if a.Shell != nil {
 		return a.Shell.Line.TooManyDirs && a.Shell.Kind != shell.Wrapper
 	}
-	return showsNone && lacking(c, a, call.Paths, forEveryTool) != no
+	return showsNone && certaintyIfAbsent(c, a, call.Paths, forEveryTool) != no
 }
 
 // restrictedPaths returns the paths that a restriction is compared with. own are surely

@@ -16,11 +16,11 @@ import (
 type search struct {
 	call   *call.Call
 	action *call.Action
-	// derived is set while the search follows the command that an option belongs to. For
-	// "sort -o out", action is then sort, and derived is the writing of out.
-	derived   *call.Action
-	now       time.Time
-	restricts bool // the rules are denies or asks
+	// optionAction is set while the search follows the command that an option belongs to. For
+	// "sort -o out", action is then sort, and optionAction is the writing of out.
+	optionAction *call.Action
+	now          time.Time
+	restricts    bool // the rules are denies or asks
 	// wantsCertain leaves out the denies that only may apply.
 	wantsCertain bool
 	chosen       choices
@@ -51,7 +51,7 @@ func (s *search) tryOrigin(trees *[pathViews]node) bool {
 	if s.action.Origin == nil {
 		return false
 	}
-	s.derived, s.action = s.action, s.action.Origin
+	s.optionAction, s.action = s.action, s.action.Origin
 	return s.tryAction(trees)
 }
 
@@ -62,7 +62,7 @@ func (s *search) try(n *node, current stage) bool {
 		return false
 	}
 	for r := n.firstRule; r != nil; r = r.position.next {
-		a := cmp.Or(s.derived, s.action)
+		a := cmp.Or(s.optionAction, s.action)
 		if r.firesFor(s.call, a, s.chosen) && !r.Expired(s.now) && (!s.wantsCertain || r.StrengthOn(s.call, a) == Deny) {
 			s.found = r
 			return true
@@ -135,10 +135,10 @@ func (s *search) tryPatterns(n *node, text string, current stage) bool {
 	return eachPattern(n, text, func(at *node) bool { return s.try(at, current) })
 }
 
-// firesOnLacking reports whether the rules fire on a call that has no argument
+// firesIfAbsent reports whether the rules fire on a call that has no argument
 // of a kind.
-func (s *search) firesOnLacking(kind call.Kinds) bool {
-	answer := lacking(s.call, s.action, kind, s.forEveryTool)
+func (s *search) firesIfAbsent(kind call.Kinds) bool {
+	answer := certaintyIfAbsent(s.call, s.action, kind, s.forEveryTool)
 	return s.restricts && (answer > inDoubt || answer == inDoubt && !s.wantsCertain)
 }
 
@@ -161,7 +161,7 @@ func (s *search) tryCommands(root *node) bool {
 	cmd := s.action.Shell
 	switch {
 	case cmd == nil:
-		return s.firesOnLacking(call.Commands) && s.tryAllBelow(root, byCommand)
+		return s.firesIfAbsent(call.Commands) && s.tryAllBelow(root, byCommand)
 	case cmd.Kind == shell.Unreadable:
 		return s.firesOnUnreadable() && s.tryAllBelow(root, byCommand)
 	case cmd.Kind == shell.Redirect || cmd.Kind == shell.LooseWords:
@@ -224,7 +224,7 @@ func (s *search) tryAnyArgument(n *node, args []argv.Word) bool {
 func (s *search) tryHosts(root *node) bool {
 	urls := s.action.URLs
 	if s.restricts {
-		if mayLackURL(s.action) && s.firesOnLacking(call.URLs) {
+		if mayLackURL(s.action) && s.firesIfAbsent(call.URLs) {
 			return s.tryAllBelow(root, byHost)
 		}
 		urls = restrictedURLs(s.action)
@@ -283,7 +283,7 @@ func (s *search) tryValues(n *node) bool {
 // it fire whatever their pattern is. That holds for restrictions, on what they cannot read.
 func (s *search) firesOnAnyPattern(values []call.Value) bool {
 	if len(values) == 0 {
-		return s.firesOnLacking(call.Others)
+		return s.firesIfAbsent(call.Others)
 	}
 	return s.restricts && slices.ContainsFunc(values, func(v call.Value) bool { return !v.Readable })
 }

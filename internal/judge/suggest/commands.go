@@ -25,7 +25,7 @@ func (s suggester) forCommand(a *call.Action) []rule.Rule {
 	case s.purpose == Wider && cmd.ProgramAloneIsAName():
 		hasName = true
 	case cmd.Shape != nil:
-		return exactly(s.commandRule(a, cmd.Shape))
+		return exactly(s.confinedCommandRule(a, cmd.Shape))
 	case cmd.ReadsOnlyThisTime() && s.Project == "":
 		return s.forReadingProgram(a)
 	default:
@@ -34,7 +34,7 @@ func (s suggester) forCommand(a *call.Action) []rule.Rule {
 	if !hasName {
 		return s.wholeCommand(a)
 	}
-	return s.commandRule(a, name)
+	return s.confinedCommandRule(a, name)
 }
 
 // forReadingProgram returns the rule for whatever a program or its subcommand only reads.
@@ -43,7 +43,7 @@ func (s suggester) forReadingProgram(a *call.Action) []rule.Rule {
 	if !hasName {
 		return s.wholeCommand(a)
 	}
-	rules := s.namedCommand(a, name)
+	rules := s.commandRule(a, name)
 	for i := range rules {
 		rules[i].Does = rule.Read
 	}
@@ -57,7 +57,7 @@ func (s suggester) wholeCommand(a *call.Action) []rule.Rule {
 	if slices.ContainsFunc(a.Shell.Args(), cannotBeKept) || a.Shell.TakesScriptOnInput() {
 		return nil
 	}
-	return exactly(s.commandRule(a, a.Shell.Args()))
+	return exactly(s.confinedCommandRule(a, a.Shell.Args()))
 }
 
 func exactly(rules []rule.Rule) []rule.Rule {
@@ -67,9 +67,9 @@ func exactly(rules []rule.Rule) []rule.Rule {
 	return rules
 }
 
-// commandRule is namedCommand, and in a project confines an allow to where the action is.
-func (s suggester) commandRule(a *call.Action, args []argv.Word) []rule.Rule {
-	rules := s.namedCommand(a, args)
+// confinedCommandRule is commandRule, and in a project confines an allow to where the action is.
+func (s suggester) confinedCommandRule(a *call.Action, args []argv.Word) []rule.Rule {
+	rules := s.commandRule(a, args)
 	if len(rules) == 0 || s.Project == "" || s.purpose == Deny {
 		return rules
 	}
@@ -81,8 +81,8 @@ func (s suggester) commandRule(a *call.Action, args []argv.Word) []rule.Rule {
 	return rules
 }
 
-// namedCommand returns the rule for a command's program with the given arguments.
-func (s suggester) namedCommand(a *call.Action, args []argv.Word) []rule.Rule {
+// commandRule returns the rule for a command's program with the given arguments.
+func (s suggester) commandRule(a *call.Action, args []argv.Word) []rule.Rule {
 	cmd := a.Shell
 	if cmd.Kind != shell.Run && cmd.Kind != shell.Wrapper {
 		return nil

@@ -15,7 +15,7 @@ import (
 func (s suggester) forEffect(a *call.Action) []rule.Rule {
 	switch dir, ok := s.touchedDir(a); {
 	case ok:
-		return []rule.Rule{{Does: does(a.Effect), Under: s.written(dir)}}
+		return []rule.Rule{{Does: does(a.Effect), Under: s.underText(dir)}}
 	case a.IsCommand() && a.Reach == catalog.Service:
 		return s.forReadingProgram(a)
 	case a.IsCommand():
@@ -115,20 +115,20 @@ func (s suggester) placeOf(a *call.Action) (under string, ok bool) {
 	}
 	part := call.Action{Touched: list, Effect: catalog.Runs, Folders: !a.ChangesFiles || a.Folders}
 	dir, ok := s.touchedDir(&part)
-	return s.written(dir), ok
+	return s.underText(dir), ok
 }
 
 // forGuardedFile returns the rule for one guarded file, and no other.
 func (s suggester) forGuardedFile(a *call.Action) []rule.Rule {
 	file := a.Touched[0]
-	r := rule.Rule{Does: does(a.Effect), Under: s.written(file)}
+	r := rule.Rule{Does: does(a.Effect), Under: s.underText(file)}
 	switch {
 	case a.Guard.IsIndirect || s.Frame.Read([]byte(file.String())).Kind == paths.Unreadable || file.Kind == paths.Unplaced:
 		return nil
 	case file.Glob && !call.NamesSecretFiles(file.LastSegment()), file.Glob && s.isTooWide(file.Parent()):
 		return nil
 	case file.Glob:
-		r.Under, r.Name = s.written(file.Parent()), file.LastSegment()
+		r.Under, r.Name = s.underText(file.Parent()), file.LastSegment()
 	}
 	return []rule.Rule{r}
 }
@@ -148,7 +148,7 @@ func (s suggester) forPaths(list []paths.Path) []rule.Rule {
 		if isUnreadable(dir) || s.isTooWide(dir) || s.purpose != Deny && s.NamesGuarded(dir, catalog.Reads) {
 			return nil
 		}
-		rules = append(rules, rule.Rule{Under: s.written(dir)})
+		rules = append(rules, rule.Rule{Under: s.underText(dir)})
 	}
 	return rules
 }
@@ -177,9 +177,9 @@ func (s suggester) isTooWide(p paths.Path) bool {
 	return p.Kind != paths.Relative && p.Depth() == 0 || s.Frame.Home.Near(p)
 }
 
-// written returns a directory as a rule has it. In a project it is relative to the root
+// underText returns a directory as a rule has it. In a project it is relative to the root
 // if it can be, so that the rule holds in every worktree.
-func (s suggester) written(dir paths.Path) string {
+func (s suggester) underText(dir paths.Path) string {
 	text := dir.String()
 	if root := s.Frame.Root; s.Project != "" && dir.In(root) && !s.isTooWide(root) {
 		segments := strings.Split(dir.Clean, "/")
