@@ -22,6 +22,9 @@ import (
 // Records are opaque, and numbered from 1 without gaps. The methods are safe
 // for concurrent use, and return soon after their context ends. Whoever opened
 // a Journal closes it, after its books.
+//
+// If a Journal also has the method Path() string, the absolute path that it returns is
+// among the [PolicyOptions.Protected] of every policy on its books.
 type Journal interface {
 	// Append adds one record, whole or not at all. Nil means that it is durable.
 	// If it may have landed, the error wraps ErrUnknownOutcome or is the
@@ -62,6 +65,17 @@ func Open(ctx context.Context, j Journal) (*Book, error) {
 	go b.run(s)
 	go b.journal.follow()
 	return b, nil
+}
+
+// ownFiles returns the path of the book's journal, if that is a file.
+func (b *Book) ownFiles() []string {
+	if b.journal == nil {
+		return nil
+	}
+	if file, isFile := b.journal.journal.(interface{ Path() string }); isFile {
+		return []string{file.Path()}
+	}
+	return nil
 }
 
 // journalSync keeps a Book in step with its Journal. A change reaches the actor

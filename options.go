@@ -29,7 +29,7 @@ type PolicyOptions struct {
 	// Home is what "~" means. The default is this user's home directory.
 	Home string
 	// Protected lists paths that the floor denies to every call, such as the
-	// journal and the policy file.
+	// policy file. The book's journal file is protected already.
 	Protected []string
 	// Params describes the program's own tools, by a name or a prefix followed by "*".
 	// Only the most specific pattern applies.

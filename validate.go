@@ -133,7 +133,9 @@ func (b *Book) compileOptions(opts *PolicyOptions) (*judge.Static, error) {
 	if err != nil {
 		return nil, err
 	}
-	static, problem := judge.New(opts.settings(), rules, &b.restrictedDirs)
+	settings := opts.settings()
+	settings.Protected = slices.Concat(settings.Protected, b.ownFiles())
+	static, problem := judge.New(settings, rules, &b.restrictedDirs)
 	if problem != nil {
 		return nil, errors.New(problem.Sentence())
 	}

@@ -26,8 +26,8 @@
 // again when a supervisor listens in the same folder.
 //
 // No call may touch the folder, the grantbook command or the supervisor's own program.
-// A book does not know where its journal is, so keep a journal file in the folder, or
-// name it in [Options.Protected]. The socket only takes questions, and cannot answer
+// Nor may one touch the book's journal file, or what is in
+// [Options.Protected]. The socket only takes questions, and cannot answer
 // them. But agents run as the same user, and a script that you allow can do whatever
 // that user can.
 package hooks

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/hooks"
@@ -109,6 +110,22 @@ func TestSetPolicyReachesTheCallsThatWait(t *testing.T) {
 	building = a.run("make")
 	f.answer(f.questions(1)[0], grantbook.AllowOnce)
 	WantText(t, <-building, `"allow"`)
+}
+
+func TestPlanModeOutlastsANewPolicy(t *testing.T) {
+	f := start(t, &grantbook.PolicyOptions{}, nil)
+	a := f.attach("claude", "a")
+	Check(t, f.server.SetPlanMode(true))
+	Check(t, f.server.SetPolicy(&grantbook.PolicyOptions{Rules: []grantbook.Rule{allowAll}, Project: "shop"}))
+	WantText(t, <-a.run("make"), `"deny"`)
+	WantText(t, <-a.run("ls"), `"allow"`)
+	Check(t, f.server.SetPlanMode(false))
+	WantText(t, <-a.run("make"), `"allow"`)
+}
+
+func TestACallThatWaitsTooLongIsDenied(t *testing.T) {
+	f := start(t, &grantbook.PolicyOptions{Inbox: true, Wait: time.Millisecond}, nil)
+	WantText(t, <-f.attach("claude", "a").run("make"), `"deny"`, "1ms")
 }
 
 func TestNoRuleOpensTheSupervisorsFiles(t *testing.T) {

@@ -36,8 +36,8 @@ type Options struct {
 	// Program is the path of the grantbook command, which the agents run as their hook.
 	// The default is the one in PATH.
 	Program string
-	// Protected lists further paths that no call may touch, such as a journal outside the
-	// folder, or NATS credentials. Unlike a policy's own, they outlast [Server.SetPolicy].
+	// Protected lists further paths that no call may touch, such as NATS
+	// credentials. Unlike a policy's own, they outlast [Server.SetPolicy].
 	Protected []string
 	// OnHook hears each hook before its call is judged, on many goroutines at once. An
 	// agent that works but is never heard from is not running its hook.
@@ -186,6 +186,16 @@ func (s *Server) SetPolicy(policy *grantbook.PolicyOptions) error {
 		return errNoPolicy
 	}
 	return r.gate.SetPolicy(policy)
+}
+
+// SetPlanMode is [grantbook.Policy.SetPlanMode] for all the agents of this server. It
+// outlasts [Server.SetPolicy].
+func (s *Server) SetPlanMode(on bool) error {
+	r, err := s.started()
+	if err != nil {
+		return err
+	}
+	return r.gate.SetPlanMode(on)
 }
 
 // Attach makes the agent that cmd will start ask this server before each call. Call it

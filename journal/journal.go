@@ -78,6 +78,9 @@ func Open(path string, opts *Options) (*File, error) {
 	return f, nil
 }
 
+// Path returns the file's absolute path. No policy of a book on it lets a call touch that path.
+func (f *File) Path() string { return f.path }
+
 // Close makes later calls fail, ends any Wait, and stops watching the file. Close
 // the books on it first.
 func (f *File) Close() error {

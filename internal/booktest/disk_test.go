@@ -8,6 +8,7 @@ import (
 
 	. "github.com/grantbook/grantbook"
 	. "github.com/grantbook/grantbook/internal/testutil"
+	"github.com/grantbook/grantbook/journal"
 )
 
 // A machine is a home with the project ~/app, and a temporary folder, on the real disk.
@@ -165,4 +166,13 @@ func TestASearchThatFollowsLinksReadsWhereTheyLead(t *testing.T) {
 	m.want("allow", "grep -r x .", "rg x", "grep -R x src")
 	m.want("ask", "grep -R x docs", "rg -L x docs", "diff -r docs src")
 	m.want("deny", "grep -R x keys", "rg --follow x")
+}
+
+func TestNoPolicyLetsACallTouchItsBooksJournal(t *testing.T) {
+	m := newMachine(t)
+	file := Must(journal.Open(filepath.Join(m.home, "app", "book.jsonl"), nil))
+	t.Cleanup(func() { Check(t, file.Close()) })
+	m.book, m.options.Rules = openBook(t, file), []Rule{allowAll}
+	m.want("deny", "echo x >> book.jsonl", "mv a book.jsonl")
+	m.want("allow", "grep -r x .", "cp a .")
 }

@@ -43,11 +43,11 @@ func TestNoCommandHidesBehindAnAllowedOne(t *testing.T) {
 			"foo=1 ls", "foo=1; export foo; ls", "declare -x foo=1; ls", "set -a; foo=1; ls", "path=/x; ls", "https_proxy=a; ls",
 			"printf -v PATH /x; ls", "printf -vPATH /x; ls", "read -a PATH; ls", "mapfile PATH; ls", "for PATH in /x; do ls; done",
 			"ls {PATH}>/dev/null", "PATH+=:/x; ls", "export 'PATH=/x'; ls", "sh -c 'PATH=/x'; ls", "export PATH=/x", "", "# ls",
-			"./timeout 5 ls", "TIMEOUT 5 ls", "env -C /etc ls", "bash --rcfile x -c ls", "ls >| f", "ls >& f", "ls <> f", "{ ls; } > f",
+			"./timeout 5 ls", "TIMEOUT 5 ls", "env -C /etc ls", "ls >| f", "ls >& f", "ls <> f", "{ ls; } > f",
 		},
 		"once": {
 			"ls ${x:=a}", "ls ${x@P}", "ls ${!x}", "echo $((PATH=1))", "echo $((i++))", "echo $((i<<=1))", "let 'x=1'",
-			"echo $((1 + x))", "[[ -f a && $x -eq 1 ]] && ls", "echo $(($(rm b)))",
+			"bash --rcfile x -c ls", "echo $((1 + x))", "[[ -f a && $x -eq 1 ]] && ls", "echo $(($(rm b)))",
 			"ls ${a['$(rm b)']}", "a['$(rm b)']=1; ls", "x='a[$(rm b)]'; echo $((x))", "x='PATH=1'; echo $((x)); ls", "[[ 'a[$(rm b)]' -eq 1 ]]",
 			"[[ -v 'a[$(rm b)]' ]]", "[[ PATH=1 -eq 1 ]]; ls", "test -v 'a[$(rm b)]'", "read 'a[$(rm b)]'", "printf -v 'a[$(rm b)]' x",
 			"unset 'a[$(rm b)]'", "declare -i x; ls", "declare -a x='($(rm b))'", "declare \"$x\"", "export $(cat .env); ls",

@@ -39,8 +39,9 @@ type Gate struct {
 	// human has the first policy's ways to ask and to tell the human, which all later ones keep.
 	human grantbook.PolicyOptions
 
-	changing sync.Mutex // held by SetPolicy
-	current  atomic.Pointer[generation]
+	changing   sync.Mutex // held by SetPolicy and SetPlanMode
+	inPlanMode bool
+	current    atomic.Pointer[generation]
 
 	// firstCheckouts has the checkout in which each agent made its first call.
 	firstCheckouts *memory[session, checkout.Checkout]

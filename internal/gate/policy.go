@@ -49,6 +49,9 @@ func (g *Gate) SetPolicy(policy *grantbook.PolicyOptions) error {
 	opts.Protected = slices.Concat(policy.Protected, g.options.Protected, thisProgram())
 	opts.OnAsk, opts.Inbox, opts.OnDecision, opts.Logger = g.human.OnAsk, g.human.Inbox, g.human.OnDecision, g.human.Logger
 	parent, err := grantbook.NewPolicy(g.book, &opts)
+	if err == nil && g.inPlanMode {
+		err = parent.SetPlanMode(true)
+	}
 	if err != nil {
 		return err
 	}
@@ -59,6 +62,14 @@ func (g *Gate) SetPolicy(policy *grantbook.PolicyOptions) error {
 		old.retire()
 	}
 	return nil
+}
+
+// SetPlanMode switches plan mode for this policy and for any that replaces it.
+func (g *Gate) SetPlanMode(on bool) error {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	g.inPlanMode = on
+	return g.current.Load().parent.SetPlanMode(on)
 }
 
 // thisProgram returns the path of the running program, if the system can tell. An agent
