@@ -242,7 +242,9 @@ func verdictsByAction(c *judge.ParsedCall, results []judge.ActionResult) []Verdi
 			continue
 		}
 		v := verdictOf(c, result)
-		v.Part = c.Actions[start].Describe()
+		if result.Strength < match.Danger { // A refusal or a danger has named the word at fault.
+			v.Part = c.Actions[start].Describe()
+		}
 		verdicts = append(verdicts, v)
 	}
 	return verdicts

@@ -117,7 +117,7 @@ func TestARecursiveReadMeetsWhatLiesBelow(t *testing.T) {
 	m.options.Rules = []Rule{allowAll, denyUnder("~/notes/private")}
 	m.want("once", "grep -r x ~/notes")
 	m.want("ask", "grep -r x ~/.config")
-	m.want("allow", "grep -r x .", "ls ~/notes")
+	m.want("allow", "grep -r x .", "ls ~/notes", "grep -r x ~/.cargo")
 }
 
 func TestAlwaysCoversAnotherRepositoryButNotItsNeighbours(t *testing.T) {

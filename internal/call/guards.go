@@ -123,7 +123,7 @@ func (g *guardFinder) check(p paths.Path, cmd *shell.Command) {
 			g.add(p, cmd, Guard{Reason: &credentials, Within: dir.In(frame)})
 			return
 		}
-		if p.TakesAllBelow() && dir.In(frame).Near(p) {
+		if p.TakesAllBelow() && dir.In(frame).Near(p) && g.mayExist(dir.In(frame)) {
 			below := dir.In(frame)
 			below.Use = p.Use | paths.Uncertain
 			g.add(below, cmd, Guard{Reason: &credentials, Within: below.Plain()})
@@ -134,6 +134,11 @@ func (g *guardFinder) check(p paths.Path, cmd *shell.Command) {
 	} else if folder, isThere := runsLaterIn(p); isThere && p.Use&(paths.Changed|paths.MaybeChanged) != 0 {
 		g.add(p, cmd, Guard{Reason: &runsLater, Within: folder})
 	}
+}
+
+// mayExist reports false for a path that is missing from a home on this machine.
+func (g *guardFinder) mayExist(p paths.Path) bool {
+	return !g.scope.symlinks || !paths.IsFolder(g.call.Frame.Home) || paths.Exists(p)
 }
 
 func (g *guardFinder) add(p paths.Path, cmd *shell.Command, guard Guard) {

@@ -19,8 +19,12 @@ func Reason(v grantbook.Verdict) string {
 		if v.Source == grantbook.SourceFloor {
 			text = "the danger floor asks"
 		}
+		preposition := " about "
+		if v.Rule.Decision == grantbook.Deny {
+			text, preposition = fmt.Sprintf(`the %s "%s" may apply`, v.Source, v.Rule), " to "
+		}
 		if v.Part != "" {
-			text += " about " + v.Part
+			text += preposition + v.Part
 		}
 		if v.Rule.Note != "" {
 			text += ": " + v.Rule.Note

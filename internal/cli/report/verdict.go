@@ -64,6 +64,8 @@ func verdictReason(v grantbook.Verdict) string {
 		return "no rule or grant covers it"
 	case v.Source == grantbook.SourceFloor:
 		text = "the danger floor"
+	case v.Decision == grantbook.Ask && v.Rule.Decision == grantbook.Deny:
+		text = fmt.Sprintf(`the %s "%s" may apply`, v.Source, v.Rule)
 	default:
 		text = fmt.Sprintf(`the %s "%s"`, v.Source, v.Rule)
 	}
