@@ -19,6 +19,8 @@ type checkFlags struct {
 	asJSON bool
 }
 
+func checkCommands(c console) []*cobra.Command { return []*cobra.Command{newCheck(c)} }
+
 func newCheck(c console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [CALLS]",

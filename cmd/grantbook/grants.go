@@ -32,6 +32,10 @@ func newGrantsFlags(cmd *cobra.Command) *grantsFlags {
 	return f
 }
 
+func grantCommands(c console) []*cobra.Command {
+	return []*cobra.Command{newAdd(c), newList(c), newRevoke()}
+}
+
 func newAdd(c console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add [FILE]",

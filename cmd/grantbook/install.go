@@ -17,6 +17,10 @@ import (
 	"github.com/grantbook/grantbook/internal/home"
 )
 
+func installCommands(c console) []*cobra.Command {
+	return []*cobra.Command{newInstall(c), newImport(c)}
+}
+
 func newInstall(c console) *cobra.Command {
 	cmd := &cobra.Command{Use: "install", Short: "Add the hook to an agent's user settings"}
 	takeAgent(cmd)

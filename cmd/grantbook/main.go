@@ -65,7 +65,11 @@ func newRoot(c console) *cobra.Command {
 		}
 		return needSubcommand(cmd, words)
 	}
-	root.AddCommand(newServe(c), newHook(c), newInstall(c), newImport(c), newCheck(c), newAdd(c), newList(c), newRevoke(), newFleet(c))
+	addGroup(root, "Setting up:", installCommands(c)...)
+	addGroup(root, "Answering:", serverCommands(c)...)
+	addGroup(root, "Finding out:", checkCommands(c)...)
+	addGroup(root, "Grants:", grantCommands(c)...)
+	root.AddCommand(newHook(c), newFleet(c))
 	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version", Args: operands(0, ""), RunE: printVersion})
 
 	// By themselves, cobra's own commands would end with status 0 after bad usage.
@@ -84,6 +88,15 @@ func newRoot(c console) *cobra.Command {
 		}
 	}
 	return root
+}
+
+// addGroup adds commands that the help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
 }
 
 func needSubcommand(cmd *cobra.Command, _ []string) error {

@@ -15,6 +15,8 @@ import (
 	"github.com/grantbook/grantbook/terminal"
 )
 
+func serverCommands(c console) []*cobra.Command { return []*cobra.Command{newServe(c)} }
+
 func newServe(c console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "serve",

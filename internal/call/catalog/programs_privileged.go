@@ -38,9 +38,11 @@ var privilegedPrograms = []Program{
 		Names: "grantbook", Syntax: SingleDash, Options: Options{Flags: "-h -help -version"},
 		Dangers: []Danger{{Reason: changesOwnGrants, Operands: "*"}},
 		Examples: `
-			deny     grantbook add rules.jsonc`,
+			deny     grantbook add rules.jsonc
+			deny     grantbook open --json
+			deny     grantbook stop`,
 		Subcommands: []Program{
-			{Names: "check list import help version completion"},
+			{Names: "check why list log status import help version completion"},
 			// A simulated fleet keeps its answers only if it is given a book.
 			{
 				Names: "fleet", Dangers: []Danger{{Reason: changesOwnGrants, Options: "-book --book"}},
