@@ -34,12 +34,11 @@ type snapshot struct {
 	grantEvents uint64
 	grantsFault error
 	decisions   uint64
-	problem     string
-	heard       []heardJSON
+	status      statusJSON
 }
 
 func newFeed(b *grantbook.Book) *feed {
-	return &feed{book: b, current: snapshot{heard: []heardJSON{}}}
+	return &feed{book: b, current: snapshot{status: showStatus(Status{})}}
 }
 
 // latest returns the snapshot, and a channel that is closed when it changes.

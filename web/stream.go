@@ -30,10 +30,9 @@ type updateJSON struct {
 	Grants      int           `json:"grants"`
 	GrantEvents uint64        `json:"grant_events"`
 	Decisions   uint64        `json:"decisions"`
-	Problem     string        `json:"problem"`
 	Fault       string        `json:"fault"`
-	LastHeard   []heardJSON   `json:"last_heard"`
 	Reconnect   bool          `json:"reconnect"`
+	statusJSON
 }
 
 // summaryJSON is a group without the bodies of its questions.
@@ -117,7 +116,7 @@ func updateOf(s snapshot, win window) updateJSON {
 	update := updateJSON{
 		Now: time.Now(), GroupCount: len(s.groups), Groups: []summaryJSON{},
 		Grants: s.grants, GrantEvents: s.grantEvents, Decisions: s.decisions,
-		Problem: s.problem, LastHeard: s.heard,
+		statusJSON: s.status,
 	}
 	if fault := cmp.Or(s.inboxFault, s.grantsFault); fault != nil {
 		update.Fault = safe.Text(fault.Error())
