@@ -25,12 +25,20 @@ type Program struct {
 	Events []Event
 	// CanPrompt says that a hook can safely send a call to the agent's own prompt.
 	CanPrompt bool
+	// HasNoPromptEvent says that no hook can answer the agent's own prompt. Its user switches
+	// those prompts off, so grantbook asks about everything.
+	HasNoPromptEvent bool
+	// AllowSkipsPrompt says that an allow at PreToolUse is enough for an ordinary call. If the
+	// agent prompts all the same, a rule of its own says so, which no grant may pass.
+	AllowSkipsPrompt bool
 
 	Install Installation
 	Guard   Guard
 
 	// dialogs are the tools that do nothing but put a question to the human.
 	dialogs []string
+	// ownFolders returns where a run keeps its plans, notes and saved output. It may be nil.
+	ownFolders func(*Payload) []string
 	// read fills in a payload from its JSON object.
 	read func(*Payload, object) error
 	// pairAs returns the tool and the arguments that both events of a call have in
@@ -152,4 +160,6 @@ const (
 	PreToolUse Event = "PreToolUse"
 	// PermissionRequest follows it, if the agent would show its own prompt.
 	PermissionRequest Event = "PermissionRequest"
+	// PostToolBatch comes when all the calls of one message have ended. It needs no reply.
+	PostToolBatch Event = "PostToolBatch"
 )

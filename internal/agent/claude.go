@@ -2,7 +2,11 @@ package agent
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 )
 
@@ -12,7 +16,7 @@ const Claude Kind = "claude"
 var claude = Program{
 	Kind: Claude, Name: "Claude Code",
 	Events:    []Event{PreToolUse, PermissionRequest},
-	CanPrompt: true,
+	CanPrompt: true, AllowSkipsPrompt: true,
 	Install: Installation{
 		Folder: ".claude", File: "settings.json", FolderVariable: "CLAUDE_CONFIG_DIR",
 		TimeoutUnit: time.Second, OnFailure: "block", RunsOnWindows: true,
@@ -36,9 +40,37 @@ and --safe-mode, and in a project whose settings have "disableAllHooks".
 			"CLAUDE_CODE_USE_COWORK_PLUGINS",
 		},
 	},
-	dialogs: []string{"AskUserQuestion", "ExitPlanMode"},
-	read:    (*Payload).readCommonKeys,
-	encode:  encodeForClaude,
+	dialogs:    []string{"AskUserQuestion", "ExitPlanMode"},
+	ownFolders: foldersOfClaude,
+	read:       readFromClaude,
+	encode:     encodeForClaude,
+}
+
+func readFromClaude(p *Payload, top object) (err error) {
+	if isFromCursor(top) {
+		return readFromCursor(p, top)
+	}
+	if event, _ := top.text("hook_event_name"); Event(event) == PostToolBatch {
+		p.Event = PostToolBatch
+		return top.readTexts(p.identityKeys())
+	}
+	if err := p.readCommonKeys(top); err != nil {
+		return err
+	}
+	p.scratchpad, err = top.text("scratchpad_dir")
+	return err
+}
+
+// foldersOfClaude goes by the transcript, which is SETTINGS/projects/PROJECT/SESSION.jsonl.
+func foldersOfClaude(p *Payload) []string {
+	folders := []string{"~/.claude/plans", p.scratchpad}
+	session, isTranscript := strings.CutSuffix(p.transcript, ".jsonl")
+	if !isTranscript {
+		return folders
+	}
+	project := filepath.Dir(session)
+	temporary := filepath.Join("/tmp", fmt.Sprint("claude-", os.Getuid()), filepath.Base(project), filepath.Base(session))
+	return append(folders, filepath.Join(project, "..", "..", "plans"), filepath.Join(session, "tool-results"), temporary)
 }
 
 // argumentsForClaude also overrules a "disableAllHooks" in the user's or the project's settings.

@@ -23,7 +23,7 @@ func (p *Payload) Fingerprint() Fingerprint {
 		tool, arguments = pairAs(p)
 	}
 	slices.SortStableFunc(arguments, func(a, b jsonx.Item) int { return bytes.Compare(a.Key, b.Key) })
-	text := fmt.Appendf(nil, "%q", []string{string(p.Kind), p.Session, p.subAgentID, p.Dir, tool})
+	text := fmt.Appendf(nil, "%q", []string{string(p.Kind), p.Session, p.SubAgent, p.Dir, tool})
 	for _, member := range arguments {
 		// Two encodings of a value may differ in their spaces and escapes. Format leaves
 		// alone one that it cannot read without loss.

@@ -3,6 +3,7 @@ package agent
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"time"
 
@@ -18,7 +19,7 @@ const BeforeTool Event = "BeforeTool"
 // Gemini CLI cannot be sent to its own prompt: told to ask, it hangs if it has no terminal.
 var gemini = Program{
 	Kind: Gemini, Name: "Gemini CLI",
-	Events: []Event{BeforeTool},
+	Events: []Event{BeforeTool}, HasNoPromptEvent: true,
 	Install: Installation{
 		Folder: ".gemini", File: "settings.json", FolderVariable: "GEMINI_CLI_HOME", BelowVariable: ".gemini",
 		TimeoutUnit:   time.Millisecond,
@@ -40,9 +41,20 @@ gate, and Gemini CLI skips it under --acp and in a folder that you have not trus
 			"GEMINI_CLI_TRUST_WORKSPACE", "GEMINI_RESTRICTED_MODE",
 		},
 	},
-	dialogs: []string{"ask_user", "exit_plan_mode"},
-	read:    readFromGemini,
-	encode:  encodeForGemini,
+	dialogs:    []string{"ask_user", "exit_plan_mode"},
+	ownFolders: foldersOfGemini,
+	read:       readFromGemini,
+	encode:     encodeForGemini,
+}
+
+// foldersOfGemini goes by the transcript, which is in the folder "chats" of the project's temporary one.
+func foldersOfGemini(p *Payload) []string {
+	chats := filepath.Dir(p.transcript)
+	if filepath.Base(chats) != "chats" {
+		return nil
+	}
+	temporary := filepath.Dir(chats)
+	return []string{filepath.Join(temporary, filepath.Base("/"+p.Session), "plans"), filepath.Join(temporary, "plans"), filepath.Join(temporary, "tool-outputs")}
 }
 
 // notInToolName matches the characters that Claude Code replaces in an MCP tool's name.

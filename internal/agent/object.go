@@ -58,3 +58,18 @@ func textMember(name, text string) jsonx.Item {
 	value, _ := json.Marshal(text)
 	return jsonx.Item{Key: key, Value: value}
 }
+
+// A textKey says where the string under a key belongs.
+type textKey struct {
+	key   string
+	value *string
+}
+
+func (o object) readTexts(keys []textKey) (err error) {
+	for _, k := range keys {
+		if *k.value, err = o.text(k.key); err != nil {
+			return err
+		}
+	}
+	return nil
+}

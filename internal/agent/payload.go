@@ -36,10 +36,15 @@ type Payload struct {
 	Env []string
 	// Name is what a supervisor calls the agent, or empty. It comes from the hook too.
 	Name string
+	// SubAgent identifies the sub-agent within the session, and is empty for the main one.
+	SubAgent string
+	// IsGuest says that another program has run this agent's hook. Only denies hold for it,
+	// and a payload that cannot be read gets no opinion.
+	IsGuest bool
 
-	program                  *Program
-	subAgentID, subAgentType string
-	mode                     string
+	program                *Program
+	subAgentType, mode     string
+	transcript, scratchpad string
 }
 
 // Parse reads a payload. Beside an error it returns what it could read, and the Event
@@ -53,7 +58,7 @@ func Parse(kind Kind, data []byte) (*Payload, error) {
 }
 
 func (p *Payload) parse(data []byte) error {
-	top, err := readObject(data)
+	top, err := readObject(bytes.TrimPrefix(data, []byte("\ufeff")))
 	if err != nil {
 		return fmt.Errorf("it is %w", err)
 	}
@@ -72,21 +77,9 @@ func (p *Payload) readCommonKeys(top object) error {
 	}
 	p.Event = Event(event)
 
-	for _, field := range []struct {
-		key   string
-		value *string
-	}{
-		{"session_id", &p.Session},
-		{"agent_id", &p.subAgentID},
-		{"agent_type", &p.subAgentType},
-		{"permission_mode", &p.mode},
-		{"cwd", &p.Dir},
-		{"tool_name", &p.Tool},
-	} {
-		*field.value, err = top.text(field.key)
-		if err != nil {
-			return err
-		}
+	keys := []textKey{{"permission_mode", &p.mode}, {"transcript_path", &p.transcript}, {"cwd", &p.Dir}, {"tool_name", &p.Tool}}
+	if err := top.readTexts(append(p.identityKeys(), keys...)); err != nil {
+		return err
 	}
 	if p.Tool == "" {
 		return errors.New("it has no tool_name")
@@ -95,6 +88,10 @@ func (p *Payload) readCommonKeys(top object) error {
 		return errors.New("its cwd is not an absolute path")
 	}
 	return p.readInput(top)
+}
+
+func (p *Payload) identityKeys() []textKey {
+	return []textKey{{"session_id", &p.Session}, {"agent_id", &p.SubAgent}, {"agent_type", &p.subAgentType}}
 }
 
 func (p *Payload) readInput(top object) error {
@@ -182,9 +179,13 @@ func (p *Payload) entry() *catalog.Tool {
 // AgentName names the agent for the human, with its sub-agent if it has one:
 // "claude 267cfbe2 / general-purpose aeb5da3c".
 func (p *Payload) AgentName() string {
-	name := cmp.Or(p.Name, strings.TrimSpace(string(p.Kind)+" "+shortID(p.Session)))
-	if p.subAgentID != "" || p.subAgentType != "" {
-		name += " / " + strings.TrimSpace(safe.Clip(p.subAgentType)+" "+shortID(p.subAgentID))
+	kind := string(p.Kind)
+	if p.IsGuest {
+		kind = "cursor"
+	}
+	name := cmp.Or(p.Name, strings.TrimSpace(kind+" "+shortID(p.Session)))
+	if p.SubAgent != "" || p.subAgentType != "" {
+		name += " / " + strings.TrimSpace(safe.Clip(p.subAgentType)+" "+shortID(p.SubAgent))
 	}
 	return safe.Text(name)
 }
@@ -212,4 +213,24 @@ func (p *Payload) IsBookkeeping() bool {
 // the agent in plan mode. An allow from a hook would skip the agent's own check of that.
 func (p *Payload) EditsWhilePlanning() bool {
 	return p.mode == "plan" && p.entry().Effect == catalog.Edits
+}
+
+// IsPlanning reports whether the human has put the agent in plan mode. An allow from a hook
+// would skip the agent's own check of that.
+func (p *Payload) IsPlanning() bool { return p.mode == "plan" }
+
+// LeavesSandbox reports whether the call asks Claude Code to run it outside its sandbox.
+func (p *Payload) LeavesSandbox() bool {
+	value, _ := p.arguments().only("dangerouslyDisableSandbox") // A policy refuses a repeated key.
+	return value != nil && !catalog.Has(catalog.NoEscape, string(value))
+}
+
+// OwnFolders returns the folders in which this run keeps its plans, its scratchpad and the
+// output of its tools. To read and edit there is bookkeeping.
+func (p *Payload) OwnFolders() []string {
+	if p.program.ownFolders == nil {
+		return nil
+	}
+	isRelative := func(path string) bool { return !filepath.IsAbs(path) && !strings.HasPrefix(path, "~/") }
+	return slices.DeleteFunc(p.program.ownFolders(p), isRelative)
 }

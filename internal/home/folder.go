@@ -39,13 +39,13 @@ func Abs(name string) (string, error) {
 	return filepath.Abs(name)
 }
 
-// ServeCommand returns what the human types to start a server on the folder.
-func (f Folder) ServeCommand() string {
+// Command returns what the human types to run a subcommand, such as "open", on the folder.
+func (f Folder) Command(name string) string {
 	if usual, err := Find(""); err == nil && f == usual {
-		return "grantbook serve"
+		return "grantbook " + name
 	}
 	word, _ := syntax.Quote(string(f), syntax.LangBash) // It fails only on a NUL, which no path has.
-	return "grantbook serve --dir " + word
+	return "grantbook " + name + " --dir " + word
 }
 
 // Book returns the path of the book's journal.

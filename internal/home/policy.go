@@ -4,15 +4,14 @@ import (
 	"bytes"
 	"crypto/sha256"
 	_ "embed"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
+	"github.com/grantbook/grantbook/internal/safe/atomicfile"
 )
 
 //go:embed policy.jsonc
@@ -24,7 +23,7 @@ func (f Folder) WriteDefaultPolicy() (wrote bool, err error) {
 	if Exists(f.Policy()) {
 		return false, nil
 	}
-	err = writeDefaultPolicy(f.Policy(), 0o600)
+	err = atomicfile.Replace(f.Policy(), defaultPolicy)
 	return err == nil, err
 }
 
@@ -36,30 +35,8 @@ func (f Folder) ReplaceEarlierDefault() (replaced bool, err error) {
 	if file, _ := ReadPolicyFile(f.Policy()); !isEarlierDefault(file.Text) {
 		return false, nil
 	}
-	target, err := filepath.EvalSymlinks(f.Policy())
-	if err != nil {
-		return false, err
-	}
-	info, err := os.Stat(target)
-	if err != nil {
-		return false, err
-	}
-	err = writeDefaultPolicy(target, info.Mode().Perm())
+	err = atomicfile.Replace(f.Policy(), defaultPolicy)
 	return err == nil, err
-}
-
-// writeDefaultPolicy renames the file into place, so that a full disk cannot leave half a policy.
-func writeDefaultPolicy(path string, mode fs.FileMode) error {
-	unfinished, err := os.CreateTemp(filepath.Dir(path), ".policy-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(unfinished.Name()) }() // After the rename it is gone.
-	_, err = unfinished.Write(defaultPolicy)
-	if err := errors.Join(err, unfinished.Chmod(mode), unfinished.Close()); err != nil {
-		return err
-	}
-	return os.Rename(unfinished.Name(), path)
 }
 
 // earlierDefaults are the SHA-256 sums of the default policies of earlier releases.
@@ -89,24 +66,29 @@ func (f PolicyFile) Reread() (PolicyFile, error) {
 	return now, err
 }
 
-// ReadPolicyFile reads a regular file. A pipe could not be read again, and could block.
+// ReadPolicyFile reads a policy without parsing it.
 func ReadPolicyFile(path string) (PolicyFile, error) {
+	text, err := readRegularFile(path)
+	return PolicyFile{Path: path, Text: text}, err
+}
+
+// readRegularFile refuses a pipe, which could not be read again, and could block.
+func readRegularFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return PolicyFile{}, err
+		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return PolicyFile{}, fmt.Errorf("the policy %s is not a regular file", path)
+		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	text, err := os.ReadFile(path)
-	return PolicyFile{Path: path, Text: text}, err
+	return os.ReadFile(path)
 }
 
 // Parse returns the policy. An error names the file and the line.
 func (f PolicyFile) Parse() (*grantbook.PolicyOptions, error) {
-	// An empty file is a valid policy with no denies, but more likely a save that is slow or has failed.
-	if len(f.Text) == 0 {
-		return nil, fmt.Errorf(`%s is empty; write "[]" for a policy with no rules`, f.Path)
+	// Such a file would be a policy with no denies, but is more likely a save that is slow or has failed.
+	if textfile.IsBlank(f.Text) {
+		return nil, fmt.Errorf(`%s is empty, or has only comments; write "[]" for a policy with no rules`, f.Path)
 	}
 	policy, err := grantbook.ReadPolicy(namedReader{bytes.NewReader(f.Text), f.Path})
 	if err != nil {

@@ -47,9 +47,8 @@ func parseDocument(path string, data []byte) (*document, error) {
 	// Package textfile explains a mistake better than hujson, and guards it against deep nesting.
 	file := textfile.NewReader(bytes.NewReader(d.text), path, maxFileSize)
 	object, err := file.Next()
-	isBlank := hujson.Extra(slices.Concat(d.text, []byte("\n"))).IsValid()
 	switch {
-	case isBlank:
+	case textfile.IsBlank(d.text):
 		d.text = withEmptyObject(d.text)
 	case object.InArray, errors.Is(err, io.EOF):
 		return nil, d.faultAt(0, "this is a list, but settings are an object in braces")

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/safe/atomicfile"
 )
 
 // Path returns the file that holds an agent's hooks for this user.
@@ -65,7 +66,7 @@ func Install(path string, hook Hook) (Outcome, error) {
 	if !outcome.Changed {
 		return outcome, nil
 	}
-	return outcome, replaceFile(path, after)
+	return outcome, atomicfile.Replace(path, after)
 }
 
 // Uninstall removes what [Install] added, and reports whether the file had any of it.
@@ -82,5 +83,5 @@ func Uninstall(path string, kind agent.Kind) (removed bool, err error) {
 	if bytes.Equal(before, after) {
 		return false, nil
 	}
-	return true, replaceFile(path, after)
+	return true, atomicfile.Replace(path, after)
 }

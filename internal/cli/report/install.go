@@ -19,7 +19,7 @@ func Installed(path string, hook install.Hook, outcome install.Outcome, dir home
 	var b strings.Builder
 	fmt.Fprintf(&b, headline+"\n\n    %s\n\n", safe.Text(path), safe.Text(hook.Line()))
 	b.WriteString(hook.Kind.Program().Install.NextSteps)
-	fmt.Fprintf(&b, "\nTo answer its questions, run:\n\n    %s\n\n", safe.Text(dir.ServeCommand()))
+	fmt.Fprintf(&b, "\nTo answer its questions, run:\n\n    %s\n\n", safe.Text(dir.Command("serve")))
 	b.WriteString("The page shows when each agent was last heard from. Look there after the first call.\n")
 	return b.String()
 }

@@ -30,7 +30,7 @@ func (h Hook) judgeAlone(ctx context.Context, payload *agent.Payload) (agent.Rep
 		return reply, err
 	}
 	if h.Kind.Program().CanPrompt {
-		reply.Reason += " (to share your answers among agents, run `" + h.Dir.ServeCommand() + "`)"
+		reply.Reason += " (to share your answers among agents, run `" + h.Dir.Command("serve") + "`)"
 		return reply, nil
 	}
 	reply.Decision = agent.Deny

@@ -107,7 +107,7 @@ func (h Hook) refusal(err error) agent.Reply {
 }
 
 func (h Hook) adviceToServe() string {
-	return "ask the human to run `" + h.Dir.ServeCommand() + "`, and then try again"
+	return "ask the human to run `" + h.Dir.Command("serve") + "`, and then try again"
 }
 
 // untilDone returns the result of work, or the context's cause as soon as that ends. The

@@ -12,6 +12,10 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -58,4 +62,16 @@ func NameOf(r io.Reader) string {
 		return named.Name()
 	}
 	return ""
+}
+
+// Decode returns a whole file as UTF-8, without its byte order mark.
+func Decode(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Bad UTF-16 is replaced, and is no error.
+	return text
+}
+
+// IsBlank reports whether a file has nothing but white space and comments.
+func IsBlank(data []byte) bool {
+	// hujson ends a comment only at a newline.
+	return hujson.Extra(append(bytes.ReplaceAll(Decode(data), []byte("\r"), []byte("\n")), '\n')).IsValid()
 }

@@ -1,4 +1,5 @@
-package install
+// Package atomicfile replaces a file that belongs to the user, such as their settings.
+package atomicfile
 
 import (
 	"errors"
@@ -10,9 +11,9 @@ import (
 	"github.com/grantbook/grantbook/internal/gate/checkout"
 )
 
-// replaceFile writes a file so that a reader sees all of the old text or all of the new.
+// Replace writes a file so that a reader sees all of the old text or all of the new.
 // A symbolic link stays a link, and the file keeps its mode.
-func replaceFile(path string, data []byte) error {
+func Replace(path string, data []byte) error {
 	target := checkout.RealPath(path)
 	mode := fs.FileMode(0o600) // Settings may come to hold keys.
 	info, err := os.Stat(target)
