@@ -63,8 +63,16 @@ type Installation struct {
 
 	// What the agent accepts beyond standard JSON.
 	ReadsComments, ReadsTrailingCommas, ReadsByteOrderMark bool
-	// OffSwitch is a JSON pointer to the setting that disables all hooks when it is OffValue.
-	OffSwitch, OffValue string
+
+	// The agent reads its settings from UserFiles beside File, then from ProjectFiles below a
+	// project, and then from AdminFiles, which are patterns below AdminDirs. A later
+	// file overrules an earlier one.
+	UserFiles, ProjectFiles, AdminFiles []string
+	AdminDirs                           []string
+	// OffSwitches are the settings with which it runs none of the user's hooks.
+	OffSwitches []Switch
+	// OffVariables do the same. Each is NAME=value, or a NAME that needs a value such as 1 or true.
+	OffVariables []string
 
 	// NextSteps is, as lines of text, what the human must still do.
 	NextSteps string
@@ -74,6 +82,14 @@ type Installation struct {
 	Arguments func([]Event, Handler) []string
 	// HarmlessOption matches Guard.Hookless, but leaves a hook from Arguments alone.
 	HarmlessOption string
+}
+
+// Switch is a setting with one of its values.
+type Switch struct {
+	Key   string // with dots between its levels
+	Value bool
+	// IsAdminOnly says that the agent heeds it only in an administrator's file.
+	IsAdminOnly bool
 }
 
 // Handler is one hook as an agent's settings have it.

@@ -21,7 +21,12 @@ var claude = Program{
 		Folder: ".claude", File: "settings.json", FolderVariable: "CLAUDE_CONFIG_DIR",
 		TimeoutUnit: time.Second, OnFailure: "block", RunsOnWindows: true,
 		ReadsByteOrderMark: true,
-		OffSwitch:          "/disableAllHooks", OffValue: "true",
+		UserFiles:          []string{"settings.json"},
+		ProjectFiles:       []string{".claude/settings.json", ".claude/settings.local.json"},
+		AdminFiles:         []string{"managed-settings.json", "managed-settings.d/*.json"},
+		AdminDirs:          []string{"/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`},
+		OffSwitches:        []Switch{{Key: "disableAllHooks", Value: true}, {Key: "allowManagedHooksOnly", Value: true, IsAdminOnly: true}},
+		OffVariables:       []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_RESTRICTED"},
 		NextSteps: `Restart any Claude Code that is running. It skips the hook under --bare, --restricted
 and --safe-mode, and in a project whose settings have "disableAllHooks".
 `,

@@ -20,7 +20,15 @@ var codex = Program{
 	Events: []Event{PreToolUse, PermissionRequest},
 	Install: Installation{
 		Folder: ".codex", File: "hooks.json", FolderVariable: "CODEX_HOME",
-		TimeoutUnit: time.Second,
+		TimeoutUnit:  time.Second,
+		UserFiles:    []string{"config.toml"},
+		ProjectFiles: []string{".codex/config.toml"},
+		AdminFiles:   []string{"managed_config.toml", "requirements.toml"},
+		AdminDirs:    []string{"/etc/codex"},
+		OffSwitches: []Switch{
+			{Key: "features.hooks", Value: false}, {Key: "features.codex_hooks", Value: false},
+			{Key: "allow_managed_hooks_only", Value: true, IsAdminOnly: true},
+		},
 		NextSteps: `You must still trust the hook: start codex, and accept the two grantbook hooks when
 it asks. Until then Codex runs every call without them, and "codex exec" gives no
 warning. It needs your trust again whenever the hook's line changes.

@@ -24,7 +24,12 @@ var gemini = Program{
 		Folder: ".gemini", File: "settings.json", FolderVariable: "GEMINI_CLI_HOME", BelowVariable: ".gemini",
 		TimeoutUnit:   time.Millisecond,
 		ReadsComments: true,
-		OffSwitch:     "/hooksConfig/enabled", OffValue: "false",
+		UserFiles:     []string{"settings.json"},
+		ProjectFiles:  []string{".gemini/settings.json"},
+		AdminFiles:    []string{"settings.json"},
+		AdminDirs:     []string{"/etc/gemini-cli", "/Library/Application Support/GeminiCli"},
+		OffSwitches:   []Switch{{Key: "hooksConfig.enabled", Value: false}},
+		OffVariables:  []string{"GEMINI_RESTRICTED_MODE=true", "GEMINI_CLI_TRUST_WORKSPACE=false"},
 		NextSteps: `Gemini CLI still shows its own prompt after the hook allows a call. To switch those
 prompts off, start it with "gemini --approval-mode yolo". The hook is then the only
 gate, and Gemini CLI skips it under --acp and in a folder that you have not trusted.

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/tailscale/hujson"
@@ -31,8 +29,8 @@ type document struct {
 
 // readDocument reads a settings file. One that is missing or empty is an empty object.
 func readDocument(path string) (*document, error) {
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	data, err := readFile(path)
+	if err != nil {
 		return nil, err
 	}
 	return parseDocument(path, data)

@@ -4,26 +4,10 @@ package install
 
 import (
 	"bytes"
-	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/safe/atomicfile"
 )
-
-// Path returns the file that holds an agent's hooks for this user.
-func Path(kind agent.Kind) (string, error) {
-	p := kind.Program().Install
-	if dir := os.Getenv(p.FolderVariable); dir != "" {
-		return filepath.Abs(filepath.Join(dir, p.BelowVariable, p.File))
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("cannot find the settings of %s: %w", kind.Program().Name, err)
-	}
-	return filepath.Abs(filepath.Join(home, p.Folder, p.File))
-}
 
 // Outcome is what [Install] did.
 type Outcome struct {

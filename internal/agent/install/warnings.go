@@ -24,9 +24,10 @@ func (d *document) warnings(kind agent.Kind) []string {
 	if !p.ReadsByteOrderMark && d.hasByteOrderMark {
 		unread("a byte order mark")
 	}
-	if p.OffSwitch != "" && textAt(&d.root, p.OffSwitch) == p.OffValue {
-		key := strings.ReplaceAll(p.OffSwitch[1:], "/", ".")
-		warnings = append(warnings, fmt.Sprintf("%q is %s, so the hook is off until you remove that setting", key, p.OffValue))
+	for _, s := range p.OffSwitches {
+		if !s.IsAdminOnly && textAt(&d.root, "/"+strings.ReplaceAll(s.Key, ".", "/")) == fmt.Sprint(s.Value) {
+			warnings = append(warnings, fmt.Sprintf("%q is %t, so the hook is off until you remove that setting", s.Key, s.Value))
+		}
 	}
 	if d.hasHookByHand(kind) {
 		warnings = append(warnings, "another hook in the file also runs grantbook, so each call is judged twice; remove that one")

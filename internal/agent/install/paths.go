@@ -1,0 +1,65 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/gate/checkout"
+)
+
+// Path returns the file that holds an agent's hooks for this user.
+func Path(kind agent.Kind) (string, error) { return pathIn(kind, os.Getenv) }
+
+func pathIn(kind agent.Kind, getenv func(string) string) (string, error) {
+	p := kind.Program().Install
+	if dir := getenv(p.FolderVariable); dir != "" {
+		return filepath.Abs(filepath.Join(dir, p.BelowVariable, p.File))
+	}
+	if getenv(homeVariable()) == "" {
+		return "", fmt.Errorf("cannot find the settings of %s: $%s is not defined", kind.Program().Name, homeVariable())
+	}
+	return filepath.Abs(filepath.Join(getenv(homeVariable()), p.Folder, p.File))
+}
+
+func homeVariable() string {
+	if runtime.GOOS == "windows" {
+		return "USERPROFILE"
+	}
+	return "HOME"
+}
+
+// defaultDir returns the folder of a hook that has no --dir.
+func defaultDir(getenv func(string) string) string {
+	return filepath.Join(getenv(homeVariable()), ".grantbook")
+}
+
+func isSamePath(a, b string) bool { return checkout.RealPath(a) == checkout.RealPath(b) }
+
+// executableAt returns the path if a program can be started from it, and otherwise "".
+func executableAt(path string) string {
+	found, _ := exec.LookPath(path) // On Windows it adds the file's extension.
+	return found
+}
+
+// readFile reads a file of settings, which may be missing. Anyone can write a project, so
+// it refuses a pipe or a device, whose reading may never end.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileSize>>20)
+	}
+	return os.ReadFile(path)
+}
