@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -33,6 +34,7 @@ type snapshot struct {
 	hasGrants   bool // grants or grantsFault has been set in this run
 	grantEvents uint64
 	grantsFault error
+	bookFault   error // why the journal cannot be read just now
 	decisions   uint64
 	status      statusJSON
 }
@@ -84,12 +86,13 @@ func (f *feed) start() (stop func()) {
 	var followers sync.WaitGroup
 	followers.Go(func() { f.followInbox(ctx) })
 	followers.Go(func() { f.followGrants(ctx) })
+	followers.Go(func() { f.followFault(ctx) })
 	return func() {
 		cancel()
 		followers.Wait()
 		f.update(func(s *snapshot) {
 			s.groups, s.hasInbox, s.inboxFault = nil, false, nil
-			s.grants, s.hasGrants, s.grantsFault = 0, false, nil
+			s.grants, s.hasGrants, s.grantsFault, s.bookFault = 0, false, nil, nil
 		})
 	}
 }
@@ -120,6 +123,20 @@ func (f *feed) followGrants(ctx context.Context) {
 			s.grantEvents++
 			s.hasGrants, s.grantsFault = true, err
 		})
+	}
+}
+
+// followFault asks the book whether its journal can be read. Neither Inbox nor Watch
+// tells of a fault that begins after they have started.
+func (f *feed) followFault(ctx context.Context) {
+	const interval = 300 * time.Millisecond
+	var last error
+	for ; ctx.Err() == nil; pause(ctx, interval) {
+		_, fault := f.book.Stats(ctx)
+		if ctx.Err() == nil && fmt.Sprint(fault) != fmt.Sprint(last) {
+			f.update(func(s *snapshot) { s.bookFault = fault })
+		}
+		last = fault
 	}
 }
 

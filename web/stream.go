@@ -118,7 +118,7 @@ func updateOf(s snapshot, win window) updateJSON {
 		Grants: s.grants, GrantEvents: s.grantEvents, Decisions: s.decisions,
 		statusJSON: s.status,
 	}
-	if fault := cmp.Or(s.inboxFault, s.grantsFault); fault != nil {
+	if fault := cmp.Or(s.inboxFault, s.bookFault, s.grantsFault); fault != nil {
 		update.Fault = safe.Text(fault.Error())
 	}
 	for _, group := range s.groups {

@@ -1,5 +1,7 @@
 // Requests to the server. Addresses are relative, so the page works under any prefix.
 
+import { forgetToken, token } from "./address.js";
+
 /** A reply with a status that is not a success. */
 export class ApiError extends Error {
   /**
@@ -13,23 +15,16 @@ export class ApiError extends Error {
 }
 
 /**
- * Returns the token from the link, which ends in "#token=TOKEN" or "#TOKEN". It stays
- * there, and is copied to no storage. A fragment that is no token gives "".
- */
-export function token() {
-  const text = location.hash.replace(/^#(token=)?/, "");
-  const decoded = new URLSearchParams(`t=${text.replaceAll("+", "%2B")}`).get("t") ?? "";
-  return /^[!-~]+$/.test(decoded) ? decoded : "";
-}
-
-/**
  * @param {string} route
  * @param {RequestInit} init
  */
 export async function request(route, init) {
-  const headers = { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" };
+  const sent = token();
+  if (sent === "") throw new ApiError(401, "this page is signed out");
+  const headers = { Authorization: `Bearer ${sent}`, "Content-Type": "application/json" };
   const response = await fetch(`api/${route}`, { ...init, headers });
   if (response.ok) return response;
+  if (response.status === 401) forgetToken(sent);
   // A proxy in front of the server may reply with something other than JSON.
   const body = await response.json().catch(() => ({}));
   throw new ApiError(response.status, body.error ?? `the server replied with status ${response.status}`);

@@ -1,5 +1,6 @@
 // Starts the page, and passes each update from the stream to the views.
 
+import { startAddress } from "./address.js";
 import { byId, setText } from "./dom.js";
 import { count, refreshDistances, setServerTime } from "./format.js";
 import { startKeys } from "./keys.js";
@@ -7,7 +8,7 @@ import { notifyOf, startNotifications } from "./notify.js";
 import { startPointer } from "./pointer.js";
 import { showConnection, showStatus } from "./status.js";
 import { Stream } from "./stream.js";
-import { currentView, startTabs } from "./tabs.js";
+import { currentView, showView, startTabs } from "./tabs.js";
 /** @import { State } from "./stream.js" */
 /** @import { Update } from "./types.js" */
 import { loadDecisions, startDecisions } from "./views/decisions.js";
@@ -45,7 +46,7 @@ function onState(state) {
   document.body.dataset.connection = state;
   if (state === "live") return;
   last = undefined;
-  document.title = state === "lost" ? "(offline) grantbook" : "(stale link) grantbook";
+  document.title = state === "lost" ? "(offline) grantbook" : "(signed out) grantbook";
   if (state !== "lost") {
     clearWaiting();
     showCount("waiting-count", 0);
@@ -53,6 +54,7 @@ function onState(state) {
 }
 
 function loadView() {
+  showView();
   if (currentView() === "grants") loadGrants();
   if (currentView() === "decisions") loadDecisions();
 }
@@ -60,7 +62,8 @@ function loadView() {
 const stream = new Stream(streamQuery, onUpdate, onState);
 const reconnect = () => stream.restart();
 
-startTabs(loadView);
+startAddress(loadView, reconnect);
+startTabs();
 startWaiting(reconnect);
 startGrants();
 startDecisions();
@@ -68,7 +71,10 @@ startKeys();
 startPointer();
 startNotifications();
 setInterval(refreshDistances, 1000);
-// Opening a new link in this tab changes only the fragment, which does not reload the page.
-window.addEventListener("hashchange", reconnect);
+// A browser slows the timers of a tab that is hidden.
+document.addEventListener("visibilitychange", () => {
+  if (document.body.dataset.connection === "lost") reconnect();
+});
 window.addEventListener("online", reconnect);
+showView();
 reconnect();

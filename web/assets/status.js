@@ -6,19 +6,20 @@ import { steadily } from "./arming.js";
 import { byId, el, setText, showRows } from "./dom.js";
 import { distance } from "./format.js";
 
+const HOW_TO_GET_IN = "To get in, run `grantbook open`, or open the whole link that the server printed last.";
+
 /** @type {Record<State, {label: string, banner: string}>} */
 const CONNECTION = {
   connecting: { label: "Connecting", banner: "" },
   live: { label: "Live", banner: "" },
   lost: {
     label: "Offline",
-    banner: "The connection to the server is lost, so what you see may be out of date. Trying to reconnect…",
+    banner:
+      "The connection to the server is lost, so what you see may be out of date. " +
+      "`grantbook open` or an agent’s next call starts the server, and this page then comes back by itself.",
   },
-  stale: {
-    label: "Stale link",
-    banner: "This link is no longer valid. The server may have restarted: open the link that it printed last.",
-  },
-  "no-token": { label: "No token", banner: "This link has no token. Open the whole link that the server printed." },
+  stale: { label: "Signed out", banner: `This link is no longer valid. ${HOW_TO_GET_IN}` },
+  "no-token": { label: "Signed out", banner: `This link has no token. ${HOW_TO_GET_IN}` },
 };
 
 /**

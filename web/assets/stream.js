@@ -2,14 +2,15 @@
 // cannot send the token in a header.
 
 /** @import { Update } from "./types.js" */
-import { hasStatus, request, token } from "./api.js";
+import { token, wasTokenRefused } from "./address.js";
+import { request } from "./api.js";
 
 /** @typedef {"connecting" | "live" | "lost" | "stale" | "no-token"} State */
 
 // The server sends a line at least every 10 seconds.
 const MAX_SILENCE_MS = 25_000;
-const MIN_RETRY_MS = 500;
-const MAX_RETRY_MS = 4000;
+// The page tries again for as long as it is open, and never less often than this.
+const RETRY_MS = 1000;
 
 export class Stream {
   #query;
@@ -33,44 +34,39 @@ export class Stream {
     this.#stop.abort();
     this.#stop = new AbortController();
     const stopped = this.#stop.signal;
-    if (token() === "") {
-      this.#onState("no-token");
-      return;
-    }
-    let retryMs = MIN_RETRY_MS;
-    while (!stopped.aborted) {
-      const { state, heard } = await this.#listen(stopped);
+    while (token() !== "") {
+      const state = await this.#listen(stopped);
       if (stopped.aborted) return;
+      if (token() === "") break;
       this.#onState(state);
-      retryMs = heard ? MIN_RETRY_MS : Math.min(2 * retryMs, MAX_RETRY_MS);
-      await new Promise((resolve) => setTimeout(resolve, retryMs));
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      if (stopped.aborted) return;
     }
+    this.#onState(wasTokenRefused() ? "stale" : "no-token");
   }
 
   /**
    * Reads one connection to its end.
    * @param {AbortSignal} stopped
-   * @returns {Promise<{state: State, heard: boolean}>}
+   * @returns {Promise<State>}
    */
   async #listen(stopped) {
     const hangUp = new AbortController();
     let watchdog = setTimeout(() => hangUp.abort(), MAX_SILENCE_MS);
-    let heard = false;
     try {
       const response = await request(`stream?${this.#query()}`, { signal: AbortSignal.any([stopped, hangUp.signal]) });
       for await (const line of linesOf(response)) {
         clearTimeout(watchdog);
         watchdog = setTimeout(() => hangUp.abort(), MAX_SILENCE_MS);
-        heard = true;
         /** @type {Update} */
         const update = JSON.parse(line);
         this.#onState("live");
         this.#onUpdate(update);
-        if (update.reconnect) return { state: "live", heard };
+        if (update.reconnect) return "live";
       }
-      return { state: "lost", heard };
-    } catch (error) {
-      return { state: hasStatus(error, 401) ? "stale" : "lost", heard };
+      return "lost";
+    } catch {
+      return "lost";
     } finally {
       clearTimeout(watchdog);
       hangUp.abort();

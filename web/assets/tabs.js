@@ -1,5 +1,6 @@
-// The three views. The address does not say which is open, because its fragment holds the token.
+// The three views. The address says which is open.
 
+import { navigate, parameter } from "./address.js";
 import { byId } from "./dom.js";
 
 /** @typedef {"waiting" | "grants" | "decisions"} View */
@@ -7,31 +8,38 @@ import { byId } from "./dom.js";
 /** @type {View[]} */
 export const VIEWS = ["waiting", "grants", "decisions"];
 
-/** @type {View} */
-let current = "waiting";
-let onOpen = () => {};
+/** @type {View | undefined} */
+let shown;
 
+/** @returns {View} */
 export function currentView() {
-  return current;
+  return VIEWS.find((view) => view === parameter("view")) ?? "waiting";
 }
 
 /** @param {View} view */
 export function openView(view) {
-  if (view !== current) window.scrollTo(0, 0);
-  current = view;
-  for (const other of VIEWS) {
-    const tab = byId(`tab-${other}`, HTMLElement);
-    tab.ariaSelected = String(other === view);
-    tab.tabIndex = other === view ? 0 : -1;
-    byId(other, HTMLElement).hidden = other !== view;
-  }
+  if (view !== currentView()) navigate({ view: view === "waiting" ? "" : view });
   byId(`tab-${view}`, HTMLElement).focus();
-  onOpen();
 }
 
-/** @param {() => void} listener is called whenever a view is opened. */
-export function startTabs(listener) {
-  onOpen = listener;
+/** Shows the view that the address names. */
+export function showView() {
+  const current = currentView();
+  if (current === shown) return;
+  for (const view of VIEWS) {
+    const tab = byId(`tab-${view}`, HTMLElement);
+    tab.ariaSelected = String(view === current);
+    tab.tabIndex = view === current ? 0 : -1;
+    byId(view, HTMLElement).hidden = view !== current;
+  }
+  if (shown) {
+    window.scrollTo(0, 0);
+    byId(`tab-${current}`, HTMLElement).focus();
+  }
+  shown = current;
+}
+
+export function startTabs() {
   VIEWS.forEach((view, i) => {
     const tab = byId(`tab-${view}`, HTMLElement);
     tab.addEventListener("click", () => openView(view));
