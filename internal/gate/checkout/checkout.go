@@ -8,7 +8,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/paths"
@@ -17,7 +16,7 @@ import (
 // Checkout is one working tree. Its paths have no symbolic links.
 type Checkout struct {
 	// Project is the path of the repository's main checkout, which all its worktrees
-	// share. For a bare repository it is the path of the repository.
+	// share. Where there is none to be found, as for a bare repository, it is the path of the repository.
 	Project string
 	Root    string
 }
@@ -66,47 +65,54 @@ func upFrom(dir string) iter.Seq[string] {
 
 // projectAt returns the project whose checkout starts at root, if there is one.
 func projectAt(root string) (project string, isCheckout bool) {
-	dotGit := filepath.Join(root, ".git")
-	if isGitDir(dotGit) {
+	if isGitDir(filepath.Join(root, ".git")) {
 		return root, true
 	}
-	gitDir := gitDirNamedBy(root)
+	gitDir := gitDirOf(root)
 	if gitDir == "" || !isGitDir(gitDir) {
 		return "", false
 	}
 	// Any folder can claim to be a worktree. It shares the project's grants only if the
 	// repository lists it as one. A submodule is not listed, and is a project of its own.
 	repository := resolveFrom(gitDir, readSmallFile(filepath.Join(gitDir, "commondir")))
-	listedAs := resolveFrom(gitDir, readSmallFile(filepath.Join(gitDir, "gitdir")))
-	if filepath.Dir(gitDir) != filepath.Join(repository, "worktrees") || listedAs != dotGit {
+	if filepath.Dir(gitDir) != filepath.Join(repository, "worktrees") || listedWorktree(gitDir) != root {
 		return root, true
 	}
-	return mainCheckout(repository), true
+	return mainCheckout(repository, gitDir), true
 }
 
-// worktreeSetting finds core.worktree, by which a submodule's repository names its checkout.
-var worktreeSetting = regexp.MustCompile(`(?m)^\s*worktree = (.+)$`)
-
-// mainCheckout returns the main checkout of a repository, or the repository if it has none.
-func mainCheckout(repository string) string {
-	if filepath.Base(repository) == ".git" {
-		return filepath.Dir(repository)
+// listedWorktree returns the root of the worktree that an entry of a repository's
+// "worktrees" folder is for, or "" if it names none.
+func listedWorktree(entry string) string {
+	dotGit := readSmallFile(filepath.Join(entry, "gitdir"))
+	if filepath.Base(dotGit) != ".git" {
+		return ""
 	}
-	// A repository may also lie in its checkout under another name, such as ".bare".
-	main := filepath.Dir(repository)
-	setting := worktreeSetting.FindStringSubmatch(readSmallFile(filepath.Join(repository, "config")))
-	if setting != nil {
-		main = resolveFrom(repository, setting[1])
-	}
-	if gitDirNamedBy(main) != repository {
-		return repository
-	}
-	return main
+	return resolveFrom(entry, filepath.Dir(dotGit)) // The .git itself may be a link.
 }
 
-// gitDirNamedBy returns the folder that a checkout's .git file points to, or "" if it has no such file.
-func gitDirNamedBy(root string) string {
-	pointer, isPointer := strings.CutPrefix(readSmallFile(filepath.Join(root, ".git")), "gitdir: ")
+// WorktreeProjects returns the project of each worktree that a repository lists. It returns
+// none for any folder but a repository's own, such as shop/.git or shop.git.
+func WorktreeProjects(repository string) (projects []string) {
+	for _, entry := range subfolders(filepath.Join(repository, "worktrees")) {
+		if root := listedWorktree(entry); root != "" && gitDirOf(root) == entry {
+			projects = append(projects, Find(root).Project)
+		}
+	}
+	return projects
+}
+
+// gitDirOf returns the folder that a checkout's .git is, links to or names, or "" if there is none.
+func gitDirOf(root string) string {
+	dotGit := filepath.Join(root, ".git")
+	info, err := os.Stat(dotGit)
+	if err != nil {
+		return ""
+	}
+	if info.IsDir() {
+		return RealPath(dotGit)
+	}
+	pointer, isPointer := strings.CutPrefix(readSmallFile(dotGit), "gitdir: ")
 	if !isPointer {
 		return ""
 	}

@@ -4,8 +4,10 @@ package checkout_test
 
 import (
 	"os"
+	"path/filepath"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/grantbook/grantbook/internal/gate/checkout"
 	. "github.com/grantbook/grantbook/internal/testutil"
@@ -47,6 +49,84 @@ func TestFind(t *testing.T) {
 	} {
 		Same(t, tc.name, checkout.Find(top+tc.dir), checkout.Checkout{Project: top + tc.project, Root: top + tc.root})
 	}
+}
+
+func TestAWorktreeFindsItsMainCheckout(t *testing.T) {
+	submodule := func(t *testing.T, top, name string) string {
+		Git(t, Repository(t, top+"/super"), "submodule", "add", Repository(t, top+"/lib"), name)
+		return top + "/super/" + name
+	}
+	for name, makeMain := range map[string]func(t *testing.T, top string) string{
+		"a separate git dir": func(t *testing.T, top string) string { return separated(t, top+"/src/shop", top+"/store/shop.git") },
+		"a linked .git": func(t *testing.T, top string) string {
+			main := Repository(t, top+"/src/shop")
+			Check(t, os.Rename(main+"/.git", top+"/shop.git"))
+			Check(t, os.Symlink("../../shop.git", main+"/.git"))
+			return main
+		},
+		"a far checkout that core.worktree names": func(t *testing.T, top string) string {
+			main := separated(t, top+"/far/a/b/shop", top+"/store/shop.git")
+			Git(t, main, "config", "core.worktree", main)
+			return main
+		},
+		"a quoted submodule": func(t *testing.T, top string) string { return submodule(t, top, `vendor/a#b "c";d`) },
+		"a sparse submodule": func(t *testing.T, top string) string {
+			main := submodule(t, top, "vendor/lib")
+			Git(t, main, "sparse-checkout", "set", "docs")
+			return main
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			top := RealTempDir(t)
+			main := makeMain(t, top)
+			Same(t, "the main checkout", checkout.Find(main), checkout.Checkout{Project: main, Root: main})
+			for _, worktree := range []string{top + "/src/beside", top + "/src/trees/one", main + "/.claude/worktrees/inner"} {
+				Git(t, main, "worktree", "add", "--detach", worktree)
+				Same(t, "a worktree", checkout.Find(worktree+"/a"), checkout.Checkout{Project: main, Root: worktree})
+			}
+		})
+	}
+}
+
+// separated makes a main checkout whose repository lies elsewhere.
+func separated(t *testing.T, main, repository string) string {
+	Check(t, os.MkdirAll(filepath.Dir(repository), 0o700))
+	Git(t, Repository(t, main), "init", "--separate-git-dir", repository)
+	return main
+}
+
+func TestAWorktreesDotGitMayBeALink(t *testing.T) {
+	top := RealTempDir(t)
+	Repository(t, top+"/shop", top+"/away")
+	Check(t, os.Rename(top+"/away/.git", top+"/pointer"))
+	Check(t, os.Symlink(top+"/pointer", top+"/away/.git"))
+	Same(t, "the project", checkout.Find(top+"/away").Project, top+"/shop")
+}
+
+func TestAFolderCannotClaimAProject(t *testing.T) {
+	top := RealTempDir(t)
+	Repository(t, top+"/shop", top+"/shop-tree")
+	Git(t, separated(t, top+"/near", top+"/near.git"), "worktree", "add", "--detach", top+"/near-tree")
+	Git(t, separated(t, top+"/a/b/far", top+"/far.git"), "worktree", "add", "--detach", top+"/far-tree")
+	Git(t, top, "clone", "--bare", "shop", "bare.git")
+	time.Sleep(20 * time.Millisecond) // The file system's clock is coarse.
+
+	for _, target := range []string{"shop/.git", "shop/.git/worktrees/shop-tree", "near.git", "near.git/worktrees/near-tree", "far.git", "bare.git"} {
+		byFile, byLink := Must(os.MkdirTemp(top, "0")), Must(os.MkdirTemp(top, "0"))
+		Check(t, os.WriteFile(byFile+"/.git", []byte("gitdir: "+top+"/"+target), 0o600))
+		Check(t, os.Chtimes(byFile+"/.git", time.Unix(1, 0), time.Unix(1, 0))) // As an archive could.
+		Check(t, os.Symlink(top+"/"+target, byLink+"/.git"))
+		Same(t, "a file that names "+target, checkout.Find(byFile).Project, byFile)
+		Same(t, "a link to "+target, checkout.Find(byLink).Project, byLink)
+	}
+	Git(t, top+"/near", "worktree", "add", "--detach", top+"/later-tree")
+	Git(t, top+"/bare.git", "worktree", "add", "--detach", top+"/bare-tree")
+	for worktree, project := range map[string]string{
+		"/shop-tree": "/shop", "/near-tree": "/near", "/later-tree": "/near", "/far-tree": "/far.git", "/bare-tree": "/bare.git",
+	} {
+		Same(t, worktree, checkout.Find(top+worktree).Project, top+project)
+	}
+	Same(t, "the worktrees' projects", checkout.WorktreeProjects(top+"/near.git"), []string{top + "/near", top + "/near"})
 }
 
 func TestNearestStaysInTheProject(t *testing.T) {
