@@ -136,7 +136,7 @@ func (o *answerOutcome) conclude(w *state.Waiter, reply *state.Reply, v *Verdict
 	o.takeReply(w.Call, reply)
 	*v, err = o.verdict()
 	t.noteAnswer(o)
-	t.noteResults(w.Results)
+	t.noteResults(w.Call, w.Results)
 	return err
 }
 
@@ -210,10 +210,11 @@ func (p *Policy) resolve(ctx context.Context, c Call, a Answer, t *trail) (Verdi
 		return Verdict{}, err
 	}
 	if !result.Asks() {
-		t.noteResults(r.results)
+		t.noteResults(&r.call, r.results)
 		return verdictOf(&r.call, result), nil
 	}
 
+	t.noteParts(&r.call, r.results)
 	outcome := answerOutcome{asked: verdictOf(&r.call, result), answer: a, noAnswer: checkAnswered(a)}
 	if outcome.noAnswer == nil {
 		outcome.grants, outcome.failure = grantsToKeep(a, &r.call, p.agent, r.results, time.Now())
@@ -228,7 +229,7 @@ func (p *Policy) resolve(ctx context.Context, c Call, a Answer, t *trail) (Verdi
 	result, err = p.consultBook(ctx, r)
 	outcome.takeReply(&r.call, &state.Reply{CallResult: result, Err: err})
 	t.noteAnswer(&outcome)
-	t.noteResults(r.results)
+	t.noteResults(&r.call, r.results)
 	return outcome.verdict()
 }
 

@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook/internal/judge"
+	"github.com/grantbook/grantbook/internal/judge/match"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/safe/secrets"
+	"github.com/grantbook/grantbook/internal/state"
 )
 
 // Outcome is what came of one Decide or Resolve. It shares no memory with the caller.
@@ -26,6 +28,9 @@ type Outcome struct {
 	GrantedBy      []string      // the By of those grants that have one, each name once
 	By             string        // who answered, if it was asked
 	Waited         time.Duration // zero unless it waited for the human
+	// Parts has a verdict for each part of a call that was refused or that needed the
+	// human, as from [Policy.Explain]. It is nil for a call that was allowed at once.
+	Parts []Verdict
 }
 
 // A trail collects what an Outcome needs while a call is decided. If nobody listens the
@@ -35,13 +40,15 @@ type trail struct {
 	grantedBy    []string
 	by           string
 	waitingSince time.Time
+	wantsParts   bool // the log has no use for them
+	parts        []Verdict
 }
 
 func (p *Policy) newTrail() *trail {
 	if p.onDecision == nil && p.logger == nil {
 		return nil
 	}
-	return &trail{}
+	return &trail{wantsParts: p.onDecision != nil}
 }
 
 // startOver forgets an answer that no longer counts.
@@ -51,10 +58,16 @@ func (t *trail) startOver() {
 	}
 }
 
-func (t *trail) noteWaiting() {
-	if t != nil && t.waitingSince.IsZero() {
+// noteWaiting must come before the actor gets the waiter. The parts that it notes stand
+// if the call gets no answer.
+func (t *trail) noteWaiting(w *state.Waiter) {
+	if t == nil {
+		return
+	}
+	if t.waitingSince.IsZero() {
 		t.waitingSince = time.Now()
 	}
+	t.noteParts(w.Call, w.Results)
 }
 
 func (t *trail) noteAnswer(o *answerOutcome) {
@@ -63,7 +76,7 @@ func (t *trail) noteAnswer(o *answerOutcome) {
 	}
 }
 
-func (t *trail) noteResults(results []judge.ActionResult) {
+func (t *trail) noteResults(c *judge.ParsedCall, results []judge.ActionResult) {
 	if t == nil {
 		return
 	}
@@ -71,6 +84,16 @@ func (t *trail) noteResults(results []judge.ActionResult) {
 		if r.Origin == judge.FromGrant {
 			t.grantIDs, t.grantedBy = appendNew(t.grantIDs, r.Rule.Spec.ID), appendNew(t.grantedBy, r.Rule.Spec.By)
 		}
+	}
+	t.noteParts(c, results)
+}
+
+func (t *trail) noteParts(c *judge.ParsedCall, results []judge.ActionResult) {
+	if t == nil || !t.wantsParts {
+		return
+	}
+	if wasAsked := t.parts != nil; wasAsked || judge.Strongest(results).Strength != match.Allow {
+		t.parts = verdictsByAction(c, results)
 	}
 }
 
@@ -84,7 +107,7 @@ func appendNew(list []string, text string) []string {
 
 // reportDecision tells the log and OnDecision of a decision.
 func (p *Policy) reportDecision(ctx context.Context, c *Call, v *Verdict, err error, t *trail) {
-	o := Outcome{Agent: p.agent, Project: p.static.Project(), Call: *c, Verdict: *v, Err: err, By: t.by}
+	o := Outcome{Agent: p.agent, Project: p.static.Project(), Call: *c, Verdict: *v, Err: err, By: t.by, Parts: t.parts}
 	if err == nil {
 		o.GrantIDs, o.GrantedBy = t.grantIDs, t.grantedBy
 	}

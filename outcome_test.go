@@ -28,7 +28,7 @@ func TestPromise17EveryDecisionIsReported(t *testing.T) {
 		about := Description{Subject: "git log; cargo build; git diff; make", CommandKeys: []string{"command"}}
 		Same(d, "the outcome", <-outcomes, Outcome{
 			Agent: "a1", Project: "shop", Call: line, About: about, Verdict: f.v, GrantIDs: ids, GrantedBy: []string{"on-call"},
-			By: "on-call", Waited: 3 * time.Second,
+			By: "on-call", Waited: 3 * time.Second, Parts: Must(p.Explain(d.Context(), line)),
 		})
 		WantText(d, log.String(), "agent=a1", "source=answer", "project=shop", "by=on-call", "waited=3s", `grants="[`+strings.Join(ids, " ")+`]"`)
 

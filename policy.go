@@ -101,7 +101,7 @@ func (p *Policy) Decide(ctx context.Context, c Call) (v Verdict, err error) {
 		if w == nil {
 			break
 		}
-		t.noteWaiting()
+		t.noteWaiting(w)
 		if p.waitLimit == 0 {
 			err = p.wait(ctx, w, c.Tool, &v, t)
 		} else {
@@ -150,7 +150,7 @@ func (p *Policy) decideAtOnce(ctx context.Context, c *Call, v *Verdict, t *trail
 	if result.Asks() {
 		v.setNoHuman()
 	}
-	t.noteResults(r.results)
+	t.noteResults(&r.call, r.results)
 	p.book.decideRequests.Put(r)
 	return nil, nil
 }

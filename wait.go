@@ -52,7 +52,7 @@ func (p *Policy) wait(ctx context.Context, w *state.Waiter, tool string, v *Verd
 			v.set(tool, call, &reply.CallResult)
 		}
 		if t != nil { // Checking here avoids reading w, which has left the cache.
-			t.noteResults(w.Results)
+			t.noteResults(call, w.Results)
 		}
 	}
 	if cancelled := ctx.Err(); cancelled != nil {

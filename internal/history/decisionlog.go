@@ -1,5 +1,3 @@
-// Package history keeps a log of decisions whose size is bounded. The server and
-// hooks that run without one can all write to it at once.
 package history
 
 import (

@@ -27,6 +27,11 @@ type Span struct{ Start, End int }
 // Find returns the secrets in a text, in order. None overlaps another.
 func Find(text string) []Span {
 	found := append(namedValues(text), knownShapes(text)...)
+	return merge(found)
+}
+
+// merge sorts spans, and joins those that touch.
+func merge(found []Span) []Span {
 	slices.SortFunc(found, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	var merged []Span
 	for _, span := range found {
@@ -40,12 +45,14 @@ func Find(text string) []Span {
 }
 
 // Mask replaces each secret with Placeholder. Mask a text before it is escaped or cut short.
-func Mask(text string) string {
+func Mask(text string) string { return replace(text, Find(text), Placeholder) }
+
+func replace(text string, spans []Span, placeholder string) string {
 	var masked strings.Builder
 	end := 0
-	for _, span := range Find(text) {
+	for _, span := range spans {
 		masked.WriteString(text[end:span.Start])
-		masked.WriteString(Placeholder)
+		masked.WriteString(placeholder)
 		end = span.End
 	}
 	return masked.String() + text[end:]
