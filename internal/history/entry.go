@@ -131,7 +131,7 @@ func (e Entry) Masked() Entry {
 	for _, sentence := range []*string{&e.Reason, &e.Error, &e.Rule, &e.Message} {
 		*sentence = keep(*sentence, maxSentence)
 	}
-	e.Grants = slices.Clone(e.Grants[:min(len(e.Grants), maxGrants)])
+	e.Grants = append([]string(nil), e.Grants[:min(len(e.Grants), maxGrants)]...)
 	return e
 }
 
