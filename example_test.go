@@ -40,10 +40,10 @@ func Example() {
 	fmt.Println(len(must(book.List(ctx))), "grant")
 	fmt.Println(must(child.Decide(ctx, fsWrite("/srv/scratch/notes.md"))))
 	// Output:
-	// parent asks to allow fs_write under /srv/scratch
+	// parent asks to allow fs_write in /srv/scratch
 	// fs_write is allowed by the human
 	// 1 grant
-	// fs_write is allowed by the grant "allow fs_write under /srv/scratch"
+	// fs_write is allowed by the grant "allow fs_write in /srv/scratch"
 }
 
 // With a project, one "always" covers every worktree and every kind of agent, and
@@ -103,9 +103,9 @@ func Example_resume() {
 		fmt.Println("saved:", g)
 	}
 	// Output:
-	// agent asks to allow fs_write under /srv/docs
-	// saved: allow fs_write under /srv/scratch
-	// saved: allow fs_write under /srv/docs
+	// agent asks to allow fs_write in /srv/docs
+	// saved: allow fs_write in /srv/scratch
+	// saved: allow fs_write in /srv/docs
 }
 
 // A preset starts a session already trusting a directory.
@@ -155,5 +155,5 @@ func ExampleGuard() {
 	fmt.Println(err)
 	// Output:
 	// written
-	// fs_write is denied by the rule "deny * under /srv/keys" for the path "../x": the path cannot be checked; give it without ".."
+	// fs_write is denied by the rule "deny any use of /srv/keys" for the path "../x": the path cannot be checked; give it without ".."
 }

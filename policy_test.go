@@ -19,7 +19,7 @@ func TestARefusalSaysWhatToDo(t *testing.T) {
 	b := testBook(t, running(Deny, "curl"))
 	p := Must(NewPolicy(b, project(Rule{Tool: "*", Decision: Deny, Under: "/srv/keys"}, running(Deny, "git", "push"), running(Allow, "ls"))))
 	for want, c := range map[string]Call{
-		`write is denied by the rule "deny * under /srv/keys" for the path "../x": the path cannot be checked; give it without ".."`: write("../x"),
+		`write is denied by the rule "deny any use of /srv/keys" for the path "../x": the path cannot be checked; give it without ".."`: write("../x"),
 		`for "$X" in the command "git $X": it needs approval`:                                                                        bash("ls; git $X"),
 		`by the grant "deny Bash running curl" for the command "curl a": do not retry`:                                               bash("git push; curl a"),
 		`by the danger floor for "/" in the command "rm -rf /": this would delete`:                                                   bash("git push; curl a; rm -rf /"),
@@ -39,17 +39,17 @@ func TestWhatEachKindOfAlwaysKeeps(t *testing.T) {
 		call               Call
 		allow, deny, wider string
 	}{
-		{write("src/a.go"), "under /w/app/src", "under /w/app/src/a.go", "under /w/app"},
-		{write("/tmp/a"), "under /tmp", "under /tmp/a", ""},
-		{write("/a"), "under /a", "under /a", ""},
+		{write("src/a.go"), "in /w/app/src", "in /w/app/src/a.go", "in /w/app"},
+		{write("/tmp/a"), "in /tmp", "in /tmp/a", ""},
+		{write("/a"), "in /a", "in /a", ""},
 		{write("~"), "", "", ""},
-		{write(`D:\p\a`), "under D:/p", "under D:/p/a", ""},
-		{Call{Tool: "copy", Arguments: []byte(`{"from":"a/b/1","to":"a/c/2"}`)}, "under /w/app/a", "under /w/app/a/b/1; under /w/app/a/c/2", "under /w/app"},
-		{Call{Tool: "copy", Arguments: []byte(`{"from":"/a/1","to":"/b/2"}`)}, "", "under /a/1; under /b/2", ""},
+		{write(`D:\p\a`), "in D:/p", "in D:/p/a", ""},
+		{Call{Tool: "copy", Arguments: []byte(`{"from":"a/b/1","to":"a/c/2"}`)}, "in /w/app/a", "in /w/app/a/b/1; in /w/app/a/c/2", "in /w/app"},
+		{Call{Tool: "copy", Arguments: []byte(`{"from":"/a/1","to":"/b/2"}`)}, "", "in /a/1; in /b/2", ""},
 		{
 			bash("cd a && M=1 git push up > log"),
-			"running cd accepting M=1; running git push accepting M=1; under /w/app/a",
-			"running git push", "running cd accepting M=1; running git accepting M=1; under /w/app",
+			"running cd accepting M=1; running git push accepting M=1; in /w/app/a",
+			"running git push", "running cd accepting M=1; running git accepting M=1; in /w/app",
 		},
 		{bash("ls; ls"), "running ls", "running ls", ""},
 		{bash("python3 a.py"), "running exactly python3 a.py", "running exactly python3 a.py", ""},

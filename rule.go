@@ -93,7 +93,7 @@ type Grant struct {
 }
 
 // String describes the rule on one line of escaped text, leaving out only its
-// note: "deny * under /srv/keys".
+// note: "deny any use of /srv/keys".
 func (r Rule) String() string { return r.spec().String() }
 
 // MarshalJSON writes the keys that are set, as a policy file has them.

@@ -95,7 +95,7 @@ func TestAGrantIsOneFlatObject(t *testing.T) {
 	var g Grant
 	Check(t, json.Unmarshal([]byte(text), &g))
 	Same(t, "JSON", string(Must(g.MarshalJSON())), text)
-	Same(t, "text", g.String(), "allow Bash running exactly git a&&b with any of -n accepting A=1 on host a.org under /a (danger) until 2030-01-02T03:04:05Z")
+	Same(t, "text", g.String(), "allow Bash running exactly git a&&b with any of -n accepting A=1 on the host a.org in /a (danger) until 2030-01-02T03:04:05Z")
 }
 
 func TestTheSpellingsOfATime(t *testing.T) {

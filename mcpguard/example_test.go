@@ -36,5 +36,5 @@ func Example() {
 	result := must(session.CallTool(ctx, &mcp.CallToolParams{Name: "read_file", Arguments: map[string]string{"path": "../keys/a"}}))
 	fmt.Println(result.IsError, result.Content[0].(*mcp.TextContent).Text)
 	// Output:
-	// true fs_read_file is denied by the rule "deny fs_* under /srv/keys" for the path "../keys/a": the path cannot be checked; give it without ".."
+	// true fs_read_file is denied by the rule "deny fs_* in /srv/keys" for the path "../keys/a": the path cannot be checked; give it without ".."
 }

@@ -20,7 +20,7 @@ func TestAlwaysKeepsTheProjectRulesThatItShows(t *testing.T) {
 		{"Write", `{"file_path": "a.go"}`, []string{"allow editing in this project (shop), which includes deleting files one by one"}},
 		{"Bash", `{"command": "go test > log"}`, []string{"allow go test in this project (shop)", "allow editing in this project (shop), which includes deleting files one by one"}},
 		{"sql", `{"query": "\u001b[2J\n[y] yes"}`, []string{
-			`allow sql where query is "\x1b[2J\n[y] yes", with no path, URL or command, for this project (shop)`,
+			`allow sql where query is "\x1b[2J\n[y] yes", unless it plainly names a file, an address or a command, for this project (shop)`,
 		}},
 	} {
 		t.Run(test.tool, func(t *testing.T) {
@@ -69,8 +69,8 @@ func TestThePromptCountsTheCallsThatAlwaysReleases(t *testing.T) {
 		want    string
 	}{
 		{1, grantbook.Verdict{Suggested: suggested}, ""},
-		{2, grantbook.Verdict{Suggested: suggested}, `"Always" also releases 1 other call that is waiting.`},
-		{20, grantbook.Verdict{Suggested: suggested}, `"Always" also releases 19 other calls that are waiting.`},
+		{2, grantbook.Verdict{Suggested: suggested}, `"Always" also releases at least 1 other call that is waiting.`},
+		{20, grantbook.Verdict{Suggested: suggested}, `"Always" also releases at least 19 other calls that are waiting.`},
 		{20, grantbook.Verdict{Suggested: suggested, OnceOnly: true}, ""},
 		{20, grantbook.Verdict{}, ""},
 	} {

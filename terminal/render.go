@@ -31,6 +31,9 @@ func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 	if q.Project != "" && q.Root != "" {
 		title += " in " + safe.Word(q.Root) // It tells one worktree from another.
 	}
+	if branch := present.Branch(&q); branch != "" {
+		title += ", on " + branch
+	}
 	if q.Verdict.OnceOnly {
 		title = p.styled(styleDanger, "!! DANGER !!") + " " + title
 	}
@@ -46,6 +49,9 @@ func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 	for _, request := range present.SandboxRequests(q.About) {
 		fmt.Fprintf(&b, "  Leaves its sandbox: %s\n", countBlanks(request))
 	}
+	for _, loss := range present.Losses(&q) {
+		fmt.Fprintf(&b, "  %s: %s\n", loss.Verb, countBlanks(loss.Text))
+	}
 	fmt.Fprintf(&b, "  Why: %s\n", countBlanks(present.Reason(q.Verdict)))
 	b.WriteString(renderOthers(q))
 	labelWidth := 0
@@ -60,15 +66,15 @@ func (p *Prompt) renderQuestion(q grantbook.Question, choices []choice) string {
 	return wrap(b.String(), tty.Width(p.out))
 }
 
-// renderOthers says how many more calls "always" would release, if any.
+// renderOthers says how many more calls are in the group, if any. "Always" may release other groups too.
 func renderOthers(q grantbook.Question) string {
 	switch others := q.Calls - 1; {
 	case others < 1 || q.Verdict.OnceOnly || len(q.Verdict.Suggested) == 0:
 		return ""
 	case others == 1:
-		return "  \"Always\" also releases 1 other call that is waiting.\n"
+		return "  \"Always\" also releases at least 1 other call that is waiting.\n"
 	default:
-		return fmt.Sprintf("  \"Always\" also releases %d other calls that are waiting.\n", others)
+		return fmt.Sprintf("  \"Always\" also releases at least %d other calls that are waiting.\n", others)
 	}
 }
 
@@ -84,7 +90,7 @@ func (p *Prompt) renderChoice(c choice, labelWidth int) string {
 	var b strings.Builder
 	prefix := fmt.Sprintf("%s %-*s", key, labelWidth, c.label+":")
 	for _, rule := range c.answer.Rules {
-		fmt.Fprintf(&b, "  %s %s\n", prefix, countBlanks(rule.String()))
+		fmt.Fprintf(&b, "  %s %s\n", prefix, countBlanks(present.Sentence(rule)))
 		prefix = strings.Repeat(" ", len("[a] ")+labelWidth)
 	}
 	return b.String()

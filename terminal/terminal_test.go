@@ -58,7 +58,7 @@ func TestEachChoice(t *testing.T) {
 		}
 		Same(t, typed, got, want)
 		WantText(t, screen, "agent-7 wants to call Write", "path: src/a.go", "no rule or grant covers",
-			"allow Write under /w/src\n", "allow Write under /w\n", "deny Write under /w/src/a.go\n")
+			"allow Write in /w/src\n", "allow Write in /w\n", "deny Write in /w/src/a.go\n")
 	}
 }
 

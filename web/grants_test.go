@@ -63,7 +63,7 @@ func TestDecisionsNameWhatDecidedThem(t *testing.T) {
 	}
 	Same(t, "decisions", got, []string{
 		"make||||0||context canceled",
-		"secrets/key|deny|rule|deny * under secrets|0||",
+		"secrets/key|deny|rule|deny any use of secrets|0||",
 		"go test ./cart|allow|grant|allow go test in this project (shop)|1||",
 		"go test|allow|answer|allow go test in this project (shop)|1|web|",
 	})

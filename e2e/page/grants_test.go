@@ -57,7 +57,7 @@ func TestDecisionsAreLiveAndLeadToTheirGrants(t *testing.T) {
 	Must(site.Policy.Child("agent-1").Decide(t.Context(), page.Bash("make build")))
 	Must(site.Policy.Child("agent-2").Decide(t.Context(), page.Call("Read", `{"file_path": "secrets/key"}`)))
 	b.waitForCount("#decision-rows li", 2)
-	WantText(t, b.text("#decision-rows li:first-child"), "denied", "agent-2", "secrets/key", "Rule: deny * under secrets")
+	WantText(t, b.text("#decision-rows li:first-child"), "denied", "agent-2", "secrets/key", "Rule: deny any use of secrets")
 	WantText(t, b.text("#decision-rows li:last-child"), "allowed", "agent-1", "make build", "Grant: allow Bash running make")
 
 	b.run(`document.getElementById("decisions-filter").focus()`)

@@ -10,7 +10,7 @@ import (
 func TestReason(t *testing.T) {
 	rule := &grantbook.Rule{Tool: "sql", Decision: grantbook.Ask, Note: "it is\x1b live"}
 	for want, v := range map[string]grantbook.Verdict{
-		`the rule "deny * under /a" may apply to "$f"`:            {Source: grantbook.SourceRule, Part: `"$f"`, Rule: &grantbook.Rule{Tool: "*", Decision: grantbook.Deny, Under: "/a"}},
+		`the rule "deny any use of /a" may apply to "$f"`:         {Source: grantbook.SourceRule, Part: `"$f"`, Rule: &grantbook.Rule{Tool: "*", Decision: grantbook.Deny, Under: "/a"}},
 		"no rule or grant covers this call":                       {},
 		"no rule or grant covers the path (give it in full)":      {Part: "the path", Hint: "give it in full"},
 		`the grant "ask sql" asks: it is\x1b live`:                {Source: grantbook.SourceGrant, Rule: rule},

@@ -21,15 +21,15 @@ func (r Rule) String() string {
 	}
 	words.add("with any of", r.ArgsAny...)
 	words.add("accepting", r.Env...)
-	words.addIfSet("on host", r.Host)
-	words.addName(&r)
+	words.addTarget("on", "the host", r.Host)
+	words.addTarget("on", "files named", r.Name)
 	label := "where"
 	for _, key := range slices.Sorted(maps.Keys(r.Where)) {
 		words = append(words, label, safe.Word(key), "is", safe.Word(r.Where[key]))
 		label = "and"
 	}
 	if r.Exact && r.Command == "" && (r.Does != "" || len(r.Where) > 0) {
-		words = append(words, comma, "with no path, URL or command")
+		words = append(words, comma, withoutTargets)
 	}
 	words.addPlace(&r)
 	if r.Decision == Allow && r.Does == Edit && r.Command == "" {
@@ -44,22 +44,34 @@ func (r Rule) String() string {
 	return strings.ReplaceAll(strings.Join(words, " "), " "+comma, ",")
 }
 
+// withoutTargets describes "exact" in a rule that has no command. Only the arguments that
+// are known to hold such things count, hence "plainly".
+const withoutTargets = "unless it plainly names a file, an address or a command"
+
 // comma is a word that stands for a comma after the word before it. No escaped value has it.
 const comma = "\x00"
 
 // addTool describes a rule without "does" by its tool: "Bash running git log".
 func (p *phrase) addTool(r *Rule) {
+	tool := safe.Word(r.Tool)
+	if r.Tool == "*" {
+		tool = "any tool"
+	}
+	isPathNext := r.Under != "" && r.Under != "." && len(r.Where) == 0
+	isTargetNext := r.Host != "" || r.Name != "" || isPathNext
 	switch {
-	case r.Command != "" && r.Tool == "*" && r.Project != "" && r.Decision != Allow:
+	case r.Command != "" && r.Tool == "*" && r.Decision != Allow:
 		// This is what "always deny" keeps in a project, and it reads like its allow.
 		p.addCommandAlone(r)
 	case r.Command != "":
-		*p = append(*p, safe.Word(r.Tool), "running")
+		*p = append(*p, tool, "running")
 		p.addCommand(r)
 	case r.Exact && len(r.Where) == 0:
-		*p = append(*p, "every call of", safe.Word(r.Tool), comma, "whatever its arguments", comma, "unless a known argument holds a path, URL or command")
+		*p = append(*p, "every call of", tool, comma, "whatever its arguments", comma, withoutTargets)
+	case r.Tool == "*" && r.Decision != Allow && isTargetNext:
+		*p = append(*p, anyUseOf)
 	default:
-		*p = append(*p, safe.Word(r.Tool))
+		*p = append(*p, tool)
 	}
 }
 
@@ -122,30 +134,42 @@ func (p *phrase) addCommand(r *Rule) {
 	}
 }
 
-// addName describes the rule's pattern: "reading files named *.md", "Read on files named *.md".
-func (p *phrase) addName(r *Rule) {
-	followsVerb := r.Does != "" && r.Does != Run && r.Tool == "*" && r.Command == "" && r.Host == ""
-	if followsVerb {
-		p.addIfSet("files named", r.Name)
-	} else {
-		p.addIfSet("on files named", r.Name)
+// anyUseOf stands for the tool "*" before a host or files.
+const anyUseOf = "any use of"
+
+// takesObject lists the words that a host or files follow with no preposition.
+var takesObject = []string{anyUseOf, "reading", "editing", "editing or running", "reading, editing or running"}
+
+// addTarget describes what a rule is about: "reading files named *.md", "Read on files named *.md".
+func (p *phrase) addTarget(preposition, noun, value string) {
+	if value == "" {
+		return
 	}
+	followsVerb := len(*p) == 2 && slices.Contains(takesObject, (*p)[1])
+	if !followsVerb {
+		*p = append(*p, preposition)
+	}
+	if noun != "" {
+		*p = append(*p, noun)
+	}
+	*p = append(*p, safe.Word(value))
 }
 
-// addPlace describes the rule's directory and project.
+// addPlace describes the rule's directory and project. A rule does not know whether its
+// "under" is a folder or one file, so the words suit both.
 func (p *phrase) addPlace(r *Rule) {
 	project := "this project (" + safe.Word(r.Project) + ")"
 	switch {
-	case r.Project == "" && r.Under == "." && r.Does != "":
+	case r.Project == "" && r.Under == ".":
 		*p = append(*p, "in every project")
 	case r.Project == "":
-		p.addIfSet("under", r.Under)
+		p.addTarget("in", "", r.Under)
 	case r.Under == ".":
 		*p = append(*p, "in", project)
 	case r.Under == "" && r.Command != "":
 		*p = append(*p, "in any folder", comma, "for", project)
 	default:
-		p.addIfSet("under", r.Under)
+		p.addTarget("in", "", r.Under)
 		*p = append(*p, comma, "for", project)
 	}
 }
@@ -161,11 +185,5 @@ func (p *phrase) add(label string, values ...string) {
 	*p = append(*p, label)
 	for _, value := range values {
 		*p = append(*p, safe.Word(value))
-	}
-}
-
-func (p *phrase) addIfSet(label, value string) {
-	if value != "" {
-		p.add(label, value)
 	}
 }

@@ -17,11 +17,17 @@ func TestARuleReadsAtAGlance(t *testing.T) {
 		"allow reading with sed":                                                         {Does: Read, Command: "sed"},
 		`allow "reading" files`:                                                          {Does: Run, Command: "reading", Args: []string{"files"}},
 		"allow reading files named *.md":                                                 {Does: Read, Name: "*.md"},
-		"deny * on files named .env":                                                     {Decision: Deny, Name: ".env"},
-		"deny * running git":                                                             {Decision: Deny, Command: "git"},
+		"deny any use of files named .env":                                               {Decision: Deny, Name: ".env"},
+		"deny any use of the host a.org":                                                 {Decision: Deny, Host: "a.org"},
+		"allow any tool on the host a.org":                                               {Host: "a.org"},
+		"allow any tool running git":                                                     {Command: "git"},
+		"allow reading /etc/hosts":                                                       {Does: Read, Under: "/etc/hosts"},
+		"allow Edit on files named *.md in docs":                                         {Tool: "Edit", Name: "*.md", Under: "docs"},
+		"deny editing or running a.go, for this project (shop)":                          {Decision: Deny, Does: Edit, Under: "a.go", Project: "shop"},
+		"deny any git command":                                                           {Decision: Deny, Command: "git"},
 
-		"deny git push in any folder, for this project (shop)":     {Decision: Deny, Command: "git", Args: []string{"push"}, Project: "shop"},
-		`allow sql where q is "a b", with no path, URL or command`: {Tool: "sql", Exact: true, Where: map[string]string{"q": "a b"}},
+		"deny git push in any folder, for this project (shop)":                                {Decision: Deny, Command: "git", Args: []string{"push"}, Project: "shop"},
+		`allow sql where q is "a b", unless it plainly names a file, an address or a command`: {Tool: "sql", Exact: true, Where: map[string]string{"q": "a b"}},
 	} {
 		if rule.Tool == "" {
 			rule.Tool = "*"

@@ -69,7 +69,7 @@ func TestTheTurnGoesToTheOldestCallThatStillWaits(t *testing.T) {
 	reply := make(chan state.TurnReply, 1)
 	s.CloseQuestion(a, allowUnder("/a").Add, false, reply, start)
 	Same(t, "the answered call", (<-reply).Strength, match.Allow)
-	Same(t, "after the answer", heard(b, c, d), []string{"nothing", "allow write under /a", "the turn"})
+	Same(t, "after the answer", heard(b, c, d), []string{"nothing", "allow write in /a", "the turn"})
 	e := waitToWrite(t, s, "/e/1")
 	s.Close()
 	Same(t, "after Close", heard(e), []string{state.ErrClosed.Error()})
