@@ -23,6 +23,8 @@ type Program struct {
 	Name string // as its makers write it
 	// Events are those at which it runs the hook.
 	Events []Event
+	// Notices are further events, at which the hook only listens. It must hold nothing up there.
+	Notices []Event
 	// CanPrompt says that a hook can safely send a call to the agent's own prompt.
 	CanPrompt bool
 	// HasNoPromptEvent says that no hook can answer the agent's own prompt. Its user switches
@@ -48,27 +50,34 @@ type Program struct {
 	encode func(event Event, decision Decision, reason string) any
 }
 
-// Installation says how the hook is put in an agent's settings.
+// Installation says how the hook is put in an agent's settings, and what switches it off there.
 type Installation struct {
 	// File is in Folder below home. If FolderVariable is set in the environment, it is in
 	// BelowVariable below that instead.
 	Folder, File                  string
 	FolderVariable, BelowVariable string
 
-	TimeoutUnit time.Duration
+	// DefaultTimeout is how long the agent waits for a handler that has no timeout.
+	TimeoutUnit, DefaultTimeout time.Duration
 	// OnFailure is the value with which the agent blocks a call whose hook timed out, if it has one.
 	OnFailure string
+	// ShowsStatus says that the agent shows a handler's StatusMessage while that runs.
+	ShowsStatus bool
+	// TrustsEachHook says that a handler is off until the user trusts it, and again after any change to it.
+	TrustsEachHook bool
 	// RunsOnWindows says that the agent gives hooks to a POSIX shell even there.
 	RunsOnWindows bool
 
 	// What the agent accepts beyond standard JSON.
 	ReadsComments, ReadsTrailingCommas, ReadsByteOrderMark bool
+	// OnlyKeys and OnlyTypes are set if the agent ignores a file that has another key at its
+	// top, or a handler of another type.
+	OnlyKeys, OnlyTypes []string
 
-	// The agent reads its settings from UserFiles beside File, then from ProjectFiles below a
-	// project, and then from AdminFiles, which are patterns below AdminDirs. A later
-	// file overrules an earlier one.
-	UserFiles, ProjectFiles, AdminFiles []string
-	AdminDirs                           []string
+	// The agent reads its settings from UserFiles in its folder, then from ProjectFiles below a
+	// project, and then from AdminFiles, which are patterns below AdminDirs. A later file
+	// overrules an earlier one.
+	UserFiles, ProjectFiles, AdminFiles, AdminDirs []string
 	// OffSwitches are the settings with which it runs none of the user's hooks.
 	OffSwitches []Switch
 	// OffVariables do the same. Each is NAME=value, or a NAME that needs a value such as 1 or true.
@@ -77,27 +86,32 @@ type Installation struct {
 	// NextSteps is, as lines of text, what the human must still do.
 	NextSteps string
 
-	// Arguments returns the words that give one run of the agent a hook for some events.
-	// It is nil if the agent takes hooks only from a file.
-	Arguments func([]Event, Handler) []string
+	// Arguments returns the words that give one run of the agent some handlers. It is nil if
+	// the agent takes hooks only from a file.
+	Arguments func(map[Event]Handler) []string
 	// HarmlessOption matches Guard.Hookless, but leaves a hook from Arguments alone.
 	HarmlessOption string
 }
 
 // Switch is a setting with one of its values.
 type Switch struct {
-	Key   string // with dots between its levels
+	// Keys are the names of the setting, with dots between their levels. Any but the first are
+	// older names, which count only in a file without the first.
+	Keys  []string
 	Value bool
+	// Member is set if the setting may also be a list, which then switches hooks off by holding this.
+	Member string
 	// IsAdminOnly says that the agent heeds it only in an administrator's file.
 	IsAdminOnly bool
 }
 
 // Handler is one hook as an agent's settings have it.
 type Handler struct {
-	Type      string `json:"type"`
-	Command   string `json:"command"`
-	Timeout   int64  `json:"timeout"`
-	OnFailure string `json:"onFailure,omitempty"`
+	Type          string `json:"type"`
+	Command       string `json:"command"`
+	Timeout       int64  `json:"timeout"`
+	OnFailure     string `json:"onFailure,omitempty"`
+	StatusMessage string `json:"statusMessage,omitempty"`
 }
 
 // Group is the handlers for some tools. With no matcher, it is for all of them.
@@ -178,4 +192,11 @@ const (
 	PermissionRequest Event = "PermissionRequest"
 	// PostToolBatch comes when all the calls of one message have ended. It needs no reply.
 	PostToolBatch Event = "PostToolBatch"
+)
+
+const (
+	// DefaultWait is how long a hook waits for the human, unless its line has --wait.
+	DefaultWait = 8 * time.Hour
+	// MaxWait keeps clear of the one day after which an installed hook times out.
+	MaxWait = 23 * time.Hour
 )

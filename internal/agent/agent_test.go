@@ -198,3 +198,24 @@ func FuzzPayload(f *testing.F) {
 		Same(t, "the fingerprint", p.Fingerprint(), again.Fingerprint())
 	})
 }
+
+func TestOwnFolders(t *testing.T) {
+	temporary := fmt.Sprint("/tmp/claude-", os.Getuid())
+	for _, tc := range []struct {
+		kind agent.Kind
+		keys string
+		want []string
+	}{
+		{agent.Claude, `"transcript_path":"/c/projects/-w/s.jsonl","scratchpad_dir":"/pad"`,
+			[]string{"~/.claude/plans", "/pad", "/c/plans", "/c/projects/-w/s/tool-results", temporary + "/-w/s"}},
+		{agent.Claude, `"transcript_path":null,"scratchpad_dir":"pad"`, []string{"~/.claude/plans"}},
+		{agent.Claude, `"transcript_path":"s.jsonl"`, []string{"~/.claude/plans"}},
+		{agent.Gemini, `"transcript_path":"/g/tmp/w/chats/s.json","session_id":"s"`, []string{"/g/tmp/w/s/plans", "/g/tmp/w/plans", "/g/tmp/w/tool-outputs"}},
+		{agent.Gemini, `"transcript_path":"/g/tmp/w/chats/s.json","session_id":".."`, []string{"/g/tmp/w/plans", "/g/tmp/w/tool-outputs"}},
+		{agent.Gemini, `"transcript_path":"/elsewhere/s.json"`, nil},
+		{agent.Codex, `"transcript_path":"/c/sessions/s.jsonl"`, nil},
+	} {
+		text := fmt.Sprintf(`{"hook_event_name":%q,"cwd":"/w","tool_name":"a","tool_input":{},%s}`, tc.kind.Program().Events[0], tc.keys)
+		Same(t, tc.keys, Must(agent.Parse(tc.kind, []byte(text))).OwnFolders(), tc.want)
+	}
+}

@@ -16,21 +16,25 @@ const Claude Kind = "claude"
 var claude = Program{
 	Kind: Claude, Name: "Claude Code",
 	Events:    []Event{PreToolUse, PermissionRequest},
+	Notices:   []Event{PostToolBatch},
 	CanPrompt: true, AllowSkipsPrompt: true,
 	Install: Installation{
 		Folder: ".claude", File: "settings.json", FolderVariable: "CLAUDE_CONFIG_DIR",
-		TimeoutUnit: time.Second, OnFailure: "block", RunsOnWindows: true,
+		TimeoutUnit: time.Second, DefaultTimeout: 10 * time.Minute,
+		ShowsStatus: true, OnFailure: "block", RunsOnWindows: true,
 		ReadsByteOrderMark: true,
 		UserFiles:          []string{"settings.json"},
 		ProjectFiles:       []string{".claude/settings.json", ".claude/settings.local.json"},
 		AdminFiles:         []string{"managed-settings.json", "managed-settings.d/*.json"},
 		AdminDirs:          []string{"/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`},
-		OffSwitches:        []Switch{{Key: "disableAllHooks", Value: true}, {Key: "allowManagedHooksOnly", Value: true, IsAdminOnly: true}},
-		OffVariables:       []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_RESTRICTED"},
-		NextSteps: `Restart any Claude Code that is running. It skips the hook under --bare, --restricted
-and --safe-mode, and in a project whose settings have "disableAllHooks".
-`,
-		Arguments: argumentsForClaude, HarmlessOption: "--setting-sources",
+		OffSwitches: []Switch{
+			{Keys: []string{"disableAllHooks"}, Value: true},
+			{Keys: []string{"allowManagedHooksOnly"}, Value: true, IsAdminOnly: true},
+			{Keys: []string{"strictPluginOnlyCustomization"}, Value: true, Member: "hooks", IsAdminOnly: true},
+		},
+		OffVariables: []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_RESTRICTED", "CLAUDE_CODE_USE_COWORK_PLUGINS"},
+		NextSteps:    "Restart any Claude Code that is running. It skips the hook under --bare, --restricted\nand --safe-mode.\n",
+		Arguments:    argumentsForClaude, HarmlessOption: "--setting-sources",
 	},
 	Guard: Guard{
 		Folder: ".claude", Settings: []string{"settings*.json", "*-settings*", "*_settings.json", "hooks", "rules", "plugins"},
@@ -70,7 +74,7 @@ func readFromClaude(p *Payload, top object) (err error) {
 func foldersOfClaude(p *Payload) []string {
 	folders := []string{"~/.claude/plans", p.scratchpad}
 	session, isTranscript := strings.CutSuffix(p.transcript, ".jsonl")
-	if !isTranscript {
+	if !isTranscript || !filepath.IsAbs(session) {
 		return folders
 	}
 	project := filepath.Dir(session)
@@ -79,12 +83,12 @@ func foldersOfClaude(p *Payload) []string {
 }
 
 // argumentsForClaude also overrules a "disableAllHooks" in the user's or the project's settings.
-func argumentsForClaude(events []Event, h Handler) []string {
+func argumentsForClaude(handlers map[Event]Handler) []string {
 	settings := struct {
 		Hooks           map[Event][]Group `json:"hooks"`
 		DisableAllHooks bool              `json:"disableAllHooks"`
 	}{Hooks: map[Event][]Group{}}
-	for _, event := range events {
+	for event, h := range handlers {
 		settings.Hooks[event] = []Group{{Hooks: []Handler{h}}}
 	}
 	text, _ := json.Marshal(settings) // Strings and numbers can always be encoded.

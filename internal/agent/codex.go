@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,19 +21,18 @@ var codex = Program{
 	Events: []Event{PreToolUse, PermissionRequest},
 	Install: Installation{
 		Folder: ".codex", File: "hooks.json", FolderVariable: "CODEX_HOME",
-		TimeoutUnit:  time.Second,
+		TimeoutUnit: time.Second, DefaultTimeout: 10 * time.Minute,
+		ShowsStatus: true, TrustsEachHook: true,
+		OnlyKeys: []string{"description", "hooks"}, OnlyTypes: []string{"command", "mcp_tool", "prompt", "agent"},
 		UserFiles:    []string{"config.toml"},
 		ProjectFiles: []string{".codex/config.toml"},
 		AdminFiles:   []string{"managed_config.toml", "requirements.toml"},
 		AdminDirs:    []string{"/etc/codex"},
 		OffSwitches: []Switch{
-			{Key: "features.hooks", Value: false}, {Key: "features.codex_hooks", Value: false},
-			{Key: "allow_managed_hooks_only", Value: true, IsAdminOnly: true},
+			{Keys: []string{"features.hooks", "features.codex_hooks"}, Value: false},
+			{Keys: []string{"allow_managed_hooks_only"}, Value: true, IsAdminOnly: true},
 		},
-		NextSteps: `You must still trust the hook: start codex, and accept the two grantbook hooks when
-it asks. Until then Codex runs every call without them, and "codex exec" gives no
-warning. It needs your trust again whenever the hook's line changes.
-`,
+		NextSteps: "Codex skips a hook that you have not trusted since its last change, and \"codex exec\" gives\nno warning.\n",
 		Arguments: argumentsForCodex,
 	},
 	Guard: Guard{
@@ -53,11 +53,13 @@ warning. It needs your trust again whenever the hook's line changes.
 
 // argumentsForCodex also overrules a setting that switches hooks off, and has the run trust
 // its hooks. Codex would otherwise skip this one without a word.
-func argumentsForCodex(events []Event, h Handler) []string {
+func argumentsForCodex(handlers map[Event]Handler) []string {
 	words := []string{"--dangerously-bypass-hook-trust", "-c", "features.hooks=true"}
-	for _, event := range events {
+	for _, event := range slices.Sorted(maps.Keys(handlers)) {
+		h := handlers[event]
 		// A hook's line has only printable characters, which Go and TOML quote alike.
-		words = append(words, "-c", fmt.Sprintf("hooks.%s=[{hooks=[{type=%q,command=%q,timeout=%d}]}]", event, h.Type, h.Command, h.Timeout))
+		words = append(words, "-c", fmt.Sprintf("hooks.%s=[{hooks=[{type=%q,command=%q,timeout=%d,statusMessage=%q}]}]",
+			event, h.Type, h.Command, h.Timeout, h.StatusMessage))
 	}
 	return words
 }

@@ -33,10 +33,22 @@ func readFromCursor(p *Payload, top object) error {
 		return errors.New("it does not announce a call")
 	}
 	p.Event = PreToolUse
-	if p.Tool == "Shell" {
-		p.Tool = "Bash"
+	if err := p.readInput(top); err != nil {
+		return err
 	}
-	return p.readInput(top)
+	switch name, isMCP := strings.CutPrefix(p.Tool, "MCP:"); {
+	case isMCP: // It does not say whose tool this is.
+		p.Tool = mcpName("cursor", name)
+	case p.Tool == "Shell":
+		p.Tool = "Bash"
+		for _, key := range []string{"cwd", "working_directory"} {
+			if dir, _ := p.arguments().text(key); dir != "" {
+				p.Dir = resolve(p.Dir, dir)
+				break
+			}
+		}
+	}
+	return nil
 }
 
 func firstWorkspace(top object) string {

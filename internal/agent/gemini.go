@@ -22,13 +22,13 @@ var gemini = Program{
 	Events: []Event{BeforeTool}, HasNoPromptEvent: true,
 	Install: Installation{
 		Folder: ".gemini", File: "settings.json", FolderVariable: "GEMINI_CLI_HOME", BelowVariable: ".gemini",
-		TimeoutUnit:   time.Millisecond,
+		TimeoutUnit: time.Millisecond, DefaultTimeout: time.Minute,
 		ReadsComments: true,
 		UserFiles:     []string{"settings.json"},
 		ProjectFiles:  []string{".gemini/settings.json"},
 		AdminFiles:    []string{"settings.json"},
 		AdminDirs:     []string{"/etc/gemini-cli", "/Library/Application Support/GeminiCli"},
-		OffSwitches:   []Switch{{Key: "hooksConfig.enabled", Value: false}},
+		OffSwitches:   []Switch{{Keys: []string{"hooksConfig.enabled"}, Value: false}},
 		OffVariables:  []string{"GEMINI_RESTRICTED_MODE=true", "GEMINI_CLI_TRUST_WORKSPACE=false"},
 		NextSteps: `Gemini CLI still shows its own prompt after the hook allows a call. To switch those
 prompts off, start it with "gemini --approval-mode yolo". The hook is then the only
@@ -59,11 +59,12 @@ func foldersOfGemini(p *Payload) []string {
 		return nil
 	}
 	temporary := filepath.Dir(chats)
-	return []string{filepath.Join(temporary, filepath.Base("/"+p.Session), "plans"), filepath.Join(temporary, "plans"), filepath.Join(temporary, "tool-outputs")}
+	folders := []string{filepath.Join(temporary, "plans"), filepath.Join(temporary, "tool-outputs")}
+	if !filepath.IsLocal(p.Session) {
+		return folders
+	}
+	return append([]string{filepath.Join(temporary, p.Session, "plans")}, folders...)
 }
-
-// notInToolName matches the characters that Claude Code replaces in an MCP tool's name.
-var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
 // readFromGemini also renames an MCP tool, because Gemini CLI's own mcp_SERVER_TOOL differs
 // from the other agents' name and does not show where the server's name ends.
@@ -85,7 +86,7 @@ func readFromGemini(p *Payload, top object) error {
 	if serverErr != nil || toolErr != nil || server == "" || tool == "" {
 		return errors.New("its mcp_context needs one server_name and one tool_name")
 	}
-	p.Tool = notInToolName.ReplaceAllString("mcp__"+server+"__"+tool, "_")
+	p.Tool = mcpName(server, tool)
 	return nil
 }
 

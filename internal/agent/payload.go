@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -138,6 +139,22 @@ func (p *Payload) notePowerShellOnWindows() {
 	}
 }
 
+// notInToolName matches the characters that Claude Code replaces in an MCP tool's name.
+var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+
+// mcpName returns the name that Claude Code gives to the tool of an MCP server.
+func mcpName(server, tool string) string {
+	return notInToolName.ReplaceAllString("mcp__"+server+"__"+tool, "_")
+}
+
+// resolve returns what a path means in a directory.
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
 // isMCP reports whether the tool is an MCP server's, by any agent's way of naming those.
 func (p *Payload) isMCP() bool { return strings.HasPrefix(p.Tool, "mcp_") }
 
@@ -155,11 +172,8 @@ func (p *Payload) CallDir() string {
 func (p *Payload) WorkDir() string {
 	if entry := p.entry(); entry.IsShell {
 		for key := range strings.FieldsSeq(entry.WorkDirs) {
-			switch dir, _ := p.arguments().text(key); {
-			case filepath.IsAbs(dir):
-				return dir
-			case dir != "":
-				return filepath.Join(p.Dir, dir)
+			if dir, _ := p.arguments().text(key); dir != "" {
+				return resolve(p.Dir, dir)
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -23,24 +22,24 @@ func Attach(cmd *exec.Cmd, hook Hook) error {
 		return err
 	}
 	if program.Install.Arguments != nil {
-		cmd.Args = slices.Concat(cmd.Args, program.Install.Arguments(program.Events, hook.handler()))
+		cmd.Args = slices.Concat(cmd.Args, program.Install.Arguments(hook.handlers()))
 		return nil
 	}
 	path, err := settingsOfRun(cmd, program)
 	if err != nil {
 		return err
 	}
-	outcome, err := Install(path, hook)
-	if err == nil && len(outcome.Warnings) > 0 {
-		return fmt.Errorf("%s: %s", path, outcome.Warnings[0])
+	if _, err := Install(path, hook); err != nil {
+		return err
 	}
-	return err
+	if problems := inspectFile(path, hook.Kind); len(problems) > 0 {
+		return errors.New(problems[0])
+	}
+	return nil
 }
 
 func checkRunsHooks(cmd *exec.Cmd, program *agent.Program) error {
 	switch {
-	case runtime.GOOS == "windows" && !program.Install.RunsOnWindows:
-		return fmt.Errorf("on Windows, %s has no POSIX shell to run the hook's line; use both programs under WSL", program.Name)
 	case cmd.Process != nil:
 		return errors.New("the command has already started; attach it first")
 	case len(cmd.Args) == 0:

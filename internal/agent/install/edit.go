@@ -1,16 +1,16 @@
 package install
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"github.com/grantbook/grantbook/internal/agent"
 )
 
-// All three agents keep their hooks in one shape:
+// The agents keep their hooks in one shape:
 //
 //	{"hooks": {"EVENT": [GROUP, …]}}, where a GROUP is {"matcher": …, "hooks": [HANDLER, …]}
 
@@ -20,7 +20,9 @@ func (d *document) setHook(hook Hook) error {
 	if err != nil {
 		return err
 	}
-	for _, event := range hook.Kind.Program().Events {
+	handlers := hook.handlers()
+	for _, event := range eventsOf(hook.Kind) {
+		handler := handlers[event]
 		groups, err := d.ensureMember(hooks, string(event), &hujson.Array{}, 1)
 		if err != nil {
 			return err
@@ -30,40 +32,60 @@ func (d *document) setHook(hook Hook) error {
 		switch {
 		case kept == nil:
 			removeOurs(groups, hook.Kind, nil)
-			d.layout.appendElement(groups, d.layout.format(agent.Group{Hooks: []agent.Handler{hook.handler()}}, 3), 2)
-		case isSame(kept, hook.handler()):
+			d.layout.appendElement(groups, d.layout.format(agent.Group{Hooks: []agent.Handler{handler}}, 3), 2)
+		case isSame(kept, handler), hook.Kind.Program().Install.TrustsEachHook && isSame(kept, withoutStatus(handler)):
 			removeOurs(groups, hook.Kind, kept.Value)
 		default:
 			kept.BeforeExtra = slices.Concat(commentsIn(kept.Value), kept.BeforeExtra)
-			kept.Value = d.layout.format(hook.handler(), 5)
+			kept.Value = d.layout.format(handler, 5)
 			removeOurs(groups, hook.Kind, kept.Value)
 		}
 	}
 	return nil
 }
 
-// editedWait returns the value of the --wait that the user has added to our line, or "".
-func (d *document) editedWait(kind agent.Kind) string {
-	for _, line := range d.hookLines(kind) {
-		flag := waitFlag.FindStringSubmatch(line)
-		if flag != nil && isOurs(line, kind) {
-			return flag[1]
-		}
-	}
-	return ""
+// withoutStatus returns a handler as the last release wrote it. A message is not worth the
+// user's trust, without which the hook is off.
+func withoutStatus(h agent.Handler) agent.Handler {
+	h.StatusMessage = ""
+	return h
 }
 
-// hookLines returns the line of every handler for the agent's events.
-func (d *document) hookLines(kind agent.Kind) []string {
-	var lines []string
-	for _, event := range kind.Program().Events {
-		for _, g := range elements(d.root.Find("/hooks/" + string(event))) {
-			for _, h := range elements(g.Find("/hooks")) {
-				lines = append(lines, textAt(&h, "/command"))
+// An entry is one handler in a settings file, with its place there.
+type entry struct {
+	event           agent.Event
+	group, position int // the indexes of its group, and of itself in that
+	matcher         *hujson.Value
+	value           *hujson.Value
+}
+
+func (e entry) line() string { return textAt(e.value, "/command") }
+
+// entries returns every handler for some events.
+func (d *document) entries(events ...agent.Event) []entry {
+	var entries []entry
+	for _, event := range events {
+		for i, g := range elements(d.root.Find("/hooks/" + string(event))) {
+			for j, h := range elements(g.Find("/hooks")) {
+				entries = append(entries, entry{event: event, group: i, position: j, matcher: g.Find("/matcher"), value: &h})
 			}
 		}
 	}
+	return entries
+}
+
+// lines returns the line of every handler for the agent's events.
+func (d *document) lines(kind agent.Kind) []string {
+	var lines []string
+	for _, e := range d.entries(kind.Program().Events...) {
+		lines = append(lines, e.line())
+	}
 	return lines
+}
+
+// matchesAll reports whether a group's matcher, which may be nil, leaves out no tool.
+func matchesAll(matcher *hujson.Value) bool {
+	return matcher == nil || matcher.Value.Kind() == 'n' || slices.Contains([]string{"", "*", ".*"}, textAt(matcher, ""))
 }
 
 // removeHook removes our handlers, and whatever held nothing else.
@@ -73,7 +95,7 @@ func (d *document) removeHook(kind agent.Kind) error {
 		return err
 	}
 	removed := false
-	for _, event := range kind.Program().Events {
+	for _, event := range eventsOf(kind) {
 		groups, err := d.member(hooks, string(event), &hujson.Array{})
 		if err != nil {
 			return err
@@ -95,7 +117,7 @@ func (d *document) removeHook(kind agent.Kind) error {
 // findOurs returns our first handler that is run for every tool, or nil.
 func findOurs(groups *hujson.Value, kind agent.Kind) *hujson.Value {
 	for _, g := range elements(groups) {
-		if matcher := textAt(&g, "/matcher"); matcher != "" && matcher != "*" {
+		if !matchesAll(g.Find("/matcher")) {
 			continue
 		}
 		handlers := elements(g.Find("/hooks"))
@@ -130,9 +152,7 @@ func removeOurs(groups *hujson.Value, kind agent.Kind, except hujson.ValueTrimme
 
 // isSame reports whether a value says what a handler says, and no more.
 func isSame(value *hujson.Value, want agent.Handler) bool {
-	standard := value.Clone()
-	standard.Standardize()
-	decoder := json.NewDecoder(strings.NewReader(standard.String()))
+	decoder := json.NewDecoder(bytes.NewReader(standard(value)))
 	decoder.DisallowUnknownFields()
 	var got agent.Handler
 	return decoder.Decode(&got) == nil && got == want

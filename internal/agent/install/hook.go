@@ -3,10 +3,12 @@ package install
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 	"time"
 
+	"mvdan.cc/sh/v3/shell"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/grantbook/grantbook/internal/agent"
@@ -19,8 +21,8 @@ type Hook struct {
 	Dir     string // the absolute path for --dir, or "" for the default
 	// Name is set if Dir belongs to a supervisor, and is what that calls the agent.
 	Name string
-
-	wait string // the value for --wait, which only an edit of the installed line can give
+	// Wait is the value for --wait, or "" for the default.
+	Wait string
 }
 
 // The guard ends the hook's line. Most failures of a hook let the call go on, a missing
@@ -29,10 +31,14 @@ type Hook struct {
 const (
 	guardStart = ` || { echo 'grantbook hook failed`
 	guard      = guardStart + `, so this call is blocked. Tell the user.' >&2; exit 2; }`
+	// noticeGuard ends the line with status 0 whatever happens.
+	noticeGuard = guardStart + `.' >&2; }`
 )
 
-// Line returns the shell line that the agent runs.
-func (h Hook) Line() string {
+// Line returns the shell line that the agent runs before a call.
+func (h Hook) Line() string { return h.command() + guard }
+
+func (h Hook) command() string {
 	line := Quote(filepath.ToSlash(h.Program)) + " hook " + string(h.Kind)
 	switch {
 	case h.Name != "":
@@ -40,15 +46,18 @@ func (h Hook) Line() string {
 	case h.Dir != "":
 		line += " --dir " + Quote(filepath.ToSlash(h.Dir))
 	}
-	if h.wait != "" {
-		line += " --wait " + h.wait
+	if h.Wait != "" {
+		line += " --wait " + Quote(h.Wait)
 	}
-	return line + guard
+	return line
 }
 
-// check returns an error if the hook has no Line.
+// check returns an error if the hook has no Line, or the agent could not run that.
 func (h Hook) check() error {
-	for _, word := range []string{h.Program, h.Dir, h.Name} {
+	if program := h.Kind.Program(); runtime.GOOS == "windows" && !program.Install.RunsOnWindows {
+		return fmt.Errorf("on Windows, %s has no POSIX shell to run the hook's line; use both programs under WSL", program.Name)
+	}
+	for _, word := range []string{h.Program, h.Dir, h.Name, h.Wait} {
 		if Quote(word) == "" {
 			return fmt.Errorf("%q has a character that a hook's line cannot hold; use another path or name", word)
 		}
@@ -56,8 +65,39 @@ func (h Hook) check() error {
 	return nil
 }
 
-// waitFlag finds --wait in a hook's line, in each spelling that the command accepts.
-var waitFlag = regexp.MustCompile(` --?wait(?:=| +)['"]?([\w.]+)`)
+// parseLine reads a line that runs grantbook's hook for an agent, whether Install or the user
+// wrote it. It reports false for any other line.
+func parseLine(line string, kind agent.Kind, getenv func(string) string) (Hook, bool) {
+	command, _, _ := strings.Cut(line, " || ")
+	if isOurs(line, kind) {
+		command, _, _ = strings.Cut(line, guardStart) // A path may have " || " in it.
+	}
+	words, _ := shell.Fields(command, getenv) // It runs nothing, and finds no words in a line that would.
+	start := slices.Index(words, "hook")
+	if start < 1 || !slices.Contains(words[start:], string(kind)) {
+		return Hook{}, false
+	}
+	hook := Hook{Kind: kind, Program: words[start-1], Dir: flagIn(words, "dir"), Name: flagIn(words, "name"), Wait: flagIn(words, "wait")}
+	if rest, isInHome := strings.CutPrefix(hook.Dir, "~/"); isInHome {
+		hook.Dir = filepath.Join(getenv(homeVariable()), rest)
+	}
+	return hook, isOurs(line, kind) || strings.HasPrefix(filepath.Base(hook.Program), "grantbook")
+}
+
+// flagIn returns the value of a flag, in each spelling that the command has accepted.
+func flagIn(words []string, name string) string {
+	for i, word := range words {
+		flag, value, hasValue := strings.Cut(word, "=")
+		switch {
+		case flag != "--"+name && flag != "-"+name:
+		case hasValue:
+			return value
+		case i+1 < len(words):
+			return words[i+1]
+		}
+	}
+	return ""
+}
 
 // isOurs reports whether Install wrote a line, wherever grantbook was at the time.
 func isOurs(line string, kind agent.Kind) bool {
@@ -84,7 +124,39 @@ func Quote(text string) string {
 // stay below 2^31, or Gemini CLI ends the hook at once.
 const agentTimeout = 24 * time.Hour
 
-func (h Hook) handler() agent.Handler {
-	p := h.Kind.Program().Install
-	return agent.Handler{Type: "command", Command: h.Line(), Timeout: int64(agentTimeout / p.TimeoutUnit), OnFailure: p.OnFailure}
+// noticeTimeout is the longest that a hook holds the agent up when it only listens. It does
+// not run in the background, where a notice could arrive after the agent's next question.
+const noticeTimeout = 2 * time.Second
+
+func eventsOf(kind agent.Kind) []agent.Event {
+	return slices.Concat(kind.Program().Events, kind.Program().Notices)
+}
+
+// handlers returns the handler for each of the agent's events.
+func (h Hook) handlers() map[agent.Event]agent.Handler {
+	program, p := h.Kind.Program(), h.Kind.Program().Install
+	gate := agent.Handler{Type: "command", Command: h.Line(), Timeout: int64(agentTimeout / p.TimeoutUnit), OnFailure: p.OnFailure}
+	if p.ShowsStatus {
+		gate.StatusMessage = h.status()
+	}
+	handlers := map[agent.Event]agent.Handler{}
+	for _, event := range program.Events {
+		handlers[event] = gate
+	}
+	for _, event := range program.Notices {
+		handlers[event] = agent.Handler{Type: "command", Command: h.command() + noticeGuard, Timeout: int64(noticeTimeout / p.TimeoutUnit)}
+	}
+	return handlers
+}
+
+// status returns what the agent shows while the hook runs.
+func (h Hook) status() string {
+	const waiting = "grantbook may be waiting for your answer: run grantbook open"
+	switch {
+	case h.Name != "":
+		return "grantbook may be waiting for an answer from this agent's supervisor"
+	case h.Dir != "":
+		return waiting + " --dir " + Quote(filepath.ToSlash(h.Dir))
+	}
+	return waiting
 }

@@ -35,11 +35,21 @@ func Inspect(kind agent.Kind, getenv func(string) string, dir string, projects [
 		return in.Inspection // Without a home, the agent has no settings either.
 	}
 	in.Path = path
-	in.IsFound = exists(filepath.Dir(path)) || in.lookPath(string(kind)) != ""
-	in.checkHook()
-	if in.IsInstalled {
-		in.checkSwitches()
-		in.checkVariables()
+	in.IsFound = exists(in.folder()) || in.lookPath(string(kind)) != ""
+	entries := in.checkFile()
+	if !in.IsInstalled {
+		return in.Inspection
+	}
+	for _, e := range entries {
+		in.checkLine(e.line())
+	}
+	in.checkSwitches()
+	in.checkVariables()
+	switch kind {
+	case agent.Codex:
+		in.checkTrustOfCodex(entries)
+	case agent.Gemini:
+		in.checkTrustOfGemini(entries)
 	}
 	return in.Inspection
 }
@@ -66,6 +76,11 @@ type inspector struct {
 	projects []string
 }
 
+// folder returns the agent's folder of settings.
+func (in *inspector) folder() string {
+	return strings.TrimSuffix(in.Path, string(filepath.Separator)+filepath.FromSlash(in.program.Install.File))
+}
+
 // report adds a problem, unless it is there already.
 func (in *inspector) report(format string, args ...any) {
 	if problem := fmt.Sprintf(format, args...); !slices.Contains(in.Problems, problem) {
@@ -80,7 +95,7 @@ func (in *inspector) reinstall() string {
 
 // dirOption returns what a command needs to mean a folder, which is nothing for the default.
 func dirOption(dir string, getenv func(string) string) string {
-	if isSamePath(dir, defaultDir(getenv)) {
+	if dir == "" || isSamePath(dir, defaultDir(getenv)) {
 		return ""
 	}
 	return " --dir " + Quote(dir)
@@ -97,17 +112,6 @@ func (in *inspector) lookPath(name string) string {
 		}
 	}
 	return ""
-}
-
-func (in *inspector) checkVariables() {
-	for _, entry := range in.program.Install.OffVariables {
-		name, offValue, hasValue := strings.Cut(entry, "=")
-		value := in.getenv(name)
-		isOn := slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
-		if hasValue && value == offValue || !hasValue && isOn {
-			in.report("%s runs no hook while the variable %s is %s. Unset it.", in.program.Name, name, value)
-		}
-	}
 }
 
 func exists(path string) bool {

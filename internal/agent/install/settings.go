@@ -1,21 +1,27 @@
-// Package install adds grantbook's hook to the user settings of Claude Code, Codex and
-// Gemini CLI, and takes it out again. Every other byte of the file stays as it was.
+// Package install adds grantbook's hook to an agent's user settings, takes it out again, and
+// finds what keeps it from running. Every other byte of the file stays as it was.
 package install
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
 
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/safe/atomicfile"
 )
 
 // Outcome is what [Install] did.
-type Outcome struct {
-	// Changed is false if the file already had this very hook.
-	Changed bool
-	// Warnings are sentences about what in the file changes how the hook works, or keeps it from working.
-	Warnings []string
-}
+type Outcome int
+
+// The outcomes.
+const (
+	Unchanged Outcome = iota // the file already had this very hook
+	Added
+	Updated
+)
 
 // FormatError says why a settings file cannot be edited. The file has not been touched.
 type FormatError struct{ Err error }
@@ -24,33 +30,74 @@ func (e *FormatError) Error() string { return e.Err.Error() + "; the file was no
 
 func (e *FormatError) Unwrap() error { return e.Err }
 
+// cause returns what is wrong with a file, without the word that it was not changed.
+func cause(err error) error {
+	if format, ok := errors.AsType[*FormatError](err); ok {
+		return format.Err
+	}
+	return err
+}
+
+// WriteError says why a settings file cannot be written, as when a dotfiles manager owns it.
+type WriteError struct {
+	Err error
+	// ByHand is what the user can add to the file's source. It is empty after [Uninstall].
+	ByHand string
+}
+
+func (e *WriteError) Error() string { return e.Err.Error() }
+
+func (e *WriteError) Unwrap() error { return e.Err }
+
+// Installed returns the hook that an earlier [Install] put in a file, with any edits that the user
+// has made to its line. Without one, it returns a hook that has only its Kind.
+func Installed(path string, kind agent.Kind) Hook {
+	if doc, err := readDocument(path); err == nil { // Install reports the error.
+		for _, line := range doc.lines(kind) {
+			if hook, ok := parseLine(line, kind, os.Getenv); ok && isOurs(line, kind) {
+				return hook
+			}
+		}
+	}
+	return Hook{Kind: kind}
+}
+
 // Install puts a hook in the settings file at path, in place of any that an earlier
-// Install put there, but with any --wait that the user added to that.
-// It creates the file if there is none.
+// Install put there. It creates the file if there is none.
 func Install(path string, hook Hook) (Outcome, error) {
 	if err := hook.check(); err != nil {
-		return Outcome{}, err
+		return Unchanged, err
 	}
 	doc, err := readDocument(path)
 	if err != nil {
-		return Outcome{}, err
+		return Unchanged, err
 	}
-	before := doc.bytes()
-	if hook.Name == "" { // Nobody edits a supervisor's line.
-		hook.wait = doc.editedWait(hook.Kind)
+	before, outcome := doc.bytes(), Added
+	if slices.ContainsFunc(doc.lines(hook.Kind), func(line string) bool { return isOurs(line, hook.Kind) }) {
+		outcome = Updated
 	}
-	if err := doc.setHook(hook); err != nil {
-		return Outcome{}, err
+	if err := doc.setHook(hook); err != nil || bytes.Equal(before, doc.bytes()) {
+		return Unchanged, err
 	}
-	after := doc.bytes()
-	outcome := Outcome{Changed: !bytes.Equal(before, after), Warnings: doc.warnings(hook.Kind)}
-	if hook.wait != "" {
-		outcome.Warnings = append(outcome.Warnings, "the hook's line also has the --wait "+hook.wait+" that you added")
+	if err := save(path, doc.bytes()); err != nil {
+		return Unchanged, &WriteError{Err: err, ByHand: byHand(hook)}
 	}
-	if !outcome.Changed {
-		return outcome, nil
+	return outcome, nil
+}
+
+// byHand returns a file that has nothing but the hook. It repeats none of the user's settings, which may hold keys.
+func byHand(hook Hook) string {
+	doc, _ := parseDocument("", nil) // An empty file can be parsed, and can take a hook.
+	_ = doc.setHook(hook)
+	return string(doc.bytes())
+}
+
+func save(path string, data []byte) error {
+	// Replacing would succeed in a folder that can be written, against the user's wish.
+	if info, err := os.Stat(path); err == nil && info.Mode()&0o200 == 0 {
+		return fmt.Errorf("cannot write %s: it is read-only", path)
 	}
-	return outcome, atomicfile.Replace(path, after)
+	return atomicfile.Replace(path, data)
 }
 
 // Uninstall removes what [Install] added, and reports whether the file had any of it.
@@ -67,5 +114,8 @@ func Uninstall(path string, kind agent.Kind) (removed bool, err error) {
 	if bytes.Equal(before, after) {
 		return false, nil
 	}
-	return true, atomicfile.Replace(path, after)
+	if err := save(path, after); err != nil {
+		return false, &WriteError{Err: err}
+	}
+	return true, nil
 }

@@ -3,6 +3,7 @@ package install
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,15 +45,17 @@ func TestWhatEachAgentGets(t *testing.T) {
 	line := func(agent string) string {
 		return "/bin/grantbook hook " + agent + " || { echo 'grantbook hook failed, so this call is blocked. Tell the user.' >&2; exit 2; }"
 	}
-	claude := []agent.Group{{Hooks: []agent.Handler{{Type: "command", Command: line("claude"), Timeout: 86400, OnFailure: "block"}}}}
-	codex := []agent.Group{{Hooks: []agent.Handler{{Type: "command", Command: line("codex"), Timeout: 86400}}}}
+	const status = "grantbook may be waiting for your answer: run grantbook open"
+	claude := []agent.Group{{Hooks: []agent.Handler{{Type: "command", Command: line("claude"), Timeout: 86400, OnFailure: "block", StatusMessage: status}}}}
+	notice := []agent.Group{{Hooks: []agent.Handler{{Type: "command", Command: "/bin/grantbook hook claude || { echo 'grantbook hook failed.' >&2; }", Timeout: 2}}}}
+	codex := []agent.Group{{Hooks: []agent.Handler{{Type: "command", Command: line("codex"), Timeout: 86400, StatusMessage: status}}}}
 	for kind, want := range map[agent.Kind]map[string][]agent.Group{
-		agent.Claude: {"PreToolUse": claude, "PermissionRequest": claude},
+		agent.Claude: {"PreToolUse": claude, "PermissionRequest": claude, "PostToolBatch": notice},
 		agent.Codex:  {"PreToolUse": codex, "PermissionRequest": codex},
 		agent.Gemini: {"BeforeTool": {{Hooks: []agent.Handler{{Type: "command", Command: line("gemini"), Timeout: 86_400_000}}}}},
 	} {
 		path := filepath.Join(t.TempDir(), "new", "file.json")
-		Same(t, "outcome", Must(Install(path, Hook{Kind: kind, Program: "/bin/grantbook"})), Outcome{Changed: true})
+		Same(t, "outcome", Must(Install(path, Hook{Kind: kind, Program: "/bin/grantbook"})), Added)
 		Same(t, string(kind), hooksIn(t, textOf(path)), want)
 		Same(t, "is standard JSON", json.Valid([]byte(textOf(path))), true)
 	}
@@ -83,14 +86,15 @@ func TestInstallRepeatAndUndo(t *testing.T) {
 	for name, original := range usersFiles {
 		t.Run(name, func(t *testing.T) {
 			path := fileWith(t, original)
-			Same(t, "changed", Must(Install(path, claudeHook)).Changed, true)
+			Same(t, "changed", Must(Install(path, claudeHook)), Added)
 			installed := textOf(path)
 			others := hooksIn(t, original)["PreToolUse"]
-			Same(t, "groups", hooksIn(t, installed)["PreToolUse"], append(others, agent.Group{Hooks: []agent.Handler{claudeHook.handler()}}))
+			Same(t, "groups", hooksIn(t, installed)["PreToolUse"], append(others, agent.Group{Hooks: []agent.Handler{claudeHook.handlers()[agent.PreToolUse]}}))
 
-			Same(t, "changed again", Must(Install(path, claudeHook)).Changed, false)
-			Must(Install(path, Hook{Kind: agent.Claude, Program: "/moved/gb", Dir: "/d"}))
-			Same(t, "after a move", textOf(path), strings.ReplaceAll(installed, "/bin/grantbook hook claude", "/moved/gb hook claude --dir /d"))
+			Same(t, "changed again", Must(Install(path, claudeHook)), Unchanged)
+			Same(t, "moved", Must(Install(path, Hook{Kind: agent.Claude, Program: "/moved/gb", Dir: "/d"})), Updated)
+			move := strings.NewReplacer("/bin/grantbook hook claude", "/moved/gb hook claude --dir /d", "grantbook open", "grantbook open --dir /d")
+			Same(t, "after a move", textOf(path), move.Replace(installed))
 
 			Same(t, "removed", Must(Uninstall(path, agent.Claude)), true)
 			Same(t, "after undo", textOf(path), original)
@@ -99,16 +103,37 @@ func TestInstallRepeatAndUndo(t *testing.T) {
 	}
 }
 
-func TestInstallKeepsTheUsersWait(t *testing.T) {
+func TestTheInstalledHookIsReadBack(t *testing.T) {
+	odd := Hook{Kind: agent.Claude, Program: "/it's $HOME || a/gb", Dir: "/my `agents`", Wait: "0"}
+	path := fileWith(t, "{}")
+	Same(t, "with none", Installed(path, agent.Claude), Hook{Kind: agent.Claude})
+	Must(Install(path, odd))
+	Same(t, "the hook", Installed(path, agent.Claude), odd)
+
+	Must(Install(path, claudeHook))
 	for _, flag := range []string{"--wait 1h30m", "--wait=1h30m", "-wait '1h30m'"} {
-		path := fileWith(t, "{}")
-		Must(Install(path, claudeHook))
-		path = fileWith(t, strings.ReplaceAll(textOf(path), "hook claude", "hook claude "+flag))
-		moved := Hook{Kind: agent.Claude, Program: "/moved/gb"}
-		WantText(t, strings.Join(Must(Install(path, moved)).Warnings, ""), "--wait 1h30m")
-		Same(t, "lines that keep "+flag, strings.Count(textOf(path), "/moved/gb hook claude --wait 1h30m ||"), 2)
-		Same(t, "changed again", Must(Install(path, moved)).Changed, false)
+		edited := fileWith(t, strings.ReplaceAll(textOf(path), "hook claude", "hook claude "+flag))
+		Same(t, flag, Installed(edited, agent.Claude).Wait, "1h30m")
 	}
+}
+
+func TestAHookThatCodexMayTrustIsNotChangedForItsMessage(t *testing.T) {
+	hook := Hook{Kind: agent.Codex, Program: "/gb"}
+	groups := Must(json.Marshal([]agent.Group{{Hooks: []agent.Handler{withoutStatus(hook.handlers()[agent.PreToolUse])}}}))
+	path := fileWith(t, fmt.Sprintf(`{"hooks": {"PreToolUse": %s, "PermissionRequest": %[1]s}}`, groups))
+	Same(t, "outcome", Must(Install(path, hook)), Unchanged)
+}
+
+func TestReadOnlySettingsGiveTheTextToAdd(t *testing.T) {
+	const original = `{"env": {"KEY": "secret"}}`
+	path := fileWith(t, original)
+	Check(t, os.Chmod(path, 0o400))
+	_, err := Install(path, claudeHook)
+	WantFailure(t, err, "read-only")
+	unwritten, _ := errors.AsType[*WriteError](err)
+	Same(t, "the events to add", len(hooksIn(t, unwritten.ByHand)), 3)
+	Same(t, "it repeats the user's settings", strings.Contains(unwritten.ByHand, "secret"), false)
+	Same(t, "file", textOf(path), original)
 }
 
 func TestWhatIsAddedLooksLikeTheRest(t *testing.T) {
@@ -144,7 +169,7 @@ func TestFilesWithNothingInThem(t *testing.T) {
 }
 
 func TestAHookThatTheUserMoved(t *testing.T) {
-	ours := string(Must(json.Marshal(claudeHook.handler())))
+	ours := string(Must(json.Marshal(claudeHook.handlers()[agent.PreToolUse])))
 	const lint = `{"type": "command", "command": "lint"}`
 	original := `{"hooks": {"PreToolUse": [
 		{"matcher": "Bash", "hooks": [/* first */ ` + ours + `, ` + lint + `]},
@@ -154,7 +179,7 @@ func TestAHookThatTheUserMoved(t *testing.T) {
 
 	path := fileWith(t, original)
 	Must(Install(path, claudeHook))
-	Same(t, "it is for every tool again", hooksIn(t, textOf(path))["PreToolUse"], []agent.Group{lintGroup, {Hooks: []agent.Handler{claudeHook.handler()}}})
+	Same(t, "it is for every tool again", hooksIn(t, textOf(path))["PreToolUse"], []agent.Group{lintGroup, {Hooks: []agent.Handler{claudeHook.handlers()[agent.PreToolUse]}}})
 
 	path = fileWith(t, original)
 	Must(Uninstall(path, agent.Claude))
@@ -165,7 +190,8 @@ func TestAHookThatTheUserMoved(t *testing.T) {
 func TestUndoLeavesAHookWrittenByHand(t *testing.T) {
 	const original = `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "grantbook hook claude"}]}]}}`
 	path := fileWith(t, original)
-	WantText(t, strings.Join(Must(Install(path, claudeHook)).Warnings, ""), "judged twice")
+	Must(Install(path, claudeHook))
+	WantText(t, strings.Join(inspectFile(path, agent.Claude), ""), "judged twice")
 	Must(Uninstall(path, agent.Claude))
 	Same(t, "file", textOf(path), original)
 }
@@ -174,25 +200,6 @@ func TestUndoCreatesNothing(t *testing.T) {
 	dir := t.TempDir()
 	Same(t, "removed", Must(Uninstall(filepath.Join(dir, "a", "settings.json"), agent.Claude)), false)
 	Same(t, "files", len(Must(os.ReadDir(dir))), 0)
-}
-
-func TestWarnings(t *testing.T) {
-	for _, c := range []struct {
-		kind       agent.Kind
-		text, want string
-	}{
-		{agent.Claude, `{"disableAllHooks": true}`, `"disableAllHooks" is true`},
-		{agent.Claude, `{"disableAllHooks": false}`, ""},
-		{agent.Gemini, `{"hooksConfig": {"enabled": false}}`, `"hooksConfig.enabled" is false`},
-		{agent.Gemini, "{} // a", ""},
-		{agent.Gemini, `{"a": [1,]}`, "a comma"},
-		{agent.Codex, "{/* a */}", "a comment"},
-		{agent.Codex, byteOrderMark + "{}", "a byte order mark"},
-	} {
-		warnings := strings.Join(Must(Install(fileWith(t, c.text), Hook{Kind: c.kind, Program: "/gb"})).Warnings, "\n")
-		WantText(t, warnings, c.want)
-		Same(t, c.text+" has a warning", warnings != "", c.want != "")
-	}
 }
 
 func TestAFileThatCannotBeParsedIsLeftAlone(t *testing.T) {

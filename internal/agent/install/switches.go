@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/pelletier/go-toml/v2"
 )
 
@@ -34,8 +35,7 @@ func readSettings(path string) (settings, error) {
 	if err != nil {
 		return s, err
 	}
-	doc.root.Standardize()
-	return s, json.Unmarshal(doc.root.Pack(), &s.values)
+	return s, json.Unmarshal(standard(&doc.root), &s.values)
 }
 
 // at returns the value below some keys, or nil.
@@ -63,10 +63,10 @@ func (in *inspector) layers(project string) []settings {
 		}
 	}
 	for _, name := range p.UserFiles {
-		add(filepath.Join(filepath.Dir(in.Path), name), false)
+		add(filepath.Join(in.folder(), name), false)
 	}
-	for _, name := range p.ProjectFiles {
-		if project != "" {
+	if project != "" && (in.Kind != agent.Codex || isTrustedByCodex(layers, project)) {
+		for _, name := range p.ProjectFiles {
 			add(filepath.Join(project, name), false)
 		}
 	}
@@ -86,23 +86,64 @@ func (in *inspector) checkSwitches() {
 	for _, project := range slices.Concat([]string{""}, in.projects) {
 		layers := in.layers(project)
 		for _, off := range in.program.Install.OffSwitches {
-			for _, file := range slices.Backward(layers) {
-				value, isSet := file.at(strings.Split(off.Key, ".")...).(bool)
-				if !isSet || off.IsAdminOnly && !file.isAdmin {
-					continue
-				}
-				if value == off.Value {
-					in.report("%s runs no hook of yours while %q is %t in %s. %s", in.program.Name, off.Key, value, file.path, file.remedy())
-				}
-				break
+			in.checkSwitch(off, layers)
+		}
+	}
+}
+
+// checkSwitch goes by the last file that has the setting.
+func (in *inspector) checkSwitch(off agent.Switch, layers []settings) {
+	for _, file := range slices.Backward(layers) {
+		for _, key := range off.Keys {
+			value := file.at(strings.Split(key, ".")...)
+			if value == nil || off.IsAdminOnly && !file.isAdmin {
+				continue
+			}
+			switch {
+			case value == off.Value:
+				in.report("%s does not run the hook while %q is %t in %s. %s", in.program.Name, key, off.Value, file.path, file.remedy())
+			case off.Member != "" && holds(value, off.Member):
+				in.report("%s does not run the hook while %q has %q in %s. %s", in.program.Name, key, off.Member, file.path, file.remedy())
+			}
+			return
+		}
+	}
+}
+
+// holds reports whether a value is a list with a text in it.
+func holds(value any, text string) bool {
+	list, _ := value.([]any)
+	return slices.Contains(list, any(text))
+}
+
+// checkVariables looks in the environment, and in the "env" from which Claude Code sets variables
+// of its own. A project's file cannot set these.
+func (in *inspector) checkVariables() {
+	layers := in.layers("")
+	for _, entry := range in.program.Install.OffVariables {
+		name, _, _ := strings.Cut(entry, "=")
+		if value := in.getenv(name); switchesOff(entry, value) {
+			in.report("%s does not run the hook while the variable %s is %s. Unset it.", in.program.Name, name, value)
+		}
+		for _, file := range layers {
+			if in.Kind == agent.Claude && switchesOff(entry, fmt.Sprint(file.at("env", name))) {
+				in.report(`%s does not run the hook while "env" sets %s in %s. %s`, in.program.Name, name, file.path, file.remedy())
 			}
 		}
 	}
 }
 
+// switchesOff reports whether a variable's value is the one that an entry of OffVariables means.
+func switchesOff(entry, value string) bool {
+	if _, offValue, hasValue := strings.Cut(entry, "="); hasValue {
+		return value == offValue
+	}
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
+}
+
 func (s settings) remedy() string {
 	if s.isAdmin {
-		return "Ask your administrator to remove that setting, or to add the hook to that file."
+		return "Ask your administrator to remove that setting."
 	}
 	return "Remove that setting."
 }

@@ -44,6 +44,13 @@ func textAt(v *hujson.Value, pointer string) string {
 	return literal.String()
 }
 
+// standard returns a value as JSON without comments.
+func standard(v *hujson.Value) []byte {
+	clone := v.Clone()
+	clone.Standardize()
+	return clone.Pack()
+}
+
 // lastValue returns the last value in an array or an object, or nil.
 func lastValue(v *hujson.Value) *hujson.Value {
 	if list := elements(v); len(list) > 0 {

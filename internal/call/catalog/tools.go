@@ -36,7 +36,7 @@ var tools = []Tool{
 	},
 
 	// Changing files.
-	{Names: "Write Edit MultiEdit NotebookEdit FileWrite FileEdit", Effect: Edits},
+	{Names: "Write Edit MultiEdit NotebookEdit FileWrite FileEdit Delete", Effect: Edits},
 	{Names: "write edit multiedit editor write_to_file replace_in_file lsp_replace_symbol", Effect: Edits},
 	{Names: "replace", Effect: Edits, IsGeminis: true, FindsMissingFile: true},
 	{Names: "write_file", BehindPrefix: true, Effect: Edits, IsGeminis: true},
