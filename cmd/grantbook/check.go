@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,7 @@ type checkFlags struct {
 	asJSON bool
 }
 
-func checkCommands(c console) []*cobra.Command { return []*cobra.Command{newCheck(c)} }
+func checkCommands(c console) []*cobra.Command { return []*cobra.Command{newWhy(c), newCheck(c)} }
 
 func newCheck(c console) *cobra.Command {
 	cmd := &cobra.Command{
@@ -33,7 +34,7 @@ func newCheck(c console) *cobra.Command {
 	flags.StringVar(&f.PolicyFile, "policy", "", "a policy `FILE`; without it or --dir, only the danger floor holds")
 	flags.StringVar(&f.GrantsFile, "grants", "", "a grants `FILE`, used together with any --book")
 	folderFlag(cmd, &f.Root, "root", "the `DIR` that relative paths start from, in place of the policy's")
-	flags.StringVar(&f.Project, "project", "", "the project's `NAME`, in place of the policy's")
+	flags.StringVar(&f.Project, "project", "", "the project's `NAME`, in place of the policy's; \".\" is this folder's")
 	flags.BoolVar(&f.asJSON, "json", false, "print one line of JSON a call")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if len(files) == 0 {
@@ -67,13 +68,27 @@ func (f *checkFlags) run(ctx context.Context, c console, callsFile string) (err 
 		return err
 	}
 	defer func() { _ = in.Close() }() // It is only read.
-	for call, err := range callsfile.Read(in, in.Name()) {
+	return f.judgeLines(ctx, c, checker, in)
+}
+
+// judgeLines prints every verdict, and only then fails for the lines that wanted another.
+func (f *checkFlags) judgeLines(ctx context.Context, c console, checker *check.Checker, in input) error {
+	unmet := 0
+	for line, err := range callsfile.Read(in, in.Name()) {
 		if err != nil {
 			return exit.BadInput(err)
 		}
-		if err := f.printVerdict(ctx, c, checker, call); err != nil {
+		v, err := f.printVerdict(ctx, c, checker, line.Call)
+		if err != nil {
 			return err
 		}
+		if err := line.Check(v); err != nil {
+			c.notify("grantbook: " + err.Error())
+			unmet++
+		}
+	}
+	if unmet > 0 {
+		return fmt.Errorf(`%d of the calls did not get the verdict that they "want"`, unmet)
 	}
 	return nil
 }
@@ -96,25 +111,17 @@ func (f *checkFlags) open(ctx context.Context, c console) (*check.Checker, error
 	return f.ByFolder(ctx, dir)
 }
 
-func (f *checkFlags) printVerdict(ctx context.Context, c console, checker *check.Checker, call grantbook.Call) error {
-	// The verdict reflects any change that another process has just made.
-	if err := checker.Book.Sync(ctx); err != nil {
-		return err
-	}
-	policy, call, err := checker.Prepare(call)
+func (f *checkFlags) printVerdict(ctx context.Context, c console, checker *check.Checker, call grantbook.Call) (grantbook.Verdict, error) {
+	v, err := checker.Evaluate(ctx, call)
 	if err != nil {
-		return err
-	}
-	v, err := policy.Evaluate(ctx, call)
-	if err != nil {
-		return err
+		return v, err
 	}
 	if f.asJSON {
-		return c.printJSON(report.NewVerdictJSON(v))
+		return v, c.printJSON(report.NewVerdictJSON(v))
 	}
-	actions, err := policy.Explain(ctx, call)
+	parts, err := checker.Explain(ctx, call)
 	if err != nil {
-		return err
+		return v, err
 	}
-	return c.print(report.Verdict(call, v, actions))
+	return v, c.print(report.Verdict(call, v, parts))
 }

@@ -1,22 +1,23 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/cli/report"
 	"github.com/grantbook/grantbook/internal/exit"
+	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/home/store"
-	"github.com/grantbook/grantbook/internal/rule"
+	"github.com/grantbook/grantbook/internal/present/tty"
 )
 
 // grantsFlags name the book that add, list and revoke work on.
@@ -33,144 +34,170 @@ func newGrantsFlags(cmd *cobra.Command) *grantsFlags {
 }
 
 func grantCommands(c console) []*cobra.Command {
-	return []*cobra.Command{newAdd(c), newList(c), newRevoke()}
+	return []*cobra.Command{newAdd(c), newList(c), newRevoke(c)}
 }
 
-func newAdd(c console) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "add [FILE]",
-		Short: `Add a grants file ("-" is standard input) or one rule to a book, and print the new IDs`,
-		Args:  operands(1, ""),
-	}
-	target, oneRule := newGrantsFlags(cmd), newRuleFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, files []string) (err error) {
-		// The grants are checked first, so that bad input does not create an empty book.
-		var grants []grantbook.Grant
-		switch hasFile := len(files) > 0; {
-		case hasFile == oneRule.given():
-			return exit.BadInputf("give either a grants file, or one rule with --tool and --decision")
-		case hasFile:
-			grants, err = loadFile(c, files[0], grantbook.ReadGrants)
-		default:
-			grants, err = oneRule.grants()
-		}
-		if err != nil {
-			return exit.BadInput(err)
-		}
-		return target.add(cmd.Context(), c, grants)
-	}
-	return cmd
-}
-
-func (f *grantsFlags) add(ctx context.Context, c console, grants []grantbook.Grant) error {
-	book, closeBook, err := home.OpenBook(ctx, f.dir, f.book, store.Create)
+// withGrants opens the book, and calls use with it and its grants.
+func (f *grantsFlags) withGrants(ctx context.Context, c console, use func(*grantbook.Book, []grantbook.Grant) error) error {
+	book, closeBook, err := home.OpenBook(ctx, f.dir, f.book, store.MustExist)
 	if err != nil {
 		return err
 	}
 	defer closeBook()
-	added, err := book.Import(ctx, grants...)
+	if dir, err := home.Find(f.dir); err == nil && f.dir != "" && f.book.Name == "" && !home.Exists(string(dir)) {
+		c.warn("there is no " + string(dir) + " yet")
+	}
+	grants, err := book.List(ctx)
 	if err != nil {
 		return err
 	}
-	if expired := len(grants) - len(added); expired > 0 {
-		c.notify(fmt.Sprintf("grantbook: %d of the %d grants had already expired, and were left out", expired, len(grants)))
-	}
-	if f.book.Name == "" {
-		for _, warning := range home.ProjectWarnings(added) {
-			c.warn(warning)
-		}
-	}
-	var ids strings.Builder
-	for _, g := range added {
-		ids.WriteString(g.ID + "\n")
-	}
-	return c.print(ids.String())
-}
-
-// ruleFlags describe one rule. Whether it makes sense is for Rule.Validate to say.
-type ruleFlags struct {
-	rule           grantbook.Rule
-	decision, does string
-	args, where    []string
-	lasts          time.Duration
-}
-
-func newRuleFlags(cmd *cobra.Command) *ruleFlags {
-	f, flags := &ruleFlags{}, cmd.Flags()
-	flags.StringVar(&f.rule.Tool, "tool", "", "the rule's tool: a `NAME`, or a prefix and *")
-	choiceFlag(cmd, &f.decision, "decision", "its `DECISION`", "allow", "deny", "ask")
-	folderFlag(cmd, &f.rule.Under, "under", "only paths in this `DIR`")
-	flags.StringVar(&f.rule.Name, "name", "", "only files whose name matches this `PATTERN`, such as '*.pem'")
-	flags.StringVar(&f.rule.Host, "host", "", "only URLs on this `HOST`")
-	flags.StringVar(&f.rule.Command, "command", "", "only this `PROGRAM`")
-	flags.StringArrayVar(&f.args, "args", nil, "only if the program's arguments begin with these `WORDS`; may be repeated")
-	flags.StringArrayVar(&f.where, "where", nil, "only if an argument has this value, as `KEY=VALUE`; may be repeated")
-	choiceFlag(cmd, &f.does, "does", "an `EFFECT`, of which an allow also covers less, and a deny or an ask more", "read", "edit", "run")
-	flags.StringVar(&f.rule.Project, "project", "", "only for the project with this `NAME`; for real agents, the path of the main checkout")
-	flags.StringVar(&f.rule.Note, "note", "", "`TEXT` that is shown with the rule, to the human and the model")
-	timeFlag(cmd, &f.lasts, "for", "how long it lasts, as a `DURATION` such as 30m, 8h or 7d")
-	return f
-}
-
-func (f *ruleFlags) given() bool { return !reflect.ValueOf(*f).IsZero() }
-
-// grants returns the one grant that the flags describe.
-func (f *ruleFlags) grants() (_ []grantbook.Grant, err error) {
-	r := f.rule
-	r.Decision, r.Does = grantbook.Decision(strings.ToLower(f.decision)), grantbook.Effect(strings.ToLower(f.does))
-	if r.Args, err = rule.ParseArgs(f.args); err != nil {
-		return nil, fmt.Errorf("--args: %w", err)
-	}
-	if r.Where, err = rule.ParseWhere(f.where); err != nil {
-		return nil, fmt.Errorf("--where: %w", err)
-	}
-	if f.lasts > 0 {
-		r.Expires = time.Now().Add(f.lasts)
-	}
-	return []grantbook.Grant{{Rule: r}}, r.Validate()
+	return use(book, grants)
 }
 
 func newList(c console) *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "Show the grants in a book", Args: operands(0, ""), ValidArgsFunction: cobra.NoFileCompletions}
-	f := newGrantsFlags(cmd)
+	f := newFilterFlags(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print a grants file, which add reads")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		book, closeBook, err := home.OpenBook(cmd.Context(), f.dir, f.book, store.MustExist)
-		if err != nil {
-			return err
-		}
-		defer closeBook()
-		grants, err := book.List(cmd.Context())
-		if err != nil {
-			return err
-		}
-		if *asJSON {
-			return report.WriteGrantsFile(c.out, grants)
-		}
-		return c.print(report.Grants(grants))
+		return f.withGrants(cmd.Context(), c, func(_ *grantbook.Book, grants []grantbook.Grant) error {
+			return f.list(cmd.Context(), c, grants, *asJSON)
+		})
 	}
 	return cmd
 }
 
-func newRevoke() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:               "revoke ID...",
-		Short:             "Remove grants from a book",
-		Args:              operands(math.MaxInt, "name the grants to revoke, by the IDs that grantbook list shows"),
-		ValidArgsFunction: cobra.NoFileCompletions,
-	}
-	f := newGrantsFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
-		book, closeBook, err := home.OpenBook(cmd.Context(), f.dir, f.book, store.MustExist)
-		if err != nil {
+func (f *filterFlags) list(ctx context.Context, c console, grants []grantbook.Grant, asJSON bool) (err error) {
+	var uses *history.Uses
+	if f.unused > 0 || !asJSON {
+		if uses, err = f.readUses(ctx, c); err != nil {
 			return err
 		}
-		defer closeBook()
-		err = book.Revoke(cmd.Context(), ids...)
-		if errors.Is(err, grantbook.ErrUnknownGrant) {
-			return fmt.Errorf("%w, so nothing was revoked; grantbook list shows the IDs", err)
-		}
+	}
+	chosen, err := f.choose(c, grants, uses)
+	if err != nil {
 		return err
 	}
+	if err := f.checkHistoryIsLongEnough(uses); err != nil && len(chosen) > 0 {
+		c.warn(err.Error())
+	}
+	if asJSON {
+		return report.WriteGrantsFile(c.out, chosen)
+	}
+	if f.project != "" && slices.ContainsFunc(grants, func(g grantbook.Grant) bool { return g.Project == "" }) {
+		defer c.notify("The grants for every project hold here too. Leave out --project to see them.")
+	}
+	return c.print(report.Grants(chosen, uses))
+}
+
+type revokeFlags struct {
+	*filterFlags
+	yes bool
+}
+
+func newRevoke(c console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "revoke [ID...]",
+		Short:             "Remove grants from a book, by the start of their IDs or by a filter",
+		Args:              operands(math.MaxInt, ""),
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	f := &revokeFlags{filterFlags: newFilterFlags(cmd)}
+	cmd.Flags().BoolVar(&f.yes, "yes", false, "revoke what a filter chooses without asking")
+	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
+		if hasIDs := len(ids) > 0; hasIDs == f.given() {
+			return exit.BadInputf("name the grants to revoke, either by the IDs that grantbook list shows, or with --project, --search and --unused")
+		}
+		return f.withGrants(cmd.Context(), c, func(book *grantbook.Book, grants []grantbook.Grant) (err error) {
+			if f.given() {
+				grants, err = f.chooseAndConfirm(cmd.Context(), c, grants)
+			} else {
+				grants, err = byPrefixes(grants, ids)
+			}
+			if err != nil {
+				return err
+			}
+			return revoke(cmd.Context(), c, book, grants)
+		})
+	}
 	return cmd
+}
+
+func revoke(ctx context.Context, c console, book *grantbook.Book, grants []grantbook.Grant) error {
+	ids := make([]string, len(grants))
+	for i, g := range grants {
+		ids[i] = g.ID
+	}
+	err := book.Revoke(ctx, ids...)
+	if errors.Is(err, grantbook.ErrUnknownGrant) {
+		return fmt.Errorf("%w: it has just ended, so nothing was revoked; try again", err)
+	}
+	if err != nil {
+		return err
+	}
+	return c.print(report.Changed("Revoked", grants))
+}
+
+// byPrefixes returns the one grant whose ID starts with each prefix, and none twice.
+func byPrefixes(grants []grantbook.Grant, prefixes []string) ([]grantbook.Grant, error) {
+	byID := slices.SortedFunc(slices.Values(grants), func(a, b grantbook.Grant) int { return strings.Compare(a.ID, b.ID) })
+	isChosen := map[string]bool{}
+	for _, prefix := range prefixes {
+		at, isWhole := slices.BinarySearchFunc(byID, prefix, func(g grantbook.Grant, id string) int { return strings.Compare(g.ID, id) })
+		fits := func(i int) bool { return prefix != "" && i < len(byID) && strings.HasPrefix(byID[i].ID, prefix) }
+		switch {
+		case !fits(at):
+			return nil, fmt.Errorf("no grant has the ID %q, so nothing was revoked; grantbook list shows the IDs", prefix)
+		case !isWhole && fits(at+1):
+			return nil, fmt.Errorf("%q starts more than one ID, such as %s and %s, so nothing was revoked; give more of it", prefix, byID[at].ID, byID[at+1].ID)
+		}
+		isChosen[byID[at].ID] = true
+	}
+	return slices.DeleteFunc(grants, func(g grantbook.Grant) bool { return !isChosen[g.ID] }), nil
+}
+
+// chooseAndConfirm returns the grants that the filter chooses, once the user has agreed.
+func (f *revokeFlags) chooseAndConfirm(ctx context.Context, c console, grants []grantbook.Grant) ([]grantbook.Grant, error) {
+	uses, err := f.readUses(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if grants, err = f.choose(c, grants, uses); err != nil {
+		return nil, err
+	}
+	if f.unused > 0 {
+		grants = onlyAllows(c, grants)
+	}
+	if len(grants) == 0 {
+		return nil, nil
+	}
+	if err := f.checkHistoryIsLongEnough(uses); err != nil {
+		return nil, fmt.Errorf("%w; nothing was revoked, so give a shorter time, or revoke them by their IDs", err)
+	}
+	if f.yes {
+		return grants, nil
+	}
+	count := report.CountGrants(len(grants))
+	if !tty.Is(c.in) {
+		return nil, exit.BadInputf("this would revoke %s, and there is no terminal to confirm that; "+
+			"see them with grantbook list and the same filter, and then add --yes", count)
+	}
+	if _, err := fmt.Fprintf(c.err, "%s\nRevoke %s? [y/N] ", report.Grants(grants, uses), count); err != nil {
+		return nil, err
+	}
+	answer, _ := bufio.NewReader(c.in).ReadString('\n') // The end of the input is no "yes".
+	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+		return nil, errors.New("nothing was revoked")
+	}
+	return grants, nil
+}
+
+// onlyAllows leaves out denies and asks. One that no call has met is still doing its work,
+// and tidying a book must never let more through.
+func onlyAllows(c console, grants []grantbook.Grant) []grantbook.Grant {
+	total := len(grants)
+	grants = slices.DeleteFunc(grants, func(g grantbook.Grant) bool { return g.Decision != grantbook.Allow })
+	if kept := total - len(grants); kept > 0 {
+		c.notify("grantbook: --unused revokes only allows, and leaves " + report.CountGrants(kept) + " to deny or ask; revoke those by their IDs")
+	}
+	return grants
 }

@@ -161,7 +161,7 @@ func TestAddListAndRevokeUseTheFoldersBook(t *testing.T) {
 	for _, args := range [][]string{{"list"}, {"list", "--dir", "~/.grantbook"}, {"list", "--book", dir.Book(), "--dir", "elsewhere"}} {
 		WantText(t, invoke(t, 0, "", args...), id)
 	}
-	WantText(t, invoke(t, 1, "", "list", "--dir", t.TempDir()), "grantbook add creates a book")
+	WantText(t, invoke(t, 0, "", "list", "--json", "--dir", t.TempDir()), "[]")
 
 	startServer(t, process())
 	invoke(t, 0, "", "add", "--tool", "Bash", "--decision", "allow")

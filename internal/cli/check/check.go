@@ -1,5 +1,5 @@
-// Package check is "grantbook check": it finds the policy and the book that judge a call,
-// and never asks or writes.
+// Package check is "grantbook check" and "grantbook why": it finds the policy and the book
+// that judge a call, and never asks or writes.
 package check
 
 import (
@@ -31,6 +31,37 @@ type Checker struct {
 	// Prepare returns the policy for a call, and the call as that policy is to see it.
 	Prepare func(grantbook.Call) (*grantbook.Policy, grantbook.Call, error)
 	Close   func()
+
+	// settings are those of a folder's policy.
+	settings *grantbook.PolicyOptions
+}
+
+// Evaluate returns the verdict on a call.
+func (c *Checker) Evaluate(ctx context.Context, call grantbook.Call) (grantbook.Verdict, error) {
+	// The verdict reflects any change that another process has just made.
+	if err := c.Book.Sync(ctx); err != nil {
+		return grantbook.Verdict{}, err
+	}
+	policy, prepared, err := c.Prepare(call)
+	if err != nil {
+		return refusal(call, err), nil
+	}
+	return policy.Evaluate(ctx, prepared)
+}
+
+// Explain returns the verdict on each part of a call.
+func (c *Checker) Explain(ctx context.Context, call grantbook.Call) ([]grantbook.Verdict, error) {
+	policy, prepared, err := c.Prepare(call)
+	if err != nil {
+		return []grantbook.Verdict{refusal(call, err)}, nil
+	}
+	return policy.Explain(ctx, prepared)
+}
+
+// refusal is the verdict on a call that has no policy, as when its team's rules are broken.
+// A hook refuses that call, and still judges those of other projects.
+func refusal(call grantbook.Call, why error) grantbook.Verdict {
+	return grantbook.Verdict{Decision: grantbook.Deny, Source: grantbook.SourceDefault, Tool: call.Tool, Message: why.Error()}
 }
 
 // ByFolder returns a Checker that takes each call for the first of an agent in its directory.
@@ -55,7 +86,7 @@ func (c Config) ByFolder(ctx context.Context, dir home.Folder) (*Checker, error)
 		}
 		return g.Prepare(&agent.Payload{Tool: call.Tool, Arguments: call.Arguments, Dir: workingDir, Env: agent.Environment()})
 	}
-	return &Checker{Book: folder.Book, Prepare: prepare, Close: folder.Close}, nil
+	return &Checker{Book: folder.Book, Prepare: prepare, Close: folder.Close, settings: folder.Policy}, nil
 }
 
 // ByPolicy returns a Checker that judges every call by the content of c.PolicyFile.
@@ -82,14 +113,17 @@ func (c Config) ByPolicy(ctx context.Context, opts *grantbook.PolicyOptions) (*C
 // override applies Root and Project. A root that the policy gives to
 // particular tools stays, because it says where their server measures paths from.
 func (c Config) override(opts *grantbook.PolicyOptions) error {
-	opts.Project = cmp.Or(c.Project, opts.Project)
+	project, err := home.FreeProject(c.Project)
+	if err != nil {
+		return exit.BadInputf("--project: %w", err)
+	}
+	opts.Project = cmp.Or(project, opts.Project)
 	if c.Root == "" {
 		return nil
 	}
 	root := c.Root
 	// A shell leaves the "~" of --root=~/shop alone, and the policy knows what it means.
 	if root != "~" && !strings.HasPrefix(root, "~/") {
-		var err error
 		root, err = filepath.Abs(root)
 		if err != nil {
 			return err

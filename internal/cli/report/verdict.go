@@ -21,15 +21,24 @@ func Verdict(call grantbook.Call, v grantbook.Verdict, actions []grantbook.Verdi
 			fmt.Fprintf(&b, "  %-9s %s\n", "", a.Hint)
 		}
 	}
-	if v.Decision == grantbook.Ask && !v.OnceOnly {
-		for _, rule := range v.Suggested {
-			fmt.Fprintf(&b, "  \"always\" would keep: %s\n", rule)
-		}
-		if len(v.Suggested) == 0 {
-			b.WriteString("  \"always\" would keep nothing: no narrow rule covers this call\n")
-		}
+	for _, line := range alwaysKeeps(v) {
+		b.WriteString("  " + line + "\n")
 	}
 	return b.String()
+}
+
+// alwaysKeeps says what "always" would keep, if that can be the answer.
+func alwaysKeeps(v grantbook.Verdict) (lines []string) {
+	if v.Decision != grantbook.Ask || v.OnceOnly {
+		return nil
+	}
+	if len(v.Suggested) == 0 {
+		return []string{`"always" would keep nothing: no narrow rule covers this call`}
+	}
+	for _, rule := range v.Suggested {
+		lines = append(lines, `"always" would keep: `+rule.String())
+	}
+	return lines
 }
 
 // VerdictJSON is one line of the output of "check --json".
@@ -61,7 +70,7 @@ func verdictReason(v grantbook.Verdict) string {
 	case v.Source == grantbook.SourceMalformed:
 		return "it is malformed: " + safe.Text(v.Message)
 	case v.Rule == nil:
-		return "no rule or grant covers it"
+		return cmp.Or(safe.Text(v.Message), "no rule or grant covers it")
 	case v.Source == grantbook.SourceFloor:
 		text = "the danger floor"
 	case v.Decision == grantbook.Ask && v.Rule.Decision == grantbook.Deny:

@@ -10,10 +10,6 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/jsonx/textfile"
 )
@@ -66,9 +62,9 @@ func parse(project string, text []byte) (rules, error) {
 	switch {
 	case err != nil:
 		return rules{}, describeMistake(project, err)
-	case len(policy.Rules) == 0 && hasNoValue(text):
+	case textfile.IsBlank(text):
 		// This is more likely a save that is slow or has failed than a wish for no rules.
-		return rules{}, fmt.Errorf(`%s is empty; write "[]" for no rules`, path)
+		return rules{}, fmt.Errorf(`%s is empty, or has only comments; write "[]" for no rules`, path)
 	case len(policy.Rules) > maxRules:
 		return rules{}, fmt.Errorf("%s has %d rules, and may have %d", path, len(policy.Rules), maxRules)
 	case len(policy.Protected) > 0:
@@ -86,13 +82,6 @@ func parse(project string, text []byte) (rules, error) {
 		}
 	}
 	return found, nil
-}
-
-// hasNoValue reports whether a valid policy is only white space and comments.
-func hasNoValue(text []byte) bool {
-	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // ReadPolicy has decoded it before.
-	_, err := hujson.Parse(append(text, '\n'))
-	return errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 // describeMistake names the file in an error of ReadPolicy. Such an error quotes the text and an

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/jsonx"
@@ -22,22 +24,39 @@ var (
 	toolKeys     = []string{"tool", "name", "tool-name"}
 	argumentKeys = []string{"arguments", "input", "tool-input"}
 	dirKeys      = []string{"dir"}
+	wantKeys     = []string{"want"}
 	// wrapperKeys hold an inner object that has the tool and its arguments.
 	wrapperKeys = []string{"function"}
 	// misplacedKeys suggest that the arguments were written in the wrong place.
 	misplacedKeys = []string{"args", "params", "parameters", "command", "cmd", "path", "file-path", "url"}
 )
 
+// Line is one call of a file.
+type Line struct {
+	grantbook.Call
+	Want Want // empty if the line has none
+
+	value textfile.Value
+}
+
+// Check returns an error that names the line, if the verdict is not one that it wants.
+func (l Line) Check(v grantbook.Verdict) error {
+	if l.Want == "" || slices.Contains(meets[l.Want], outcomeOf(v)) {
+		return nil
+	}
+	return l.value.Fault(0, fmt.Errorf("want %s, got %s: %s", l.Want, outcomeOf(v), v))
+}
+
 // Read yields each call as soon as it is complete, and ends at the first error.
-func Read(r io.Reader, name string) iter.Seq2[grantbook.Call, error] {
-	return func(yield func(grantbook.Call, error) bool) {
+func Read(r io.Reader, name string) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
 		values := textfile.NewReader(r, name, maxCallSize)
 		for {
-			call, err := readCall(values)
+			line, err := readLine(values)
 			if errors.Is(err, io.EOF) {
 				return
 			}
-			wantsMore := yield(call, err)
+			wantsMore := yield(line, err)
 			if !wantsMore || err != nil {
 				return
 			}
@@ -48,30 +67,31 @@ func Read(r io.Reader, name string) iter.Seq2[grantbook.Call, error] {
 // ReadAll returns every call.
 func ReadAll(r io.Reader) ([]grantbook.Call, error) {
 	var calls []grantbook.Call
-	for call, err := range Read(r, textfile.NameOf(r)) {
+	for line, err := range Read(r, textfile.NameOf(r)) {
 		if err != nil {
 			return nil, err
 		}
-		calls = append(calls, call)
+		calls = append(calls, line.Call)
 	}
 	return calls, nil
 }
 
-func readCall(values *textfile.Reader) (grantbook.Call, error) {
+func readLine(values *textfile.Reader) (Line, error) {
 	v, err := values.Next()
 	if err != nil {
-		return grantbook.Call{}, err
+		return Line{}, err
 	}
 	var d decoder
 	if err := d.decode(v.JSON); err != nil {
-		return grantbook.Call{}, v.Fault(0, err)
+		return Line{}, v.Fault(0, err)
 	}
-	return d.call, nil
+	return Line{Call: d.call, Want: d.want, value: v}, nil
 }
 
 // A decoder builds one call from the members of an object.
 type decoder struct {
 	call         grantbook.Call
+	want         Want
 	hasArguments bool
 	hasWrapper   bool   // A call may have only one wrapper.
 	misplacedKey string // The last unknown key that may hold the arguments.
@@ -104,6 +124,8 @@ func (d *decoder) decodeMember(m jsonx.Item) error {
 		return d.setArguments(m.Value)
 	case isOneOf(key, dirKeys):
 		return d.setDir(m.Value)
+	case isOneOf(key, wantKeys):
+		return d.setWant(m.Value)
 	case isOneOf(key, wrapperKeys) && isObject && !d.hasWrapper:
 		d.hasWrapper = true
 		return jsonx.Envelope(m.Value, d.decodeMember)
@@ -136,6 +158,20 @@ func (d *decoder) setDir(value []byte) error {
 		return errors.New(`ambiguous: it has "dir" twice; keep one`)
 	}
 	d.call.Dir = dir
+	return nil
+}
+
+func (d *decoder) setWant(value []byte) error {
+	if jsonx.Absent(value) {
+		return nil
+	}
+	if d.want != "" {
+		return errors.New(`ambiguous: it has "want" twice; keep one`)
+	}
+	text, _ := jsonx.String(value)
+	if d.want = Want(strings.ToLower(text)); meets[d.want] == nil {
+		return errors.New(`wrong: its "want" must be "allow", "ask", "once", "deny", "stop" or "open"`)
+	}
 	return nil
 }
 
