@@ -19,7 +19,8 @@ import (
 //
 //   - A Verdict is large, so it is filled in place and not returned by value.
 //     That keeps the frames of a waiting goroutine small. So do the few functions
-//     marked noinline, and enqueue: a plain call must fit in a stack of 4 KiB.
+//     marked noinline, and enqueue: a plain call must fit in a stack of 4 KiB,
+//     which BenchmarkWaitingStack shows.
 //   - What is needed after the wait, such as the tool's name, is read before it.
 //   - A verdict holds a copy of its grant's rule. That is usually the rule that the
 //     call suggested, so the copy is made before the wait too.

@@ -2,6 +2,8 @@ package bench
 
 import (
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"testing"
@@ -87,6 +89,30 @@ func BenchmarkUnblock(b *testing.B) {
 				b.ReportMetric(median(ours)/median(selectFloor), "x-select")
 			})
 		}
+	}
+}
+
+// BenchmarkWaitingStack reports the stack of each waiting agent, which should be about 4 KiB.
+// At 8 KiB, unblocking takes a tenth longer.
+func BenchmarkWaitingStack(b *testing.B) {
+	const agents = 2000
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // A collection would shrink the stacks.
+	for b.Loop() {
+		gate := m.Fleet{Agents: agents, Questions: 1}.Gate()
+		var before, after runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&before)
+		var all sync.WaitGroup
+		for i := range agents {
+			all.Go(func() { gate.Wait(i) })
+		}
+		for gate.Queued() < agents {
+			time.Sleep(time.Millisecond)
+		}
+		runtime.ReadMemStats(&after)
+		gate.Close()
+		all.Wait()
+		b.ReportMetric(float64(after.StackInuse-before.StackInuse)/agents, "stack-B/agent")
 	}
 }
 

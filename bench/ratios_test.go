@@ -60,6 +60,38 @@ func BenchmarkRatioToParsing(b *testing.B) {
 	})
 }
 
+// BenchmarkRatioToParsingOrdinaryLines is the same for a mix of lines in a project, so that
+// tuning does not serve one line alone.
+func BenchmarkRatioToParsingOrdinaryLines(b *testing.B) {
+	lines := []string{
+		"git status", "ls -la src", "cat README.md | head -20", "grep -rn 'TODO' src/ --include=*.go",
+		"npm run build 2>&1 | tail -30", `git add -A && git commit -m "Fix the parser"`, "sed -n '10,40p' src/read.go",
+		"python3 -m pytest tests/test_api.py -q", "mkdir -p out && cp a.txt out/", "find . -name '*.go' | wc -l",
+	}
+	options := grantbook.PolicyOptions{Roots: map[string]string{"": "/srv/app"}, NoSymlinks: true}
+	book := closedAfter(b, m.Book(nil))
+	policy := m.Must(grantbook.NewPolicy(book, &options))
+	for _, line := range lines {
+		m.Must(book.Add(b.Context(), m.Must(policy.Evaluate(b.Context(), m.Bash(line))).Suggested...))
+	}
+	calls := make([]grantbook.Call, 100*len(lines))
+	for i := range calls {
+		calls[i] = m.Bash(fmt.Sprint(lines[i%len(lines)], " #", i))
+	}
+	parser, input := syntax.NewParser(), new(strings.Reader)
+	decided, parsed := 0, 0
+	ratioOfBatches(b, func() {
+		decided++
+		if v := m.Must(policy.Decide(b.Context(), calls[decided%len(calls)])); !v.Allowed() {
+			b.Fatal(v)
+		}
+	}, func() {
+		parsed++
+		input.Reset(lines[parsed%len(lines)])
+		m.Must(parser.Parse(input, ""))
+	})
+}
+
 // BenchmarkRatioWithLinks is a decision that follows links, against one that does not and
 // one filepath.EvalSymlinks of its path.
 func BenchmarkRatioWithLinks(b *testing.B) {

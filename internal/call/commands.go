@@ -32,7 +32,7 @@ func (r *reader) addCommands(t *targets) bool {
 		}
 	}
 	before := len(r.call.Actions)
-	for _, value := range r.commandValues() {
+	for _, value := range r.appendCommandValues(make([][]byte, 0, 1)) {
 		text, isText := jsonx.String(value)
 		switch {
 		case len(r.call.Actions) > maxActions:
@@ -65,9 +65,8 @@ func (r *reader) addCommands(t *targets) bool {
 	return len(r.call.Actions) > before
 }
 
-// commandValues returns the value of each command: a line, or an argv.
-func (r *reader) commandValues() [][]byte {
-	var values [][]byte
+// appendCommandValues appends the value of each command: a line, or an argv.
+func (r *reader) appendCommandValues(values [][]byte) [][]byte {
 	for _, a := range r.found {
 		switch {
 		case a.kinds&Commands == 0:

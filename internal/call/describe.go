@@ -65,7 +65,7 @@ func (r *reader) subject() []string {
 		}
 		return lines
 	}
-	for _, command := range r.commandValues() {
+	for _, command := range r.appendCommandValues(nil) {
 		words := append(textsOf(command), r.texts(argsKind)...)
 		lines = append(lines, strings.Join(words, " "))
 	}

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/grantbook/grantbook/internal/call/byteset"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
@@ -24,8 +25,10 @@ func (r *reader) isForGemini() bool { return r.keys.tool.IsGeminis && r.call.Kno
 
 // mayHaveGeminiSpelling is a quick test of a path's JSON text.
 func mayHaveGeminiSpelling(value []byte) bool {
-	return bytes.ContainsAny(value, `@%\`) || bytes.Contains(value, []byte(".."))
+	return geminiCharacters.AnyIn(string(value)) || bytes.Contains(value, []byte(".."))
 }
+
+var geminiCharacters = byteset.Of(`@%\`)
 
 // geminiSpellings returns what else Gemini CLI may take a path for. It drops NUL and a
 // leading "@", resolves ".." from the text alone, and decodes "%2E". It knows neither

@@ -55,12 +55,12 @@ func (r *reader) addGuards() {
 	c := r.call
 	g := guardFinder{reader: r, first: len(c.Actions)}
 	for i := range g.first {
-		switch a := c.Actions[i]; {
+		switch a := &c.Actions[i]; { // It stays as it is, even if the guards move the list.
 		case a.Continues || a.IsOtherName && a.Shell != nil:
 		case a.Shell == nil:
-			g.checkPlainAction(&a)
+			g.checkPlainAction(a)
 		default:
-			g.checkCommand(&a)
+			g.checkCommand(a)
 		}
 	}
 }
@@ -112,16 +112,27 @@ func (g *guardFinder) check(p paths.Path, cmd *shell.Command) {
 	if g.links != nil {
 		p = g.links.withoutAlias(p)
 	}
-	frame := g.call.Frame
-	for i := range credentialPaths {
-		if !p.TakesAllBelow() && !p.Glob && !p.Near(frame.Home) {
-			break
+	mayReachHome := p.TakesAllBelow() || p.Glob || p.Near(g.call.Frame.Home)
+	switch {
+	case mayReachHome && g.checkCredentials(p, cmd):
+	case isSecretFile(&p):
+		g.add(p, cmd, Guard{Reason: &secretFile, Within: p.Plain()})
+	case p.Use&(paths.Changed|paths.MaybeChanged) != 0:
+		if folder, isThere := runsLaterIn(p); isThere {
+			g.add(p, cmd, Guard{Reason: &runsLater, Within: folder})
 		}
-		dir, inside := &credentialPaths[i], p
-		inside.Moved = false
+	}
+}
+
+// checkCredentials adds the guards for the credentials that a path is among, or that lie below it.
+func (g *guardFinder) checkCredentials(p paths.Path, cmd *shell.Command) (isAmongThem bool) {
+	frame, inside := g.call.Frame, p
+	inside.Moved = false
+	for i := range credentialPaths {
+		dir := &credentialPaths[i]
 		if dir.Reaches(&inside, frame) {
 			g.add(p, cmd, Guard{Reason: &credentials, Within: dir.In(frame)})
-			return
+			return true
 		}
 		if p.TakesAllBelow() && dir.In(frame).Near(p) && g.mayExist(dir.In(frame)) {
 			below := dir.In(frame)
@@ -129,11 +140,7 @@ func (g *guardFinder) check(p paths.Path, cmd *shell.Command) {
 			g.add(below, cmd, Guard{Reason: &credentials, Within: below.Plain()})
 		}
 	}
-	if isSecretFile(&p) {
-		g.add(p, cmd, Guard{Reason: &secretFile, Within: p.Plain()})
-	} else if folder, isThere := runsLaterIn(p); isThere && p.Use&(paths.Changed|paths.MaybeChanged) != 0 {
-		g.add(p, cmd, Guard{Reason: &runsLater, Within: folder})
-	}
+	return false
 }
 
 // mayExist reports false for a path that is missing from a home on this machine.
@@ -178,8 +185,9 @@ func runsLaterIn(p paths.Path) (folder paths.Path, isThere bool) {
 	if !strings.Contains(p.Folded, "/.") {
 		return folder, false
 	}
+	withSlash := p.Folded + "/"
 	for _, name := range runLaterPaths {
-		if at := strings.Index(p.Folded+"/", "/"+name+"/"); at >= 0 {
+		if at := strings.Index(withSlash, "/"+name+"/"); at >= 0 {
 			folder = p.Plain()
 			for range strings.Count(p.Folded[at+len("/"+name):], "/") {
 				folder = folder.Parent()

@@ -210,7 +210,7 @@ func (c *Command) String() string {
 // BaseName returns a program's name as a deny compares it: case-folded, and
 // without its directory or ".exe".
 func BaseName(program string) string {
-	name := program[strings.LastIndexAny(program, `/\`)+1:]
+	name := program[max(strings.LastIndexByte(program, '/'), strings.LastIndexByte(program, '\\'))+1:]
 	return strings.TrimSuffix(paths.Fold(name), ".exe")
 }
 

@@ -136,8 +136,11 @@ func (c *Command) readPrintedSecret() {
 	entry := c.usage.Entry
 	hasSecret := func(w Word) bool { return w.HasSecret }
 	isGiven := slices.ContainsFunc(c.Args(), hasSecret) || c.Input.Text != nil && c.Input.Text.HasSecret
+	if !isGiven {
+		return
+	}
 	onlyTests := c.Builtin == catalog.Test || catalog.Has(": true false", c.Name)
-	if isGiven && !onlyTests && len(c.Steps) == 0 && (entry.Effect != catalog.Runs || entry.Fetches != nil) {
+	if !onlyTests && len(c.Steps) == 0 && (entry.Effect != catalog.Runs || entry.Fetches != nil) {
 		c.Secret = &catalog.PrintsVariable
 	}
 }

@@ -3,6 +3,7 @@ package argv
 import (
 	"strings"
 
+	"github.com/grantbook/grantbook/internal/call/byteset"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/hosts"
 	"github.com/grantbook/grantbook/internal/call/paths"
@@ -26,15 +27,26 @@ type Mention struct {
 	IsSelection bool
 }
 
+var (
+	spaces = byteset.Of(" \n")
+	// An operand that has none of the valueMarks is no URL, and has no path inside it.
+	valueMarks = byteset.Of(":=@<")
+)
+
 // Mentions returns each word that is not known to be a pattern or a message, and the
 // paths inside words such as --output=file, @file and HEAD:file. It appends them to buffer.
 func (c *Command) Mentions(buffer []Mention) Mentions {
 	u := &c.usage
 	m := Mentions{Paths: buffer}
+	mayOpen := c.mayOpenAnyWord()
 	for i, word := range c.Words {
 		// A word with a space in it is most likely a message. If it is a known file, that is among Files.
-		m.opens = i > 0 && c.mayOpenAnyWord() && !strings.ContainsAny(word.PlainPrefix(), " \n")
-		if !c.isText(word, i-1) && !m.addURL(word) {
+		m.opens = i > 0 && mayOpen && !spaces.AnyIn(word.PlainPrefix())
+		switch {
+		case c.isText(word, i-1):
+		case !word.IsOption() && !valueMarks.AnyIn(word.Text):
+			m.add(word)
+		case !m.addURL(word):
 			m.add(word)
 			m.addAttachedValue(word, c.Name == "dd")
 			m.addSentFile(word)
@@ -46,7 +58,7 @@ func (c *Command) Mentions(buffer []Mention) Mentions {
 	if u.Entry == nil {
 		return m
 	}
-	m.opens = c.mayOpenAnyWord()
+	m.opens = mayOpen
 	for _, o := range u.Options {
 		// The catalog also finds a value at the end of a cluster, as in -rt/etc.
 		if o.HasValue && o.End == o.Start+1 && !o.IsHarmless() {
@@ -76,11 +88,7 @@ func (c *Command) mayOpenAnyWord() bool {
 	return c.Effect == catalog.Runs && (entry.Effect == catalog.Runs || entry.Operands.AreFiles()) || entry.Operands == catalog.Revisions
 }
 
-func (m *Mentions) add(words ...Word) {
-	for _, word := range words {
-		m.Paths = append(m.Paths, Mention{Word: word, IsOpened: m.opens})
-	}
-}
+func (m *Mentions) add(word Word) { m.Paths = append(m.Paths, Mention{Word: word, IsOpened: m.opens}) }
 
 // isText reports whether the argument at an index is a pattern, a script or a message.
 func (c *Command) isText(arg Word, index int) bool {
@@ -128,14 +136,16 @@ func (m *Mentions) addSentFile(word Word) {
 	startsValue := mark == 0 || plain[mark-1] == '=' || mark == len("-d") && word.IsOption()
 	if startsValue {
 		name, _, _ := strings.Cut(plain[mark+1:], ";")
-		m.add(word.DropPrefix(mark+1), Literal(name))
+		m.add(word.DropPrefix(mark + 1))
+		m.add(Literal(name))
 	}
 }
 
 // addAroundColon adds the paths on both sides of a colon, as in HEAD:file and --volume=dir:/mnt.
 func (m *Mentions) addAroundColon(word Word) {
 	if before, _, found := strings.Cut(word.PlainPrefix(), ":"); found {
-		m.add(word.DropPrefix(len(before)+1), Literal(before[strings.IndexByte(before, '=')+1:]))
+		m.add(word.DropPrefix(len(before) + 1))
+		m.add(Literal(before[strings.IndexByte(before, '=')+1:]))
 	}
 }
 

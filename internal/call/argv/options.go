@@ -95,7 +95,7 @@ func (u *usage) parse(program *catalog.Program, args []Word) {
 			if len(u.Operands) == 0 && u.afterDashes > 0 && len(u.Entry.Subcommands) > 0 {
 				u.UnknownSubcommand = u.Entry.Operands == catalog.Unspecified
 			}
-			u.Operands = append(u.Operands, operand{word, p.next - 1})
+			p.addOperand(word)
 		case p.next == 1 && program.BareOptions && word.Readable() && !word.IsOption():
 			for _, letter := range word.Text {
 				p.addOption("-"+string(letter), Word{}, false)
@@ -129,7 +129,7 @@ func (p *optionParser) readOperand(word Word) (endsOptions bool) {
 		}
 		p.UnknownSubcommand = p.Entry.Operands == catalog.Unspecified
 	}
-	p.Operands = append(p.Operands, operand{word, p.next - 1})
+	p.addOperand(word)
 	switch p.Entry.Operands {
 	case catalog.Command:
 		// Some launchers take options between their operands and the command.
@@ -139,6 +139,14 @@ func (p *optionParser) readOperand(word Word) (endsOptions bool) {
 	default:
 		return p.isBSD || p.Entry.Order == catalog.OptionsFirst || p.UnknownSubcommand && p.Entry.Launch.Unknown
 	}
+}
+
+// addOperand records the word that was read last.
+func (p *optionParser) addOperand(word Word) {
+	if p.Operands == nil {
+		p.Operands = make([]operand, 0, 1+len(p.args)-p.next)
+	}
+	p.Operands = append(p.Operands, operand{word, p.next - 1})
 }
 
 func (p *optionParser) readOption(word Word) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // tables holds every entry, by the file that it is in.
@@ -121,11 +122,18 @@ func (p *Program) EachSubcommand() iter.Seq2[string, *Program] {
 }
 
 // Has reports whether a list with spaces between its names has a name.
+// It searches the text, which is several times as fast as splitting it.
 func Has(list, name string) bool {
-	for listed := range strings.FieldsSeq(list) {
-		if listed == name {
-			return true
+	isGap := func(i int) bool { return i < 0 || i == len(list) || list[i] <= ' ' }
+	for from := 0; name != ""; {
+		at := strings.Index(list[from:], name)
+		if at < 0 {
+			break
 		}
+		if at += from; isGap(at-1) && isGap(at+len(name)) {
+			return !strings.ContainsFunc(name, unicode.IsSpace)
+		}
+		from = at + 1
 	}
 	return false
 }

@@ -62,3 +62,25 @@ func TestAnAbbreviationStandsForTheMostHarmfulOption(t *testing.T) {
 		}
 	}
 }
+
+func TestHasFindsOnlyWholeNames(t *testing.T) {
+	const list = "aab ab  -a\n\t--all b"
+	for name, want := range map[string]bool{
+		"aab": true, "ab": true, "-a": true, "--all": true, "b": true,
+		"": false, " ": false, "a": false, "aa": false, "-all": false, "aab ab": false, "ab ": false, "--all b": false, "bb": false,
+	} {
+		if got := Has(list, name); got != want {
+			t.Errorf("%q: got %t, want %t", name, got, want)
+		}
+	}
+}
+
+func TestEveryPatternOfASecretFileIsFound(t *testing.T) {
+	for pattern := range strings.FieldsSeq(SecretFiles) {
+		for _, star := range []string{"", "x"} {
+			if name := strings.ReplaceAll(pattern, "*", star); !IsSecretFile(name) {
+				t.Errorf("%q does not match %q", name, pattern)
+			}
+		}
+	}
+}

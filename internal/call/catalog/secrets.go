@@ -32,22 +32,35 @@ type namePattern struct {
 	hasStar    bool
 }
 
-var secretFiles = func() (patterns []namePattern) {
+func (p namePattern) matches(name string) bool {
+	if !p.hasStar {
+		return name == p.start
+	}
+	return strings.HasPrefix(name, p.start) && strings.HasSuffix(name, p.end)
+}
+
+// secretFiles holds SecretFiles by their first byte or, if that is a star, by their last. Any
+// word of a command may be a file, and most then meet no pattern at all.
+var secretFiles = func() (by struct{ first, last [256][]namePattern }) {
 	for pattern := range strings.FieldsSeq(SecretFiles) {
 		start, end, hasStar := strings.Cut(pattern, "*")
-		patterns = append(patterns, namePattern{start, end, hasStar})
+		list := &by.first[pattern[0]]
+		if start == "" {
+			list = &by.last[end[len(end)-1]]
+		}
+		*list = append(*list, namePattern{start, end, hasStar})
 	}
-	return patterns
+	return by
 }()
 
 // IsSecretFile reports whether a file's name, in lower case, is among SecretFiles and is no template's.
 func IsSecretFile(name string) bool {
-	for _, p := range secretFiles {
-		if name == p.start && !p.hasStar || p.hasStar && strings.HasPrefix(name, p.start) && strings.HasSuffix(name, p.end) {
-			return !IsTemplate(name)
-		}
+	if name == "" {
+		return false
 	}
-	return false
+	matches := func(p namePattern) bool { return p.matches(name) }
+	isListed := slices.ContainsFunc(secretFiles.first[name[0]], matches) || slices.ContainsFunc(secretFiles.last[name[len(name)-1]], matches)
+	return isListed && !IsTemplate(name)
 }
 
 // IsTemplate reports whether the name of a secret file, in lower case, says that it is a template.

@@ -4,13 +4,17 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/grantbook/grantbook/internal/call/byteset"
 )
 
 // Where the folder of a glob does not exist, or the disk is not read, a deny meets it by
 // what it spells: ".env*" and ".en?" both spell ".env", but a bare "*" spells nothing.
 
 // HasGlob reports whether a segment has a character that is special in a glob.
-func HasGlob(segment string) bool { return strings.ContainsAny(segment, "*?[") }
+func HasGlob(segment string) bool { return globCharacters.AnyIn(segment) }
+
+var globCharacters = byteset.Of("*?[")
 
 func isBareStar(segment string) bool { return strings.Trim(segment, "*") == "" }
 
@@ -31,9 +35,24 @@ func globMatchesAnyName(glob, name string) bool {
 	if strings.Contains(glob, "[:") {
 		return true // path.Match does not know classes such as [[:alpha:]].
 	}
-	matches, err := path.Match(strings.ReplaceAll(glob, "[!", "[^"), name)
-	return matches || err != nil && strings.Contains(glob, "]")
+	if !strings.Contains(glob, "]") {
+		return matches(glob, name)
+	}
+	matched, err := path.Match(strings.ReplaceAll(glob, "[!", "[^"), name)
+	return matched || err != nil
 }
+
+// matches is path.Match, with false for a bad pattern. A glob in a line is compared with dozens
+// of guarded names, and the last byte tells most of them apart.
+func matches(pattern, name string) bool {
+	if last := len(pattern) - 1; last >= 0 && !wildcardEnds[pattern[last]] && !strings.HasSuffix(name, pattern[last:]) {
+		return false
+	}
+	matched, _ := path.Match(pattern, name)
+	return matched
+}
+
+var wildcardEnds = byteset.Of("*?]")
 
 // MayLeaveItsDirectory reports whether a glob has a segment that may be "..".
 func MayLeaveItsDirectory(glob string) bool {
@@ -93,12 +112,8 @@ func (p *Path) HasSegment(pattern string) bool {
 
 // SegmentMeets is HasSegment for one segment of the path.
 func (p *Path) SegmentMeets(segment, pattern string) bool {
-	matches := func(name string) bool {
-		matched, _ := path.Match(pattern, name) // The pattern was validated with its rule.
-		return matched
-	}
 	if !p.Glob || !HasGlob(segment) {
-		return matches(segment)
+		return matches(pattern, segment)
 	}
 	if isBareStar(segment) {
 		return false
@@ -107,7 +122,7 @@ func (p *Path) SegmentMeets(segment, pattern string) bool {
 	// for text that only a wildcard in the glob can match.
 	const anyText = "\x00"
 	spelledByPattern := strings.ReplaceAll(strings.TrimRight(pattern, "*"), "*", anyText)
-	return matches(segment) || matches(strings.ReplaceAll(segment, "*", "")) || GlobMatches(segment, spelledByPattern)
+	return matches(pattern, segment) || matches(pattern, strings.ReplaceAll(segment, "*", "")) || GlobMatches(segment, spelledByPattern)
 }
 
 // LastSegment returns the last segment of a readable path, as it is written.

@@ -10,9 +10,14 @@ import (
 // text alone, and what Windows ignores in a name is dropped. The result is
 // unreadable only if the directory that it starts from is unknown.
 func (f *Frame) Guess(raw string) Path {
-	if f.Root.Kind == POSIX && isPlainName(raw) {
-		return f.Root.Child(raw)
+	if p, isPlain := f.readPlain(raw); isPlain {
+		return p
 	}
+	return f.guessSegments(raw)
+}
+
+// guessSegments is Guess for any path.
+func (f *Frame) guessSegments(raw string) Path {
 	raw, _, _ = strings.Cut(raw, "\x00") // A program written in C stops reading here.
 	for _, home := range []string{"$HOME", "${HOME}"} {
 		if rest, ok := Below(raw, home); ok {
@@ -44,16 +49,6 @@ func (f *Frame) Guess(raw string) Path {
 		}
 	}
 	return newPath(string(clean), base.Kind)
-}
-
-// isPlainName reports whether text is one segment that means only itself, as most words of a command are.
-func isPlainName(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; !isLower(c) && (c < '0' || c > '9') && c != '-' && c != '_' {
-			return false
-		}
-	}
-	return text != ""
 }
 
 // guessBase is splitBase with a guess where that gives up. "~name" is taken to

@@ -3,6 +3,8 @@ package paths
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/grantbook/grantbook/internal/call/byteset"
 )
 
 // Frame holds the directories that paths are resolved against.
@@ -20,11 +22,17 @@ var Unrooted = Path{Kind: Relative}
 
 // Read reads a path strictly, as an allow needs: whatever could mean two things
 // is unreadable. The result shares no memory with raw.
-func (f *Frame) Read(raw []byte) Path {
-	text := string(raw)
-	if isCanonical(text) {
-		return Path{Clean: text, Folded: text, Kind: POSIX}
+func (f *Frame) Read(raw []byte) Path { return f.read(string(raw)) }
+
+func (f *Frame) read(text string) Path {
+	if p, isPlain := f.readPlain(text); isPlain {
+		return p
 	}
+	return f.readSegments(text)
+}
+
+// readSegments is Read for any path.
+func (f *Frame) readSegments(text string) Path {
 	base, rest := f.splitBase(text)
 	switch {
 	case base.Kind == Unreadable:
@@ -60,25 +68,41 @@ func newPath(clean string, kind Kind) Path {
 	return Path{Clean: clean, Folded: Fold(clean), Kind: kind}
 }
 
-// isCanonical is the fast path of Read. It recognises the usual path, which is
-// absolute, lower-case ASCII, and already its own Clean and Folded form. Such a
-// path costs one pass and one allocation, where any other costs several passes
-// and at least two allocations. It is always safe to return false.
-func isCanonical(text string) bool {
-	if !strings.HasPrefix(text, "/") || strings.HasSuffix(text, "/") {
-		return false
+// readPlain is the fast path of Read and Guess, which agree on the usual path: one that is
+// already in the form of Clean, from the top or from the root. It then costs one pass and at most
+// one allocation, where any other costs several of each. It is always safe to return false.
+func (f *Frame) readPlain(text string) (p Path, isPlain bool) {
+	rest, isAbsolute := strings.CutPrefix(text, "/")
+	if !isAbsolute {
+		rest = strings.TrimPrefix(text, "./")
 	}
-	for i := 1; i < len(text); i++ {
-		c := text[i]
-		if isUpper(c) || c >= utf8.RuneSelf || c == 0 || c == '\\' {
+	switch {
+	case !isAbsolute && f.Root.Kind != POSIX && f.Root.Kind != Relative, !hasPlainSegments(rest):
+		return Path{}, false
+	case isAbsolute:
+		return newPath(text, POSIX), true
+	}
+	return f.Root.Child(rest), true
+}
+
+var plainCharacters = byteset.Of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,=+@ ")
+
+// hasPlainSegments reports whether each segment of text is a name that means only itself.
+func hasPlainSegments(text string) bool {
+	start := 0
+	for i := range len(text) {
+		switch {
+		case plainCharacters[text[i]]:
+		case text[i] == '/' && isName(text[start:i]):
+			start = i + 1
+		default:
 			return false
 		}
-		if text[i-1] == '/' && (c == '/' || c == '.') {
-			return false // The segment may be empty, "." or "..".
-		}
 	}
-	return true
+	return isName(text[start:])
 }
+
+func isName(segment string) bool { return segment != "" && segment != "." && segment != ".." }
 
 // splitBase splits text into the directory that it starts from and the rest.
 // If that directory is unknown, base is unreadable and rest is all of text.

@@ -116,7 +116,7 @@ func (p Path) native() string { return filepath.FromSlash(p.String()) }
 // a backslash is only a character, and ".." leads to the folder above. With links, ".."
 // first follows a symbolic link, as the system does.
 func (f *Frame) ReadInShell(text string, links *Resolver) Path {
-	p := f.Read([]byte(text))
+	p := f.read(text)
 	if p.Kind != Unreadable || p.Fault != DotDot && p.Fault != Backslash || len(text) > maxPathBytes {
 		return p
 	}

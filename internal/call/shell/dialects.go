@@ -22,7 +22,8 @@ var zshCommandPath = regexp.MustCompile(`^=[\w./]`)
 // checkWordDialect checks a word that is not in single quotes.
 func (w *walker) checkWordDialect(node *syntax.Word) {
 	text := w.source(node)
-	if zshCommandPath.MatchString(text) && !w.inValue || strings.Contains(text, "$") && w.hasZshExpansion(node.Parts) {
+	isCommandPath := strings.HasPrefix(text, "=") && zshCommandPath.MatchString(text)
+	if isCommandPath && !w.inValue || strings.Contains(text, "$") && w.hasZshExpansion(node.Parts) {
 		w.unreadable(text, "zsh would expand it, and Bash would not")
 	}
 }
@@ -62,14 +63,15 @@ func (w *walker) checkProgramDialect(program *syntax.Word) {
 func (w *walker) checkRedirectDialect(r *syntax.Redirect) {
 	fromOperator := w.text[min(int(r.OpPos.Offset()), len(w.text)):]
 	forcesWrite := strings.HasPrefix(strings.TrimLeft(w.source(r), "0123456789<>&\\\n"), "!") && strings.Contains(r.Op.String(), ">")
-	if forcesWrite || zshNumberGlob.MatchString(fromOperator) {
+	if forcesWrite || strings.HasPrefix(fromOperator, "<") && zshNumberGlob.MatchString(fromOperator) {
 		w.unreadable(w.source(r), "zsh would open another file than Bash")
 	}
 }
 
 // noteZshAssignment notes a builtin of zsh that assigns to a variable.
 func (w *walker) noteZshAssignment(c *Command) {
-	if catalog.Has("print getln vared integer float private zformat zparseopts zregexparse zstyle", c.Name) {
+	switch c.Name {
+	case "print", "getln", "vared", "integer", "float", "private", "zformat", "zparseopts", "zregexparse", "zstyle":
 		w.mayAssignAnything = true
 	}
 }

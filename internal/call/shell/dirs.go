@@ -57,7 +57,7 @@ type directories struct {
 	distrustCd bool
 	// cdIsLost says that a cd may lead somewhere that the line does not show.
 	cdIsLost    bool
-	everyDir    []paths.Path // every directory that the line may be in, read strictly
+	everyDir    []paths.Path // every directory that the line may be in, read strictly; nil until needed
 	lastCertain certainPath
 }
 

@@ -168,3 +168,13 @@ func TestOutputIsKnownOnlyIfTheCommandWorks(t *testing.T) {
 	line := p.read(`cd sub && show "$(git rev-parse --show-toplevel)"/a "$(mktemp -d deep/XXX)"/a`)
 	Same(t, "arguments", shown(line), p.root+"/a deep/XXX/a")
 }
+
+func TestOnlyALineThatGoesUpIsReadAgain(t *testing.T) {
+	p := newProject(t)
+	for line, want := range map[string]bool{"go test ./...": true, "git diff a..b": true, "cat link/../secret": false, "make ..": false} {
+		first, second := p.read(line), p.read(line)
+		if isShared := first == second; isShared != want {
+			t.Errorf("%s: shared is %t, want %t", line, isShared, want)
+		}
+	}
+}

@@ -30,7 +30,6 @@ func (w *walker) locate() {
 		possibleDirs = unknownDir.paths
 		w.giveUpOnDirs()
 	}
-	w.everyDir = w.followCdsStrictly()
 	for _, c := range w.line.Commands {
 		if c.possibleDirs == nil { // A cd already has its own.
 			c.possibleDirs = possibleDirs
@@ -92,6 +91,9 @@ func (w *walker) followCdsStrictly() []paths.Path {
 // resolveEveryDir is resolveDir, but gives all the directories that an unknown one may be.
 func (w *walker) resolveEveryDir(dir *workDir) []paths.Path {
 	if dir.unknown {
+		if w.everyDir == nil {
+			w.everyDir = w.followCdsStrictly()
+		}
 		return w.everyDir
 	}
 	sure := w.resolveDir(dir)
@@ -111,7 +113,7 @@ func (w *walker) resolveEveryDir(dir *workDir) []paths.Path {
 func (w *walker) resolveStartDir() {
 	dirs := w.start.Dirs
 	if len(dirs) == 0 {
-		dirs = []paths.Path{w.line.frame.Root}
+		dirs = w.startDir.paths // That is the root.
 	}
 	if len(dirs) > manyDirs || slices.ContainsFunc(dirs, isTooLong) {
 		dirs = unknownDir.paths
@@ -171,9 +173,15 @@ func (l *Line) readFromEach(dirs []paths.Path, text string) []paths.Path {
 
 // read reads text as an allow does, as a path that starts from dir.
 func (l *Line) read(dir paths.Path, text string) paths.Path {
-	l.usesDisk = l.usesDisk || l.links != nil && strings.Contains(text, "..")
+	l.usesDisk = l.usesDisk || l.links != nil && goesUp(text)
 	frame := paths.Frame{Root: dir, Home: l.frame.Home}
 	return frame.ReadInShell(l.nativePath(text), l.links)
+}
+
+// goesUp reports whether a path has a ".." segment. Go's "./..." has none.
+func goesUp(path string) bool {
+	isSeparator := func(r rune) bool { return r == '/' || r == '\\' }
+	return strings.Contains(path, "..") && slices.Contains(strings.FieldsFunc(path, isSeparator), "..")
 }
 
 // useDisk reports whether the disk may be read, and notes that the line then depends on it.

@@ -29,13 +29,17 @@ func (w *walker) findNames(c *Command) {
 		}
 	}
 	c.Names = append(c.Names, c.possibleDirs[0])
-	for _, mention := range mentions.Paths {
-		first := len(c.Names)
-		if mention.IsSelection {
+	for i := range mentions.Paths {
+		mention, first := &mentions.Paths[i], len(c.Names)
+		isLiteral := mention.Plain == len(mention.Text) && mention.Tail == ""
+		switch {
+		case mention.IsSelection:
 			for _, pattern := range Pattern(mention.Text) {
 				c.Names = c.AppendNamed(c.Names, pattern)
 			}
-		} else {
+		case isLiteral && (w.line.links == nil || !goesUp(mention.Text)): // The disk has nothing to add.
+			c.Names = c.appendPaths(c.Names, mention.Text, false)
+		default:
 			c.Names = w.appendNamed(c.Names, c, mention.Word, w.expand(c.possibleDirs, mention.Word))
 		}
 		if mention.IsOpened {
@@ -120,7 +124,7 @@ func (w *walker) expand(dirs []paths.Path, word argv.Word) globbed {
 // appendNamed is AppendNamed with the help of the disk.
 func (w *walker) appendNamed(names []paths.Path, c *Command, word argv.Word, found globbed) []paths.Path {
 	dir, glob := word.GlobInFolder()
-	if strings.Contains(dir, "..") && w.useDisk() {
+	if w.line.links != nil && goesUp(dir) && w.useDisk() {
 		// After a symbolic link, ".." leads elsewhere than the text suggests.
 		for _, from := range c.startsOf(dir) {
 			if p := c.Line.read(from, dir); p.Kind != paths.Unreadable {

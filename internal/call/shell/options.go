@@ -28,15 +28,15 @@ const whyOptionChanges = "it sets an option of the shell that may change how lat
 // checkShellOptions checks a command that sets options, or starts a shell with some.
 func (w *walker) checkShellOptions(c *Command) {
 	isHarmless := true
-	switch {
-	case c.Name == "set":
+	switch c.Name {
+	case "set":
 		isHarmless = setsHarmlessOptions(c.Args(), harmlessOptionLetters)
-	case catalog.Has("shopt setopt unsetopt", c.Name):
+	case "shopt", "setopt", "unsetopt":
 		isHarmless = !slices.ContainsFunc(c.Args(), func(arg argv.Word) bool {
 			return !isHarmlessOption(arg) && !catalog.Has("-s -u -q -p -o", arg.Text)
 		})
-	case catalog.Has("bash zsh sh dash ash ksh mksh", c.Name) && len(c.Steps) > 0:
-		isHarmless = setsHarmlessOptions(c.Args(), harmlessStartLetters)
+	case "bash", "zsh", "sh", "dash", "ash", "ksh", "mksh":
+		isHarmless = len(c.Steps) == 0 || setsHarmlessOptions(c.Args(), harmlessStartLetters)
 	}
 	if !isHarmless {
 		w.unreadable(c.String(), whyOptionChanges)

@@ -38,6 +38,9 @@ func (l *Line) guess(dir paths.Path, text string) paths.Path {
 // possibleStartDirs returns the directories that the line may start in. An
 // unreadable one, such as "a/../b", is replaced by what it most likely means.
 func (w *walker) possibleStartDirs() []paths.Path {
+	if !slices.ContainsFunc(w.startDir.paths, isUnreadable) {
+		return slices.Clip(w.startDir.paths)
+	}
 	dirs := slices.Clone(w.startDir.paths)
 	for i, dir := range dirs {
 		switch {

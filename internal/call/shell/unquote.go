@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/grantbook/grantbook/internal/call/argv"
+	"github.com/grantbook/grantbook/internal/call/byteset"
 )
 
 // word turns a word of the syntax tree into a Word, and walks any commands
@@ -63,6 +64,8 @@ func lastPart(parts []syntax.WordPart) syntax.WordPart {
 	return last
 }
 
+var specialCharacters = byteset.Of(`\*?[{~$`)
+
 // ordinaryText returns the text of a word in which nothing is special to the
 // shell: it has no quote, escape, expansion, glob or tilde.
 func ordinaryText(node *syntax.Word) (string, bool) {
@@ -70,7 +73,7 @@ func ordinaryText(node *syntax.Word) (string, bool) {
 		return "", false
 	}
 	lit, ok := node.Parts[0].(*syntax.Lit)
-	if !ok || strings.ContainsAny(lit.Value, `\*?[{~$`) || strings.HasPrefix(lit.Value, "=") {
+	if !ok || specialCharacters.AnyIn(lit.Value) || strings.HasPrefix(lit.Value, "=") {
 		return "", false
 	}
 	return lit.Value, true

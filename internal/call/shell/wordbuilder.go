@@ -6,6 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/grantbook/grantbook/internal/call/argv"
+	"github.com/grantbook/grantbook/internal/call/byteset"
 )
 
 // A wordBuilder gathers a Word from its parts.
@@ -41,9 +42,11 @@ type hole struct {
 
 func newWordBuilder() wordBuilder { return wordBuilder{plainEnd: -1, bracket: -1, brace: -1} }
 
+var globCharacters = byteset.Of(argv.GlobCharacters)
+
 // addText adds text in which no character is special.
 func (b *wordBuilder) addText(text string) {
-	if strings.ContainsAny(text, argv.GlobCharacters) {
+	if globCharacters.AnyIn(text) {
 		b.holes = append(b.holes, hole{len(b.text), len(b.text) + len(text), argv.EscapeGlob(text)})
 	}
 	b.text = append(b.text, text...)

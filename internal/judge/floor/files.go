@@ -57,7 +57,7 @@ type change struct {
 }
 
 // findChanges returns the paths that the action may change, apart from ordinary ones.
-func (s subject) findChanges() []change {
+func (s *subject) findChanges() []change {
 	var found []change
 	cmd := s.action.Shell
 	add := func(p paths.Path, isGuess bool) {

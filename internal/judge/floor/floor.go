@@ -6,8 +6,6 @@
 package floor
 
 import (
-	"cmp"
-
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 	"github.com/grantbook/grantbook/internal/call/paths"
@@ -104,34 +102,42 @@ func Check(c *call.Call, a *call.Action, protected []paths.Dir) Finding {
 	case a.Shell != nil && (a.Continues || a.IsOtherName):
 		return s.deleteElsewhere() // The rest was examined with the command's first action.
 	}
-	question := s.programDanger()
-	if question.Denies {
-		return question
+	found := s.programDanger()
+	if found.Denies {
+		return found
 	}
 	near := s.protectedPath()
 	if near.Denies {
 		return near
 	}
-	return cmp.Or(question, s.commandDanger(), s.deleteElsewhere(), s.changeDanger(), s.missingFile(), near)
-}
-
-func (s subject) missingFile() Finding {
-	if s.action.HasMissingFile {
+	if found.Reason == nil {
+		found = s.commandDanger()
+	}
+	if found.Reason == nil {
+		found = s.deleteElsewhere()
+	}
+	if found.Reason == nil {
+		found = s.changeDanger()
+	}
+	switch {
+	case found.Reason != nil:
+		return found
+	case a.HasMissingFile:
 		return Finding{Reason: &missingFile}
 	}
-	return Finding{}
+	return near
 }
 
-func (s subject) commandDanger() Finding {
+func (s *subject) commandDanger() Finding {
 	for i := 0; i < len(commandRows) && s.action.Shell != nil; i++ {
-		if commandRows[i].fires(s) {
+		if commandRows[i].fires(*s) {
 			return Finding{Reason: &commandRows[i].Reason}
 		}
 	}
 	return Finding{}
 }
 
-func (s subject) changeDanger() Finding {
+func (s *subject) changeDanger() Finding {
 	for _, changed := range s.findChanges() {
 		for i := range changeRows {
 			if changeRows[i].fires(changed) {

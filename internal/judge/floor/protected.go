@@ -26,7 +26,7 @@ func (s *subject) visitOwnPaths(visit func(paths.Path)) {
 
 // ambiguousText returns the text that p was read from, if the tool may take
 // that text for some other path than p.
-func (s subject) ambiguousText(p paths.Path) (string, bool) {
+func (s *subject) ambiguousText(p paths.Path) (string, bool) {
 	if p.Kind == paths.Unreadable {
 		// In a shell line it may not start from the root. There it is covered by
 		// the command's Names, which start from the right directories.
@@ -43,7 +43,7 @@ func (s subject) ambiguousText(p paths.Path) (string, bool) {
 
 // protectedPath finds a protected path that the action names, or a directory above one
 // that it removes or moves. It asks if the action only may reach one.
-func (s subject) protectedPath() (worst Finding) {
+func (s *subject) protectedPath() (worst Finding) {
 	if len(s.protected) == 0 {
 		return worst
 	}

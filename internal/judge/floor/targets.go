@@ -10,7 +10,7 @@ import (
 )
 
 // programDanger returns the worst of a command's own dangers.
-func (s subject) programDanger() (worst Finding) {
+func (s *subject) programDanger() (worst Finding) {
 	if s.action.Shell == nil {
 		return worst
 	}
@@ -25,7 +25,7 @@ func (s subject) programDanger() (worst Finding) {
 }
 
 // deleteElsewhere finds a recursive delete outside both the root and the temporary folder.
-func (s subject) deleteElsewhere() Finding {
+func (s *subject) deleteElsewhere() Finding {
 	a := s.action
 	isRecursive := func(danger argv.Danger) bool { return danger.Target == catalog.Broad && !danger.InDoubt }
 	deletesBelow := a.Shell != nil && (a.Shell.DeletesBelow || a.ChangesFiles && slices.ContainsFunc(a.Shell.Dangers, isRecursive))
@@ -44,7 +44,7 @@ func (s subject) deleteElsewhere() Finding {
 
 // findTarget returns the word that a danger is about, and reports whether it applies: that
 // one of its operands is the kind of path that it names, if it names one.
-func (s subject) findTarget(danger argv.Danger) (word string, applies bool) {
+func (s *subject) findTarget(danger argv.Danger) (word string, applies bool) {
 	isTarget := func(w argv.Word) bool {
 		switch danger.Target {
 		case catalog.Vital:
@@ -70,27 +70,27 @@ func isUnknown(w argv.Word) bool {
 }
 
 // namesRoot reports whether a word is the tool's root, or a directory above it.
-func (s subject) namesRoot(w argv.Word) bool {
+func (s *subject) namesRoot(w argv.Word) bool {
 	holdsRoot := func(p paths.Path) bool { return !p.Glob && s.call.Frame.Root.Near(p) }
 	return slices.ContainsFunc(s.action.Shell.AppendNamed(nil, w), holdsRoot)
 }
 
 // isVital reports whether p is the top, home, or a directory above home.
-func (s subject) isVital(p paths.Path) bool {
+func (s *subject) isVital(p paths.Path) bool {
 	return isAbsolute(p) && p.Depth() == 0 || s.call.Frame.Home.Near(p)
 }
 
 func isAbsolute(p paths.Path) bool { return p.Kind == paths.POSIX || p.Kind == paths.Windows }
 
 // coversVital reports whether a word is a vital directory, or all that is in one.
-func (s subject) coversVital(w argv.Word) bool {
+func (s *subject) coversVital(w argv.Word) bool {
 	isWholeAndVital := func(p paths.Path) bool { return p.Moved && !p.Glob && s.isVital(p) }
 	return w.Text != "" && slices.ContainsFunc(s.action.Shell.Removed(w), isWholeAndVital)
 }
 
 // isBroad reports whether removing a word takes the working directory, the root, a
 // top-level directory, or an unknown part of a vital one.
-func (s subject) isBroad(w argv.Word) bool {
+func (s *subject) isBroad(w argv.Word) bool {
 	named, rest := w.Split()
 	takesAll := rest == "" && named != "" || w.IsEverything()
 	isNearTheTop := func(p paths.Path) bool {
@@ -105,14 +105,14 @@ func (s subject) isBroad(w argv.Word) bool {
 }
 
 // takesRoot reports whether removing p removes the tool's root.
-func (s subject) takesRoot(p paths.Path) bool {
+func (s *subject) takesRoot(p paths.Path) bool {
 	root := paths.Dir{Anchor: paths.AtRoot}
 	isNoDeeper := strings.Count(p.Folded, "/") <= strings.Count(s.call.Frame.Root.Folded, "/")
 	return p.Moved && isNoDeeper && root.Reaches(&p, s.call.Frame)
 }
 
 // mayBeWholeTree reports whether a pathspec of git may be the working directory, the root or more.
-func (s subject) mayBeWholeTree(pathspec argv.Word) bool {
+func (s *subject) mayBeWholeTree(pathspec argv.Word) bool {
 	if pathspec.IsBranch {
 		return false
 	}
