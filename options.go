@@ -146,6 +146,8 @@ type ChildOptions struct {
 	// Only holds allows. If it is not nil, an action that none of them covers is
 	// denied. It allows nothing by itself.
 	Only []Rule
+	// OnDecision is as in [PolicyOptions]; nil means the parent's.
+	OnDecision func(Outcome)
 }
 
 // NewChild returns a Policy for another agent, whose rules are at least as strict as p's.
@@ -170,7 +172,11 @@ func (p *Policy) NewChild(opts *ChildOptions) (*Policy, error) {
 	if problem != nil {
 		return nil, errors.New(problem.Sentence())
 	}
-	return p.childWith(opts.Agent, static), nil
+	child := p.childWith(opts.Agent, static)
+	if opts.OnDecision != nil {
+		child.onDecision = opts.OnDecision
+	}
+	return child, nil
 }
 
 // Child is [Policy.NewChild] for an agent that differs from p only in its name.

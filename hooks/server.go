@@ -53,6 +53,14 @@ type Agent struct {
 	Name string
 }
 
+// running is the part of a Server that Start makes.
+type running struct {
+	gate    *gate.Gate
+	program string
+	// stop denies the calls that wait, and returns once every hook has its reply.
+	stop func() error
+}
+
 var (
 	errNotStarted = errors.New("the server has no book yet; call Start first")
 	errClosed     = errors.New("the server is closed")
@@ -143,9 +151,27 @@ func (s *Server) Start(book *grantbook.Book, policy *grantbook.PolicyOptions, op
 	if err != nil {
 		return err
 	}
-	s.running = &running{book: book, gate: g, program: program, onHook: opts.OnHook}
-	s.running.serve(s.listener)
+	ctx, cancel := context.WithCancelCause(context.Background())
+	ended := make(chan error, 1)
+	go func() { ended <- s.listener.Serve(ctx, judgeBy(g, opts.OnHook)) }()
+	stop := func() error {
+		cancel(hooksocket.ErrServerStopped)
+		return <-ended
+	}
+	s.running = &running{gate: g, program: program, stop: stop}
 	return nil
+}
+
+func judgeBy(g *gate.Gate, onHook func(Agent)) hooksocket.Handler {
+	return func(ctx context.Context, request hooksocket.Request) (response hooksocket.Response) {
+		if request.Command != "" {
+			return response // Only the supervisor says when it stops.
+		}
+		if onHook != nil {
+			onHook(Agent{Kind: string(request.Kind), Name: request.Name})
+		}
+		return hooksocket.Response{Reply: g.Judge(ctx, request.Hook)}
+	}
 }
 
 var errNoPolicy = errors.New("the policy is nil; give one, such as &grantbook.PolicyOptions{Inbox: true}")
@@ -251,8 +277,9 @@ func (s *Server) stop() error {
 	s.isClosed = true
 	r := s.running
 	s.mu.Unlock()
+	var err error
 	if r != nil {
-		r.stop()
+		err = r.stop()
 	}
-	return s.listener.Close()
+	return errors.Join(err, s.listener.Close())
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
 	"github.com/grantbook/grantbook/internal/exit"
 )
 
@@ -113,6 +114,15 @@ func version() string {
 		return info.Main.Version
 	}
 	return defaultVersion
+}
+
+func thisBuild() hooksocket.Build {
+	build := hooksocket.Build{Version: version()}
+	program, _ := os.Executable() // If the system cannot tell, the version alone counts.
+	if info, err := os.Stat(program); err == nil {
+		build.Time = info.ModTime()
+	}
+	return build
 }
 
 // cancelOnInterrupt returns a context that the first Ctrl-C cancels. A second

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,7 +31,8 @@ func TestScriptsOnEachBook(t *testing.T) {
 	eachBook(t, func(t *testing.T, book string) { runScripts(t, "testdata/books", book) })
 }
 
-// runScripts gives each script an empty $HOME, the folder of examples as $EXAMPLES, and these commands:
+// runScripts stops the servers on ~/.grantbook and $WORK/agents. It gives each script an empty $HOME,
+// the folder of examples as $EXAMPLES, and these commands:
 //
 //	status N ARGS...      runs grantbook, which must exit with status N
 //	keep NAME             sets $NAME to the last standard output
@@ -41,6 +44,10 @@ func runScripts(t *testing.T, dir, book string) {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(env.Vars, "HOME="+home, "USERPROFILE="+home, "EXAMPLES="+Must(filepath.Abs("../../examples")), exitsAtOnce)
 			env.Setenv("BOOK", book+"-"+filepath.Base(env.WorkDir))
+			env.Defer(func() {
+				stopServer(filepath.Join(home, ".grantbook"))
+				stopServer(filepath.Join(env.WorkDir, "agents"))
+			})
 			return os.MkdirAll(home, 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -56,6 +63,11 @@ func runScripts(t *testing.T, dir, book string) {
 			},
 		},
 	})
+}
+
+// stopServer ends any server that a hook has started on a folder.
+func stopServer(dir string) {
+	run(context.Background(), []string{"stop", "--dir", dir}, console{nil, io.Discard, io.Discard})
 }
 
 func wantStatus(ts *testscript.TestScript, _ bool, args []string) {

@@ -1,90 +1,154 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"os"
+	"os/signal"
+	"syscall"
 
+	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/cli/status"
 	"github.com/grantbook/grantbook/internal/daemon"
-	"github.com/grantbook/grantbook/internal/daemon/hookclient"
-	"github.com/grantbook/grantbook/internal/exit"
+	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
+	"github.com/grantbook/grantbook/internal/daemon/launch"
 	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/terminal"
 )
 
-func serverCommands(c console) []*cobra.Command { return []*cobra.Command{newServe(c)} }
+func serverCommands(c console) []*cobra.Command {
+	return []*cobra.Command{newOpen(c), newStatus(c), newStop(c), newServe(c)}
+}
 
-func newServe(c console) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:               "serve",
-		Short:             "Run the book for real agents, and the page on which you answer them",
-		Args:              operands(0, ""),
-		ValidArgsFunction: cobra.NoFileCompletions,
-	}
+// folderCommand returns a command that has no operands, and works on the folder that --dir names.
+func folderCommand(name, summary string, run func(context.Context, home.Folder) error) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: summary, Args: operands(0, ""), ValidArgsFunction: cobra.NoFileCompletions}
 	var dirName string
-	config, flags := daemon.Config{Notify: c.notify}, cmd.Flags()
 	dirFlag(cmd, &dirName)
-	bookFlags(cmd, &config.Book)
-	flags.StringVar(&config.Listen, "listen", "127.0.0.1:0", "the page's `ADDR`, as HOST:PORT; port 0 is any free port")
-	flags.StringVar(&config.PolicyFile, "policy", "", "a policy `FILE`, in place of the folder's")
-	atTerminal := flags.Bool("terminal", false, "ask at this terminal too; the first answer wins")
-	asJSON := flags.Bool("json", false, "print one line of JSON with url, token and link")
-	config.Ready = func(link daemon.Link) error {
-		if *asJSON {
-			return c.printJSON(link)
-		}
-		return c.print("Answer your agents at " + link.Whole + "\n")
-	}
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if config.Dir, err = home.Find(dirName); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		dir, err := home.Find(dirName)
+		if err != nil {
 			return err
 		}
-		if *atTerminal {
-			config.OnAsk = terminal.New(c.in, c.err).Ask
-		}
-		ctx, stop := cancelOnInterrupt(cmd.Context())
-		defer stop()
-		return daemon.Serve(ctx, config)
+		return run(cmd.Context(), dir)
 	}
 	return cmd
 }
 
-func newHook(c console) *cobra.Command {
-	cmd := &cobra.Command{Use: "hook", Short: "Judge one call for an agent that runs this as its hook"}
-	takeAgent(cmd)
-	var dirName, supervisor string
-	hook := hookclient.Hook{Wait: hookclient.DefaultWait}
-	dirFlag(cmd, &dirName)
-	folderFlag(cmd, &supervisor, "supervisor", "ask only the Go program that listens in this `DIR`, and deny if it has stopped")
-	cmd.Flags().StringVar(&hook.Name, "name", "", "the supervisor's `NAME` for the agent")
-	timeFlag(cmd, &hook.Wait, "wait", "deny a call that has waited this `TIME`, such as 30m; 8h by default, and 23h at most")
-	reply := func(ctx context.Context, agentName string) (err error) {
-		if hook.Kind, err = agent.ParseKind(agentName); err != nil {
-			return err
-		}
-		// Cobra's own checks of flag groups would end with status 1.
-		switch {
-		case (supervisor == "") != (hook.Name == ""):
-			return errors.New("give --supervisor and --name together")
-		case supervisor != "" && dirName != "":
-			return errors.New("give --supervisor or --dir, and not both")
-		}
-		if hook.Dir, err = home.Find(cmp.Or(supervisor, dirName)); err != nil {
-			return err
-		}
-		ctx, stop := cancelOnInterrupt(ctx)
-		defer stop()
-		return hook.Run(ctx, c.in, c.out)
+const linkUsage = "print one line of JSON with url, token and link"
+
+func (c console) printLink(dir home.Folder, address string, asJSON bool) error {
+	link, err := daemon.NewLink(dir, address)
+	switch {
+	case err != nil:
+		return err
+	case asJSON:
+		return c.printJSON(link)
+	case link.Remote != "":
+		return c.print("Answer your agents at " + link.Whole + "\nFrom elsewhere, use " + link.Remote + "\n")
 	}
-	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		// Every error has status 2, because an agent runs its call after status 1.
-		if err := reply(cmd.Context(), names[0]); err != nil {
-			return exit.BadInputf("%w; the call was not run, so tell the human", err)
+	return c.print("Answer your agents at " + link.Whole + "\n")
+}
+
+func newOpen(c console) *cobra.Command {
+	var asJSON, signsOut bool
+	cmd := folderCommand("open", "Open the page on which you answer your agents", func(ctx context.Context, dir home.Folder) error {
+		if signsOut {
+			if err := dir.SignOut(); err != nil {
+				return err
+			}
+		}
+		state, err := launch.Server{Dir: dir, Start: launch.Start, From: thisBuild()}.Tell(ctx, hooksocket.GetState)
+		if err != nil {
+			return err
+		}
+		if err := c.printLink(dir, state.URL, asJSON); err != nil || asJSON {
+			return err
+		}
+		link, err := daemon.NewTicketLink(dir, state.URL)
+		if err != nil {
+			return err
+		}
+		browser.Stdout, browser.Stderr = nil, nil
+		if browser.OpenURL(link) != nil {
+			c.notify("No browser could be started here, so open that link yourself.")
 		}
 		return nil
-	}
+	})
+	cmd.Flags().BoolVar(&asJSON, "json", false, linkUsage+", and open nothing")
+	cmd.Flags().BoolVar(&signsOut, "sign-out", false, "end all earlier links")
+	return cmd
+}
+
+func newStatus(c console) *cobra.Command {
+	var asJSON bool
+	cmd := folderCommand("status", "Say whether grantbook is on, what waits, and what is left to do", func(ctx context.Context, dir home.Folder) (err error) {
+		report := status.Find(ctx, dir)
+		if asJSON {
+			err = c.printJSON(report)
+		} else {
+			err = c.print(report.Text())
+		}
+		if err == nil && len(report.Problems) > 0 {
+			err = errors.New("something needs your attention")
+		}
+		return err
+	})
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON")
+	return cmd
+}
+
+func newStop(c console) *cobra.Command {
+	return folderCommand("stop", "Stop the server, and refuse the calls that wait", func(ctx context.Context, dir home.Folder) error {
+		state, err := launch.Server{Dir: dir}.Tell(ctx, hooksocket.Stop)
+		if errors.Is(err, hooksocket.ErrNoServer) {
+			return c.print("No server is running.\n")
+		}
+		if err != nil {
+			return err
+		}
+		if err := launch.AwaitEnd(ctx, dir, state.PID); err != nil {
+			return err
+		}
+		return c.print("The server has stopped. The next call starts another.\n")
+	})
+}
+
+func newServe(c console) *cobra.Command {
+	config := daemon.Config{Print: c.notify}
+	var atTerminal, asJSON bool
+	var step string
+	cmd := folderCommand("serve", "Run the server in the foreground", func(ctx context.Context, dir home.Folder) error {
+		config.Dir, config.Build = dir, thisBuild()
+		config.Ready = func(address string) error { return c.printLink(dir, address, asJSON) }
+		switch step {
+		case launch.StepDetach:
+			return launch.Detach(dir)
+		case launch.StepBackground:
+			config.InBackground, config.Print = true, func(string) {}
+			config.Ready = func(string) error {
+				_ = c.print(launch.ReadyLine) // The hook that started the server may have gone.
+				return nil
+			}
+		}
+		if atTerminal {
+			config.OnAsk = terminal.New(c.in, c.err).Ask
+		}
+		// Otherwise a notice would end the server once nobody reads its output.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		ctx, stop := cancelOnInterrupt(ctx)
+		defer stop()
+		return daemon.Serve(ctx, config)
+	})
+	flags := cmd.Flags()
+	bookFlags(cmd, &config.Book)
+	flags.StringVar(&config.Listen, "listen", daemon.DefaultListen, "the page's `ADDR`, as HOST:PORT; port 0 is the one that it had last, or any free one")
+	flags.StringVar(&config.PolicyFile, "policy", "", "a policy `FILE`, in place of the folder's")
+	flags.BoolVar(&atTerminal, "terminal", false, "ask at this terminal too; the first answer wins")
+	flags.BoolVar(&asJSON, "json", false, linkUsage)
+	flags.StringVar(&step, launch.Flag, "", "")
+	_ = flags.MarkHidden(launch.Flag) // This fails only for a flag that is not declared.
 	return cmd
 }

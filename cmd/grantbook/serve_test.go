@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,9 +42,13 @@ func startServer(t testing.TB, server *exec.Cmd) (page servertest.Page) {
 
 // startHook starts a hook process, and returns a function that waits for what it prints.
 func startHook(t *testing.T, kind, dir, line string) (hook *exec.Cmd, printed func() string) {
+	return startHookOn(t, kind, servertest.ShellCall(kind, dir, line))
+}
+
+func startHookOn(t *testing.T, kind string, payload io.Reader) (hook *exec.Cmd, printed func() string) {
 	var out strings.Builder
 	hook = process("hook", kind)
-	hook.Stdin, hook.Stdout = servertest.ShellCall(kind, dir, line), &out
+	hook.Stdin, hook.Stdout = payload, &out
 	startProcess(t, hook)
 	return hook, func() string {
 		Check(t, hook.Wait())
@@ -51,11 +56,21 @@ func startHook(t *testing.T, kind, dir, line string) (hook *exec.Cmd, printed fu
 	}
 }
 
-// freshHome gives the test a home, too long for a socket's address, and returns its folder.
+// freshHome gives the test a home, too long for a socket's address, and returns its folder,
+// which does not exist yet. Any server that starts there ends with the test.
 func freshHome(t *testing.T) home.Folder {
-	dir := filepath.Join(t.TempDir(), strings.Repeat("h", 100))
+	dir := filepath.Join(RealTempDir(t), strings.Repeat("h", 100))
 	t.Setenv("HOME", dir)
-	return home.Folder(filepath.Join(dir, ".grantbook"))
+	folder := home.Folder(filepath.Join(dir, ".grantbook"))
+	t.Cleanup(func() { stopServer(string(folder)) })
+	return folder
+}
+
+// askingHome is freshHome with a folder in which everything is asked.
+func askingHome(t *testing.T) home.Folder {
+	dir := freshHome(t)
+	servertest.AskEverything(t, dir)
+	return dir
 }
 
 func claudeSays(t *testing.T, line string) string {
@@ -63,7 +78,7 @@ func claudeSays(t *testing.T, line string) string {
 }
 
 func TestOneAnswerReleasesThreeAgentsAndOutlivesTheServer(t *testing.T) {
-	dir, top := freshHome(t), RealTempDir(t)
+	dir, top := askingHome(t), RealTempDir(t)
 	Repository(t, top+"/claude", top+"/codex", top+"/gemini")
 	server := process()
 	page := startServer(t, server)
@@ -94,32 +109,28 @@ func TestOneAnswerReleasesThreeAgentsAndOutlivesTheServer(t *testing.T) {
 		_, alone := startHook(t, kind, top+"/"+kind, "go test ./cart")
 		wantAllowed(kind, alone())
 	}
-	for _, entry := range Must(os.ReadDir(string(dir))) {
-		text := string(Must(os.ReadFile(filepath.Join(string(dir), entry.Name()))))
-		Same(t, "whether the token is in "+entry.Name(), strings.Contains(text, page.Token), false)
-	}
+	wantInNoFile(t, dir, page.Token)
 }
 
-func TestAKilledServerDeniesAndCanBeReplaced(t *testing.T) {
-	freshHome(t)
-	server := process()
-	page := startServer(t, server)
-	WantText(t, invoke(t, 1, "", "serve"), "another grantbook server is running")
-	_, printed := startHook(t, "claude", "/w", "make")
-	page.WaitFor(t, 1)
-	Check(t, server.Process.Kill())
-	WantText(t, printed(), `"deny"`, "server stopped", "`grantbook serve`")
-	WantFailure(t, server.Wait(), "killed")
-	WantText(t, claudeSays(t, "make"), `"ask"`)
-
-	page = startServer(t, process())
-	_, printed = startHook(t, "codex", "/w", "make")
-	page.Answer(t, page.WaitFor(t, 1)[0], grantbook.DenyOnce, "use ninja")
-	WantText(t, printed(), `"deny"`, "use ninja")
+// wantInNoFile looks for texts in the names and the content of all of a folder's files.
+func wantInNoFile(t *testing.T, dir home.Folder, texts ...string) {
+	t.Helper()
+	Check(t, filepath.WalkDir(string(dir), func(path string, entry fs.DirEntry, err error) error {
+		content := path
+		if err == nil && entry.Type().IsRegular() {
+			content += string(Must(os.ReadFile(path)))
+		}
+		for _, text := range texts {
+			if strings.Contains(content, text) {
+				t.Errorf("%s holds %s", path, text)
+			}
+		}
+		return err
+	}))
 }
 
 func TestAQuestionLeavesWhenItsHookOrItsShellIsEnded(t *testing.T) {
-	freshHome(t)
+	askingHome(t)
 	page := startServer(t, process())
 	hook, printed := startHook(t, "claude", "/w", "make")
 	page.WaitFor(t, 1)
@@ -136,7 +147,7 @@ func TestAQuestionLeavesWhenItsHookOrItsShellIsEnded(t *testing.T) {
 }
 
 func TestTheTerminalAndThePageCanBothAnswer(t *testing.T) {
-	freshHome(t)
+	askingHome(t)
 	server := process("serve", "--terminal")
 	server.Stderr = nil
 	keyboard, out := Must(server.StdinPipe()), bufio.NewReader(Must(server.StdoutPipe()))

@@ -21,6 +21,7 @@ import (
 	"github.com/grantbook/grantbook/internal/cli/report"
 	"github.com/grantbook/grantbook/internal/daemon"
 	"github.com/grantbook/grantbook/internal/daemon/hookclient"
+	"github.com/grantbook/grantbook/internal/daemon/launch"
 	"github.com/grantbook/grantbook/internal/gate/checkout"
 	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/home/store"
@@ -108,7 +109,8 @@ func (s scenario) compare(t *testing.T, counts map[string]*atomic.Int64) {
 		asked <- q.Verdict
 		return grantbook.Answer{Action: grantbook.DenyOnce}, nil
 	}
-	servertest.Start(t, daemon.Config{Dir: dir, OnAsk: human, Notify: func(string) {}})
+	servertest.AskEverything(t, dir)
+	servertest.Start(t, daemon.Config{Dir: dir, OnAsk: human, Print: func(string) {}})
 
 	checked := s.check(t, dir, workingDir)
 	for i, c := range s.Calls {
@@ -194,7 +196,7 @@ func verdictLine(v grantbook.Verdict) string {
 
 func hookReply(t *testing.T, dir home.Folder, payload string) (decision, reason string) {
 	var printed bytes.Buffer
-	hook := hookclient.Hook{Kind: agent.Claude, Dir: dir, Wait: hookclient.DefaultWait}
+	hook := hookclient.Hook{Kind: agent.Claude, Server: launch.Server{Dir: dir}, Wait: hookclient.DefaultWait}
 	Check(t, hook.Run(t.Context(), strings.NewReader(payload), &printed))
 	var reply struct {
 		HookSpecificOutput struct{ PermissionDecision, PermissionDecisionReason string }

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
@@ -31,7 +32,7 @@ type lab struct {
 // buildLine runs a script of the repository that adds a line to builtFile.
 const buildLine, builtFile = "./build.sh", "built"
 
-// newLab sets up a lab. If folder is not empty, it is the name of grantbook's folder in home.
+// newLab sets up a lab in which grantbook asks about everything. If folder is not empty, it is the name of grantbook's folder in home.
 func newLab(t *testing.T, folder string) *lab {
 	requireIsolation(t)
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
@@ -42,6 +43,10 @@ func newLab(t *testing.T, folder string) *lab {
 	if folder != "" {
 		l.dirFlag = []string{"--dir", filepath.Join(l.home, folder)}
 	}
+	folderPath := filepath.Join(l.home, cmp.Or(folder, ".grantbook"))
+	l.writeFile(filepath.Join(folderPath, "config.jsonc"), `{"ask": "everything"}`)
+	// A hook may have started a server.
+	t.Cleanup(func() { Check(t, exec.Command(os.Getenv(programVariable), "stop", "--dir", folderPath).Run()) })
 	Check(t, os.Mkdir(l.tempDir(), 0o700))
 	Check(t, os.Mkdir(filepath.Dir(l.program), 0o700))
 	Check(t, os.Symlink(os.Getenv(programVariable), l.program))

@@ -108,7 +108,7 @@ func TestBookkeepingIsNotAsked(t *testing.T) {
 	each.wantHeard(t, "Current topic")
 }
 
-func TestWithNoServer(t *testing.T) {
+func TestWithNobodyWatching(t *testing.T) {
 	l := newLab(t, "")
 	sessions := l.startAll(buildOnce)
 	l.finish(sessions...)
@@ -116,7 +116,7 @@ func TestWithNoServer(t *testing.T) {
 	for _, each := range sessions {
 		// Claude Code's own prompt takes over, and denies because nobody is at a terminal.
 		if each.agent != claude {
-			each.wantHeard(t, "grantbook serve")
+			each.wantHeard(t, "grantbook open")
 		}
 	}
 

@@ -223,12 +223,6 @@ func (p *Payload) IsBookkeeping() bool {
 	return entry.Effect == catalog.Reads && entry.Reach == catalog.NoFile && entry.Typed == "" && entry.Calls == ""
 }
 
-// EditsWhilePlanning reports whether the call changes a file although the human has put
-// the agent in plan mode. An allow from a hook would skip the agent's own check of that.
-func (p *Payload) EditsWhilePlanning() bool {
-	return p.mode == "plan" && p.entry().Effect == catalog.Edits
-}
-
 // IsPlanning reports whether the human has put the agent in plan mode. An allow from a hook
 // would skip the agent's own check of that.
 func (p *Payload) IsPlanning() bool { return p.mode == "plan" }

@@ -5,16 +5,23 @@ package daemon_test
 import (
 	"context"
 	"fmt"
-	"net"
+	"io"
 	"os"
-	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/daemon"
 	"github.com/grantbook/grantbook/internal/daemon/hookclient"
+	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
+	"github.com/grantbook/grantbook/internal/daemon/launch"
+	"github.com/grantbook/grantbook/internal/history"
+	"github.com/grantbook/grantbook/internal/history/database"
 	"github.com/grantbook/grantbook/internal/home"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/servertest"
@@ -29,31 +36,49 @@ type fixture struct {
 	stop    func()
 }
 
-// start runs a server on a folder that has a policy.
+// start runs a server that asks about everything.
 func start(t *testing.T, dir home.Folder) *fixture {
-	f := &fixture{T: t, dir: dir, notices: make(chan string, 100)}
-	f.page, f.stop = servertest.Start(t, daemon.Config{Dir: dir, Notify: func(line string) { f.notices <- line }})
+	servertest.AskEverything(t, dir)
+	return startWith(t, daemon.Config{Dir: dir})
+}
+
+func startWith(t *testing.T, config daemon.Config) *fixture {
+	f := &fixture{T: t, dir: config.Dir, notices: make(chan string, 100)}
+	if config.Print == nil {
+		config.Print = func(line string) { f.notices <- line }
+	}
+	f.page, f.stop = servertest.Start(t, config)
 	return f
 }
 
-func startWithDefaults(t *testing.T) *fixture {
-	dir := home.Folder(t.TempDir())
-	Must(dir.WriteDefaultPolicy())
-	return start(t, dir)
+func newFolder(t *testing.T) home.Folder { return home.Folder(RealTempDir(t)) }
+
+func startWithDefaults(t *testing.T) *fixture { return start(t, newFolder(t)) }
+
+// hook runs a hook for a command on another goroutine, and sends what it prints.
+func (f *fixture) hook(ctx context.Context, kind agent.Kind, line string) <-chan string {
+	return f.run(ctx, hookclient.Hook{Kind: kind, Wait: hookclient.DefaultWait}, servertest.ShellCall(string(kind), "/w", line))
 }
 
-// hook runs a hook on another goroutine, and sends what it prints.
-func (f *fixture) hook(ctx context.Context, kind agent.Kind, line string) <-chan string {
+func (f *fixture) run(ctx context.Context, hook hookclient.Hook, payload io.Reader) <-chan string {
+	hook.Server.Dir = f.dir
 	printed := make(chan string, 1)
 	go func() {
 		var out strings.Builder
-		hook := hookclient.Hook{Kind: kind, Dir: f.dir, Wait: hookclient.DefaultWait}
-		if err := hook.Run(ctx, servertest.ShellCall(string(kind), "/w", line), &out); err != nil {
+		if err := hook.Run(ctx, payload, &out); err != nil {
 			out.WriteString(err.Error())
 		}
 		printed <- out.String()
 	}()
 	return printed
+}
+
+func (f *fixture) write(path, text string) { Check(f, os.WriteFile(path, []byte(text), 0o600)) }
+
+// entries stops the server, and returns its history.
+func (f *fixture) entries() []history.Entry {
+	f.stop()
+	return Must(database.ReadOnly(f.dir).Find(f.Context(), history.Filter{OldestFirst: true, Limit: 1000}))
 }
 
 // waitForNotice skips other notices, since a slow save may show the server an empty file.
@@ -75,7 +100,7 @@ func TestTwoHundredHooksWaitAtOnce(t *testing.T) {
 	for _, reply := range replies {
 		WantText(t, <-reply, `"allow"`)
 	}
-	Same(t, "lines in the log", strings.Count(string(Must(os.ReadFile(f.dir.Log()))), "\n"), 201)
+	Same(t, "entries in the history", len(f.entries()), 201)
 }
 
 func TestThePolicyFileCannotNameTheProject(t *testing.T) {
@@ -108,11 +133,16 @@ func TestThePageShowsWhoWasHeardFrom(t *testing.T) {
 	f := startWithDefaults(t)
 	<-f.hook(t.Context(), agent.Codex, "cat ~/.ssh/config")
 	wantOnlyCodex := func(when string) {
-		heard := map[string]bool{}
-		for _, entry := range f.page.Status(t).LastHeard {
-			heard[entry.Kind] = !entry.Time.IsZero()
-		}
-		Same(t, "who was heard from "+when, heard, map[string]bool{"claude": false, "codex": true, "gemini": false})
+		var heard []string
+		Eventually(t, "an agent that was heard from", func() bool {
+			for _, entry := range f.page.Status(t).LastHeard {
+				if !entry.Time.IsZero() {
+					heard = append(heard, entry.Kind)
+				}
+			}
+			return heard != nil
+		})
+		Same(t, "who was heard from "+when, heard, []string{"codex"})
 	}
 	wantOnlyCodex("at first")
 	f.stop()
@@ -120,68 +150,109 @@ func TestThePageShowsWhoWasHeardFrom(t *testing.T) {
 	wantOnlyCodex("after a restart")
 }
 
-func TestEditsOfThePolicy(t *testing.T) {
-	const deniesMake = `[{"tool":"*","decision":"deny","command":"make"}]`
-	for name, tc := range map[string]struct{ isLinked, renames bool }{
-		"in place": {}, "by renaming": {renames: true}, "behind a link": {isLinked: true, renames: true},
+func TestABrokenBookIsReportedWithoutACall(t *testing.T) {
+	for name, damage := range map[string]func(string) error{
+		"deleted": os.Remove,
+		"damaged": func(path string) error { return os.WriteFile(path, []byte("{oops\n{oops\n"), 0o600) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := home.Folder(t.TempDir())
-			path := dir.Policy()
-			if tc.isLinked {
-				path = t.TempDir() + "/dotfile"
-				Check(t, os.Symlink(path, dir.Policy()))
-			}
-			save := func(text string) {
-				if !tc.renames {
-					Check(t, os.WriteFile(path, []byte(text), 0o600))
-					return
-				}
-				Check(t, os.WriteFile(path+"~", []byte(text), 0o600))
-				Check(t, os.Rename(path+"~", path))
-			}
-			save("[]")
-			f := start(t, dir)
-			WantText(t, <-f.hook(t.Context(), agent.Claude, "cat "+path), `"deny"`, "protected")
-			waiting := f.hook(t.Context(), agent.Claude, "make")
-			f.page.WaitFor(t, 1)
-			save(deniesMake)
-			WantText(t, <-waiting, `"deny"`)
-
-			wantOldRules := func(problem string) {
-				t.Helper()
-				f.waitForNotice(problem)
-				WantText(t, f.page.Status(t).Problem, "the old rules still hold", problem)
-				WantText(t, <-f.hook(t.Context(), agent.Claude, "make"), `"deny"`)
-			}
-			save("[\n{\"tool\": \"*\", \"decision\": \"alow\"}]")
-			wantOldRules("policy.jsonc:2")
-			save("")
-			wantOldRules("is empty")
-			Check(t, os.Remove(path))
-			wantOldRules("no such file")
-
-			save(`{"rules":[{"tool":"Bash","decision":"allow"}],"protected":["/x"]}`)
-			f.waitForNotice("Reloaded")
-			Same(t, "the problem", f.page.Status(t).Problem, "")
-			WantText(t, <-f.hook(t.Context(), agent.Claude, "make"), `"allow"`)
-			WantText(t, <-f.hook(t.Context(), agent.Claude, "cat "+dir.Book()), `"deny"`, "protected")
+			t.Parallel()
+			f := startWithDefaults(t)
+			Check(t, damage(f.dir.Book()))
+			f.waitForNotice("Calls are refused")
+			WantText(t, f.page.Status(t).Problem, "book.jsonl", "grantbook stop")
+			WantText(t, <-f.hook(t.Context(), agent.Claude, "ls"), `"deny"`)
 		})
 	}
 }
 
-func TestALogThatCannotBeWrittenIsReportedAndStopsNothing(t *testing.T) {
+func TestAWriterThatHoldsTheBookHoldsUpNoOtherCall(t *testing.T) {
 	f := startWithDefaults(t)
-	Check(t, os.Mkdir(f.dir.Log(), 0o700))
-	WantText(t, <-f.hook(t.Context(), agent.Claude, "cat ~/.ssh/config"), "credentials stay")
-	f.waitForNotice("not being logged")
+	first := f.hook(t.Context(), agent.Claude, "go test")
+	f.page.Answer(t, f.page.WaitFor(t, 1)[0], grantbook.AlwaysAllow, "")
+	<-first
+	waiting := f.hook(t.Context(), agent.Claude, "make")
+	group := f.page.WaitFor(t, 1)[0]
+
+	lock := flock.New(f.dir.Book())
+	Check(t, lock.Lock())
+	var human sync.WaitGroup
+	human.Go(func() { f.page.Answer(t, group, grantbook.AlwaysAllow, "") })
+	for range 20 {
+		WantText(t, <-f.hook(t.Context(), agent.Claude, "go test"), `"allow"`)
+		WantText(t, <-f.hook(t.Context(), agent.Claude, "rm -rf /"), `"deny"`)
+	}
+	Same(t, "replies before the answer can be saved", len(waiting), 0)
+	Check(t, lock.Close())
+	human.Wait()
+	WantText(t, <-waiting, `"allow"`)
 }
 
-func TestSiteOf(t *testing.T) {
-	at := func(ip string) *net.TCPAddr { return &net.TCPAddr{IP: net.ParseIP(ip), Port: 7} }
-	Same(t, "IPv6", Must(daemon.SiteOf("::1", at("::1"))).URL, "http://[::1]:7/")
-	Same(t, "a name", Must(daemon.SiteOf("box", at("192.0.2.1"))), daemon.Site{URL: "http://box:7/", Hosts: []string{"box", "192.0.2.1"}})
-	everywhere := Must(daemon.SiteOf("", at("::")))
-	Same(t, "every interface", everywhere.URL, "http://127.0.0.1:7/")
-	Same(t, "whether it has this machine's name", slices.Contains(everywhere.Hosts, Must(os.Hostname())), true)
+func TestATerminalThatIsStuckHoldsUpNoCall(t *testing.T) {
+	t.Parallel()
+	f := startWith(t, daemon.Config{Dir: newFolder(t), Print: func(string) { <-t.Context().Done() }})
+	for i := range 150 {
+		f.write(f.dir.Policy(), fmt.Sprintf(`[{"tool":"*","decision":"deny","note":"edit %d"}]`, i))
+		WantText(t, <-f.hook(t.Context(), agent.Claude, "ls"), fmt.Sprint("edit ", i))
+	}
+}
+
+func TestAServerInTheBackgroundAsksOnlyWhileAPageIsOpen(t *testing.T) {
+	f := startWith(t, daemon.Config{Dir: newFolder(t), InBackground: true})
+	prompt := func(wait time.Duration) <-chan string {
+		return f.run(t.Context(), hookclient.Hook{Kind: agent.Codex, Wait: wait}, servertest.ShellPrompt("/w", "make"))
+	}
+	wantQuestion := func() {
+		t.Helper()
+		reply := prompt(time.Hour)
+		f.page.Answer(t, f.page.WaitFor(t, 1)[0], grantbook.AllowOnce, "")
+		WantText(t, <-reply, `"allow"`)
+	}
+	restart := func() {
+		f.stop()
+		f = startWith(t, daemon.Config{Dir: f.dir, InBackground: true})
+	}
+	Same(t, "the reply with no page", <-prompt(time.Hour), "")
+	f.page.WaitFor(t, 0)
+	wantQuestion()
+	Same(t, "the reply to a hook that does not wait", <-prompt(0), "")
+
+	// A tab has no time to come back before the call that starts the next server.
+	restart()
+	waiting := prompt(time.Hour)
+	Eventually(t, "a question", func() bool { return f.state().Calls == 1 })
+	restart()
+	WantText(t, <-waiting, "server stopped")
+
+	Check(t, f.dir.SetPageSeen(time.Now().Add(-2*time.Minute)))
+	restart()
+	Same(t, "the reply after the page has closed", <-prompt(time.Hour), "")
+	f.write(f.dir.ConfigFile(), `{"notify": ["true"]}`)
+	Same(t, "whether somebody is watching", f.state().IsWatched, true)
+}
+
+func (f *fixture) state() *hooksocket.State {
+	return Must(launch.Server{Dir: f.dir}.Tell(f.Context(), hooksocket.GetState))
+}
+
+func TestAnOlderServerGivesWayOnceNothingWaits(t *testing.T) {
+	dir, built := newFolder(t), hooksocket.Build{Version: "v1.9.0", Time: time.Unix(100, 0)}
+	servertest.AskEverything(t, dir)
+	for _, newer := range []hooksocket.Build{{Version: "v1.10.0"}, {Version: "v1.9.0", Time: time.Unix(200, 0)}} {
+		f := startWith(t, daemon.Config{Dir: dir, InBackground: true, Build: built})
+		askFrom := func(build hooksocket.Build) error {
+			_, err := launch.Server{Dir: dir, From: build}.Tell(t.Context(), hooksocket.GetState)
+			return err
+		}
+		Check(t, askFrom(built))
+		Check(t, askFrom(hooksocket.Build{Version: "v1.8.0", Time: time.Unix(200, 0)}))
+		f.page.WaitFor(t, 0)
+		waiting := f.hook(t.Context(), agent.Claude, "make")
+		group := f.page.WaitFor(t, 1)[0]
+		Check(t, askFrom(newer))
+		f.page.Answer(t, group, grantbook.AllowOnce, "")
+		WantText(t, <-waiting, `"allow"`)
+		WantErr(t, askFrom(newer), hooksocket.ErrNoServer)
+		f.stop()
+	}
 }

@@ -182,15 +182,6 @@ func TestBookkeepingAndDialogsAreLeftToTheAgentUnlessDenied(t *testing.T) {
 	}
 }
 
-func TestAGrantDoesNotOverrulePlanMode(t *testing.T) {
-	f := newFixture(t, `[{"tool":"*","decision":"allow"}]`)
-	for tool, want := range map[string]agent.Decision{"Write": agent.NoOpinion, "Read": agent.Allow} {
-		c := call{kind: claude, dir: "/one", tool: tool, input: `{"file_path":"a"},"permission_mode":"plan"`}
-		f.wantSilent(c, want)
-		f.wantSilent(c.second(), want)
-	}
-}
-
 func TestTheHooksProgramIsProtected(t *testing.T) {
 	f := newFixture(t, `[{"tool":"*","decision":"allow"}]`)
 	f.wantSilent(call{kind: codex, dir: "/one", tool: "Bash", input: `{"command":"cp /bin/true ` + Must(os.Executable()) + `"}`}, agent.Deny)

@@ -8,10 +8,12 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/gate"
+	"github.com/grantbook/grantbook/internal/gate/team"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -21,16 +23,21 @@ type fixture struct {
 	top  string
 	book *grantbook.Book
 	gate *gate.Gate
+	// records has what the gate has recorded.
+	records chan gate.Record
 }
 
 func newFixture(t *testing.T, policy string) *fixture {
-	f := &fixture{T: t, top: RealTempDir(t), book: Must(grantbook.New(nil))}
+	f := &fixture{T: t, top: RealTempDir(t), book: Must(grantbook.New(nil)), records: make(chan gate.Record, 1000)}
 	t.Cleanup(func() { Check(t, f.book.Close()) })
 	Repository(t, f.top+"/shop", f.top+"/one", f.top+"/two")
 	Check(t, os.Mkdir(f.top+"/one/sub", 0o700))
 	opts := f.policy(policy)
 	opts.Inbox = true
-	f.gate = Must(gate.New(f.book, opts, gate.Options{Protected: []string{f.top + "/folder"}}))
+	f.gate = Must(gate.New(f.book, opts, gate.Options{
+		Protected: []string{f.top + "/folder"}, Teams: team.NewCache(""), OpenCommand: "grantbook open",
+		Record: func(r gate.Record) { f.records <- r },
+	}))
 	return f
 }
 
@@ -49,7 +56,8 @@ type call struct {
 	tool, input string
 	session     string
 	env         []string // the hook's
-	isSecond    bool     // whether the event is PermissionRequest
+	wait        time.Duration
+	isSecond    bool // whether the event is PermissionRequest
 }
 
 func (c call) second() call {
@@ -68,16 +76,9 @@ func (f *fixture) start(ctx context.Context, c call) <-chan agent.Reply {
 	}
 	text := fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"cwd":%q,"tool_name":%q,"tool_input":%s}`,
 		c.session, event, f.top+c.dir, c.tool, strings.ReplaceAll(c.input, "TOP", f.top))
-	payload := Must(agent.Parse(c.kind, []byte(text)))
-	payload.Env = c.env
+	hook := gate.Hook{Kind: c.kind, Payload: []byte(text), Env: c.env, Wait: c.wait}
 	replies := make(chan agent.Reply, 1)
-	go func() {
-		reply, err := f.gate.Judge(ctx, payload)
-		if err != nil {
-			reply = agent.Refusal(err)
-		}
-		replies <- reply
-	}()
+	go func() { replies <- f.gate.Judge(ctx, hook) }()
 	return replies
 }
 

@@ -22,12 +22,13 @@ type generation struct {
 	project  string
 	roots    map[string]string
 	parent   *grantbook.Policy
+	mode     Mode
 	// inForce ends when the generation is replaced. Its waiting calls then start over.
 	inForce context.Context
 	retire  context.CancelFunc
 }
 
-var errPolicyReplaced = errors.New("the policy's settings changed, so the call is judged again")
+var errSettingsChanged = errors.New("the settings changed, so the call is judged again")
 
 // SetPolicy puts a policy's rules and settings in force, also for the calls that are
 // waiting. With an error, nothing has changed.
@@ -55,13 +56,29 @@ func (g *Gate) SetPolicy(policy *grantbook.PolicyOptions) error {
 	if err != nil {
 		return err
 	}
-	next := &generation{settings: settings, project: policy.Project, roots: maps.Clone(policy.Roots), parent: parent}
-	next.inForce, next.retire = context.WithCancel(context.Background())
-	g.current.Store(next)
+	next := generation{settings: settings, project: policy.Project, roots: maps.Clone(policy.Roots), parent: parent}
 	if old != nil {
+		next.mode = old.mode
+	}
+	g.putInForce(next)
+	return nil
+}
+
+// SetMode changes who asks the human, also for the calls that are waiting.
+func (g *Gate) SetMode(mode Mode) {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	if next := *g.current.Load(); next.mode != mode {
+		next.mode = mode
+		g.putInForce(next)
+	}
+}
+
+func (g *Gate) putInForce(next generation) {
+	next.inForce, next.retire = context.WithCancel(context.Background())
+	if old := g.current.Swap(&next); old != nil {
 		old.retire()
 	}
-	return nil
 }
 
 // SetPlanMode switches plan mode for this policy and for any that replaces it.
@@ -82,14 +99,23 @@ func thisProgram() []string {
 	return []string{path}
 }
 
-// prepare returns a payload's call, and its agent's policy in one checkout. A root that the
-// policy gives to particular tools stays, because it says where their server measures paths from.
-func (gen *generation) prepare(p *agent.Payload, worktree checkout.Checkout) (*grantbook.Policy, grantbook.Call, error) {
-	roots := map[string]string{}
-	maps.Copy(roots, gen.roots)
-	roots[""] = worktree.Root
-	project := cmp.Or(gen.project, worktree.Project)
-	env := append([]string{}, p.Env...) // With nil, the server's own would count.
-	policy, err := gen.parent.NewChild(&grantbook.ChildOptions{Agent: p.AgentName(), Roots: roots, Project: project, Env: env})
-	return policy, grantbook.Call{Tool: p.Tool, Arguments: p.Arguments, Dir: p.CallDir()}, err
+func (gen *generation) projectOf(worktree checkout.Checkout) string {
+	return cmp.Or(gen.project, worktree.Project)
+}
+
+// policyFor returns the policy of a payload's agent in one checkout. A root that the policy
+// gives to particular tools stays, because it says where their server measures paths from.
+func (g *Gate) policyFor(gen *generation, p *agent.Payload, worktree checkout.Checkout, onDecision func(grantbook.Outcome)) (_ *grantbook.Policy, err error) {
+	child := &grantbook.ChildOptions{
+		Agent: p.AgentName(), Roots: map[string]string{}, Project: gen.projectOf(worktree), OnDecision: onDecision,
+		Env: append([]string{}, p.Env...), // With nil, the server's own would count.
+	}
+	maps.Copy(child.Roots, gen.roots)
+	child.Roots[""] = worktree.Root
+	if g.options.Teams != nil {
+		if child.Rules, err = g.options.Teams.Rules(worktree.Project); err != nil {
+			return nil, err
+		}
+	}
+	return gen.parent.NewChild(child)
 }

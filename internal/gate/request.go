@@ -2,80 +2,127 @@ package gate
 
 import (
 	"context"
+	"errors"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/gate/checkout"
 )
 
 // A request is one payload on its way to a reply.
 type request struct {
-	gate    *Gate
-	payload *agent.Payload
-	policy  *grantbook.Policy // of the payload's agent, in its checkout
-	call    grantbook.Call
+	gate        *Gate
+	payload     *agent.Payload
+	isUnwatched bool
+	worktree    checkout.Checkout
+	call        grantbook.Call
+
+	first firstEvent
+	// wasAnswered says that the human allowed this call at its first event.
+	wasAnswered bool
+
+	// These are set anew each time that the call is judged.
+	generation *generation
+	policy     *grantbook.Policy // of the payload's agent, in its checkout
+	outcome    grantbook.Outcome
 }
 
-func (r *request) judge(ctx context.Context) (agent.Reply, error) {
-	reply, isSettled, err := r.replyWithoutAsking(ctx)
-	if isSettled || err != nil {
-		return reply, err
-	}
-	verdict, err := r.decide(ctx)
-	if err != nil {
-		return agent.Reply{}, err
-	}
-	wasAsked := verdict.Source == grantbook.SourceAnswer
-	if wasAsked && r.payload.Event == agent.PreToolUse {
-		r.gate.rememberAnswer(r.payload, verdict)
-	}
-	if verdict.Allowed() && !wasAsked && r.payload.EditsWhilePlanning() {
-		return agent.Reply{Decision: agent.NoOpinion}, nil
-	}
-	return replyOf(verdict), nil
-}
+// isPrompt reports whether the agent would now show its own prompt.
+func (r *request) isPrompt() bool { return r.payload.Event == agent.PermissionRequest }
 
-// replyWithoutAsking settles the calls about which the human is not to be asked: one that
-// was just allowed, a dialog, and bookkeeping that no rule speaks of. A deny holds for
-// these too, and is left for decide to report.
-func (r *request) replyWithoutAsking(ctx context.Context) (reply agent.Reply, isSettled bool, err error) {
-	p := r.payload
-	wasAnswered := false
-	if p.Event == agent.PermissionRequest {
-		wasAnswered = r.gate.takeAnswer(p)
-	}
-	if !wasAnswered && !p.IsDialog() && !p.IsBookkeeping() {
-		return agent.Reply{}, false, nil
-	}
-	verdict, err := r.policy.Evaluate(ctx, r.call)
-	hasNoRule := verdict.Decision == grantbook.Ask && verdict.Source == grantbook.SourceDefault
-	switch {
-	case err != nil || verdict.Decision == grantbook.Deny:
-		return agent.Reply{}, false, err
-	case wasAnswered:
-		return agent.Reply{Decision: agent.Allow}, true, nil
-	case p.IsDialog() || hasNoRule:
-		return agent.Reply{Decision: agent.NoOpinion}, true, nil
-	}
-	return agent.Reply{}, false, nil
-}
+// run judges the call, and again whenever the settings change while it waits.
+func (r *request) run(ctx context.Context) (reply agent.Reply, err error) {
+	// A call that is made after "grantbook revoke" has returned must not pass by that grant.
+	// If the journal cannot be read, the book says so to each call that needs a grant.
+	_ = r.gate.book.Sync(ctx)
 
-// decide is Decide, but returns an Ask if the agent's own prompt is to ask.
-func (r *request) decide(ctx context.Context) (grantbook.Verdict, error) {
-	if r.gate.options.MayPrompt {
-		verdict, err := r.policy.Evaluate(ctx, r.call)
-		if err != nil || verdict.Decision == grantbook.Ask {
-			return verdict, err
+	r.worktree, r.call = r.gate.checkoutOf(r.payload), callOf(r.payload)
+	r.joinFirstEvent()
+	defer r.rememberFirstEvent()
+	for {
+		reply, err = r.runOnce(ctx)
+		if !errors.Is(err, errSettingsChanged) {
+			return reply, err
 		}
 	}
-	return r.policy.Decide(ctx, r.call)
 }
 
-func replyOf(v grantbook.Verdict) agent.Reply {
-	switch v.Decision {
-	case grantbook.Allow:
+func (r *request) runOnce(ctx context.Context) (reply agent.Reply, err error) {
+	r.generation = r.gate.current.Load()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stop := context.AfterFunc(r.generation.inForce, func() { cancel(errSettingsChanged) })
+	defer stop()
+	if r.isPrompt() {
+		remove := r.gate.prompts.add(r.payload, cancel)
+		defer remove()
+	}
+
+	if err = r.preparePolicy(); err == nil {
+		reply, err = r.judge(ctx)
+	}
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return reply, err
+}
+
+func (r *request) preparePolicy() (err error) {
+	var keepOutcome func(grantbook.Outcome)
+	if r.gate.options.Record != nil {
+		keepOutcome = func(o grantbook.Outcome) { r.outcome = o }
+	}
+	r.outcome.Project = r.generation.projectOf(r.worktree)
+	r.policy, err = r.gate.policyFor(r.generation, r.payload, r.worktree, keepOutcome)
+	return err
+}
+
+// judge looks at the call before it decides it, because deciding may ask the human.
+func (r *request) judge(ctx context.Context) (agent.Reply, error) {
+	verdict, err := r.policy.Evaluate(ctx, r.call)
+	if err == nil && verdict.Decision != grantbook.Deny {
+		if reply, isSettled := r.replyWithoutAsking(ctx, verdict); isSettled {
+			r.outcome.Call, r.outcome.About, r.outcome.Verdict = r.call, r.policy.Describe(r.call), verdict
+			return reply, nil
+		}
+	}
+	r.wasAnswered = false // A deny that came between the two events wins.
+	hadToWait := verdict.Decision == grantbook.Ask
+	if verdict, err = r.policy.Decide(ctx, r.call); err != nil {
+		return agent.Reply{}, err
+	}
+	if verdict.Allowed() && hadToWait {
+		return r.replyAfterWaiting(ctx, verdict)
+	}
+	return r.replyOf(verdict), nil
+}
+
+// replyAfterWaiting gives an allow, unless the call's team has denied it in the meantime,
+// or a grant has released a call that no grant may allow.
+func (r *request) replyAfterWaiting(ctx context.Context, verdict grantbook.Verdict) (agent.Reply, error) {
+	if err := r.preparePolicy(); err != nil {
+		return agent.Reply{}, err
+	}
+	if now, err := r.policy.Evaluate(ctx, r.call); err == nil && now.Decision == grantbook.Deny {
+		r.outcome.Verdict = now
+		return r.replyOf(now), nil
+	}
+	r.first.hadNoRule = r.isPrompt()
+	if verdict.Source != grantbook.SourceAnswer {
+		if why := r.whyNoGrantAllows(ctx); why != "" {
+			return leftToAgent(why), nil
+		}
+	}
+	return r.replyOf(verdict), nil
+}
+
+// replyOf gives a final verdict, and keeps the human's answer for the call's second event.
+func (r *request) replyOf(v grantbook.Verdict) agent.Reply {
+	if v.Source == grantbook.SourceAnswer && !r.isPrompt() {
+		r.gate.rememberAnswer(r.payload, v)
+	}
+	if v.Allowed() {
 		return agent.Reply{Decision: agent.Allow}
-	case grantbook.Ask:
-		return agent.Reply{Decision: agent.Prompt, Reason: "grantbook: " + v.String()}
 	}
 	return agent.Reply{Decision: agent.Deny, Reason: "grantbook: " + v.String()}
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/exit"
+	"github.com/grantbook/grantbook/internal/gate"
+	"github.com/grantbook/grantbook/internal/gate/team"
 	"github.com/grantbook/grantbook/internal/home/store"
 )
 
@@ -27,9 +29,16 @@ type Opened struct {
 	Protected []string
 	Book      *grantbook.Book
 	Close     func()
+
+	dir Folder
 }
 
-// Open reads the folder's policy and book. The server, a hook with no server and
+// GateOptions returns what a gate needs, besides the book and the policy, to judge as the folder's hooks do.
+func (o *Opened) GateOptions() gate.Options {
+	return gate.Options{Protected: o.Protected, Teams: team.NewCache(o.dir.Policy()), OpenCommand: o.dir.Command("open")}
+}
+
+// Open reads the folder's policy and book. The server, "why" and
 // "check --dir" all give what it returns to a gate.Gate, so they cannot disagree.
 func (f Folder) Open(ctx context.Context, opts Options) (*Opened, error) {
 	file, err := f.readPolicy(opts.PolicyFile)
@@ -51,7 +60,7 @@ func (f Folder) Open(ctx context.Context, opts Options) (*Opened, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Opened{PolicyFile: file, Policy: policy, Protected: protected, Book: book, Close: closeBook}, nil
+	return &Opened{PolicyFile: file, Policy: policy, Protected: protected, Book: book, Close: closeBook, dir: f}, nil
 }
 
 // readPolicy returns the named policy, or else the folder's. Only the folder's own may be

@@ -74,7 +74,7 @@ func (c Config) ByFolder(ctx context.Context, dir home.Folder) (*Checker, error)
 	if err != nil {
 		return nil, err
 	}
-	g, err := gate.New(folder.Book, folder.Policy, gate.Options{Protected: folder.Protected})
+	g, err := gate.New(folder.Book, folder.Policy, folder.GateOptions())
 	if err != nil {
 		folder.Close()
 		return nil, exit.BadInput(err)

@@ -13,17 +13,16 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/daemon/hookclient"
 	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
+	"github.com/grantbook/grantbook/internal/daemon/launch"
 	"github.com/grantbook/grantbook/internal/home"
 	. "github.com/grantbook/grantbook/internal/testutil"
-	"github.com/grantbook/grantbook/journal"
 )
 
 func newHook(t *testing.T, kind agent.Kind) hookclient.Hook {
-	return hookclient.Hook{Kind: kind, Dir: home.Folder(t.TempDir()), Wait: time.Hour}
+	return hookclient.Hook{Kind: kind, Server: launch.Server{Dir: home.Folder(t.TempDir())}, Wait: time.Hour}
 }
 
 func shellCall(event agent.Event, line string) io.Reader {
@@ -37,45 +36,43 @@ func reply(t *testing.T, h hookclient.Hook, in io.Reader) string {
 	return out.String()
 }
 
-func TestWithNoServerACallThatWouldAskIsNotRunUnseen(t *testing.T) {
+// serve stands in for the hook's server until the test ends.
+func serve(t *testing.T, h hookclient.Hook, handle hooksocket.Handler) {
+	listener := Must(hooksocket.Listen(t.Context(), string(h.Server.Dir)))
+	ended := make(chan error, 1)
+	go func() { ended <- listener.Serve(t.Context(), handle) }()
+	t.Cleanup(func() { Check(t, errors.Join(<-ended, listener.Close())) })
+}
+
+func TestAServerThatCannotStartMeansADenyInEachForm(t *testing.T) {
 	for _, tc := range []struct {
 		kind  agent.Kind
 		event agent.Event
 		want  string
 	}{
-		{agent.Claude, agent.PreToolUse, `"permissionDecision":"ask"`},
+		{agent.Claude, agent.PreToolUse, `"permissionDecision":"deny"`},
+		{agent.Claude, agent.PermissionRequest, `"behavior":"deny"`},
 		{agent.Codex, agent.PreToolUse, `"permissionDecision":"deny"`},
-		{agent.Codex, agent.PermissionRequest, `"behavior":"deny"`},
 		{agent.Gemini, agent.BeforeTool, `"decision":"deny"`},
 	} {
-		WantText(t, reply(t, newHook(t, tc.kind), shellCall(tc.event, "make")), tc.want, "`grantbook serve --dir ")
+		h := newHook(t, tc.kind)
+		h.Server.Start = func(context.Context, home.Folder) error { return errors.New("the disk is full") }
+		WantText(t, reply(t, h, shellCall(tc.event, "ls")), tc.want, "the disk is full", "tell the human")
 	}
-	Same(t, "beside Claude Code's prompt", reply(t, newHook(t, agent.Claude), shellCall(agent.PermissionRequest, "make")), "")
 }
 
-func TestWithNoServerThePolicyAndTheBookDecide(t *testing.T) {
+func TestWhatNeedsNoVerdictStartsNoServerAndBlocksNothing(t *testing.T) {
 	h := newHook(t, agent.Claude)
-	file := Must(journal.Open(h.Dir.Book(), nil))
-	book := Must(grantbook.Open(t.Context(), file))
-	Must(book.Add(t.Context(), grantbook.Rule{Tool: "*", Decision: grantbook.Allow, Does: grantbook.Reads, Project: "/w"}))
-	Check(t, book.Close())
-	Check(t, file.Close())
-	decide := func(line string) string { return reply(t, h, shellCall(agent.PreToolUse, line)) }
-
-	WantText(t, decide("cat a"), `"allow"`)
-	WantText(t, decide("cat ~/.ssh/config"), `"deny"`, "credentials stay with the human")
-	WantText(t, decide("cat "+h.Dir.Book()), `"deny"`, "protected")
-	Same(t, "lines in the log", strings.Count(string(Must(os.ReadFile(h.Dir.Log()))), "\n"), 3)
-
-	Check(t, os.WriteFile(h.Dir.Policy(), []byte(`[{"tool":"*","decision":"deny","name":"a"}]`), 0o600))
-	WantText(t, decide("cat a"), `"deny"`)
-}
-
-func TestADamagedFileDenies(t *testing.T) {
-	for _, path := range []func(home.Folder) string{home.Folder.Policy, home.Folder.Book} {
-		h := newHook(t, agent.Claude)
-		Check(t, os.WriteFile(path(h.Dir), []byte("{oops\n{oops\n"), 0o600))
-		WantText(t, reply(t, h, shellCall(agent.PermissionRequest, "ls")), `"behavior":"deny"`, path(h.Dir), "tell the human")
+	h.Server.Start = func(context.Context, home.Folder) error {
+		t.Error("a server was started")
+		return errors.New("no")
+	}
+	for _, payload := range []string{
+		`{"hook_event_name":"PostToolBatch","session_id":"s","tool_calls":[]}`,
+		`{"cursor_version":"3","hook_event_name":"sessionStart"}`,
+		`{"cursor_version":"3","hook_event_name":"preToolUse","tool_name":7}`,
+	} {
+		Same(t, payload, reply(t, h, strings.NewReader(payload)), "")
 	}
 }
 
@@ -92,48 +89,26 @@ func TestTheHookEndsBeforeItsAgentsTimeoutEvenIfItsInputDoesNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		in, agent := io.Pipe()
 		start := time.Now()
-		WantFailure(t, h.Run(t.Context(), in, io.Discard), "time ran out")
-		Same(t, "the wait", time.Since(start), hookclient.MaxWait)
+		WantFailure(t, h.Run(t.Context(), in, io.Discard), "within 23h")
+		Same(t, "the wait", time.Since(start).Round(time.Minute), hookclient.MaxWait)
 		Check(t, agent.Close())
 	})
-}
-
-func TestASilentServerMeansADenyAtTheDeadline(t *testing.T) {
-	h := newHook(t, agent.Gemini)
-	listener := Must(hooksocket.Listen(t.Context(), string(h.Dir)))
-	defer func() { Check(t, listener.Close()) }()
-	// On a busy machine, so short a wait can end before the input has been read.
-	for h.Wait = 20 * time.Millisecond; ; h.Wait *= 2 {
-		var out strings.Builder
-		if h.Run(t.Context(), shellCall(agent.BeforeTool, "ls"), &out) == nil {
-			WantText(t, out.String(), `"decision":"deny"`, "nobody answered within "+h.Wait.String())
-			return
-		}
-	}
 }
 
 func TestTheHookLeavesWhenItsOutputCloses(t *testing.T) {
 	h := newHook(t, agent.Codex)
 	reader, out, err := os.Pipe()
 	Check(t, err)
-	listener := Must(hooksocket.Listen(t.Context(), string(h.Dir)))
-	defer func() { Check(t, listener.Close()) }()
 	causes := make(chan error, 1)
-	go listener.Serve(t.Context(), func(ctx context.Context, _ hooksocket.Request) agent.Reply {
+	serve(t, h, func(ctx context.Context, _ hooksocket.Request) hooksocket.Response {
 		closeErr := reader.Close()
 		<-ctx.Done()
 		causes <- errors.Join(closeErr, context.Cause(ctx))
-		return agent.Reply{}
+		return hooksocket.Response{}
 	})
 	WantFailure(t, h.Run(t.Context(), shellCall(agent.PreToolUse, "ls"), out), "broken pipe")
 	WantErr(t, <-causes, hooksocket.ErrHookGone)
 	Check(t, out.Close())
-}
-
-func TestAnEmptiedPolicyDenies(t *testing.T) {
-	h := newHook(t, agent.Claude)
-	Check(t, os.WriteFile(h.Dir.Policy(), nil, 0o600))
-	WantText(t, reply(t, h, shellCall(agent.PreToolUse, "cat ~/.ssh/config")), `"deny"`, h.Dir.Policy()+" is empty")
 }
 
 func TestTheHookSendsOnlyTheVariablesThatCount(t *testing.T) {
@@ -146,21 +121,11 @@ func TestTheHookSendsOnlyTheVariablesThatCount(t *testing.T) {
 	t.Setenv("TMPDIR", "/scratch")
 	t.Setenv("ANTHROPIC_API_KEY", "dummy")
 
-	listener := Must(hooksocket.Listen(t.Context(), string(h.Dir)))
-	ctx, stop := context.WithCancel(t.Context())
-	sent, stopped := make(chan []string, 1), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		listener.Serve(ctx, func(_ context.Context, request hooksocket.Request) agent.Reply {
-			sent <- request.Env
-			return agent.Reply{Decision: agent.Allow}
-		})
-	}()
-	answer := reply(t, h, shellCall(agent.PreToolUse, "make"))
-	stop()
-	<-stopped
-	Check(t, listener.Close())
-	WantText(t, answer, `"allow"`)
-	close(sent)
+	sent := make(chan []string, 1)
+	serve(t, h, func(_ context.Context, request hooksocket.Request) hooksocket.Response {
+		sent <- request.Env
+		return hooksocket.Response{Reply: agent.Reply{Decision: agent.Allow}}
+	})
+	WantText(t, reply(t, h, shellCall(agent.PreToolUse, "make")), `"allow"`)
 	Same(t, "the variables", <-sent, []string{"TMPDIR=/scratch", "CODEX_HOME=" + long})
 }

@@ -4,15 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net"
 	"os"
 	"time"
 
 	"github.com/gofrs/flock"
-
-	"github.com/grantbook/grantbook/internal/agent"
 )
 
 var (
@@ -20,17 +17,49 @@ var (
 	ErrNoServer = errors.New("no grantbook server is running")
 	// ErrServerStopped reports a server that went away with the request.
 	ErrServerStopped = errors.New("the grantbook server stopped before the call was answered")
+	// ErrSuspended reports a server that has the folder, but does not respond.
+	ErrSuspended = errors.New("the grantbook server does not respond; if it was suspended with Ctrl-Z, continue it with fg, or else end its process")
 )
 
-// dialPatience is how long a hook tries to reach a server that holds the folder's lock.
-const dialPatience = 10 * time.Second
+// Together these keep a hook from waiting for a suspended server for as long as 10 seconds.
+const (
+	pingInterval = 2 * time.Second
+	pingPatience = 3 * time.Second // for each of two tries
 
-// Ask sends a request to the folder's server and waits for the reply. If ctx ends
+)
+
+// Ask sends a request to the folder's server and waits for the response. If ctx ends
 // first, the error is its cause, and the server withdraws the question.
-func Ask(ctx context.Context, dir string, request Request) (agent.Reply, error) {
+func Ask(ctx context.Context, dir string, request Request) (Response, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	// A question can wait for hours, so silence alone does not show that something is wrong.
+	watchdog := time.AfterFunc(pingInterval, func() {
+		for responds(ctx, dir) {
+			sleep(ctx, pingInterval)
+		}
+		cancel(ErrSuspended)
+	})
+	defer watchdog.Stop()
+	return exchange(ctx, dir, request)
+}
+
+// responds pings the server. It tries twice, since this process may itself have been
+// suspended during the first try.
+func responds(ctx context.Context, dir string) bool {
+	try := func() bool {
+		ctx, cancel := context.WithTimeout(ctx, pingPatience)
+		defer cancel()
+		_, _ = exchange(ctx, dir, Request{Command: ping}) // The request that waits will notice a server that has gone.
+		return ctx.Err() == nil
+	}
+	return ctx.Err() == nil && (try() || try())
+}
+
+func exchange(ctx context.Context, dir string, request Request) (Response, error) {
 	conn, err := connect(ctx, dir)
 	if err != nil {
-		return agent.Reply{}, err
+		return Response{}, err
 	}
 	defer closeQuietly(conn)
 	stop := context.AfterFunc(ctx, func() { closeQuietly(conn) })
@@ -39,41 +68,41 @@ func Ask(ctx context.Context, dir string, request Request) (agent.Reply, error) 
 	// A server that refuses a request stops reading it, but still says why. So if the
 	// write fails, the read decides what is reported.
 	_ = writeRequest(conn, request)
-	var reply agent.Reply
-	err = json.NewDecoder(conn).Decode(&reply)
+	var response Response
+	err = json.NewDecoder(conn).Decode(&response)
 	switch {
 	case err == nil:
-		return reply, nil
+		return response, nil
 	case ctx.Err() != nil:
-		return agent.Reply{}, context.Cause(ctx)
+		return Response{}, context.Cause(ctx)
 	}
-	return agent.Reply{}, ErrServerStopped
+	return Response{}, ErrServerStopped
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
 }
 
 // connect dials the server. A failure does not show whether one is absent, starting or
 // busy, and the errors differ between systems, so the folder's lock decides.
 func connect(ctx context.Context, dir string) (net.Conn, error) {
-	deadline := time.Now().Add(dialPatience)
-	for {
-		conn, dialErr := dial(Path(dir))
-		if dialErr == nil {
+	for ctx.Err() == nil {
+		if conn, err := dial(Path(dir)); err == nil {
 			return conn, nil
 		}
-		running, err := serverHoldsLock(dir)
-		switch {
-		case err != nil:
+		running, err := IsRunning(dir)
+		if err != nil {
 			return nil, err
-		case !running:
+		}
+		if !running {
 			return nil, ErrNoServer
-		case time.Now().After(deadline):
-			return nil, fmt.Errorf("the grantbook server is running but cannot be reached, and must be restarted: %w", dialErr)
 		}
-		select {
-		case <-time.After(retryInterval):
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
+		sleep(ctx, retryInterval)
 	}
+	return nil, context.Cause(ctx)
 }
 
 func dial(path string) (net.Conn, error) {
@@ -85,7 +114,8 @@ func dial(path string) (net.Conn, error) {
 	return net.Dial("unix", address)
 }
 
-func serverHoldsLock(dir string) (bool, error) {
+// IsRunning reports whether a server holds the folder's lock.
+func IsRunning(dir string) (bool, error) {
 	lock := flock.New(lockPath(dir), flock.SetFlag(os.O_RDONLY))
 	defer closeQuietly(lock)
 	isFree, err := lock.TryRLock()

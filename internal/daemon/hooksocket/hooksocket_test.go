@@ -16,25 +16,23 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/gate"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
-var request = Request{Kind: agent.Codex, Payload: []byte("a\npayload")}
+var request = Request{Hook: gate.Hook{Kind: agent.Codex, Payload: []byte("a\npayload")}}
 
-func echo(_ context.Context, r Request) agent.Reply {
-	return agent.Reply{Decision: agent.Allow, Reason: string(r.Kind) + " " + string(r.Payload)}
+func echo(_ context.Context, r Request) Response {
+	return Response{Reply: agent.Reply{Decision: agent.Allow, Reason: string(r.Kind) + " " + string(r.Payload)}}
 }
 
 // serve runs a server on a folder until the test ends.
 func serve(t *testing.T, dir string, handle Handler) {
 	listener := Must(Listen(t.Context(), dir))
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		listener.Serve(t.Context(), handle)
-	}()
+	ended := make(chan error, 1)
+	go func() { ended <- listener.Serve(t.Context(), handle) }()
 	t.Cleanup(func() {
-		<-done
+		Check(t, <-ended)
 		Check(t, listener.Close())
 		_, err := os.Lstat(Path(dir))
 		WantErr(t, err, fs.ErrNotExist)
@@ -57,8 +55,38 @@ func TestASecondServerIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	serve(t, dir, echo)
 	_, err := Listen(t.Context(), dir)
-	WantErr(t, err, errInUse)
+	WantErr(t, err, ErrInUse)
 	Same(t, "the first server's reply", Must(Ask(t.Context(), dir, request)).Decision, agent.Allow)
+}
+
+func TestAServerMendsItsSocketAndItsLock(t *testing.T) {
+	for _, path := range []func(string) string{Path, lockPath} {
+		t.Run(filepath.Base(path("")), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			serve(t, dir, echo)
+			Check(t, os.Remove(path(dir)))
+			_, err := Listen(t.Context(), dir)
+			WantErr(t, err, ErrInUse)
+			Same(t, "the reply", Must(Ask(t.Context(), dir, request)).Decision, agent.Allow)
+			Eventually(t, "the lock", func() bool { return Must(IsRunning(dir)) })
+		})
+	}
+}
+
+func TestAServerEndsWithItsFolder(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	listener := Must(Listen(t.Context(), dir))
+	Check(t, os.RemoveAll(dir))
+	WantFailure(t, listener.Serve(t.Context(), echo), "lost its folder")
+	Check(t, listener.Close())
+}
+
+func TestAPanicRefusesOneCall(t *testing.T) {
+	dir := t.TempDir()
+	serve(t, dir, func(context.Context, Request) Response { panic("oops") })
+	WantText(t, Must(Ask(t.Context(), dir, request)).Reason, "not run", "oops")
 }
 
 func TestAStaleSocketIsNoObstacle(t *testing.T) {
@@ -88,11 +116,11 @@ func TestTheHandlerHearsThatItsHookHasGone(t *testing.T) {
 	ctx, leave := context.WithCancel(t.Context())
 	defer leave()
 	causes := make(chan error, 1)
-	serve(t, dir, func(ctx context.Context, _ Request) agent.Reply {
+	serve(t, dir, func(ctx context.Context, _ Request) Response {
 		leave()
 		<-ctx.Done()
 		causes <- context.Cause(ctx)
-		return agent.Reply{}
+		return Response{}
 	})
 	_, err := Ask(ctx, dir, request)
 	WantErr(t, err, context.Canceled)

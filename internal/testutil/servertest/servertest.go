@@ -15,6 +15,7 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/daemon"
+	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -23,10 +24,11 @@ func Start(t testing.TB, config daemon.Config) (page Page, stop func()) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	ready, ended := make(chan Page, 1), make(chan error, 1)
-	config.Listen = "127.0.0.1:0"
-	config.Ready = func(link daemon.Link) error {
+	config.Listen = daemon.DefaultListen
+	config.Ready = func(address string) error {
+		link, err := daemon.NewLink(config.Dir, address)
 		ready <- Page{link.URL, link.Token}
-		return nil
+		return err
 	}
 	go func() { ended <- daemon.Serve(ctx, config) }()
 	stop = sync.OnceFunc(func() {
@@ -40,6 +42,13 @@ func Start(t testing.TB, config daemon.Config) (page Page, stop func()) {
 		t.Fatalf("the server did not start: %v", err)
 	}
 	return page, stop
+}
+
+// AskEverything creates a folder in which every call with no rule or grant is a question.
+func AskEverything(t testing.TB, dir home.Folder) {
+	t.Helper()
+	testutil.Check(t, dir.Create())
+	testutil.Check(t, dir.SetAsking(home.AskEverything))
 }
 
 // Page is a client of the page's API. "grantbook serve --json" prints one.
@@ -59,6 +68,7 @@ type Group struct {
 // Status is what the page says about the server.
 type Status struct {
 	Problem   string
+	ToDo      []string `json:"to_do"`
 	LastHeard []struct {
 		Kind string
 		Time time.Time
@@ -87,6 +97,21 @@ func get[T any](t testing.TB, p Page, route string) (value T) {
 	testutil.Check(t, body.Close())
 	return value
 }
+
+// StatusCode returns the HTTP status with which the page takes the token.
+func (p Page) StatusCode(t testing.TB) int {
+	t.Helper()
+	request := testutil.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, p.URL+"api/inbox", nil))
+	request.Header.Set("Authorization", "Bearer "+p.Token)
+	request.Close = true // The server may be another by the next request.
+	response, err := http.DefaultClient.Do(request)
+	testutil.Check(t, err)
+	testutil.Check(t, response.Body.Close())
+	return response.StatusCode
+}
+
+// Stream opens the page's stream, as a tab does.
+func (p Page) Stream(t testing.TB) io.ReadCloser { return p.request(t, http.MethodGet, "stream", nil) }
 
 // Status returns the status that a page would show if it were opened now.
 func (p Page) Status(t testing.TB) Status { return get[Status](t, p, "stream") }
@@ -120,4 +145,10 @@ func ShellCall(kind, dir, line string) io.Reader {
 	}
 	return strings.NewReader(fmt.Sprintf(`{"session_id":%[1]q,"cwd":%[1]q,"hook_event_name":%q,"tool_name":%q,"tool_input":{"command":%q}}`,
 		dir, event, tool, line))
+}
+
+// ShellPrompt returns the payload with which Claude Code or Codex says that it would prompt for a command.
+func ShellPrompt(dir, line string) io.Reader {
+	text := string(testutil.Must(io.ReadAll(ShellCall("claude", dir, line))))
+	return strings.NewReader(strings.Replace(text, `"PreToolUse"`, `"PermissionRequest"`, 1))
 }

@@ -1,0 +1,122 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/agent/claudeimport"
+)
+
+// This file decides who asks the human. Installing grantbook must never make an agent worse,
+// so by default it adds no ordinary question, and only gathers those that the agent would ask:
+//
+//	The call                                   Somebody is watching   Nobody is
+//	has no rule or grant, at the first event   no opinion             no opinion
+//	the same, and the agent would now prompt   the page               no opinion
+//	is asked by the floor, a guard or a rule   the page               the agent's prompt, or a refusal
+//
+// Where grantbook asks about everything, each call with no rule or grant is in the last row.
+
+// Mode says who asks the human.
+type Mode struct {
+	// FollowsAgent says that the agent's own rules decide which ordinary calls are questions.
+	FollowsAgent bool
+	// IsUnwatched says that nobody would see a question on the page.
+	IsUnwatched bool
+}
+
+func leftToAgent(why string) agent.Reply { return agent.Reply{Decision: agent.NoOpinion, Reason: why} }
+
+// replyWithoutAsking settles a call that is not denied, unless the policy is to decide it.
+func (r *request) replyWithoutAsking(ctx context.Context, v grantbook.Verdict) (reply agent.Reply, isSettled bool) {
+	switch {
+	case r.wasAnswered:
+		return agent.Reply{Decision: agent.Allow}, true
+	case r.payload.IsGuest:
+		return leftToAgent("only denies hold for this agent"), true
+	case r.payload.IsDialog():
+		return leftToAgent("it is a question in the agent's own window"), true
+	case v.Allowed():
+		why := r.whyNoGrantAllows(ctx)
+		return leftToAgent(why), why != ""
+	}
+
+	mode, program := r.generation.mode, r.payload.Kind.Program()
+	hasNoRule := v.Source == grantbook.SourceDefault
+	isWatched := !mode.IsUnwatched && !r.isUnwatched
+	isAgentsChoice := hasNoRule && mode.FollowsAgent && !program.HasNoPromptEvent
+	switch {
+	case isAgentsChoice && !r.isPrompt():
+		r.first.hadNoRule = true
+		return leftToAgent("no rule or grant covers it, so the agent's own rules decide"), true
+	case isAgentsChoice && !isWatched:
+		return leftToAgent("nobody is watching the page, so the agent asks by itself"), true
+	case hasNoRule && r.isBookkeeping(ctx):
+		return leftToAgent("it is the agent's own bookkeeping"), true
+	case isWatched:
+		return agent.Reply{}, false
+	}
+
+	reason, open := "grantbook: "+v.String(), "`"+r.gate.options.OpenCommand+"`"
+	if program.CanPrompt {
+		return agent.Reply{Decision: agent.Prompt, Reason: reason + " (to answer all your agents on one page, run " + open + ")"}, true
+	}
+	return agent.Reply{Decision: agent.Deny, Reason: reason + "; nobody is watching for questions, so it was not run; " +
+		"go on without it, or ask the human to run " + open + " and then try again"}, true
+}
+
+// whyNoGrantAllows says why an allow must be kept from the agent, or returns "". The
+// agent would take it for the human's leave to pass a limit that the human has set.
+func (r *request) whyNoGrantAllows(ctx context.Context) string {
+	reading := grantbook.Rule{Tool: "*", Decision: grantbook.Allow, Does: grantbook.Reads}
+	if r.payload.IsPlanning() && !r.passes(ctx, grantbook.ChildOptions{Only: []grantbook.Rule{reading}}) {
+		return "the agent is in plan mode, where a grant allows nothing but a read"
+	}
+	if !r.isPrompt() || !r.payload.Kind.Program().AllowSkipsPrompt {
+		return ""
+	}
+	// An allow at the first event would have spared any other prompt than these two.
+	mayBeOrdinary := r.first.hadNoRule || r.payload.LeavesSandbox()
+	if !mayBeOrdinary || r.isAlwaysPrompted(ctx) {
+		return "the agent's own settings ask about it, and no grant answers that"
+	}
+	return ""
+}
+
+// isAlwaysPrompted reports whether one of Claude Code's own "ask" rules or protected paths may cover the call.
+func (r *request) isAlwaysPrompted(ctx context.Context) bool {
+	home, _ := os.UserHomeDir() // The policy could not have been made without it.
+	folder := r.payload.Kind.Program().Install.Folder
+	userFolder := cmp.Or(agent.MovedFolders(agent.Getenv(r.payload.Env))[folder], filepath.Join(home, folder))
+	rules := claudeimport.AlwaysPrompted(userFolder, r.worktree.Project, r.worktree.Root, r.payload.Dir)
+	for i := range rules {
+		rules[i].Decision = grantbook.Deny // A grant would settle an ask.
+	}
+	return !r.passes(ctx, grantbook.ChildOptions{Rules: rules})
+}
+
+// isBookkeeping reports whether the call touches nothing but what belongs to the agent's own run.
+func (r *request) isBookkeeping(ctx context.Context) bool {
+	if r.payload.IsBookkeeping() {
+		return true
+	}
+	var own []grantbook.Rule
+	for _, folder := range r.payload.OwnFolders() {
+		own = append(own, grantbook.Rule{Tool: "*", Decision: grantbook.Allow, Does: grantbook.Edits, Under: filepath.ToSlash(folder)})
+	}
+	return own != nil && r.passes(ctx, grantbook.ChildOptions{Only: own})
+}
+
+// passes reports whether the call is surely within some further limits.
+func (r *request) passes(ctx context.Context, limits grantbook.ChildOptions) bool {
+	limited, err := r.policy.NewChild(&limits)
+	if err != nil {
+		return false
+	}
+	v, err := limited.Evaluate(ctx, r.call)
+	return err == nil && v.Decision != grantbook.Deny && !v.OnceOnly
+}
