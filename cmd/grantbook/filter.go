@@ -106,16 +106,18 @@ func (f *filterFlags) readUses(ctx context.Context, c console) (*history.Uses, e
 		return nil, err
 	}
 	uses, err := database.ReadOnly(dir).Uses(ctx)
+	var known *history.Uses
 	switch {
-	case err == nil && uses.Since.IsZero() && f.unused > 0:
-		return nil, errors.New("--unused: no call has been recorded yet, so nothing tells which grants are in use")
 	case err != nil && f.unused > 0:
 		return nil, fmt.Errorf("--unused: nothing tells which grants are in use: %w", err)
 	case err != nil:
 		c.warn("the last use of the grants is not known: " + err.Error())
-		return nil, nil
+	case uses.Since.IsZero() && f.unused > 0:
+		return nil, errors.New("--unused: no call has been recorded yet, so nothing tells which grants are in use")
+	default:
+		known = &uses
 	}
-	return &uses, nil
+	return known, nil
 }
 
 // checkHistoryIsLongEnough returns an error if --unused reaches back further than the history,

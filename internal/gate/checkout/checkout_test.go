@@ -3,6 +3,8 @@
 package checkout_test
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -111,8 +113,9 @@ func TestAFolderCannotClaimAProject(t *testing.T) {
 	Git(t, top, "clone", "--bare", "shop", "bare.git")
 	time.Sleep(20 * time.Millisecond) // The file system's clock is coarse.
 
-	for _, target := range []string{"shop/.git", "shop/.git/worktrees/shop-tree", "near.git", "near.git/worktrees/near-tree", "far.git", "bare.git"} {
-		byFile, byLink := Must(os.MkdirTemp(top, "0")), Must(os.MkdirTemp(top, "0"))
+	for i, target := range []string{"shop/.git", "shop/.git/worktrees/shop-tree", "near.git", "near.git/worktrees/near-tree", "far.git", "bare.git"} {
+		byFile, byLink := fmt.Sprint(top, "/a-file", i), fmt.Sprint(top, "/a-link", i)
+		Check(t, errors.Join(os.Mkdir(byFile, 0o700), os.Mkdir(byLink, 0o700)))
 		Check(t, os.WriteFile(byFile+"/.git", []byte("gitdir: "+top+"/"+target), 0o600))
 		Check(t, os.Chtimes(byFile+"/.git", time.Unix(1, 0), time.Unix(1, 0))) // As an archive could.
 		Check(t, os.Symlink(top+"/"+target, byLink+"/.git"))
