@@ -11,6 +11,7 @@ import (
 	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/judge/match"
 	"github.com/grantbook/grantbook/internal/judge/suggest"
+	"github.com/grantbook/grantbook/internal/safe/secrets"
 	"github.com/grantbook/grantbook/internal/state"
 )
 
@@ -122,7 +123,7 @@ func (o *answerOutcome) verdict() (Verdict, error) {
 	case why != "":
 		return o.asked.unanswered(why), nil
 	case o.answer.refuses():
-		return o.byHuman(Verdict{Decision: Deny, Message: o.answer.Message, Part: o.asked.Part}), nil
+		return o.byHuman(Verdict{Decision: Deny, Message: secrets.Mask(o.answer.Message), Part: o.asked.Part}), nil
 	case o.bookErr != nil:
 		return Verdict{}, o.bookErr
 	case !wasAnswered || o.byBook.Decision == Deny:

@@ -139,7 +139,7 @@ func (p *Policy) logDecision(ctx context.Context, o *Outcome) {
 	v := &o.Verdict
 	attrs := []slog.Attr{slog.String("agent", safe.Text(o.Agent)), slog.String("tool", safe.Text(safe.Clip(o.Call.Tool)))}
 	if o.Err != nil {
-		attrs = append(attrs, slog.String("error", safe.Text(o.Err.Error())))
+		attrs = append(attrs, slog.String("error", safe.Text(secrets.Mask(o.Err.Error()))))
 	} else {
 		attrs = append(attrs, slog.String("decision", string(v.Decision)), slog.String("source", string(v.Source)))
 	}
@@ -149,7 +149,7 @@ func (p *Policy) logDecision(ctx context.Context, o *Outcome) {
 	case v.Source == SourceFloor:
 		attrs = append(attrs, slog.String("rule", v.Rule.Note))
 	case v.Source == SourceRule:
-		attrs = append(attrs, slog.String("rule", secrets.Mask(v.Rule.String())))
+		attrs = append(attrs, slog.String("rule", v.Rule.spec().Masked().String()))
 	}
 	p.logger.LogAttrs(ctx, slog.LevelInfo, "decision", appendDetails(attrs, o)...)
 }
@@ -187,7 +187,7 @@ func appendDetails(attrs []slog.Attr, o *Outcome) []slog.Attr {
 // in two might not be found.
 func loggedSubject(subject string) string {
 	const maxBytes = 4 << 10
-	subject = secrets.Mask(subject)
+	subject = secrets.Mask(secrets.DropHereDocuments(subject))
 	if len(subject) > maxBytes {
 		return strings.ToValidUTF8(subject[:maxBytes], "") + "…"
 	}

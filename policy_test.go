@@ -20,9 +20,9 @@ func TestARefusalSaysWhatToDo(t *testing.T) {
 	p := Must(NewPolicy(b, project(Rule{Tool: "*", Decision: Deny, Under: "/srv/keys"}, running(Deny, "git", "push"), running(Allow, "ls"))))
 	for want, c := range map[string]Call{
 		`write is denied by the rule "deny any use of /srv/keys" for the path "../x": the path cannot be checked; give it without ".."`: write("../x"),
-		`for "$X" in the command "git $X": it needs approval`:                                                                        bash("ls; git $X"),
-		`by the grant "deny Bash running curl" for the command "curl a": do not retry`:                                               bash("git push; curl a"),
-		`by the danger floor for "/" in the command "rm -rf /": this would delete`:                                                   bash("git push; curl a; rm -rf /"),
+		`for "$X" in the command "git $X": it needs approval`:                                                                           bash("ls; git $X"),
+		`by the grant "deny Bash running curl" for the command "curl a": do not retry`:                                                  bash("git push; curl a"),
+		`by the danger floor for "/" in the command "rm -rf /": this would delete`:                                                      bash("git push; curl a; rm -rf /"),
 		`for the redirect to "$x"`:                                                       bash("ls > $x"),
 		`there is no human to ask; the line sets PATH=/x`:                                bash("PATH=/x ls"),
 		`there is no human to ask (this runs with another user's privileges)`:            bash("sudo ls"),
@@ -102,7 +102,7 @@ func TestTheLogHasOneRecordADecisionAndNoSecret(t *testing.T) {
 	opts.OnGrant = func(Event) { panic("in the listener") }
 	p := Must(NewPolicy(testBook(t), opts))
 	for range 2 {
-		Must(p.Child("a\u202e").Decide(t.Context(), bash("login --password hunter2")))
+		Must(p.Child("a\u202e").Decide(t.Context(), bash("git log --password hunter2")))
 	}
 	Check(t, p.Close())
 	Same(t, "decisions", strings.Count(log.String(), `"msg":"decision"`), 2)

@@ -58,7 +58,7 @@ type Answer struct {
 	Rules []Rule
 	// For is how long "always" lasts; zero means until revoked.
 	For time.Duration
-	// Message is passed to the agent with a refusal.
+	// Message is passed to the agent with a refusal, with any secret masked.
 	Message string
 	// By says who answered. It is kept with the grants, and reported with the decision.
 	By string

@@ -7,10 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/judge/match"
 	"github.com/grantbook/grantbook/internal/judge/suggest"
 	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/safe/secrets"
 )
 
 // Call is an agent's call of a tool.
@@ -75,7 +77,8 @@ type Verdict struct {
 // Allowed reports whether the call may run.
 func (v Verdict) Allowed() bool { return v.Decision == Allow }
 
-// String returns one sentence of escaped text that a model or a person can act on.
+// String returns one sentence of escaped text that a model or a person can act on. Secrets
+// are masked in it, and in Message, Part and Hint, but not in Rule.
 func (v Verdict) String() string {
 	text := "the call"
 	if v.Tool != "" {
@@ -110,7 +113,7 @@ func (v Verdict) reasons() []string {
 	if v.Rule != nil {
 		note = v.Rule.Note
 	}
-	clauses := []string{note, v.Message, cmp.Or(v.Hint, v.advice())}
+	clauses := []string{secrets.Mask(note), secrets.Mask(v.Message), cmp.Or(v.Hint, v.advice())}
 	return slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" })
 }
 
@@ -124,10 +127,13 @@ func (v Verdict) by(preposition string) string {
 	case v.Source == SourceMalformed:
 		return " as malformed"
 	case v.Rule != nil:
-		return preposition + "the " + string(v.Source) + ` "` + safe.Clip(v.Rule.String()) + `"`
+		return preposition + "the " + string(v.Source) + ` "` + v.ruleText() + `"`
 	}
 	return ""
 }
+
+// ruleText quotes the verdict's rule to a model. A rule that a person wrote may hold a secret.
+func (v Verdict) ruleText() string { return safe.Clip(v.Rule.spec().Masked().String()) }
 
 // advice is what a refusal says when nothing more particular is known.
 func (v Verdict) advice() string {
@@ -156,6 +162,14 @@ func verdictWithSuggestion(c *judge.ParsedCall, results []judge.ActionResult) Ve
 // set is verdictOf for the path that unblocks a fleet; see wait.go. It fills in a
 // zero Verdict in place, and for an allow it does not read c.
 func (v *Verdict) set(tool string, c *judge.ParsedCall, r *judge.CallResult) {
+	v.setRule(tool, r)
+	if r.Strength != match.Allow {
+		v.setNotAllowed(c, r, c.Secrets())
+	}
+}
+
+// setRule fills in a zero Verdict as an allow, by the rule or grant that decided.
+func (v *Verdict) setRule(tool string, r *judge.CallResult) {
 	v.Decision, v.Source, v.Tool = Allow, SourceDefault, tool
 	if r.Rule != nil {
 		v.Source = SourceRule
@@ -165,9 +179,6 @@ func (v *Verdict) set(tool string, c *judge.ParsedCall, r *judge.CallResult) {
 		v.GrantID = r.Rule.Spec.ID
 		v.Rule = new(Rule)
 		v.Rule.copyFrom(&r.Rule.Spec.Rule)
-	}
-	if r.Strength != match.Allow {
-		v.setNotAllowed(c, r)
 	}
 }
 
@@ -179,7 +190,7 @@ func (v *Verdict) setGranted(tool, grantID string, rule *Rule) {
 }
 
 // setNotAllowed completes the verdict for a deny or an ask.
-func (v *Verdict) setNotAllowed(c *judge.ParsedCall, r *judge.CallResult) {
+func (v *Verdict) setNotAllowed(c *judge.ParsedCall, r *judge.CallResult, known call.Secrets) {
 	v.Decision = Deny
 	if r.Asks() {
 		v.Decision = Ask
@@ -189,12 +200,12 @@ func (v *Verdict) setNotAllowed(c *judge.ParsedCall, r *judge.CallResult) {
 		v.Source, v.Message = SourceMalformed, "an argument that a rule or a grant reads occurs twice; give each key once"
 		return
 	}
-	v.Part, v.Hint = c.Explain(*r)
+	v.Part, v.Hint = c.Explain(*r, known)
 	if r.Reason == nil {
 		return
 	}
 	if v.Rule != nil {
-		v.Message = "the " + string(v.Source) + ` "` + safe.Clip(v.Rule.String()) + `" may apply too`
+		v.Message = "the " + string(v.Source) + ` "` + v.ruleText() + `" may apply too`
 	}
 	v.Source, v.Rule = SourceFloor, &Rule{Tool: "*", Decision: v.Decision, Note: r.Reason.Note}
 	if r.Origin == judge.FromFloor {
@@ -207,7 +218,7 @@ func (v Verdict) unanswered(why string) Verdict {
 	if v.Rule != nil && v.Rule.Note != "" {
 		why += " (" + v.Rule.Note + ")"
 	}
-	return Verdict{Decision: Deny, Source: SourceDefault, Message: why, Tool: v.Tool, Part: v.Part, Hint: v.Hint}
+	return Verdict{Decision: Deny, Source: SourceDefault, Message: secrets.Mask(why), Tool: v.Tool, Part: v.Part, Hint: v.Hint}
 }
 
 // These three are not inlined, to keep the frames of a waiting call small. See wait.go.
@@ -224,13 +235,14 @@ func (v *Verdict) setNoHuman() { *v = v.unanswered("it needs approval, and there
 func (v *Verdict) setMalformed(tool string, why error) { *v = malformed(tool, why) }
 
 func malformed(tool string, why error) Verdict {
-	return Verdict{Decision: Deny, Source: SourceMalformed, Message: why.Error(), Tool: tool}
+	return Verdict{Decision: Deny, Source: SourceMalformed, Message: secrets.Mask(why.Error()), Tool: tool}
 }
 
 // verdictsByAction reports each part of a call, apart from those that need no
 // allow and that no rule restricts. A command that touches several paths is one part.
 func verdictsByAction(c *judge.ParsedCall, results []judge.ActionResult) []Verdict {
 	var verdicts []Verdict
+	known := c.Secrets()
 	for start, end := 0, 0; start < len(results); start = end {
 		end = start + 1
 		for end < len(results) && c.Actions[end].Continues {
@@ -241,9 +253,13 @@ func verdictsByAction(c *judge.ParsedCall, results []judge.ActionResult) []Verdi
 		if c.Actions[start].Optional && result.Strength == match.Allow {
 			continue
 		}
-		v := verdictOf(c, result)
+		var v Verdict
+		v.setRule(c.Tool, &result)
+		if result.Strength != match.Allow {
+			v.setNotAllowed(c, &result, known)
+		}
 		if result.Strength < match.Danger { // A refusal or a danger has named the word at fault.
-			v.Part = c.Actions[start].Describe()
+			v.Part = known.Describe(&c.Actions[start])
 		}
 		verdicts = append(verdicts, v)
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/safe/secrets"
 )
@@ -163,7 +164,7 @@ func ruleOf(v grantbook.Verdict) string {
 	case v.Source == grantbook.SourceFloor:
 		return v.Rule.Note
 	}
-	return v.Rule.String()
+	return rule.Rule(*v.Rule).Masked().String()
 }
 
 // keep masks a text, and only then shortens it, since a secret that was cut in two might

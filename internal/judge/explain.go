@@ -11,11 +11,12 @@ import (
 	"github.com/grantbook/grantbook/internal/judge/suggest"
 	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
+	"github.com/grantbook/grantbook/internal/safe/secrets"
 )
 
 // Explain returns the part of the call at fault, escaped, and what the model can do instead
-// of an action that was not allowed. Either is empty if nothing is known.
-func (c *ParsedCall) Explain(r CallResult) (part, hint string) {
+// of an action that was not allowed. Either is empty if nothing is known. Neither has a secret.
+func (c *ParsedCall) Explain(r CallResult, known call.Secrets) (part, hint string) {
 	a := &c.Actions[r.Action]
 	word := ""
 	switch {
@@ -32,11 +33,23 @@ func (c *ParsedCall) Explain(r CallResult) (part, hint string) {
 	default:
 		hint = cmp.Or(c.whyNoAllow(a), c.unknownToolHint(a, nil))
 	}
-	part = a.Describe()
-	if quoted := safe.Quote(safe.Clip(word)); word != "" && a.Shell != nil && !strings.Contains(part, quoted) {
-		part = quoted + " in " + part
+	part = known.Describe(a)
+	if word != "" && a.Shell != nil {
+		if quoted := safe.Quote(safe.Clip(maskWord(a.Shell, word, known))); !strings.Contains(part, quoted) {
+			part = quoted + " in " + part
+		}
 	}
-	return part, hint
+	return part, secrets.Mask(hint)
+}
+
+// maskWord masks a word of a command, or a path that was made of one.
+func maskWord(cmd *shell.Command, word string, known call.Secrets) string {
+	for i, masked := range known.MaskWords(cmd) {
+		if whole := cmd.Words[i].Text; masked != whole && (strings.Contains(whole, word) || strings.HasSuffix(word, "/"+whole)) {
+			return masked
+		}
+	}
+	return known.Mask(word)
 }
 
 // whyNoAllow says what keeps an action from the allows that might seem to cover it.
@@ -47,7 +60,8 @@ func (c *ParsedCall) whyNoAllow(a *call.Action) string {
 	case !a.IsCommand():
 		return match.PathHint(a.Paths)
 	case len(a.Shell.Line.Env) > 0:
-		return "the line sets " + safe.Text(safe.Clip(strings.Join(a.Shell.Line.Env, " "))) + ", which an allow must accept too"
+		env := rule.Rule{Env: a.Shell.Line.Env}.Masked().Env
+		return "the line sets " + safe.Text(safe.Clip(strings.Join(env, " "))) + ", which an allow must accept too"
 	}
 	return match.PathHint(a.Touched)
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/call/catalog"
@@ -29,6 +30,7 @@ type suggester struct {
 	*call.Call
 	purpose  Purpose
 	onceOnly bool
+	secrets  func() call.Secrets
 }
 
 // For returns valid rules that cover the asking actions of a call. It returns none if
@@ -43,8 +45,9 @@ func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []
 	// of out, and that for a guarded file the reading of it, so those come first.
 	asking = slices.SortedStableFunc(slices.Values(asking), func(a, b *call.Action) int { return cmp.Compare(rank(a), rank(b)) })
 	var kept ruleSet
+	secrets := sync.OnceValue(c.Secrets)
 	for _, a := range asking {
-		s := suggester{c.Of(a), purpose, onceOnly}
+		s := suggester{c.Of(a), purpose, onceOnly, secrets}
 		mayBeCovered := rank(a) == dependent || asking[0].Guard != nil
 		if mayBeCovered && kept.covers(s.Call, a) {
 			continue
@@ -122,7 +125,7 @@ func (set *ruleSet) covers(c *call.Call, a *call.Action) bool {
 	return slices.ContainsFunc(set.rules[max(0, len(set.rules)-latest):], func(r *match.Rule) bool { return r.Fires(c, a) })
 }
 
-// rulesFor returns the rules for one action, or none if no rule is narrow enough.
+// rulesFor returns the rules for one action, or none if no rule is narrow enough and free of secrets.
 func (s suggester) rulesFor(a *call.Action) []rule.Rule {
 	host, hasOneHost := onlyHost(a)
 	if !hasOneHost || strings.Contains(s.Tool, "*") {
@@ -138,6 +141,9 @@ func (s suggester) rulesFor(a *call.Action) []rule.Rule {
 			r.Tool, r.Decision, r.Host, r.Where, r.Project = s.toolOf(r, a), rule.Allow, host, where, s.Project
 			if s.purpose == Deny {
 				r.Decision = rule.Deny
+			}
+			if s.holdsSecret(r, a) {
+				return nil
 			}
 			complete = append(complete, r)
 		}

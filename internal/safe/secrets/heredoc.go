@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -52,13 +51,13 @@ func spanOf(node syntax.Node, line string) Span {
 }
 
 // opening is "<<EOF" with any quotes, and the rest of its line.
-var opening = regexp.MustCompile(`(?:^|[^<])<<-?[ \t]*([\\"']*)([A-Za-z_][\w.-]*).*\n`)
+var opening = lazily(`(?:^|[^<])<<-?[ \t]*([\\"']*)([A-Za-z_][\w.-]*).*\n`)
 
 // seemingBodies finds the bodies in a part of a text without parsing it.
 func seemingBodies(text string, part Span) []Span {
 	var bodies []Span
 	for at := part.Start; ; {
-		match := opening.FindStringSubmatchIndex(text[at:part.End])
+		match := opening().FindStringSubmatchIndex(text[at:part.End])
 		if match == nil {
 			return bodies
 		}

@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
@@ -10,18 +9,27 @@ import (
 // This file finds the values whose names suggest a secret.
 
 var (
-	namePattern = regexp.MustCompile(`[\w.-]+`)
 	// afterKey is what follows the name in `"token": "x"`, whose quotes may be escaped.
-	afterKey = regexp.MustCompile(`^\\?["']\]?[ \t]*[:=]\s*`)
+	afterKey = lazily(`^\\?["']\]?[ \t]*[:=]\s*`)
 	// afterVariable is what follows the name in "TOKEN=x" and in "token = x".
-	afterVariable = regexp.MustCompile(`^(?:[ \t]+:?=[ \t]+|\+?=)`)
-	afterHeader   = regexp.MustCompile(`^:[ \t]*`)
+	afterVariable = lazily(`^(?:[ \t]+:?=[ \t]+|\+?=)`)
+	afterHeader   = lazily(`^:[ \t]*`)
 	// afterOption is what follows the name in "--token x" and in `"--token", "x"`.
-	afterOption = regexp.MustCompile(`^(?:["'],\s*|["']?(?:[ \t]|\\\n)+)`)
+	afterOption = lazily(`^(?:["'],\s*|["']?(?:[ \t]|\\\n)+)`)
 
-	caseChange = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	// variable is a value that only says where the secret is.
-	variable = regexp.MustCompile(`^(?:(?:Bearer|Basic|token) )?\$(?:[A-Za-z_]\w*|\{\w+\})$`)
+	caseChange = lazily(`([a-z0-9])([A-Z])`)
+	// reference is a value that only says where the secret is: a variable, a command that
+	// fetches it, or a template's {name}.
+	reference = lazily(`^(?:(?:Bearer|Basic|token) )?(?:\$[A-Za-z_]\w*|\$?\{\w+\}|\$\([\w ./~:=@-]+\))$`)
+	// placeholder is a value that has been masked before, with whatever was taken to belong to it.
+	placeholder = lazily(`^'?\*\*\*(?:$|[\s,;:"'\\)…])`)
+
+	// quotedOption is what stands before the name in "--set=password=two words".
+	quotedOption = lazily(`\s(\\?["'])-[\w-]+=$`)
+	headerOption = lazily(`(?:-H|--header)[ =]*\\?["']?$`)
+	// messageOption comes before a sentence, and plainWord starts one.
+	messageOption = lazily(`(?:\s-[a-z]*m|--message|--title|--subject)[ =]*\\?["']?$`)
+	plainWord     = lazily(`^[A-Z]?[a-z]{1,12}(?:$|[\s,"'])`)
 )
 
 // requestWords suggest a secret in the name of a header or a URL's parameter, and are
@@ -30,7 +38,7 @@ const requestWords = "authorization signature sig"
 
 // suggestsSecret is catalog.SuggestsSecret for a name in any style: --api-key, X-Api-Key, apiKey.
 func suggestsSecret(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(caseChange.ReplaceAllString(name, "${1}_$2")), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(caseChange().ReplaceAllString(name, "${1}_$2")), func(r rune) bool {
 		return strings.ContainsRune("_.-", r)
 	})
 	return len(words) > 0 && (catalog.SuggestsSecret(strings.Join(words, "_")) || catalog.Has(requestWords, words[len(words)-1]))
@@ -39,19 +47,33 @@ func suggestsSecret(name string) bool {
 func namedValues(text string) []Span {
 	var found []Span
 	for at := 0; ; {
-		match := namePattern.FindStringIndex(text[at:])
-		if match == nil {
+		name := nextName(text, at)
+		if name.Start == len(text) {
 			return found
 		}
-		name := Span{at + match[0], at + match[1]}
 		at = name.End
 		if !mayHaveValue(text, name) || !suggestsSecret(text[name.Start:name.End]) {
 			continue
 		}
-		if value := valueOf(text, name); value.End > value.Start && !isVariable(text, value) {
+		if value := valueOf(text, name); isSecret(text, value) {
 			found, at = append(found, value), value.End
 		}
 	}
+}
+
+// nextName returns the next run of letters, digits and "_.-".
+func nextName(text string, at int) Span {
+	isInName := func(c byte) bool {
+		return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c == '.' || c == '-'
+	}
+	for at < len(text) && !isInName(text[at]) {
+		at++
+	}
+	end := at
+	for end < len(text) && isInName(text[end]) {
+		end++
+	}
+	return Span{at, end}
 }
 
 // mayHaveValue is a quick test that most words fail.
@@ -62,23 +84,33 @@ func mayHaveValue(text string, name Span) bool {
 
 // valueOf returns the value that a name is given. It is empty if there is none.
 func valueOf(text string, name Span) Span {
-	before, after := text[:name.Start], text[name.End:]
+	const lookBack = 64
+	before, after := text[max(0, name.Start-lookBack):name.Start], text[name.End:]
 	quote := trailingQuote(before)
-	if gap := afterKey.FindString(after); gap != "" && quote != "" {
+	if gap := afterKey().FindString(after); gap != "" && quote != "" {
 		return wordAt(text, name.End+len(gap), ",}")
 	}
-	if gap := afterVariable.FindString(after); gap != "" {
+	if gap := afterVariable().FindString(after); gap != "" {
 		start := name.End + len(gap)
+		if option := quotedOption().FindStringSubmatch(before); option != nil {
+			quote = option[1]
+		}
 		if quote != "" { // -e "PASSWORD=two words"
 			return restOfQuote(text, start, quote)
 		}
 		return wordAt(text, start, "")
 	}
-	if gap := afterHeader.FindString(after); gap != "" {
-		followsOption := strings.HasSuffix(before, "-H ") || strings.HasSuffix(strings.TrimRight(before, " ="), "--header")
-		return headerAt(text, name.End+len(gap), quote, gap != ":" || followsOption)
+	if gap := afterHeader().FindString(after); gap != "" {
+		start := name.End + len(gap)
+		switch isHeader := headerOption().MatchString(before); {
+		case isHeader && quote == "" && gap == ":": // -H Token:x
+			return wordAt(text, start, "")
+		case !isHeader && isSentence(before, text[name.Start:name.End], text[start:]):
+			return Span{}
+		}
+		return headerAt(text, start, quote, gap != ":")
 	}
-	gap := afterOption.FindString(after)
+	gap := afterOption().FindString(after)
 	if gap != "" && takesValue(text[name.Start:name.End]) && !strings.HasPrefix(after[len(gap):], "--") {
 		if strings.Contains(gap, ",") { // in a list
 			return wordAt(text, name.End+len(gap), ",]")
@@ -86,6 +118,20 @@ func valueOf(text string, name Span) Span {
 		return wordAt(text, name.End+len(gap), "")
 	}
 	return Span{}
+}
+
+// topics are names that more often start a sentence than name a secret.
+const topics = "auth key keys pass signature webhook secrets credentials"
+
+// isSentence reports whether "name: rest" is prose, as in git commit -m "auth: fix the form".
+func isSentence(before, name, rest string) bool {
+	return plainWord().MatchString(rest) && !strings.HasPrefix(rest, "Bearer ") && !strings.HasPrefix(rest, "Basic ") &&
+		(messageOption().MatchString(before) || catalog.Has(topics, strings.ToLower(name)) && hasSeveralWords(rest))
+}
+
+func hasSeveralWords(rest string) bool {
+	end := strings.IndexAny(rest, " \n\"'")
+	return end >= 0 && rest[end] == ' '
 }
 
 // takesValue reports whether a name is an option, and no switch such as --no-auth or --password-stdin.
@@ -111,7 +157,10 @@ func headerAt(text string, start int, quote string, looksLikeHeader bool) Span {
 // restOfQuote returns the value in a quoted string that began with the value's name.
 func restOfQuote(text string, start int, quote string) Span {
 	end := closingQuote(text, start, quote)
-	if next := end + len(quote); next < len(text) && !isWordEnd(text[next], ",}]") { // 'Token: '"x"
+	next := min(end+len(quote), len(text))
+	outer := leadingQuote(text[next:])
+	closesOuter := outer != "" && outer != quote && isOpen(text[:start], outer)
+	if next < len(text) && !isWordEnd(text[next], ",}]") && !closesOuter { // 'Token: '"x"
 		end = wordEnd(text, next, "")
 	}
 	return Span{start, end}
@@ -191,9 +240,13 @@ func closingQuote(text string, start int, quote string) int {
 	return len(text)
 }
 
-// isVariable reports whether a value is a shell variable, as in "Bearer $TOKEN". In single
-// quotes, that would be the value itself.
-func isVariable(text string, value Span) bool {
-	isLiteral := strings.HasPrefix(text[value.End:], "'")
-	return !isLiteral && variable.MatchString(text[value.Start:value.End])
+// isSecret reports whether a value is one, and is not empty, masked already, or a reference
+// such as "Bearer $TOKEN". In single quotes, that would be the value itself.
+func isSecret(text string, span Span) bool {
+	value := text[span.Start:span.End]
+	if value == "" || placeholder().MatchString(value) {
+		return false
+	}
+	isLiteral := strings.HasPrefix(text[span.End:], "'") || strings.Contains(value, "$(echo") || strings.Contains(value, "$(printf")
+	return isLiteral || !reference().MatchString(value)
 }

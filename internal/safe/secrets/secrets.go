@@ -4,6 +4,7 @@
 //   - the value of an assignment, an option, a header or a URL's parameter whose name
 //     suggests one;
 //   - a password in a URL;
+//   - what a well-known program takes as a password, as in "mysql -pX";
 //   - a token of a well-known shape.
 //
 // The text may be shell, JSON or prose, so none of them is parsed. Where the end of
@@ -26,8 +27,7 @@ type Span struct{ Start, End int }
 
 // Find returns the secrets in a text, in order. None overlaps another.
 func Find(text string) []Span {
-	found := append(namedValues(text), knownShapes(text)...)
-	return merge(found)
+	return merge(slices.Concat(namedValues(text), afterLeads(text), knownShapes(text)))
 }
 
 // merge sorts spans, and joins those that touch.
@@ -47,18 +47,21 @@ func merge(found []Span) []Span {
 // Mask replaces each secret with Placeholder. Mask a text before it is escaped or cut short.
 func Mask(text string) string { return replace(text, Find(text), Placeholder) }
 
-func replace(text string, spans []Span, placeholder string) string {
-	var masked strings.Builder
+func replace(text string, spans []Span, with string) string {
+	if len(spans) == 0 {
+		return text
+	}
+	var b strings.Builder
 	end := 0
 	for _, span := range spans {
-		masked.WriteString(text[end:span.Start])
-		masked.WriteString(placeholder)
+		b.WriteString(text[end:span.Start])
+		b.WriteString(with)
 		end = span.End
 	}
-	return masked.String() + text[end:]
+	return b.String() + text[end:]
 }
 
-// A shape is a secret that is known without its name. The secret is the pattern's one group.
+// A shape is a pattern that finds a secret without its name.
 type shape struct {
 	// marks are texts of which every match has one. Looking for them is much the faster.
 	marks   []string
@@ -66,22 +69,37 @@ type shape struct {
 }
 
 func newShape(marks, pattern string) shape {
-	return shape{strings.Fields(marks), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	return shape{strings.Fields(marks), lazily(pattern)}
 }
 
+// lazily compiles a pattern when it is first needed. Most runs of the hook need none.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+func (s shape) matches(text string) [][]int {
+	if !slices.ContainsFunc(s.marks, func(mark string) bool { return strings.Contains(text, mark) }) {
+		return nil
+	}
+	return s.pattern().FindAllStringSubmatchIndex(text, -1)
+}
+
+// shapes have the secret as their one group.
 var shapes = []shape{
 	// A password in a URL. After digits, a slash ends a port and starts a path.
 	newShape("://", `://[^\s/:?#"']*:((?:[^\s/"']+|\d*[^\s\d/"'@][^\s/"'@]*/[^\s"'@]*))@`),
-	newShape("curl", `\bcurl\b(?:[^\n]|\\\n)*?\s(?:-[a-zA-Z]*u|--user|--proxy-user)[ =]*["']?[^\s:"']*:([^\s"']+)`),
+	newShape("://", `https?://(\w{20,})(?::[\w-]*)?@`), // a token in the place of a user's name
+	newShape("-stdin with-token", `\b(?:echo|printf)(?: -n| ["']?%s["']?)? +["']?([^\s"'|]+)["']? *\|[^\n;|&]*(?:-stdin|--with-token)\b`),
 	newShape("Bearer bearer", `\b[Bb]earer +([\w.~+/=-]{16,})`),
 	newShape("PRIVATE", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`),
 	newShape("eyJ", `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),                                   // a JSON Web Token
 	newShape("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `\b((?:gh[pousr]|github_pat)_\w{20,})`), // GitHub
 	newShape("glpat-", `\b(glpat-[\w.-]{20,})`),                                              // GitLab
-	newShape("sk-", `\b(sk-[\w-]{20,})`),                                                     // OpenAI and Anthropic
+	newShape("sk-", `\b(sk-[\w-]*\w{16}[\w-]*)`),                                             // OpenAI and Anthropic
 	newShape("k_live_ k_test_", `\b([sr]k_(?:live|test)_\w{16,})`),                           // Stripe
 	newShape("xox xapp-", `\b((?:xox[a-z]|xapp)-[\w-]{10,})`),                                // Slack
 	newShape("hooks.slack.com", `hooks\.slack\.com/services/([\w/]+)`),
+	newShape("/api/webhooks/", `discord(?:app)?\.com/api/webhooks/([\w/-]+)`),
 	newShape("AKIA ASIA", `\b(A[KS]IA[A-Z0-9]{16})\b`),      // AWS
 	newShape("AIza ya29.", `\b((?:AIza|ya29\.)[\w-]{30,})`), // Google
 	newShape("npm_ hf_", `\b((?:npm|hf)_[A-Za-z0-9]{30,})`), // npm and Hugging Face
@@ -91,11 +109,8 @@ var shapes = []shape{
 func knownShapes(text string) []Span {
 	var found []Span
 	for _, s := range shapes {
-		if !slices.ContainsFunc(s.marks, func(mark string) bool { return strings.Contains(text, mark) }) {
-			continue
-		}
-		for _, match := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
-			if span := (Span{match[2], match[3]}); !isVariable(text, span) {
+		for _, match := range s.matches(text) {
+			if span := (Span{match[2], match[3]}); isSecret(text, span) {
 				found = append(found, span)
 			}
 		}

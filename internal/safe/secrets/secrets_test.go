@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -54,6 +55,26 @@ var cases = []string{
 	`curl -su me:«abc» example.com`,
 	"curl \\\n  -u me:«abc» example.com",
 	`DATABASE_URL=«postgres://me:abc@db/shop» make`,
+	`git clone https://«0123456789abcdef0123456789»@example.com/a`,
+	// Programs.
+	`mysql -u root -p«abc» shop`,
+	`mysqldump -h db -p'«a b»' shop && mkdir -p out`,
+	`sshpass -p «abc» ssh -p 22 db`,
+	`docker login -u me -p «abc» example.com`,
+	`redis-cli -h db -a «abc» ping`,
+	`curl -u "me:«two words»" example.com`,
+	`curl -b 'session=«abc; b=2»' example.com`,
+	`openssl rsa -passin pass:«abc» -in a`,
+	`aws configure set aws_secret_access_key «abc»`,
+	`git config --global github.token «abc»`,
+	`gh secret set DEPLOY --body "«a b»"`,
+	`echo «abc» | docker login --password-stdin`,
+	`docker login --password-stdin <<< «abc»`,
+	`psql -c "ALTER USER me WITH PASSWORD '«a b»'"`,
+	`{"name":"API_KEY","value":"«abc»"}`,
+	`kubectl create secret generic a "--from-literal=password=«two words»"`,
+	`git commit -m "token: «a1b2c3»"`,
+	"auth: «abcdef»\nport: 1",
 	// Shapes.
 	`echo «ghp_` + strings.Repeat("a", 36) + `» | gh auth login`,
 	`git push https://«github_pat_` + strings.Repeat("a", 40) + `»@example.com/a`,
@@ -66,6 +87,13 @@ var cases = []string{
 	`MAX_TOKENS=100 TOKEN_FILE=/run/a AUTHOR=me ./run --keyboard us`,
 	`TOKEN=$OTHER deploy --token "${TOKEN}" -H "Authorization: Bearer $TOKEN"`,
 	`TOKEN= make`,
+	`GH_TOKEN=$(gh auth token) make --token={value}`,
+	`git commit -m "auth: fix" && git commit -am 'password: check its length'`,
+	`echo "auth: fix the form"`,
+	`mysql -p shop -P 3306; mkdir -p a; docker run -p 80:80 a; git config user.name me`,
+	`denied for the command "deploy --token '***'": it needs approval`,
+	`cd sk-learn-examples-for-the-course`,
+	`denied for the command "curl -H 'Authorization: ***' --token *** a": the line sets TOKEN=***, which`,
 	`grep "token=" a.go`,
 	`docker login --password-stdin example.com; serve --no-auth site`,
 	`deploy --token --verbose`,
@@ -95,11 +123,53 @@ func TestMask(t *testing.T) {
 	}
 }
 
+func TestMaskWords(t *testing.T) {
+	for _, marked := range [][]string{
+		{"curl", "-H", "Authorization: «Bearer abc»", "-H", "Token:«abc»", "https://example.com"},
+		{"deploy", "--password", `«it's "two" words»`, "", "now"},
+		{"deploy", "--password=«a b»", "--token", "$TOKEN"},
+		{"curl", "-d", `{"user":"a","password":"«a b»"}`, "-u", "me:«a b»"},
+		{"mysql", "-p«a;b»", "shop"},
+		{"git", "commit", "-m", "auth: fix the form"},
+	} {
+		var words, want []string
+		for _, word := range marked {
+			words, want = append(words, withoutMarks.Replace(word)), append(want, betweenMarks.ReplaceAllString(word, Placeholder))
+		}
+		if diff := cmp.Diff(want, MaskWords(words)); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+var betweenMarks = regexp.MustCompile(`(?s)«.*?»`)
+
+func TestDropHereDocuments(t *testing.T) {
+	for _, marked := range []string{
+		"cat > a <<EOF\n«one\ntwo $x»\nEOF\nrm a",
+		"cat <<-'end' | sh\n«\tone»\n\tend\nls",
+		"cat <<A <<B\n«one»\nA\n«two»\nB",
+		"git commit -m \"$(cat <<'EOF'\n«it's done»\nEOF\n)\" && git push",
+		"ssh db 'cat > a <<EOF\n«one»\nEOF'\nls",
+		"cat <<EOF\n«never closed\nat all»",
+		"if cat <<EOF\r\n«one\r»\nEOF\r\nls",
+		"echo '<<EOF'\nrm a\nEOF",
+		"python -c 'a = 1 << bits\nprint(a)'",
+		"cat <<< HERE\nls",
+		"cat <<EOF\nEOF\nls",
+	} {
+		if diff := cmp.Diff(betweenMarks.ReplaceAllString(marked, "…"), DropHereDocuments(withoutMarks.Replace(marked))); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
 func FuzzSpansAreInOrder(f *testing.F) {
 	for _, marked := range cases {
 		f.Add(withoutMarks.Replace(marked))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		MaskWords(append(strings.Fields(text), text)) // It must not panic.
 		end := -1
 		for _, span := range Find(text) {
 			if span.Start <= end || span.End <= span.Start || span.End > len(text) {
