@@ -181,3 +181,19 @@ func TestPromise16RulesAreLive(t *testing.T) {
 		d.want("deny by rule", cutOff)
 	})
 }
+
+func TestAChildCanHaveItsOwnOnDecision(t *testing.T) {
+	var heard []string
+	listener := func(name string) func(Outcome) {
+		return func(o Outcome) { heard = append(heard, name+" hears of "+o.Agent) }
+	}
+	book := Must(New(nil))
+	defer func() { Check(t, book.Close()) }()
+	lead := Must(NewPolicy(book, &PolicyOptions{Agent: "lead", OnDecision: listener("first")}))
+	child := Must(lead.NewChild(&ChildOptions{Agent: "child", OnDecision: listener("second")}))
+	for _, p := range []*Policy{lead, child, child.Child("grandchild")} {
+		Must(p.Decide(t.Context(), bash("make")))
+	}
+	Same(t, "who heard", heard, []string{"first hears of lead", "second hears of child", "second hears of grandchild"})
+	Same(t, "the description", child.Describe(bash("make")), Description{Subject: "make", CommandKeys: []string{"command"}})
+}

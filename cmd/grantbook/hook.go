@@ -46,7 +46,7 @@ func newHook(c console) *cobra.Command {
 		if supervisor == "" {
 			hook.Server.Start, hook.Server.From = launch.Start, thisBuild()
 		}
-		if text := os.Getenv(hookclient.WaitVariable); text != "" {
+		if text := os.Getenv(hookclient.WaitVariable); text != "" && supervisor == "" {
 			if hook.Wait, err = hookclient.ParseWait(text); err != nil {
 				return fmt.Errorf("%s: %w", hookclient.WaitVariable, err)
 			}

@@ -91,7 +91,7 @@ func (f Folder) SetAsking(ask Asking) error {
 	if err != nil || config.Ask == ask {
 		return err
 	}
-	tree, err := hujson.Parse(append(text, '\n')) // hujson needs a line ending after a last comment.
+	tree, err := hujson.Parse(text)
 	if err == nil {
 		err = tree.Patch(fmt.Appendf(nil, `[{"op": "add", "path": "/ask", "value": %q}]`, ask))
 	}

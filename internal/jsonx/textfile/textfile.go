@@ -11,6 +11,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
@@ -64,14 +65,12 @@ func NameOf(r io.Reader) string {
 	return ""
 }
 
-// Decode returns a whole file as UTF-8, without its byte order mark.
+// Decode returns a whole file as hujson needs it: in UTF-8, without a byte order mark, and
+// with each line, the last one too, ending in a newline.
 func Decode(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Bad UTF-16 is replaced, and is no error.
-	return text
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)) + "\n")
 }
 
 // IsBlank reports whether a file has nothing but white space and comments.
-func IsBlank(data []byte) bool {
-	// hujson ends a comment only at a newline.
-	return hujson.Extra(append(bytes.ReplaceAll(Decode(data), []byte("\r"), []byte("\n")), '\n')).IsValid()
-}
+func IsBlank(data []byte) bool { return hujson.Extra(Decode(data)).IsValid() }
