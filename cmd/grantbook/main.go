@@ -68,7 +68,7 @@ func newRoot(c console) *cobra.Command {
 	}
 	addGroup(root, "Setting up:", installCommands(c)...)
 	addGroup(root, "Answering:", serverCommands(c)...)
-	addGroup(root, "Finding out:", checkCommands(c)...)
+	addGroup(root, "Finding out:", append(checkCommands(c), newLog(c))...)
 	addGroup(root, "Grants:", grantCommands(c)...)
 	root.AddCommand(newHook(c), newFleet(c))
 	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version", Args: operands(0, ""), RunE: printVersion})

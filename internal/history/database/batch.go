@@ -158,7 +158,7 @@ func removeEarlier(remove *sql.Stmt, key string) ([]string, error) {
 	}
 	var e history.Entry
 	if json.Unmarshal(line, &e) != nil {
-		return nil, errBadEntry
+		return nil, errUnreadable
 	}
 	return e.Grants, nil
 }

@@ -9,6 +9,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"io/fs"
+	"os"
 	"sync"
 	"time"
 
@@ -36,8 +38,7 @@ type Database struct {
 	queued  *batch
 	writing *batch        // what the writer has taken from the queue; it changes this only under mu
 	tried   chan struct{} // closed once the writer has tried to write what is queued now
-	// damage is an error by which a reader found the file damaged.
-	damage error
+	damaged fs.FileInfo   // a file in which a reader has met damage
 }
 
 // Session is where an agent's session made its first call.
@@ -117,10 +118,12 @@ func (d *Database) Session(kind, id string) (s Session, found bool) {
 		s, found = d.queued.sessions[sessionKey{kind, id}]
 	}
 	d.mu.Unlock()
-	d.noteDamage(view(context.Background(), d.reader.folder.History(), 0, func(tx *sql.Tx) error {
-		return eachRow(tx, func() { found = true }, []any{&s.Project, &s.Root},
-			`SELECT project, root FROM sessions WHERE kind = ? AND id = ?`, kind, id)
-	}))
+	_ = d.noticingDamage(func() error { // The writer reports a file that cannot be read.
+		return view(context.Background(), d.reader.folder.History(), 0, func(tx *sql.Tx) error {
+			return eachRow(tx, func() { found = true }, []any{&s.Project, &s.Root},
+				`SELECT project, root FROM sessions WHERE kind = ? AND id = ?`, kind, id)
+		})
+	})
 	return s, found
 }
 
@@ -141,35 +144,41 @@ func (d *Database) LastHeard(ctx context.Context) (map[string]time.Time, error) 
 }
 
 // afterWriting reads once the writer has tried to write what is queued.
-func afterWriting[T any](ctx context.Context, d *Database, read func(context.Context) (T, error)) (T, error) {
+func afterWriting[T any](ctx context.Context, d *Database, read func(context.Context) (T, error)) (result T, err error) {
 	var tried chan struct{}
 	d.enqueue(func(*batch) { tried = d.tried })
 	select {
 	case <-tried:
 	case <-d.done:
 	case <-ctx.Done():
-		var none T
-		return none, ctx.Err()
+		return result, ctx.Err()
 	}
-	result, err := read(ctx)
-	d.noteDamage(err)
+	err = d.noticingDamage(func() (err error) {
+		result, err = read(ctx)
+		return err
+	})
 	return result, err
 }
 
-func (d *Database) noteDamage(err error) {
+// noticingDamage runs a read, and tells the writer if that meets damage. It names the file,
+// which the writer may have replaced by then.
+func (d *Database) noticingDamage(read func() error) error {
+	file, _ := os.Stat(d.reader.folder.History()) // A missing file is not damaged.
+	err := read()
 	if isDamage(err) {
-		d.enqueue(func(*batch) { d.damage = err })
+		d.enqueue(func(*batch) { d.damaged = file })
 	}
+	return err
 }
 
 // take moves what is queued to the batch that is being written, and returns that.
-func (d *Database) take() (b *batch, tried chan struct{}, damage error) {
+func (d *Database) take() (b *batch, tried chan struct{}, damaged fs.FileInfo) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.writing.add(d.queued)
-	tried, damage = d.tried, d.damage
-	d.queued, d.tried, d.damage = newBatch(), make(chan struct{}), nil
-	return d.writing, tried, damage
+	tried, damaged = d.tried, d.damaged
+	d.queued, d.tried, d.damaged = newBatch(), make(chan struct{}), nil
+	return d.writing, tried, damaged
 }
 
 // changeWriting lets the writer change its batch, which Session reads.

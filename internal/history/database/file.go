@@ -40,7 +40,7 @@ const (
 
 var (
 	errLaterRelease = errors.New("a later release of grantbook wrote it")
-	errBadEntry     = errors.New("an entry cannot be read")
+	errUnreadable   = errors.New("a part of it cannot be read")
 )
 
 // connect returns one connection to a file. The options are those of an SQLite URI.
@@ -184,7 +184,7 @@ func probe(tx *sql.Tx) error {
 }
 
 func isDamage(err error) bool {
-	return errors.Is(err, sqlite3.CORRUPT) || errors.Is(err, sqlite3.NOTADB) || errors.Is(err, errBadEntry)
+	return errors.Is(err, sqlite3.CORRUPT) || errors.Is(err, sqlite3.NOTADB) || errors.Is(err, errUnreadable)
 }
 
 // setAside renames a damaged database, with the file that has its latest changes.

@@ -11,7 +11,9 @@ import (
 	"iter"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/home"
@@ -55,21 +57,43 @@ func importedParts(tx *sql.Tx) (parts []importedPart, err error) {
 
 func sumOf(data []byte) []byte { return new(sha256.Sum256(data))[:] }
 
-// entries yields the entries that have not been imported, with their secrets masked.
-func (l oldLog) entries(imported []importedPart) iter.Seq[history.Entry] {
+// rest returns the lines that have not been imported.
+func (l oldLog) rest(imported []importedPart) []byte {
 	start := 0
 	for _, part := range imported {
 		if start < part.size && part.size <= len(l.data) && bytes.Equal(part.sum, sumOf(l.data[:part.size])) {
 			start = part.size
 		}
 	}
+	return l.data[start:]
+}
+
+// oldEntries yields the entries of the lines that are whole, with their secrets masked.
+func oldEntries(lines []byte) iter.Seq[history.Entry] {
 	return func(yield func(history.Entry) bool) {
-		for line := range bytes.Lines(l.data[start:]) {
+		for line := range bytes.Lines(lines) {
 			if e, isWhole := oldEntry(line); isWhole && !yield(e) {
 				return
 			}
 		}
 	}
+}
+
+// lastParsed remembers the entries of some lines, which a command that reads page by page
+// would otherwise parse and mask for each.
+type lastParsed struct {
+	mu      sync.Mutex
+	lines   []byte
+	entries []history.Entry
+}
+
+func (p *lastParsed) entriesOf(lines []byte) []history.Entry {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !bytes.Equal(lines, p.lines) {
+		p.lines, p.entries = lines, slices.Collect(oldEntries(lines))
+	}
+	return slices.Clone(p.entries)
 }
 
 func oldEntry(line []byte) (e history.Entry, isWhole bool) {
@@ -78,14 +102,20 @@ func oldEntry(line []byte) (e history.Entry, isWhole bool) {
 	if json.Unmarshal(line, &e) != nil || e.Time.IsZero() || e.Decision == "" {
 		return e, false
 	}
+	// The reason quotes a part of the subject, perhaps without what tells that it is a secret.
+	for _, span := range secrets.Find(e.Subject) {
+		if secret := e.Subject[span.Start:span.End]; len(secret) > 4 {
+			e.Reason = strings.ReplaceAll(e.Reason, secret, secrets.Placeholder)
+		}
+	}
 	e.Subject, e.Reason, e.Error = maskCut(e.Subject), maskCut(e.Reason), maskCut(e.Error)
-	if command, body, found := strings.Cut(e.Reason, `\n`); found && body != "" && strings.Contains(command, "<<") {
+	if command, _, found := strings.Cut(e.Reason, `\n`); found && strings.Contains(command, "<<") {
 		e.Reason = command + "…" // It quotes a here-document.
 	}
 	return e.Masked(), true
 }
 
-var wordsAtCut = regexp.MustCompile(`[\w+=-]*…[\w+=-]*`)
+var wordsAtCut = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w+=-]*…[\w+=-]*`) })
 
 // maskCut masks what may be the pieces of a secret around a "…". The old log dropped the
 // middle of a long text, and with it perhaps the name or the shape that tells a secret.
@@ -93,7 +123,7 @@ func maskCut(text string) string {
 	if !strings.Contains(text, "…") {
 		return text
 	}
-	return wordsAtCut.ReplaceAllStringFunc(text, func(words string) string {
+	return wordsAtCut().ReplaceAllStringFunc(text, func(words string) string {
 		if strings.ContainsAny(words, "0123456789") || len(words) > 20 {
 			return secrets.Placeholder + "…"
 		}
@@ -104,11 +134,12 @@ func maskCut(text string) string {
 // importInto adds the log's entries to the database.
 func (l oldLog) importInto(tx *sql.Tx) error {
 	imported, err := importedParts(tx)
-	if err != nil {
+	lines := l.rest(imported)
+	if err != nil || len(lines) == 0 {
 		return err
 	}
 	b := newBatch()
-	for e := range l.entries(imported) {
+	for e := range oldEntries(lines) {
 		b.entries, b.since = append(b.entries, e), earlier(b.since, e.Time)
 		noteHeard(b.heard, e)
 		if len(b.entries) < maxStep {

@@ -8,9 +8,9 @@ import (
 const (
 	maxAge     = 90 * 24 * time.Hour
 	maxEntries = 1_000_000
-	// maxUses is far more than the grants of any book. The database cannot tell which grants
-	// were revoked, so it forgets the use of those that have been unused the longest.
-	maxUses = 1_000_000
+	// maxUseAge is how long a grant's use is remembered. The database cannot tell which grants
+	// have been revoked.
+	maxUseAge = 2 * 365 * 24 * time.Hour
 	// maxStep is the most entries that are removed or imported at once.
 	maxStep = 1000
 )
@@ -27,23 +27,29 @@ func prune(tx *sql.Tx, limit int) (hasMore bool, err error) {
 		}
 		return changed
 	}
+	const (
+		oldBlocks = `SELECT first FROM blocks WHERE earliest < ?1 ORDER BY first LIMIT ?2 / ?3`
+		inBlock   = `number BETWEEN first AND first + ?3 - 1`
+	)
 	oldest := time.Now().Add(-maxAge).UnixMilli()
-	// A block's earliest time is corrected once its old entries have gone.
-	const oldBlocks = `SELECT first FROM blocks WHERE earliest < ?1 ORDER BY first LIMIT ?2 / ?3`
-	exec(`DELETE FROM entries WHERE number IN (
-		SELECT number FROM (`+oldBlocks+`) CROSS JOIN entries WHERE number BETWEEN first AND first + ?3 - 1 AND time < ?1)`,
-		oldest, maxStep, blockSize)
-	changed := exec(`UPDATE blocks SET earliest = coalesce(
-		(SELECT min(time) FROM entries WHERE number BETWEEN first AND first + ?3 - 1), ?1) WHERE first IN (`+oldBlocks+`)`,
-		oldest, maxStep, blockSize)
+	var changed int64
+	for _, statement := range []string{
+		`DELETE FROM entries WHERE number IN (SELECT number FROM (` + oldBlocks + `) CROSS JOIN entries WHERE ` + inBlock + ` AND time < ?1)`,
+		`DELETE FROM blocks WHERE first IN (` + oldBlocks + `) AND NOT EXISTS (SELECT 1 FROM entries WHERE ` + inBlock + `)`,
+		`UPDATE blocks SET earliest = coalesce((SELECT min(time) FROM entries WHERE ` + inBlock + `), earliest) WHERE first IN (` + oldBlocks + `)`,
+	} {
+		changed += exec(statement, oldest, maxStep, blockSize)
+	}
 	changed += exec(`DELETE FROM entries WHERE number IN (
 		SELECT number FROM entries ORDER BY number LIMIT (SELECT max(0, min(?, entries - ?)) FROM totals))`, maxStep, limit)
 	if changed == 0 {
-		exec(`DELETE FROM blocks WHERE NOT EXISTS (SELECT 1 FROM entries WHERE number BETWEEN first AND first + ? - 1)`, blockSize)
+		exec(`DELETE FROM blocks WHERE first <= (SELECT min(number) FROM entries) - ?`, blockSize)
 		exec(`DELETE FROM sessions WHERE last < ?`, oldest)
-		exec(`DELETE FROM grant_uses WHERE grant_id IN (
-			SELECT grant_id FROM grant_uses ORDER BY last LIMIT max(0, (SELECT count(*) FROM grant_uses) - ?))`, maxUses)
+		oldestUse := time.Now().Add(-maxUseAge).UnixMilli()
+		if exec(`DELETE FROM grant_uses WHERE last < ?`, oldestUse) > 0 {
+			exec(`UPDATE totals SET since = max(since, ?)`, oldestUse)
+		}
 	}
-	exec(`PRAGMA incremental_vacuum(1000)`)
+	exec(`PRAGMA incremental_vacuum(1000)`) // This gives free pages back to the disk.
 	return changed > 0, err
 }

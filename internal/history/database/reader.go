@@ -18,10 +18,13 @@ import (
 
 // Reader reads a folder's history, with or without a server. It creates nothing, and holds
 // nothing open. It counts in a decisions.jsonl that no server has imported yet.
-type Reader struct{ folder home.Folder }
+type Reader struct {
+	folder home.Folder
+	parsed *lastParsed
+}
 
 // ReadOnly returns a Reader. The folder need not exist.
-func ReadOnly(folder home.Folder) Reader { return Reader{folder} }
+func ReadOnly(folder home.Folder) Reader { return Reader{folder, &lastParsed{}} }
 
 // read runs a query on the database, if there is one. It returns the entries that are yet to
 // be imported, with the numbers that they will get.
@@ -47,13 +50,13 @@ func (r Reader) read(ctx context.Context, query func(*sql.Tx) error) ([]history.
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the history in %w", explain(r.folder.History(), err))
 	}
-	var entries []history.Entry
+	var lines []byte
 	for _, log := range logs {
-		for e := range log.entries(imported) {
-			last++
-			e.Number = last
-			entries = append(entries, e)
-		}
+		lines = slices.Concat(lines, log.rest(imported), []byte("\n"))
+	}
+	entries := r.parsed.entriesOf(lines)
+	for i := range entries {
+		entries[i].Number = last + 1 + int64(i)
 	}
 	return entries, nil
 }
@@ -135,7 +138,7 @@ func findPage(ctx context.Context, tx *sql.Tx, f history.Filter) ([]history.Entr
 			return nil, err
 		}
 		if json.Unmarshal(line, &e) != nil {
-			return nil, errBadEntry
+			return nil, errUnreadable
 		}
 		if f.Passes(&e) {
 			page = append(page, e)

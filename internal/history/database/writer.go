@@ -33,6 +33,7 @@ type writer struct {
 
 	db      *sql.DB     // nil until the file is open, and after a failure
 	file    fs.FileInfo // the file that was last opened
+	failure error       // of the last attempt to write
 	oldLogs error       // why they cannot be read or removed
 	pruneAt time.Time
 	written int // entries since the last pruning
@@ -50,8 +51,8 @@ func (w *writer) run(ctx context.Context) error {
 	check := time.NewTicker(checkEvery)
 	defer check.Stop()
 	for isChecking := true; ; {
-		err := w.round(ctx, isChecking)
-		if err == nil && w.isPruningDue() {
+		w.round(ctx, isChecking)
+		if w.failure == nil && w.isPruningDue() {
 			w.queue.enqueue(func(*batch) {})
 		}
 		time.Sleep(gatherFor)
@@ -61,18 +62,23 @@ func (w *writer) run(ctx context.Context) error {
 		case <-check.C:
 			isChecking = true
 		case <-w.queue.closing:
-			w.pruneAt, w.written = time.Now().Add(pruneEvery), 0
-			return errors.Join(w.round(ctx, false), w.close())
+			w.failure, w.pruneAt, w.written = nil, time.Now().Add(pruneEvery), 0
+			w.round(ctx, false)
+			return errors.Join(w.failure, w.close())
 		}
 	}
 }
 
 // round writes what is queued, and reports how that went. A round that is checking also looks
-// at the rest of the folder.
-func (w *writer) round(ctx context.Context, isChecking bool) error {
-	b, tried, err := w.queue.take()
+// at the rest of the folder, and only such a round tries again after a failure.
+func (w *writer) round(ctx context.Context, isChecking bool) {
+	b, tried, damaged := w.queue.take()
 	defer close(tried)
-	if !w.isSameFile() || err == nil {
+	if w.failure != nil && !isChecking {
+		return
+	}
+	err := errUnreadable
+	if !w.pathNames(damaged) {
 		err = contain(func() error { return w.write(ctx, b, isChecking) })
 	}
 	if isDamage(err) {
@@ -84,16 +90,14 @@ func (w *writer) round(ctx context.Context, isChecking bool) error {
 	if isChecking {
 		w.damageNotice = damageNotice(w.folder.History())
 	}
-	if err != nil {
+	if w.failure = explain(w.folder.History(), err); err != nil {
 		_ = w.close() // The first error says more.
-		err = explain(w.folder.History(), err)
 	}
-	w.report(err)
-	return err
+	w.report()
 }
 
 func (w *writer) write(ctx context.Context, b *batch, isChecking bool) error {
-	if w.file != nil && !w.isSameFile() {
+	if w.file != nil && !w.pathNames(w.file) {
 		w.letGo()
 	}
 	if w.db == nil {
@@ -103,7 +107,11 @@ func (w *writer) write(ctx context.Context, b *batch, isChecking bool) error {
 		isChecking = true
 	}
 	if isChecking {
-		if err := errors.Join(transact(ctx, w.db, &sql.TxOptions{ReadOnly: true}, probe), w.importOldLogs(ctx)); err != nil {
+		// The writer's own connection would read its cache, and not the file.
+		if err := view(ctx, w.folder.History(), lockWait, probe); err != nil {
+			return err
+		}
+		if err := w.importOldLogs(ctx); err != nil {
 			return err
 		}
 	}
@@ -147,10 +155,13 @@ func (w *writer) close() error {
 	return contain(db.Close)
 }
 
-// isSameFile reports whether the path still names the file that was last opened.
-func (w *writer) isSameFile() bool {
+// pathNames reports whether the database's path still names a file, which may be nil.
+func (w *writer) pathNames(file fs.FileInfo) bool {
+	if file == nil {
+		return false
+	}
 	now, err := os.Stat(w.folder.History())
-	return err == nil && w.file != nil && os.SameFile(now, w.file)
+	return err == nil && os.SameFile(now, file)
 }
 
 // letGo closes a file that was removed or replaced. Its latest changes must not be applied
@@ -215,14 +226,14 @@ func (w *writer) importOldLogs(ctx context.Context) error {
 func (w *writer) setNotice(text string) { w.notice, w.noticeEnds = text, time.Now().Add(noticeLasts) }
 
 // report tells of the worst problem, if that has changed.
-func (w *writer) report(err error) {
+func (w *writer) report() {
 	if !time.Now().Before(w.noticeEnds) {
 		w.notice = ""
 	}
 	problem := cmp.Or(w.damageNotice, w.notice)
 	switch {
-	case err != nil:
-		problem = fmt.Sprintf("Cannot write the history in %v. Calls are still decided, and no grant is lost.", err)
+	case w.failure != nil:
+		problem = fmt.Sprintf("Cannot write the history in %v. Calls are still decided, and no grant is lost.", w.failure)
 	case w.oldLogs != nil:
 		problem = fmt.Sprintf("The history has a problem: %v.", w.oldLogs)
 	}
