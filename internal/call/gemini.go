@@ -11,7 +11,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/grantbook/grantbook/internal/call/byteset"
 	"github.com/grantbook/grantbook/internal/call/paths"
 )
 
@@ -25,10 +24,9 @@ func (r *reader) isForGemini() bool { return r.keys.tool.IsGeminis && r.call.Kno
 
 // mayHaveGeminiSpelling is a quick test of a path's JSON text.
 func mayHaveGeminiSpelling(value []byte) bool {
-	return geminiCharacters.AnyIn(string(value)) || bytes.Contains(value, []byte(".."))
+	return bytes.IndexByte(value, '@') >= 0 || bytes.IndexByte(value, '%') >= 0 || bytes.IndexByte(value, '\\') >= 0 ||
+		bytes.Contains(value, []byte(".."))
 }
-
-var geminiCharacters = byteset.Of(`@%\`)
 
 // geminiSpellings returns what else Gemini CLI may take a path for. It drops NUL and a
 // leading "@", resolves ".." from the text alone, and decodes "%2E". It knows neither

@@ -90,7 +90,10 @@ func (r *resolver) withoutAlias(p paths.Path) paths.Path {
 func (r *resolver) follow(c *Call) {
 	var names []paths.Path // of the latest command, which all its actions share
 	for i := range len(c.Actions) {
-		written := c.Actions[i].mapPaths(r.withoutAlias)
+		written := c.Actions[i]
+		if len(r.frameAliases) > 0 {
+			written = written.mapPaths(r.withoutAlias)
+		}
 		if !written.Continues {
 			names = r.withOtherNames(written.Names)
 		}

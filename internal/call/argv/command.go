@@ -43,6 +43,10 @@ type Command struct {
 	Effect catalog.Effect
 	// ReadsService says that it reads something that is in no directory, such as a server.
 	ReadsService bool
+	// ExportsAll says that it may put all later assignments in the environment, as "set -a" does.
+	ExportsAll bool
+	// Builtin is set for a command that acts on the shell itself, such as cd.
+	Builtin catalog.Builtin
 	// Fetches are the URLs of a command that does nothing but get them.
 	Fetches []hosts.URL
 	// Files are what it is known to read or change. If Effect is Runs, there may be others.
@@ -51,10 +55,6 @@ type Command struct {
 	Chdirs []Word
 	// Assigns are the variables that it sets.
 	Assigns []Assignment
-	// ExportsAll says that it may put all later assignments in the environment, as "set -a" does.
-	ExportsAll bool
-	// Builtin is set for a command that acts on the shell itself, such as cd.
-	Builtin catalog.Builtin
 	Dangers []Danger
 	// Secret is set if the command may print a secret that is in no file, and says which.
 	Secret *catalog.Reason
@@ -69,13 +69,13 @@ type Command struct {
 	// from an unreadable word.
 	ScriptUnseen bool
 
-	usage   usage
-	scripts []operand // its patterns, or its scripts for sed or awk
-	// optionalArgs counts the last arguments, which an allow with args need not name.
-	optionalArgs    int
 	hasInlineScript bool // it is a shell that is given its script as an argument
-	depth           int  // how many commands lead to it
 	isGuess         bool // it is, or comes from, a second guess at what a launcher starts
+	usage           usage
+	scripts         []operand // its patterns, or its scripts for sed or awk
+	// optionalArgs counts the last arguments, which an allow with args need not name.
+	optionalArgs int
+	depth        int // how many commands lead to it
 }
 
 // Input is a command's standard input.

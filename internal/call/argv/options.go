@@ -14,25 +14,25 @@ type usage struct {
 	Program, Entry *catalog.Program
 	// NameEnd counts the arguments up to and including the subcommand.
 	NameEnd int
-	// UnknownSubcommand says that the first operand should be a subcommand, and is not.
-	UnknownSubcommand bool
 
 	Options  []option
 	Operands []operand
 
+	// isBSD says that the arguments are read as BSD's program would, and not GNU's.
+	isBSD bool
+	// UnknownSubcommand says that the first operand should be a subcommand, and is not.
+	UnknownSubcommand bool
+	// HasHiddenOption says that an unreadable word may be any option.
+	HasHiddenOption bool
 	// HasUnknownOption says that an option is not in the catalog, and that the entry
 	// does not take any option. FirstUnknown is the index of the first such word.
 	HasUnknownOption bool
 	FirstUnknown     int
-	// HasHiddenOption says that an unreadable word may be any option.
-	HasHiddenOption bool
-	// HiddenEnd counts the arguments up to the last operand that is such a word.
+	// HiddenEnd counts the arguments up to the last operand that may be a hidden option.
 	HiddenEnd int
 	// UnsafeEnd counts the arguments up to the last that may do more than the entry says,
 	// although it is no such option: one of its UnsafeValues, or a value that may be an option.
 	UnsafeEnd int
-	// isBSD says that the arguments are read as BSD's program would, and not GNU's.
-	isBSD bool
 	// afterDashes is the index of the word after "--", or 0 if there is none.
 	afterDashes int
 }

@@ -2,7 +2,7 @@
 //
 // strings.ContainsAny does the same, but prepares its characters at each call, or searches
 // them once for each byte. Every word of a shell line meets several such tests, and a set that
-// is made once does them in a third of the time. Elsewhere, use package strings.
+// is made once does them several times as fast. Elsewhere, use package strings.
 package byteset
 
 // Set is a set of ASCII characters.

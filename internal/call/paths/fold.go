@@ -12,10 +12,7 @@ import (
 // Fold removes differences of case and Unicode form, so that two names which
 // some file system takes for the same compare as equal.
 func Fold(s string) string {
-	switch {
-	case isLowerASCII(s):
-		return s
-	case isASCII(s):
+	if isASCII(s) {
 		return strings.ToLower(s)
 	}
 	decomposed := norm.NFD.String(windowsLower(s))
@@ -36,15 +33,6 @@ func windowsLower(s string) string {
 func isASCII(s string) bool {
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
-
-func isLowerASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf || isUpper(s[i]) {
 			return false
 		}
 	}

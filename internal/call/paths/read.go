@@ -69,37 +69,47 @@ func newPath(clean string, kind Kind) Path {
 }
 
 // readPlain is the fast path of Read and Guess, which agree on the usual path: one that is
-// already in the form of Clean, from the top or from the root. It then costs one pass and at most
-// one allocation, where any other costs several of each. It is always safe to return false.
+// already in the form of Clean, from the top or from the root. Every word of a shell line is read
+// as a path, and such a one costs one pass and one allocation. It is always safe to return false.
 func (f *Frame) readPlain(text string) (p Path, isPlain bool) {
 	rest, isAbsolute := strings.CutPrefix(text, "/")
 	if !isAbsolute {
 		rest = strings.TrimPrefix(text, "./")
 	}
+	isPlain, isFolded := checkSegments(rest)
 	switch {
-	case !isAbsolute && f.Root.Kind != POSIX && f.Root.Kind != Relative, !hasPlainSegments(rest):
+	case isPlain && isAbsolute:
+		p.Clean, p.Kind = text, POSIX
+	case isPlain && (f.Root.Kind == POSIX || f.Root.Kind == Relative):
+		p.Clean, p.Kind = f.Root.Clean+"/"+rest, f.Root.Kind
+		isFolded = isFolded && f.Root.Folded == f.Root.Clean
+	default:
 		return Path{}, false
-	case isAbsolute:
-		return newPath(text, POSIX), true
 	}
-	return f.Root.Child(rest), true
+	if p.Folded = p.Clean; !isFolded {
+		p.Folded = Fold(p.Clean)
+	}
+	return p, true
 }
 
-var plainCharacters = byteset.Of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,=+@ ")
+var plainCharacters = byteset.Of("abcdefghijklmnopqrstuvwxyz0123456789-_.,=+@ ")
 
-// hasPlainSegments reports whether each segment of text is a name that means only itself.
-func hasPlainSegments(text string) bool {
-	start := 0
+// checkSegments reports whether each segment of text is a name that means only itself, and
+// whether they are all in lower case.
+func checkSegments(text string) (isPlain, isFolded bool) {
+	start, isFolded := 0, true
 	for i := range len(text) {
-		switch {
-		case plainCharacters[text[i]]:
-		case text[i] == '/' && isName(text[start:i]):
+		switch c := text[i]; {
+		case plainCharacters[c]:
+		case isUpper(c):
+			isFolded = false
+		case c == '/' && isName(text[start:i]):
 			start = i + 1
 		default:
-			return false
+			return false, false
 		}
 	}
-	return isName(text[start:])
+	return isName(text[start:]), isFolded
 }
 
 func isName(segment string) bool { return segment != "" && segment != "." && segment != ".." }

@@ -47,11 +47,11 @@ func (r *Resolver) IsLink(p Path) bool {
 func (r *Resolver) exists(p Path) bool { return p.isNative() && r.resolve(p).exists }
 
 func (r *Resolver) resolve(p Path) resolution {
-	if p.Depth() == 0 {
-		return resolution{p, true}
-	}
 	if found, isSeen := r.seen[p.Clean]; isSeen {
 		return found
+	}
+	if p.Depth() == 0 {
+		return resolution{p, true}
 	}
 	var found resolution
 	if len(p.Clean) > maxPathBytes {
@@ -78,14 +78,15 @@ func (r *Resolver) resolveInParent(p Path) resolution {
 	if !parent.exists {
 		return resolution{target: child}
 	}
-	found, info, err := lookUp(parent.target.native(), p.LastSegment())
+	name := child.native()
+	found, info, err := lookUp(name)
 	switch {
 	case isAbsent(err):
 		return resolution{target: child}
-	case err == nil && !isLink(info.Mode()) && filepath.Base(found) == p.LastSegment():
+	case err == nil && !isLink(info.Mode()) && found == name && isName(p.LastSegment()):
 		return resolution{child, true}
 	}
-	return follow(p, child.native())
+	return follow(p, name)
 }
 
 // follow resolves p, whose name on this machine is given.
@@ -230,7 +231,7 @@ func followSymlinks(path string) (resolved string, exists bool, err error) {
 	for remaining != "" {
 		var name string
 		name, remaining, _ = strings.Cut(remaining, separator)
-		next, info, err := lookUp(resolved, name)
+		next, info, err := lookUp(filepath.Join(resolved, name))
 		switch {
 		case isAbsent(err):
 			return filepath.Join(next, remaining), false, nil
@@ -262,11 +263,14 @@ func splitTop(path string) (top, rest string) {
 	return path[:n] + string(filepath.Separator), path[n:]
 }
 
-// lookUp finds name in dir or, failing that, the same name in another Unicode
-// form, because some file servers fall back to that.
-func lookUp(dir, name string) (string, fs.FileInfo, error) {
-	path := filepath.Join(dir, name)
+// lookUp finds a file or, failing that, one in its folder with the same name in another
+// Unicode form, because some file servers fall back to that.
+func lookUp(path string) (string, fs.FileInfo, error) {
 	info, err := os.Lstat(path)
+	if err == nil {
+		return path, info, nil
+	}
+	dir, name := filepath.Split(path)
 	if !errors.Is(err, fs.ErrNotExist) || !mayHaveOtherForms(name) {
 		return path, info, err
 	}

@@ -23,6 +23,12 @@ type Command struct {
 	// Command holds the facts. For a kind that is no program, it has only words, files and an effect.
 	*argv.Command
 	Kind Kind
+	// Launched says that a launcher starts it, so it needs no allow of its own.
+	Launched bool
+	// Remote says that it runs in a container, so that its files are not this machine's.
+	Remote bool
+	// DeletesBelow marks a Redirect that stands for what find -delete removes from a folder.
+	DeletesBelow bool
 	// Why is the reason that an Unreadable command cannot be read.
 	Why string
 	// Paths are the working directories, or the target of a redirect.
@@ -43,15 +49,9 @@ type Command struct {
 	Names []paths.Path
 	// URLs are those among its words.
 	URLs []hosts.URL
-	// DeletesBelow marks a Redirect that stands for what find -delete removes from a folder.
-	DeletesBelow bool
 
 	// Origin is set for a command that comes from another one's option.
 	Origin Origin
-	// Launched says that a launcher starts it, so it needs no allow of its own.
-	Launched bool
-	// Remote says that it runs in a container, so that its files are not this machine's.
-	Remote bool
 
 	inputFiles   []argv.Word  // the files redirected to its input
 	dir          *workDir     // where it surely runs

@@ -66,7 +66,7 @@ var walkers = sync.Pool{New: func() any { return new(walker) }}
 
 func newWalker(at Start) *walker {
 	w := walkers.Get().(*walker) // finish has emptied it.
-	// What every line needs takes one allocation, and not six.
+	// What every line needs takes one allocation, and not four or more.
 	memory := &struct {
 		Line
 		commands [usualCommands]*Command
