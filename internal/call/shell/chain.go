@@ -60,6 +60,7 @@ func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op
 // flatten returns the first statement of a chain, and then one node for each
 // operator (Op) and the statement after it (Y), from left to right. The parser
 // nests a chain to the left, so recursing would mistake a long one for a deep one.
+// The nodes go in an empty buffer, which spares a short chain an allocation.
 func flatten(cmd *syntax.BinaryCmd, buffer []*syntax.BinaryCmd) (first *syntax.Stmt, rest []*syntax.BinaryCmd) {
 	for rest = buffer; ; {
 		rest = append(rest, cmd)
