@@ -3,7 +3,6 @@ package database
 import (
 	"database/sql"
 	"fmt"
-	"os"
 	"testing"
 	"time"
 
@@ -38,7 +37,6 @@ func filled(b *testing.B, count int) home.Folder {
 		}
 	}
 	Check(b, db.Close())
-	b.Logf("%d entries take %d MB", count, Must(os.Stat(folder.History())).Size()>>20)
 	return folder
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/grantbook/grantbook/internal/history"
@@ -219,6 +220,7 @@ func (w *writer) importOldLogs(ctx context.Context) error {
 			w.oldLogs = fmt.Errorf("the earlier decisions were imported, but %w; remove that file, since it may hold secrets", err)
 		}
 		_ = os.Remove(w.folder.Log() + ".lock") // It is empty, if it is there.
+		defer debug.FreeOSMemory()              // An idle server would keep what the import needed for minutes.
 	}
 	return nil
 }

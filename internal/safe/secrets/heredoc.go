@@ -28,6 +28,7 @@ func hereDocuments(line string) []Span {
 		return seemingBodies(line, Span{0, len(line)})
 	}
 	var bodies []Span
+	var searched Span // The words inside a word need no search of their own.
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Redirect:
@@ -38,7 +39,9 @@ func hereDocuments(line string) []Span {
 				bodies = append(bodies, body)
 			}
 		case *syntax.Word: // It may be a line for another shell, as in bash -c '...'.
-			bodies = append(bodies, seemingBodies(line, spanOf(node, line))...)
+			if word := spanOf(node, line); word.Start < searched.Start || word.End > searched.End {
+				bodies, searched = append(bodies, seemingBodies(line, word)...), word
+			}
 		}
 		return true
 	})

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
@@ -21,8 +22,6 @@ var (
 	// reference is a value that only says where the secret is: a variable, a command that
 	// fetches it, or a template's {name}.
 	reference = lazily(`^(?:(?:Bearer|Basic|token) )?(?:\$[A-Za-z_]\w*|\$?\{\w+\}|\$\([\w ./~:=@-]+\))$`)
-	// placeholder is a value that has been masked before, with whatever was taken to belong to it.
-	placeholder = lazily(`^'?\*\*\*(?:$|[\s,;:"'\\)…])`)
 
 	// quotedOption is what stands before the name in "--set=password=two words".
 	quotedOption = lazily(`\s(\\?["'])-[\w-]+=$`)
@@ -52,7 +51,7 @@ func namedValues(text string) []Span {
 			return found
 		}
 		at = name.End
-		if !mayHaveValue(text, name) || !suggestsSecret(text[name.Start:name.End]) {
+		if !mayHaveValue(text, name) || !suggestsSecret(text[name.Start:name.End]) || isMasked(text[name.End:]) {
 			continue
 		}
 		if value := valueOf(text, name); isSecret(text, value) {
@@ -244,9 +243,17 @@ func closingQuote(text string, start int, quote string) int {
 // such as "Bearer $TOKEN". In single quotes, that would be the value itself.
 func isSecret(text string, span Span) bool {
 	value := text[span.Start:span.End]
-	if value == "" || placeholder().MatchString(value) {
+	if value == "" || isMasked(value) {
 		return false
 	}
 	isLiteral := strings.HasPrefix(text[span.End:], "'") || strings.Contains(value, "$(echo") || strings.Contains(value, "$(printf")
 	return isLiteral || !reference().MatchString(value)
+}
+
+// isMasked reports whether the value with which a text starts has been masked before. What
+// follows the placeholder is then no part of it, so a sentence can be masked twice.
+func isMasked(text string) bool {
+	rest, found := strings.CutPrefix(strings.TrimLeft(text, "\\\"' \t:="), Placeholder)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return found && (rest == "" || strings.ContainsRune(" \t\r\n,;:\"'\\)…", next))
 }

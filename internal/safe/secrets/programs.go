@@ -43,7 +43,7 @@ func afterLeads(text string) []Span {
 		end := 0
 		for _, match := range lead.matches(text) {
 			start := match[1]
-			if start < end || strings.HasPrefix(text[start:], "--") {
+			if start < end || strings.HasPrefix(text[start:], "--") || isMasked(text[start:]) {
 				continue
 			}
 			value := wordAt(text, start, "")

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ var cases = []string{
 	`TOKEN=«a'b c'd» make`,
 	`TOKEN=«a" b"» make`,
 	`TOKEN=«two\ words» make`,
+	`TOKEN=«***abc» make`,
 	`TOKEN="«say \"hi\" twice»" make`,
 	`TOKEN=«$(echo abc | base64)» make`,
 	`TOKEN=«"never closed and so on»`,
@@ -178,4 +180,19 @@ func FuzzSpansAreInOrder(f *testing.F) {
 			end = span.End
 		}
 	})
+}
+
+// BenchmarkHostileText shows by its MB/s whether some text takes more than linear time.
+func BenchmarkHostileText(b *testing.B) {
+	for _, piece := range []string{"go test ./... ", "token=a ", `token="`, "token: ", "--token (", "curl ", "mysql -pa ", "mysql -p(", "config a", "echo a ", "<<A\n", "$(", "a://b:", "sk-", "token=***:", "mysql -p***:("} {
+		for _, size := range []int{32 << 10, 256 << 10} {
+			text := strings.Repeat(piece, size/len(piece)) + "-stdin <<A\n"
+			b.Run(fmt.Sprintf("%q/%d", piece, size), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					Mask(DropHereDocuments(text))
+				}
+			})
+		}
+	}
 }
