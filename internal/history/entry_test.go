@@ -80,7 +80,7 @@ func TestMemoryKeepsTheLatest(t *testing.T) {
 }
 
 func TestNoPublicPackageCompilesSQLite(t *testing.T) {
-	list := exec.Command("go", "list", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Deps}}{{end}}`, "./...")
+	list := exec.Command("go", "list", "-buildvcs=false", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Deps}}{{end}}`, "./...")
 	list.Dir = "../.."
 	var public []string
 	for line := range strings.Lines(string(Must(list.Output()))) {
