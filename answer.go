@@ -177,7 +177,8 @@ func (b *Book) saveAnswer(ctx context.Context, grants []*match.Rule) error {
 // it came from OnAsk. Resolve never queues, and never calls OnAsk.
 //
 // Use [Policy.Evaluate] to find out whether to interrupt. To keep exactly what the human
-// saw then, put those rules in the answer.
+// saw then, put those rules in the answer. A call that a grant has come to allow is allowed
+// whatever the answer, so do not resume one that the human refused if that matters.
 func (p *Policy) Resolve(ctx context.Context, c Call, a Answer) (Verdict, error) {
 	t := p.newTrail()
 	v, err := p.resolve(ctx, c, a, t)

@@ -65,6 +65,17 @@
 //   - Printing the environment, or a variable whose name suggests a secret.
 //   - Reading a service's secrets, as kubectl get secret and gh auth token do.
 //
+// # Where a rule falls short
+//
+//   - An allow of a command that has no Does covers whatever its script or an unknown word
+//     does. One of sed covers a script that runs commands, and one of git show covers "git show $X".
+//   - The words that a runner hands on, as in "npm test -- …", and the files that an archive
+//     unpacks to are not seen.
+//   - A deny of a Host with the tool "*" sees http and https URLs, and misses a form such as
+//     git@example.org:a. With a shell's own name as its Tool it fires on every command.
+//   - A path with a backslash, with "~name", or with ".." after a link cannot be read. Nor can a
+//     URL with a user, or with a host that is not plain ASCII. No narrow allow covers those.
+//
 // # Ordering
 //
 // Every method is safe for concurrent use. One goroutine owns a Book's grants,

@@ -47,7 +47,14 @@ type Journal interface {
 //
 // A change takes effect once it is durable; other processes follow a moment
 // later. While the journal cannot be read, or has not answered for 5 seconds,
-// whatever needs the grants fails. It resumes when the journal does.
+// whatever needs the grants fails. It resumes when the journal does. During those 5
+// seconds it may still decide by a grant that was revoked elsewhere. After them, static
+// rules go on deciding, a call that already waits fails only if its turn to ask comes,
+// and subscribers hear what they missed once the journal is back.
+//
+// A book reads to the end before it asks, so nobody is asked what was settled elsewhere.
+// An "always" that cannot be saved refuses its call. A record of a later version than this
+// release knows is an error, because skipping it could lose a deny.
 func Open(ctx context.Context, j Journal) (*Book, error) {
 	if j == nil {
 		return nil, errors.New("the journal is nil; use New for a book in memory")

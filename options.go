@@ -49,6 +49,11 @@ type PolicyOptions struct {
 	// OnAsk puts a question to the human, on the goroutine of the call. It must
 	// return soon after its context ends, because no other question is asked
 	// until it does. With neither OnAsk nor Inbox, a call that would ask is refused.
+	//
+	// If the question is withdrawn, the cause of its context is [ErrSettled] or the agent's
+	// own. An error or a zero Answer is then no answer, but a real one still counts.
+	// Otherwise an error, a panic or a bad Answer denies that call, with the reason in
+	// the Verdict's Message.
 	OnAsk func(context.Context, Question) (Answer, error)
 	// Inbox makes a call that has no OnAsk wait for [Book.Answer].
 	Inbox bool
@@ -60,8 +65,17 @@ type PolicyOptions struct {
 	// OnGrant hears every change to the book after NewPolicy, whoever made it:
 	// serially, and never on a caller's goroutine. It must not close the Policy.
 	OnGrant func(Event)
-	// Logger, if set, gets one record for each Decide and Resolve. Of the arguments it has
-	// only the [Description]'s Subject, with secrets masked.
+	// Logger, if set, gets one record for each Decide and Resolve, at level Info with the
+	// message "decision". Secrets are masked in it, and a key with no value is left out:
+	//
+	//	agent, project, tool  who called what
+	//	subject               the Description's Subject, up to 4 KiB; no other argument is logged
+	//	id, label             from the Call
+	//	decision, source      from the Verdict, or else
+	//	error                 why there is none
+	//	grant or rule         the ID of the grant, or the rule, that the Verdict names
+	//	grants, granted_by    each grant that decided an action, and who approved those
+	//	by, waited            who answered, and how long the call waited
 	Logger *slog.Logger
 }
 

@@ -61,7 +61,9 @@ func NewPolicy(b *Book, opts *PolicyOptions) (*Policy, error) {
 // SetRules replaces the static rules. Once it returns, this Policy and its descendants
 // decide by the new rules, and their waiting calls have been judged again. On a child
 // it replaces the child's own rules, which cannot allow. One bad rule changes nothing,
-// and is a [*RuleError].
+// and is a [*RuleError]. Roots and the other settings need a new Policy.
+//
+// To pause the agents, granted calls included, add {Tool: "*", Decision: Ask, Severity: Danger}.
 func (p *Policy) SetRules(rules ...Rule) error {
 	compile := compileRules
 	if p.static.IsChild() {

@@ -30,4 +30,8 @@
 // [Options.Protected]. The socket only takes questions, and cannot answer
 // them. But agents run as the same user, and a script that you allow can do whatever
 // that user can.
+//
+// This is tested with "claude -p", "codex exec" and "gemini -p", and not with their
+// interactive modes. The hook that Attach gives Claude Code overrules a project's
+// disableAllHooks.
 package hooks

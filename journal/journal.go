@@ -1,10 +1,3 @@
-// Package journal keeps a grant book in one file, which any number of processes
-// on a machine can share. It needs no server.
-//
-// The file is append-only JSON Lines, readable by its owner alone. Each record
-// is synced before it is acknowledged. A last line that an interrupted write
-// left unfinished is ignored, and mended by the next write. Any other damage is
-// an error, and the file is then left as it is.
 package journal
 
 import (

@@ -4,6 +4,11 @@
 // A client advertises roots by default, and some servers then use those in
 // place of their own. Relative paths are judged right only if the policy's Roots
 // say where the server measures them from.
+// An empty [mcp.ClientOptions.Capabilities] advertises none. For a server on
+// another machine, also set NoSymlinks.
+//
+// A file:// resource is a path, so denies and Protected hold for it. Put the
+// policy's own file in Protected, or a file server may let an agent rewrite it.
 package mcpguard
 
 import (

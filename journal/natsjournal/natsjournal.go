@@ -1,13 +1,3 @@
-// Package natsjournal keeps a grant book in a NATS JetStream stream, which
-// supervisors on several machines can share.
-//
-// It uses the caller's connection, so credentials and TLS are the caller's.
-// Connect with nats.MaxReconnects(-1), so that a book recovers by itself; with
-// a short nats.PingInterval, so that it does so soon after a silent cut; and
-// with nats.ReconnectBufSize(-1), so that a change is not sent late.
-//
-// A book that cannot reach its stream's leader, or whose leader has lost its
-// quorum, stops deciding by grants within 5 seconds.
 package natsjournal
 
 import (

@@ -3,7 +3,9 @@ package natsjournal
 import (
 	"encoding/json"
 	"errors"
-	"os"
+	"go/doc/comment"
+	"go/parser"
+	"go/token"
 	"strings"
 	"testing"
 
@@ -15,16 +17,16 @@ import (
 	"github.com/grantbook/grantbook/internal/testutil/natstest"
 )
 
-// fromDocs returns the code block of the docs that holds some text.
+// fromDocs returns the code block of the package's documentation that holds some text.
 func fromDocs(t *testing.T, text string) string {
 	t.Helper()
-	for i, block := range strings.Split(string(Must(os.ReadFile("../../docs/journals.md"))), "```") {
-		if i%2 == 1 && strings.Contains(block, text) {
-			_, code, _ := strings.Cut(block, "\n")
-			return code
+	file := Must(parser.ParseFile(token.NewFileSet(), "doc.go", nil, parser.ParseComments))
+	for _, block := range new(comment.Parser).Parse(file.Doc.Text()).Content {
+		if code, ok := block.(*comment.Code); ok && strings.Contains(code.Text, text) {
+			return code.Text
 		}
 	}
-	t.Fatalf("the docs have no code block with %q", text)
+	t.Fatalf("doc.go has no code block with %q", text)
 	return ""
 }
 

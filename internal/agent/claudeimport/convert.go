@@ -1,8 +1,3 @@
-// Package claudeimport turns the permissions in Claude Code's settings into grants.
-//
-// Claude Code matches text and grantbook reads actions, so some rules have no exact
-// counterpart. An allow is then made narrower or left out, and a deny or an ask is made
-// wider. Every such change is reported as a [Remark].
 package claudeimport
 
 import (
