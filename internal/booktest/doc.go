@@ -1,4 +1,3 @@
 // Package booktest holds the long tests of the whole library, which use its public
-// API: the decision cases, shell lines, limits, stress, linearizability and the
-// README's program.
+// API: the decision cases, shell lines, limits, stress and linearizability.
 package booktest

@@ -1,4 +1,4 @@
-package booktest
+package manual
 
 import (
 	"errors"
@@ -9,7 +9,6 @@ import (
 	"go/token"
 	"go/types"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,19 +17,8 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/grantbook/grantbook"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
-
-// codeBlocks returns the blocks of code in a language on a page of the manual.
-func codeBlocks(page, language string) (blocks []string) {
-	text := strings.ReplaceAll(string(Must(os.ReadFile("../../"+page))), "\r\n", "\n")
-	for _, rest := range strings.Split(text, "```"+language+"\n")[1:] {
-		block, _, _ := strings.Cut(rest, "```")
-		blocks = append(blocks, block)
-	}
-	return blocks
-}
 
 // goCommand builds with the race detector if this test was built with it, so that
 // it finds the packages already compiled.
@@ -40,28 +28,9 @@ func goCommand(verb string, args ...string) *exec.Cmd {
 	return exec.Command("go", slices.Concat([]string{verb, fmt.Sprint("-race=", race)}, args)...)
 }
 
-func TestTheTenRulesDoWhatTheirCommentsSay(t *testing.T) {
-	opts := project(Must(ReadPolicy(strings.NewReader(codeBlocks("docs/rules.md", "jsonc")[0]))).Rules...)
-	Same(t, "the rules", len(opts.Rules), 10)
-	policy := Must(NewPolicy(newBook(t, running(Allow, "git")), opts))
-	for want, calls := range map[string][]Call{
-		"allow": {
-			bash("cat README.md && go test ./..."), callOf("read_file", "file_path", "vendor/a.go"), callOf("Edit", "file_path", "docs/a.md"),
-			callOf("WebFetch", "url", "https://pkg.go.dev/fmt"), callOf("mcp__github__get_issue", "owner", "acme"), bash("git commit -m fix"),
-		},
-		"ask":  {callOf("Edit", "file_path", "a.go"), callOf("mcp__github__get_issue", "owner", "other"), bash("cat /etc/hosts")},
-		"once": {bash("git push")},
-		"deny": {bash("cat api/.env.local"), bash("ls ~/.ssh"), callOf("Edit", "file_path", "vendor/a.md"), bash("git commit -nm fix")},
-	} {
-		for _, c := range calls {
-			Same(t, c.Tool+string(c.Arguments), outcome(Must(policy.Evaluate(t.Context(), c))), want)
-		}
-	}
-}
-
 func TestTheREADMEsProgramRuns(t *testing.T) {
 	t.Parallel()
-	program := codeBlocks("README.md", "go")[0]
+	program := readPage("README.md").blocksIn("go")[0].code
 	file := filepath.Join(t.TempDir(), "main.go")
 	Check(t, os.WriteFile(file, []byte(program), 0o600))
 
@@ -83,6 +52,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
 	"os/exec"
 	"time"
 
@@ -91,8 +61,10 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/hooks"
+	"github.com/grantbook/grantbook/journal"
 	"github.com/grantbook/grantbook/journal/natsjournal"
 	"github.com/grantbook/grantbook/mcpguard"
+	"github.com/grantbook/grantbook/terminal"
 	"github.com/grantbook/grantbook/web"
 )
 
@@ -127,22 +99,22 @@ var _ = []%s{
 func TestTheManualsGoCompiles(t *testing.T) {
 	t.Parallel()
 	checked := 0
-	typeErrors := newTypeChecker()
-	for _, page := range append(Must(fs.Glob(os.DirFS("../.."), "docs/*.md")), "README.md") {
-		for _, block := range codeBlocks(page, "go") {
+	typeErrors := newTypeChecker(t)
+	for _, p := range pages() {
+		for _, b := range p.blocksIn("go") {
 			var errs []error
 			switch {
-			case strings.HasPrefix(block, "package "):
-				errs = typeErrors(block)
-			case strings.HasPrefix(block, "{"):
-				if typeErrors(fmt.Sprintf(entryScope, "Tool", block)) != nil {
-					errs = typeErrors(fmt.Sprintf(entryScope, "Program", block))
+			case strings.HasPrefix(b.code, "package "):
+				errs = typeErrors(b.code)
+			case strings.HasPrefix(b.code, "{"):
+				if typeErrors(fmt.Sprintf(entryScope, "Tool", b.code)) != nil {
+					errs = typeErrors(fmt.Sprintf(entryScope, "Program", b.code))
 				}
 			default:
-				errs = typeErrors(fmt.Sprintf(fragmentScope, block))
+				errs = typeErrors(fmt.Sprintf(fragmentScope, b.code))
 			}
 			if errs != nil {
-				t.Errorf("%s: %v in:\n%s", page, errs, block)
+				t.Errorf("%s:%d: %v", p.path, b.line, errs)
 			}
 			checked++
 		}
@@ -153,15 +125,18 @@ func TestTheManualsGoCompiles(t *testing.T) {
 
 // newTypeChecker returns a function that lists the errors in a file of Go. It overlooks
 // unused variables and imports, which a fragment may have.
-func newTypeChecker() func(source string) []error {
+func newTypeChecker(t *testing.T) func(source string) []error {
+	// One run of the go command finds the public packages, and all that they import.
+	list := goCommand("list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}",
+		".", "./fleet", "./hooks", "./journal/...", "./mcpguard", "./terminal", "./web")
+	list.Dir, list.Stderr = "../..", t.Output()
+	compiled := map[string]string{}
+	for line := range strings.Lines(string(Must(list.Output()))) {
+		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
+		compiled[path] = file
+	}
 	files := token.NewFileSet()
-	packages := importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) {
-		compiled, err := goCommand("list", "-export", "-f", "{{.Export}}", path).Output()
-		if err != nil {
-			return nil, err
-		}
-		return os.Open(strings.TrimSpace(string(compiled)))
-	})
+	packages := importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) })
 	return func(source string) (errs []error) {
 		file, err := parser.ParseFile(files, "block.go", source, 0)
 		if err != nil {
