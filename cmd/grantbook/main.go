@@ -72,6 +72,7 @@ func newRoot(c console) *cobra.Command {
 	addGroup(root, "Grants:", grantCommands(c)...)
 	root.AddCommand(newHook(c), newFleet(c))
 	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version", Args: operands(0, ""), RunE: printVersion})
+	addLongHelp(root)
 
 	// By themselves, cobra's own commands would end with status 0 after bad usage.
 	root.InitDefaultHelpFlag()
