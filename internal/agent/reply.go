@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/grantbook/grantbook/internal/safe"
 )
@@ -39,7 +40,7 @@ func (p *Payload) Encode(r Reply) ([]byte, error) {
 	// Codex lets a call run if a deny has no reason.
 	decision, reason := Deny, safe.Text(cmp.Or(r.Reason, "grantbook denied this call"))
 	switch {
-	case r.Decision == NoOpinion:
+	case r.Decision == NoOpinion, slices.Contains(p.program.Notices, p.Event):
 		return nil, nil
 	case r.Decision == Allow:
 		decision, reason = Allow, ""
