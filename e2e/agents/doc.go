@@ -1,7 +1,7 @@
-// Package agents runs the real Claude Code, Codex and Gemini CLI behind a real
-// "grantbook serve", against a scripted model. It has only tests.
+// Package agents runs the real Claude Code, Codex, Gemini CLI, Copilot CLI and opencode
+// behind a real "grantbook serve", against a scripted model. It has only tests.
 //
-// They are skipped unless GRANTBOOK_AGENTS lists the folders that hold the three programs
+// They are skipped unless GRANTBOOK_AGENTS lists the folders that hold the five programs
 // and Node, as PATH would. The script .ci/agents installs those and runs the tests.
 //
 // The programs get an empty environment, a fresh home, a dummy key and no network but

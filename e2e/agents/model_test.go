@@ -96,6 +96,7 @@ func (m *model) conversation() string {
 type offeredTool struct {
 	Name, Type                  string
 	Tools, FunctionDeclarations []offeredTool
+	Function                    struct{ Name string }
 }
 
 // names returns the tools by the names that a hook sees. One that the provider runs has only a type.
@@ -105,7 +106,7 @@ func (o offeredTool) names() []string {
 		names = append(names, o.Name+member.Name)
 	}
 	if names == nil {
-		return []string{cmp.Or(o.Name, o.Type)}
+		return []string{cmp.Or(o.Name, o.Function.Name, o.Type)}
 	}
 	return names
 }
@@ -172,7 +173,7 @@ func googleContent(id string, call *toolCall) []object {
 	}}
 }
 
-var callResult = regexp.MustCompile(`("tool_result"|_call_output"|"functionResponse").{0,500}`)
+var callResult = regexp.MustCompile(`("tool_result"|_call_output"|"functionResponse"|"role":"tool").{0,500}`)
 
 // results returns the places in the conversation that report a call, for a failing test to show.
 func (m *model) results() string {

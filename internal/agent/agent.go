@@ -15,7 +15,7 @@ import (
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
-var programs = []*Program{&claude, &codex, &gemini}
+var programs = []*Program{&claude, &codex, &gemini, &copilot, &opencode}
 
 // Program is all that grantbook knows about one agent program.
 type Program struct {
@@ -46,6 +46,11 @@ type Program struct {
 	// pairAs returns the tool and the arguments that both events of a call have in
 	// common. It is nil if they are the same in both.
 	pairAs func(*Payload) (tool string, arguments object)
+	// decidesByItself reports whether the agent's own rules settle a call, where its events do not
+	// show that. mayDeny reports, by the hook's Environment, whether an allow could pass one of its
+	// own denies. Both may be nil.
+	decidesByItself func(*Payload) bool
+	mayDeny         func(p *Payload, env []string) bool
 	// encode returns the value whose JSON gives a decision, or nil to print nothing.
 	encode func(event Event, decision Decision, reason string) any
 }
@@ -56,6 +61,11 @@ type Installation struct {
 	// BelowVariable below that instead.
 	Folder, File                  string
 	FolderVariable, BelowVariable string
+	// IsOwnFile says that the file is there only for our hook.
+	IsOwnFile bool
+	// Plugin is the text of the file if that is a program, and not settings. It has the statement
+	// const hookLine = "";
+	Plugin string
 
 	// DefaultTimeout is how long the agent waits for a handler that has no timeout.
 	TimeoutUnit, DefaultTimeout time.Duration

@@ -45,6 +45,17 @@ func TestCapturedPayloadsBecomeCalls(t *testing.T) {
 			`write_file {"file_path":"sub/../w.txt","content":"hi\n"}`,
 			`read_file {"file_path":"a.txt"}`,
 		},
+		agent.Copilot: {
+			`copilot 9e378d9a: mcp__my-demo__take_note {"text":"a"} in ""`,
+			`copilot 9e378d9a / general-purpose eea43ec4: Bash {"command":"touch k"}`,
+			`Write {"file_path":"/lab/proj/n.txt"`,
+			`apply_patch {"command":"*** Begin Patch\n*** Delete File: d.txt`,
+			`Delete {"file_path":"/lab/proj/d.txt"`,
+		},
+		agent.Opencode: {
+			`opencode 2BJmPGDL: mcp__my-demo__take_note {"text":"a"} in ""`,
+			`opencode 2BJmPGDL / 11c4y5AI: bash {"command":"touch k"`,
+		},
 	} {
 		var calls strings.Builder
 		for _, line := range captured(kind) {
@@ -74,7 +85,7 @@ func TestArgumentsAreKeptAsSent(t *testing.T) {
 func TestEveryProgramIsComplete(t *testing.T) {
 	for _, p := range agent.Programs() {
 		for what, isSet := range map[string]bool{
-			"a name": p.Name != "", "events": len(p.Events) > 0, "a settings file": p.Install.File != "", "a timeout's unit": p.Install.TimeoutUnit > 0,
+			"a name": p.Name != "", "events": len(p.Events) > 0, "a settings file": p.Install.File != "", "a timeout's unit": p.Install.TimeoutUnit > 0 || p.Install.Plugin != "",
 			"a guarded folder": p.Guard.Folder != "", "a way to skip hooks": p.Guard.Hookless != nil,
 		} {
 			Same(t, string(p.Kind)+" has "+what, isSet, true)
@@ -105,13 +116,14 @@ func TestBadPayloadsSayWhy(t *testing.T) {
 
 // Each PermissionRequest was captured right after the PreToolUse of the same call.
 func TestCapturedEventsPairUnlessTheyLeaveTheSandbox(t *testing.T) {
-	for _, kind := range []agent.Kind{agent.Claude, agent.Codex} {
+	for _, kind := range []agent.Kind{agent.Claude, agent.Codex, agent.Copilot} {
 		var before *agent.Payload
 		for _, line := range captured(kind) {
 			p := Must(agent.Parse(kind, line))
 			if p.Event == agent.PermissionRequest {
 				mayEscape := kind == agent.Codex && p.Tool == "Bash"
-				Same(t, "whether it pairs: "+string(line), p.Fingerprint() == before.Fingerprint(), !mayEscape)
+				isMove := kind == agent.Copilot && p.Tool == "edit"
+				Same(t, "whether it pairs: "+string(line), p.Fingerprint() == before.Fingerprint(), !mayEscape && !isMove)
 				Same(t, "whether it escapes: "+string(line), bytes.Contains(p.Arguments, []byte("require_escalated")), mayEscape)
 			}
 			before = p
@@ -153,6 +165,7 @@ func TestReplies(t *testing.T) {
 		preAsk       = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"why"}}`
 		requestAllow = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`
 		requestDeny  = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"why"}}}`
+		copilotDeny  = `{"permissionDecision":"deny","permissionDecisionReason":"why"}`
 		geminiDeny   = `{"decision":"deny","reason":"why"}`
 	)
 	for _, tc := range []struct {
@@ -165,6 +178,9 @@ func TestReplies(t *testing.T) {
 		{agent.Codex, agent.PreToolUse, "", preDeny, preDeny},
 		{agent.Codex, agent.PermissionRequest, requestAllow, requestDeny, requestDeny},
 		{agent.Gemini, agent.BeforeTool, `{"decision":"allow"}`, geminiDeny, geminiDeny},
+		{agent.Opencode, agent.PreToolUse, `{"decision":"allow"}`, geminiDeny, geminiDeny},
+		{agent.Copilot, agent.PreToolUse, "", copilotDeny, copilotDeny},
+		{agent.Copilot, agent.PermissionRequest, `{"behavior":"allow"}`, `{"behavior":"deny","message":"why"}`, `{"behavior":"deny","message":"why"}`},
 	} {
 		p := payload(tc.kind, tc.event, "/w", "a", "{}")
 		for decision, want := range map[agent.Decision]string{
@@ -185,7 +201,7 @@ func FuzzPayload(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, kindIndex uint8, data []byte) {
 		p, err := agent.Parse(agent.Kinds()[int(kindIndex)%len(agent.Kinds())], data)
-		if p.Event != "" {
+		if p.Event != "" && p.Event != agent.PostToolBatch {
 			refusal := Must(p.Encode(agent.Refusal(errors.New(string(data)))))
 			Same(t, "whether a refusal is JSON that denies", json.Valid(refusal) && bytes.Contains(refusal, []byte(`:"deny"`)), true)
 		}
@@ -213,6 +229,8 @@ func TestOwnFolders(t *testing.T) {
 		{agent.Gemini, `"transcript_path":"/g/tmp/w/chats/s.json","session_id":"s"`, []string{"/g/tmp/w/s/plans", "/g/tmp/w/plans", "/g/tmp/w/tool-outputs"}},
 		{agent.Gemini, `"transcript_path":"/g/tmp/w/chats/s.json","session_id":".."`, []string{"/g/tmp/w/plans", "/g/tmp/w/tool-outputs"}},
 		{agent.Gemini, `"transcript_path":"/elsewhere/s.json"`, nil},
+		{agent.Copilot, `"session_id":"s"`, []string{"~/.copilot/session-state/s/plan.md", "~/.copilot/session-state/s/files"}},
+		{agent.Copilot, `"session_id":"../.."`, nil},
 		{agent.Codex, `"transcript_path":"/c/sessions/s.jsonl"`, nil},
 	} {
 		text := fmt.Sprintf(`{"hook_event_name":%q,"cwd":"/w","tool_name":"a","tool_input":{},%s}`, tc.kind.Program().Events[0], tc.keys)

@@ -33,7 +33,7 @@ func readFromCursor(p *Payload, top object) error {
 		return errors.New("it does not announce a call")
 	}
 	p.Event = PreToolUse
-	if err := p.readInput(top); err != nil {
+	if err := p.readInput(top, "tool_input"); err != nil {
 		return err
 	}
 	switch name, isMCP := strings.CutPrefix(p.Tool, "MCP:"); {

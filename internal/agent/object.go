@@ -3,6 +3,7 @@ package agent
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -51,6 +52,12 @@ func (o object) text(key string) (string, error) {
 		return "", fmt.Errorf("its %s is not text", key)
 	}
 	return text, nil
+}
+
+// with returns the object with a member in place of any that has its key.
+func (o object) with(member jsonx.Item) object {
+	name, _ := jsonx.String(member.Key)
+	return append(slices.DeleteFunc(slices.Clone(o), func(m jsonx.Item) bool { return hasName(m, name) }), member)
 }
 
 func textMember(name, text string) jsonx.Item {

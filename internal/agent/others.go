@@ -4,33 +4,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 )
 
 // otherGuards describe the settings of agents that have no hook of ours. Their hooks,
 // plugins and servers run later without asking, so the floor asks about those too.
 var otherGuards = []*Guard{
-	{
-		Folder:     ".copilot",
-		Settings:   []string{"config.json", "settings*.json", "*-config.json", "hooks", "extensions", "installed-plugins"},
-		Paths:      []string{".github/copilot", ".github/hooks", ".github/extensions", ".github/mcp.json", ".github/lsp.json"},
-		Variables:  map[string]string{"COPILOT_HOME": ".copilot"},
-		SystemDirs: []string{"/etc/github-copilot"},
-		Commands:   []string{"copilot"}, Package: "@github/copilot",
-		Hookless: regexp.MustCompile(`^--config-dir(=|$)`),
-	},
-	{
-		Folder:     ".opencode",
-		Settings:   []string{"plugin", "plugins", "tool", "tools", "agent", "agents", "package.json"},
-		Files:      []string{"opencode.json", "opencode.jsonc"},
-		Paths:      []string{".config/opencode"},
-		Variables:  map[string]string{"OPENCODE_CONFIG_DIR": ".config/opencode", "XDG_CONFIG_HOME": ".config"},
-		SystemDirs: []string{"/etc/opencode", "/library/application support/opencode"},
-		Commands:   []string{"opencode", "opencode-ai"}, Package: "opencode-ai/",
-		Hookless:          regexp.MustCompile(`^--pure(=|$)`),
-		HooklessVariables: []string{"OPENCODE_PURE", "OPENCODE_CONFIG", "OPENCODE_CONFIG_CONTENT", "OPENCODE_PERMISSION", "OPENCODE_DISABLE_PROJECT_CONFIG"},
-	},
 	{
 		Folder:     ".cursor",
 		Settings:   []string{"hooks.json", "hooks", "mcp.json", "cli.json", "cli-config.json", "permissions.json", "sandbox.json"},
@@ -66,7 +45,7 @@ func MovedFolders(getenv func(string) string) map[string]string {
 	for _, program := range programs {
 		add(program.Install.Folder, program.Install.FolderVariable, program.Install.BelowVariable)
 	}
-	for _, guard := range otherGuards {
+	for _, guard := range guards {
 		for variable, folder := range guard.Variables {
 			add(folder, variable, "")
 		}
@@ -87,14 +66,16 @@ func Variables() []string {
 	for _, program := range programs {
 		names = append(names, program.Install.FolderVariable)
 	}
-	for _, guard := range otherGuards {
-		names = append(names, slices.Sorted(maps.Keys(guard.Variables))...)
+	for _, guard := range guards {
+		names = append(names, slices.Collect(maps.Keys(guard.Variables))...)
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Environment returns those of the Variables that this process has, each as NAME=value.
-// A hook inherits its agent's keys too, and must pass none of them on.
+// A hook inherits its agent's keys too, and must pass none of them on. The hook of Copilot CLI
+// adds that agent's own rules.
 func Environment() []string {
 	var env []string
 	for _, name := range Variables() {
@@ -102,5 +83,5 @@ func Environment() []string {
 			env = append(env, name+"="+value)
 		}
 	}
-	return env
+	return append(env, copilotEnvironment()...)
 }

@@ -82,26 +82,30 @@ func (p *Payload) readCommonKeys(top object) error {
 	if err := top.readTexts(append(p.identityKeys(), keys...)); err != nil {
 		return err
 	}
+	return cmp.Or(p.checkCall(), p.readInput(top, "tool_input"))
+}
+
+func (p *Payload) checkCall() error {
 	if p.Tool == "" {
 		return errors.New("it has no tool_name")
 	}
 	if !filepath.IsAbs(p.Dir) {
 		return errors.New("its cwd is not an absolute path")
 	}
-	return p.readInput(top)
+	return nil
 }
 
 func (p *Payload) identityKeys() []textKey {
 	return []textKey{{"session_id", &p.Session}, {"agent_id", &p.SubAgent}, {"agent_type", &p.subAgentType}}
 }
 
-func (p *Payload) readInput(top object) error {
-	value, err := top.only("tool_input")
+func (p *Payload) readInput(top object, key string) error {
+	value, err := top.only(key)
 	switch {
 	case err != nil:
 		return err
 	case value == nil:
-		return errors.New("it has no tool_input")
+		return errors.New("it has no " + key)
 	case jsonx.Absent(value):
 		p.Arguments = []byte("{}")
 	case value[0] == '"' && p.entry().IsPatch:
@@ -109,7 +113,7 @@ func (p *Payload) readInput(top object) error {
 	case value[0] == '{':
 		p.Arguments = value
 	default:
-		return fmt.Errorf("its tool_input is %w", jsonx.ErrNotObject)
+		return fmt.Errorf("its %s is %w", key, jsonx.ErrNotObject)
 	}
 	return nil
 }
@@ -212,9 +216,12 @@ func shortID(id string) string {
 	return string(runes[max(0, len(runes)-length):])
 }
 
-// IsDialog reports whether the tool only puts a question to the human, in the agent's
-// own window. An allow from a hook would skip that question.
-func (p *Payload) IsDialog() bool { return slices.Contains(p.program.dialogs, p.Tool) }
+// IsDialog reports whether the call is settled in the agent's own window, so that only a deny
+// may be said. Either the tool only puts a question to the human, which an allow would skip,
+// or the agent has yet to apply a rule of its own.
+func (p *Payload) IsDialog() bool {
+	return slices.Contains(p.program.dialogs, p.Tool) || p.program.decidesByItself != nil && p.program.decidesByItself(p)
+}
 
 // IsBookkeeping reports whether the tool touches nothing outside the agent, as when it
 // keeps a to-do list or waits for a sub-agent.

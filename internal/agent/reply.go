@@ -42,6 +42,8 @@ func (p *Payload) Encode(r Reply) ([]byte, error) {
 	switch {
 	case r.Decision == NoOpinion, slices.Contains(p.program.Notices, p.Event):
 		return nil, nil
+	case r.Decision == Allow && p.program.mayDeny != nil && p.program.mayDeny(p, Environment()):
+		return nil, nil
 	case r.Decision == Allow:
 		decision, reason = Allow, ""
 	case r.Decision == Prompt && p.program.CanPrompt:

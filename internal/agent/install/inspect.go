@@ -40,8 +40,8 @@ func Inspect(kind agent.Kind, getenv func(string) string, dir string, projects [
 	if !in.IsInstalled {
 		return in.Inspection
 	}
-	for _, e := range entries {
-		in.checkLine(e.line())
+	for _, line := range in.lines {
+		in.checkLine(line)
 	}
 	in.checkSwitches()
 	in.checkVariables()
@@ -74,6 +74,7 @@ type inspector struct {
 	getenv   func(string) string
 	dir      string
 	projects []string
+	lines    []string // those that run the hook
 }
 
 // folder returns the agent's folder of settings.

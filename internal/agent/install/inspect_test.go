@@ -78,6 +78,16 @@ func TestEachWayForAHookToBeOffIsFound(t *testing.T) {
 		{kind: claude},
 		{kind: codex},
 		{kind: gemini},
+		{kind: agent.Copilot},
+		{kind: agent.Opencode},
+
+		{kind: agent.Copilot, old: `"timeout": 86400`, new: `"timeout": 86400, "timeoutSec": 5`, want: "times out after 5s"},
+		{kind: agent.Copilot, old: `{`, new: `{"disableAllHooks": true,`, want: "ROOT/home/.copilot/hooks/grantbook.json"},
+		{kind: agent.Copilot, files: files{"shop/.github/copilot/settings.json": `{"disableAllHooks": true}`}, want: "disableAllHooks"},
+		{kind: agent.Opencode, old: `export async`, new: `exprt async`, want: "skips one that it cannot load"},
+		{kind: agent.Opencode, old: `"grantbook hook`, new: `"/gone/grantbook hook`, want: "which is not there"},
+		{kind: agent.Opencode, old: "\n", new: "\r\n"},
+		{kind: agent.Opencode, variable: "OPENCODE_PURE=1", want: "Unset it"},
 
 		{kind: claude, old: `"PermissionRequest"`, new: `"Stop"`, want: "no hook for PermissionRequest"},
 		{kind: claude, old: `"PostToolBatch"`, new: `"Stop"`},

@@ -28,6 +28,10 @@ func (in *inspector) checkFile() []entry {
 		in.report("The settings of %s cannot be read: %v. Mend that, and run %s.", in.program.Name, err, in.reinstall())
 		return nil
 	}
+	if in.program.Install.Plugin != "" {
+		in.checkPlugin(&plugin{path: in.Path, text: string(data)})
+		return nil
+	}
 	doc, err := parseDocument(in.Path, data)
 	if err != nil {
 		// Without the hook, the file is none of our business.
@@ -42,6 +46,9 @@ func (in *inspector) checkFile() []entry {
 	})
 	if in.IsInstalled = len(ours) > 0; !in.IsInstalled {
 		return nil
+	}
+	for _, e := range ours {
+		in.lines = append(in.lines, e.line())
 	}
 	in.checkSyntax(doc)
 	in.checkShape(doc)
@@ -105,7 +112,7 @@ func (in *inspector) checkEvent(event agent.Event, ours []entry) {
 func (in *inspector) checkHandler(e entry) {
 	p := in.program.Install
 	timeout := p.DefaultTimeout
-	if units, err := strconv.ParseFloat(textAt(e.value, "/timeout"), 64); err == nil {
+	if units, err := strconv.ParseFloat(cmp.Or(textAt(e.value, "/timeoutSec"), textAt(e.value, "/timeout")), 64); err == nil {
 		timeout = time.Duration(min(units*float64(p.TimeoutUnit), 1<<62))
 	}
 	hook, _ := parseLine(e.line(), in.Kind, in.getenv)

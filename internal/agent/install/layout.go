@@ -37,7 +37,7 @@ func (l layout) lineAt(depth int) hujson.Extra {
 	return hujson.Extra(l.newline + strings.Repeat(l.indent, depth))
 }
 
-// format returns a group or a handler as a tree that is indented for a depth.
+// format returns a group, a handler or a string as a tree that is indented for a depth.
 func (l layout) format(value any, depth int) hujson.ValueTrimmed {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)

@@ -52,7 +52,7 @@ func (e *WriteError) Unwrap() error { return e.Err }
 // Installed returns the hook that an earlier [Install] put in a file, with any edits that the user
 // has made to its line. Without one, it returns a hook that has only its Kind.
 func Installed(path string, kind agent.Kind) Hook {
-	if doc, err := readDocument(path); err == nil { // Install reports the error.
+	if doc, err := readHookFile(path, kind); err == nil { // Install reports the error.
 		for _, line := range doc.lines(kind) {
 			if hook, ok := parseLine(line, kind, os.Getenv); ok && isOurs(line, kind) {
 				return hook
@@ -68,7 +68,7 @@ func Install(path string, hook Hook) (Outcome, error) {
 	if err := hook.check(); err != nil {
 		return Unchanged, err
 	}
-	doc, err := readDocument(path)
+	doc, err := readHookFile(path, hook.Kind)
 	if err != nil {
 		return Unchanged, err
 	}
@@ -87,7 +87,7 @@ func Install(path string, hook Hook) (Outcome, error) {
 
 // byHand returns a file that has nothing but the hook. It repeats none of the user's settings, which may hold keys.
 func byHand(hook Hook) string {
-	doc, _ := parseDocument("", nil) // An empty file can be parsed, and can take a hook.
+	doc, _ := parseHookFile("", nil, hook.Kind) // An empty file can be parsed, and can take a hook.
 	_ = doc.setHook(hook)
 	return string(doc.bytes())
 }
@@ -102,7 +102,7 @@ func save(path string, data []byte) error {
 
 // Uninstall removes what [Install] added, and reports whether the file had any of it.
 func Uninstall(path string, kind agent.Kind) (removed bool, err error) {
-	doc, err := readDocument(path)
+	doc, err := readHookFile(path, kind)
 	if err != nil {
 		return false, err
 	}
@@ -114,7 +114,12 @@ func Uninstall(path string, kind agent.Kind) (removed bool, err error) {
 	if bytes.Equal(before, after) {
 		return false, nil
 	}
-	if err := save(path, after); err != nil {
+	if rest := string(bytes.TrimSpace(after)); kind.Program().Install.IsOwnFile && (rest == "" || rest == "{}") {
+		err = os.Remove(path)
+	} else {
+		err = save(path, after)
+	}
+	if err != nil {
 		return false, &WriteError{Err: err}
 	}
 	return true, nil

@@ -196,6 +196,27 @@ func TestUndoLeavesAHookWrittenByHand(t *testing.T) {
 	Same(t, "file", textOf(path), original)
 }
 
+func TestAFileOfOurOwnComesAndGoes(t *testing.T) {
+	for _, kind := range []agent.Kind{agent.Copilot, agent.Opencode} {
+		path := filepath.Join(t.TempDir(), "grantbook")
+		hook := Hook{Kind: kind, Program: `/it's "$1" \ <é>/gb`, Dir: "/d", Wait: "1h"}
+		Same(t, "outcomes", []Outcome{Must(Install(path, hook)), Must(Install(path, hook))}, []Outcome{Added, Unchanged})
+		Same(t, "the hook", Installed(path, kind), hook)
+		Same(t, "removed", Must(Uninstall(path, kind)), true)
+		_, err := os.Stat(path)
+		WantErr(t, err, os.ErrNotExist)
+	}
+}
+
+func TestAnotherPluginOfTheSameNameIsLeftAlone(t *testing.T) {
+	const original = "export const Mine = async () => ({});"
+	path := fileWith(t, original)
+	_, err := Install(path, Hook{Kind: agent.Opencode, Program: "/gb"})
+	WantFailure(t, err, "is not grantbook's plugin")
+	Same(t, "removed", Must(Uninstall(path, agent.Opencode)), false)
+	Same(t, "file", textOf(path), original)
+}
+
 func TestUndoCreatesNothing(t *testing.T) {
 	dir := t.TempDir()
 	Same(t, "removed", Must(Uninstall(filepath.Join(dir, "a", "settings.json"), agent.Claude)), false)

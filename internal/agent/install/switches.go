@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -21,17 +22,17 @@ type settings struct {
 // readSettings reads a file, and takes one that is missing to be empty.
 func readSettings(path string) (settings, error) {
 	s := settings{path: path}
-	data, err := readFile(path)
-	if err != nil {
-		return s, err
-	}
 	if filepath.Ext(path) == ".toml" {
-		if err := toml.Unmarshal([]byte(strings.TrimPrefix(string(data), byteOrderMark)), &s.values); err != nil {
+		data, err := readFile(path)
+		if err != nil {
+			return s, err
+		}
+		if err := toml.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &s.values); err != nil {
 			return s, fmt.Errorf("%s: %w", path, err)
 		}
 		return s, nil
 	}
-	doc, err := parseDocument(path, data)
+	doc, err := readDocument(path)
 	if err != nil {
 		return s, err
 	}

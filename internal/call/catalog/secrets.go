@@ -20,7 +20,8 @@ const (
 	// CredentialPaths are files and folders in home.
 	CredentialPaths = ".ssh .gnupg .aws .azure .config/gcloud .config/gh .kube .docker/config.json .password-store " +
 		"Library/Keychains .netrc .git-credentials .pgpass .npmrc .pypirc .cargo/credentials.toml " +
-		".claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json"
+		".claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .copilot/config.json " +
+		".local/share/opencode/auth.json .local/share/opencode/mcp-auth.json"
 
 	// RunLaterPaths hold what runs later by itself, in any folder. They are guarded against changes.
 	RunLaterPaths = ".husky .githooks .vscode/tasks.json .claude/skills .claude/agents .claude/commands"

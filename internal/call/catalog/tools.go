@@ -1,7 +1,7 @@
 package catalog
 
-// tools is the table of tools: those of Claude Code, Codex, Gemini CLI, opencode, Crush
-// and Cline, and of the reference MCP servers.
+// tools is the table of tools: those of Claude Code, Codex, Gemini CLI, Copilot CLI, opencode,
+// Crush and Cline, and of the reference MCP servers.
 var tools = []Tool{
 	// Shells.
 	{Names: "Bash", IsShell: true, Escapes: "allowed_domains"},
@@ -12,9 +12,10 @@ var tools = []Tool{
 	{Names: "PowerShell powershell", IsShell: true, IsForeignShell: true},
 	// With nothing to type, this only collects a running program's output.
 	{Names: "write_stdin", Effect: Reads, Reach: NoFile, Typed: "chars"},
+	{Names: "write_bash", Effect: Reads, Reach: NoFile, Typed: "input"},
 
 	// Reading files.
-	{Names: "Read FileRead NotebookRead LSP read view view_image", Effect: Reads},
+	{Names: "Read FileRead NotebookRead LSP lsp read view view_image", Effect: Reads},
 	{Names: "read_file", BehindPrefix: true, Effect: Reads, IsGeminis: true},
 	{Names: "read_text_file read_media_file read_multiple_files get_file_info", BehindPrefix: true, Effect: Reads},
 	{Names: "read_files", Effect: Reads, Paths: "files[].path file_paths"},
@@ -29,7 +30,7 @@ var tools = []Tool{
 	{Names: "Glob", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path", Searches: "pattern"},
 	{Names: "glob", Effect: Reads, Reach: ItsRoot, Folders: true, IsGeminis: true, WorkDirs: "path dir_path", Searches: "pattern"},
 	// The pattern of these is a regular expression, and so never a path.
-	{Names: "Grep grep", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path", Topic: "pattern", Filters: "glob include include_pattern"},
+	{Names: "Grep grep rg", Effect: Reads, Reach: ItsRoot, Folders: true, WorkDirs: "path", Topic: "pattern", Filters: "glob include include_pattern"},
 	{
 		Names: "grep_search search_file_content", Effect: Reads, Reach: ItsRoot, Folders: true, IsGeminis: true,
 		WorkDirs: "dir_path", Topic: "pattern", Filters: "glob include include_pattern",
@@ -83,7 +84,11 @@ var tools = []Tool{
 			"tracker_list_tasks tracker_add_dependency tracker_visualize",
 		Effect: Reads, Reach: NoFile,
 	},
-	{Names: "todowrite todoread todos", Effect: Reads, Reach: NoFile},
+	{
+		Names: "todowrite todoread todos question plan_enter read_bash list_bash read_agent list_agents report_intent task_complete " +
+			"fetch_copilot_cli_documentation",
+		Effect: Reads, Reach: NoFile,
+	},
 	{Names: "ToolSearch tool_search", Effect: Reads, Reach: NoFile, Topic: "query"},
 	{Names: "batch", Effect: Reads, Reach: NoFile, Calls: "tool_calls"},
 
@@ -93,7 +98,7 @@ var tools = []Tool{
 			"PushNotification SendFeedback ShareOnboardingGuide OfferChromeSetup RefreshMcpTools propose_skills " +
 			"collaborationspawn_agent collaborationsend_message collaborationfollowup_task collaborationinterrupt_agent " +
 			"multi_agent_v1spawn_agent multi_agent_v1send_input multi_agent_v1resume_agent multi_agent_v1close_agent " +
-			"invoke_agent exit_plan_mode",
+			"invoke_agent exit_plan_mode plan_exit stop_bash write_agent sql session_store_sql",
 		HasOtherKeys: true,
 	},
 
