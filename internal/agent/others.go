@@ -62,7 +62,7 @@ func (g *Guard) DependsOn(variable string) bool {
 
 // Variables returns the names of the variables that a verdict depends on.
 func Variables() []string {
-	names := []string{"TMPDIR"}
+	var names []string
 	for _, program := range programs {
 		names = append(names, program.Install.FolderVariable)
 	}
@@ -70,7 +70,7 @@ func Variables() []string {
 		names = append(names, slices.Collect(maps.Keys(guard.Variables))...)
 	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return append([]string{"TMPDIR"}, slices.Compact(names)...) // One variable may move two folders.
 }
 
 // Environment returns those of the Variables that this process has, each as NAME=value.
