@@ -152,3 +152,31 @@ func TestAServerOutlivesTheReaderOfItsNotices(t *testing.T) {
 	invoke(t, 0, "", "stop")
 	Check(t, server.Wait())
 }
+func TestNoPlantedSecretIsKeptOrTold(t *testing.T) {
+	dir := askingHome(t)
+	page := openPage(t)
+	const secret = "Pl4ntedValue"
+	told := ""
+	for i, line := range []string{
+		`curl -H "Authorization: Bearer SECRET" https://a.example`,
+		`git clone https://me:SECRET@b.example/r.git`,
+		`wget 'https://c.example/x?access_token=SECRET'`,
+		`API_KEY=SECRET deploy`,
+		`publish --password SECRET`,
+		`release --token=SECRET now`,
+		"cat >notes.txt <<EOF\nSECRET\nEOF",
+		"python3 - <<EOF\nprint('SECRET')\nEOF",
+	} {
+		for j, action := range []grantbook.Action{grantbook.AlwaysAllow, grantbook.AlwaysDeny} {
+			project := fmt.Sprint("/w", i, j)
+			_, printed := startHook(t, "claude", project, strings.ReplaceAll(line, "SECRET", secret))
+			page.Answer(t, page.WaitFor(t, 1)[0], action, "")
+			told += printed()
+			// A deny that only may apply is quoted to an agent that knows nothing of the first call.
+			told += invoke(t, 0, string(Must(io.ReadAll(servertest.ShellCall("codex", project, "$PYTHON -m pytest")))), "hook", "codex", "--wait", "0")
+		}
+	}
+	Same(t, "whether an agent was told the secret", strings.Contains(told, secret), false)
+	invoke(t, 0, "", "stop")
+	wantInNoFile(t, dir, secret)
+}

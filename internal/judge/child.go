@@ -92,7 +92,7 @@ func describeLimit(allows []*match.Rule) string {
 	}
 	var shown []string
 	for _, r := range allows[:min(len(allows), maxShown)] {
-		shown = append(shown, safe.Clip(strings.TrimPrefix(r.Spec.String(), rule.Allow+" ")))
+		shown = append(shown, safe.Clip(strings.TrimPrefix(r.Spec.Masked().String(), rule.Allow+" ")))
 	}
 	if len(allows) > maxShown {
 		shown = append(shown, "more")

@@ -27,7 +27,7 @@ func (c *ParsedCall) unknownToolHint(a *call.Action, decidedBy *match.Rule) stri
 			allows = policy.only.allows
 		}
 		if missed := allows.missedAllow(c.Of(a), a); missed != nil {
-			return `the rule "` + safe.Clip(missed.Spec.String()) + `" does not cover the call` + remedy
+			return `the rule "` + safe.Clip(missed.Spec.Masked().String()) + `" does not cover the call` + remedy
 		}
 	}
 	return ""
