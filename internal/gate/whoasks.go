@@ -9,6 +9,7 @@ import (
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/agent/claudeimport"
+	"github.com/grantbook/grantbook/internal/agent/codexrules"
 )
 
 // This file decides who asks the human. Installing grantbook must never make an agent worse,
@@ -76,27 +77,37 @@ func (r *request) whyNoGrantAllows(ctx context.Context) string {
 	if r.payload.IsPlanning() && !r.passes(ctx, grantbook.ChildOptions{Only: []grantbook.Rule{reading}}) {
 		return "the agent is in plan mode, where a grant allows nothing but a read"
 	}
-	if !r.isPrompt() || !r.payload.Kind.Program().AllowSkipsPrompt {
+	if !r.isPrompt() {
 		return ""
 	}
-	// An allow at the first event would have spared any other prompt than these two.
-	mayBeOrdinary := r.first.hadNoRule || r.payload.LeavesSandbox()
+	// Where an allow at the first event skips the prompt, it has spared any other than these two.
+	mayBeOrdinary := !r.payload.Kind.Program().AllowSkipsPrompt || r.first.hadNoRule || r.payload.LeavesSandbox()
 	if !mayBeOrdinary || r.isAlwaysPrompted(ctx) {
 		return "the agent's own settings ask about it, and no grant answers that"
 	}
 	return ""
 }
 
-// isAlwaysPrompted reports whether one of Claude Code's own "ask" rules or protected paths may cover the call.
+// ownAsks reads from an agent's own settings the calls for which it always prompts.
+var ownAsks = map[agent.Kind]func(userFolder string, projectDirs ...string) []grantbook.Rule{
+	agent.Claude: claudeimport.AlwaysPrompted,
+	agent.Codex:  codexrules.AlwaysPrompted,
+}
+
+// isAlwaysPrompted reports whether one of the agent's own rules to ask may cover the call.
 func (r *request) isAlwaysPrompted(ctx context.Context) bool {
+	readAsks := ownAsks[r.payload.Kind]
+	if readAsks == nil {
+		return false
+	}
 	home, _ := os.UserHomeDir() // The policy could not have been made without it.
 	folder := r.payload.Kind.Program().Install.Folder
 	userFolder := cmp.Or(agent.MovedFolders(agent.Getenv(r.payload.Env))[folder], filepath.Join(home, folder))
-	rules := claudeimport.AlwaysPrompted(userFolder, r.worktree.Project, r.worktree.Root, r.payload.Dir)
+	rules := readAsks(userFolder, r.worktree.Project, r.worktree.Root, r.payload.Dir)
 	for i := range rules {
 		rules[i].Decision = grantbook.Deny // A grant would settle an ask.
 	}
-	return !r.passes(ctx, grantbook.ChildOptions{Rules: rules})
+	return rules != nil && !r.passes(ctx, grantbook.ChildOptions{Rules: rules})
 }
 
 // isBookkeeping reports whether the call touches nothing but what belongs to the agent's own run.

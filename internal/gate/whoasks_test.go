@@ -122,7 +122,9 @@ func TestNoGrantAnswersThePromptOfAUsersOwnRule(t *testing.T) {
 	// Some calls are between their two events when the grant comes, and some are waiting.
 	waiting := map[string]<-chan agent.Reply{}
 	for target := range want {
-		f.wantSilent(run(target, false), agent.NoOpinion)
+		f.wantSilent(run(target, false), agent.NoOpinion) // This would answer a call that was waiting.
+	}
+	for target := range want {
 		waiting[target] = f.start(t.Context(), run(target+" now", false).second())
 	}
 	f.groups(t.Context(), len(want))
@@ -139,6 +141,20 @@ func TestNoGrantAnswersThePromptOfAUsersOwnRule(t *testing.T) {
 
 	f.write("/user/settings.json", `{"permissions": {"ask": [`)
 	f.wantSilent(run("all", true).second(), agent.NoOpinion)
+}
+
+func TestNoGrantAnswersThePromptOfARuleInCodex(t *testing.T) {
+	f := newFixture(t, "")
+	f.grant(`[{"tool":"Bash","decision":"allow","where":{"sandbox_permissions":"require_escalated"}}]`)
+	f.write("/user/rules/default.rules", `prefix_rule(pattern=["make", "deploy"], decision="prompt")`)
+	f.write("/one/.codex/rules/team.rules", `prefix_rule(pattern=["./release.sh"], decision="prompt")`)
+	for line, want := range map[string]agent.Decision{
+		"make all": agent.Allow, "make deploy": agent.NoOpinion, "make all && ./release.sh 2": agent.NoOpinion,
+	} {
+		c := bash(codex, line).second()
+		c.env = []string{"CODEX_HOME=" + f.top + "/user"}
+		f.wantSilent(c, want)
+	}
 }
 
 func TestTheHumansOwnAnswerPassesTheirAskRule(t *testing.T) {
