@@ -55,6 +55,9 @@ func TestEachChoiceKeepsExactlyTheRulesThatItShows(t *testing.T) {
 		site := page.NewSite(t)
 		call := site.Ask("agent-1", page.Bash("go test ./..."))
 		q := inbox(t, site)[0].Questions[0]
+		for i := range q.Choices {
+			q.Choices[i].Editable = nil
+		}
 		Same(t, "choices", q.Choices, choices)
 
 		members := fmt.Sprintf(`"action": %q, "keep": %q, "revision": %q`, choice.Action, choice.Keep, q.Revision)

@@ -8,7 +8,7 @@ import (
 )
 
 // The values of "keep", which says which of a question's sets of rules an
-// "always" keeps. A request can only name a set, and never spell out a rule.
+// "always" keeps.
 const (
 	keepSuggested  = "suggested"
 	keepWider      = "wider"
@@ -41,16 +41,26 @@ type choiceJSON struct {
 	Action grantbook.Action `json:"action"`
 	Keep   string           `json:"keep"`
 	Rules  []string         `json:"rules"`
+	// Editable has the suggested rules as a file would, for a person to start from.
+	Editable []grantbook.Rule `json:"editable,omitempty"`
 }
 
 func showChoices(q *grantbook.Question) []choiceJSON {
 	shown := []choiceJSON{}
 	for _, c := range choicesFor(q) {
-		var rules []string
-		for _, rule := range c.rules {
-			rules = append(rules, rule.String())
+		next := choiceJSON{Action: c.action, Keep: c.keep, Rules: sentences(c.rules)}
+		if c.keep == keepSuggested {
+			next.Editable = c.rules
 		}
-		shown = append(shown, choiceJSON{c.action, c.keep, rules})
+		shown = append(shown, next)
 	}
 	return shown
+}
+
+func sentences(rules []grantbook.Rule) []string {
+	texts := make([]string, len(rules))
+	for i, r := range rules {
+		texts[i] = present.Sentence(r)
+	}
+	return texts
 }

@@ -1,5 +1,5 @@
 // Package web is one page on which a human answers every agent of a book,
-// searches and revokes its grants, and sees its recent decisions.
+// tidies its grants, and searches its recent decisions.
 //
 // Make a [Handler] with [New], mount it at any path that ends in a slash, and
 // give the human that address followed by "#token=" and [Handler.Token]. Give

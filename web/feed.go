@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/history"
 )
 
 // A feed follows the book on behalf of all the open pages, so that a second tab
 // costs the book nothing. It runs only while it has a subscriber.
 type feed struct {
-	book *grantbook.Book
+	book  *grantbook.Book
+	ended *endedGrants
 
 	// lifecycle guards subscribers and stop. It is held while the followers start
 	// and end, so those of two runs never overlap.
@@ -28,7 +30,8 @@ type feed struct {
 // A snapshot is all that the stream tells. Its slices are replaced, never changed.
 type snapshot struct {
 	groups      []grantbook.Group
-	hasInbox    bool // groups or inboxFault has been set in this run
+	followers   map[string][]grantbook.Question // from followersOf
+	hasInbox    bool                            // groups or inboxFault has been set in this run
 	inboxFault  error
 	grants      int
 	hasGrants   bool // grants or grantsFault has been set in this run
@@ -39,8 +42,8 @@ type snapshot struct {
 	status      statusJSON
 }
 
-func newFeed(b *grantbook.Book) *feed {
-	return &feed{book: b, current: snapshot{status: showStatus(Status{})}}
+func newFeed(b *grantbook.Book, ended *endedGrants) *feed {
+	return &feed{book: b, ended: ended, current: snapshot{status: showStatus(Status{})}}
 }
 
 // latest returns the snapshot, and a channel that is closed when it changes.
@@ -64,12 +67,13 @@ func (f *feed) update(change func(*snapshot)) {
 }
 
 // subscribe keeps the snapshot current until the function that it returns is called.
-func (f *feed) subscribe() (unsubscribe func()) {
+// The database may be nil.
+func (f *feed) subscribe(database history.Reader) (unsubscribe func()) {
 	f.lifecycle.Lock()
 	defer f.lifecycle.Unlock()
 	f.subscribers++
 	if f.subscribers == 1 {
-		f.stop = f.start()
+		f.stop = f.start(database)
 	}
 	return func() {
 		f.lifecycle.Lock()
@@ -81,17 +85,20 @@ func (f *feed) subscribe() (unsubscribe func()) {
 	}
 }
 
-func (f *feed) start() (stop func()) {
+func (f *feed) start(database history.Reader) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var followers sync.WaitGroup
 	followers.Go(func() { f.followInbox(ctx) })
 	followers.Go(func() { f.followGrants(ctx) })
 	followers.Go(func() { f.followFault(ctx) })
+	if database != nil {
+		followers.Go(func() { f.followHistory(ctx, database) })
+	}
 	return func() {
 		cancel()
 		followers.Wait()
 		f.update(func(s *snapshot) {
-			s.groups, s.hasInbox, s.inboxFault = nil, false, nil
+			s.groups, s.followers, s.hasInbox, s.inboxFault = nil, nil, false, nil
 			s.grants, s.hasGrants, s.grantsFault, s.bookFault = 0, false, nil, nil
 		})
 	}
@@ -102,11 +109,14 @@ const (
 	minPause = 50 * time.Millisecond
 	// pausePerGroup lengthens the pause for a large inbox, which takes long to list.
 	pausePerGroup = 5 * time.Microsecond
+	// pollInterval is how often the feed asks about what sends no events.
+	pollInterval = 300 * time.Millisecond
 )
 
 func (f *feed) followInbox(ctx context.Context) {
 	for groups, err := range f.book.Inbox(ctx) {
-		f.update(func(s *snapshot) { s.groups, s.hasInbox, s.inboxFault = groups, true, err })
+		followers := followersOf(ctx, f.book, groups)
+		f.update(func(s *snapshot) { s.groups, s.followers, s.hasInbox, s.inboxFault = groups, followers, true, err })
 		pause(ctx, minPause+time.Duration(len(groups))*pausePerGroup)
 	}
 }
@@ -115,6 +125,7 @@ func (f *feed) followInbox(ctx context.Context) {
 // page that shows grants asks the book again when the count of changes moves.
 func (f *feed) followGrants(ctx context.Context) {
 	for event, err := range f.book.Watch(ctx) {
+		f.ended.add(event.Removed)
 		f.update(func(s *snapshot) {
 			if event.Reset {
 				s.grants = 0
@@ -129,14 +140,25 @@ func (f *feed) followGrants(ctx context.Context) {
 // followFault asks the book whether its journal can be read. Neither Inbox nor Watch
 // tells of a fault that begins after they have started.
 func (f *feed) followFault(ctx context.Context) {
-	const interval = 300 * time.Millisecond
 	var last error
-	for ; ctx.Err() == nil; pause(ctx, interval) {
+	for ; ctx.Err() == nil; pause(ctx, pollInterval) {
 		_, fault := f.book.Stats(ctx)
 		if ctx.Err() == nil && fmt.Sprint(fault) != fmt.Sprint(last) {
 			f.update(func(s *snapshot) { s.bookFault = fault })
 		}
 		last = fault
+	}
+}
+
+// followHistory moves the count of decisions when a database has gained one.
+func (f *feed) followHistory(ctx context.Context, database history.Reader) {
+	var last int64
+	for ; ctx.Err() == nil; pause(ctx, pollInterval) {
+		newest, _ := database.Find(ctx, history.Filter{Limit: 1}) // The view of the decisions reports an error.
+		if len(newest) > 0 && newest[0].Number != last {
+			last = newest[0].Number
+			f.update(func(s *snapshot) { s.decisions++ })
+		}
 	}
 }
 

@@ -98,7 +98,7 @@ func TestEachRefusalLeavesTheCallWaiting(t *testing.T) {
 
 func TestEveryRouteNeedsTheToken(t *testing.T) {
 	h := page.NewSite(t).Handler
-	for _, route := range []string{"inbox", "questions", "answer", "grants", "revoke", "decisions", "stream"} {
+	for _, route := range []string{"inbox", "questions", "answer", "grants", "revoke", "decisions", "stream", "preview", "undo"} {
 		for _, method := range []string{"GET", "HEAD", "POST"} {
 			r := web.NewRequest(h, method, "/api/"+route, "{}")
 			r.Header.Del("Authorization")

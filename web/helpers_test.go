@@ -19,6 +19,8 @@ type (
 	ChoiceJSON   = choiceJSON
 	GrantsJSON   = grantsJSON
 	DecisionJSON = decisionJSON
+	PreviewJSON  = previewJSON
+	VariantJSON  = variantJSON
 	UpdateJSON   = updateJSON
 )
 

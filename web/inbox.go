@@ -90,10 +90,7 @@ func (h *Handler) serveQuestions(w http.ResponseWriter, r *http.Request) error {
 }
 
 func questionsWithIDs(groups []grantbook.Group, ids ...string) []*grantbook.Question {
-	missing := map[string]bool{}
-	for _, id := range ids {
-		missing[id] = true
-	}
+	missing := setOf(ids)
 	var found []*grantbook.Question
 	for _, group := range groups {
 		if len(missing) == 0 {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -55,6 +56,8 @@ type errorJSON struct {
 // doneJSON is the reply to a write that has taken effect.
 type doneJSON struct {
 	OK bool `json:"ok"`
+	// Undo names the change to the route that takes it back, if it changed the grants.
+	Undo string `json:"undo,omitempty"`
 }
 
 func writeError(w http.ResponseWriter, err error) {
@@ -112,4 +115,14 @@ func readNumber(r *http.Request, key string, byDefault, most int) (int, error) {
 		return 0, badRequestf("%s is %q; give a number from 0 to %d", key, safe.Clip(text), most)
 	}
 	return number, nil
+}
+
+// readTime reads a time from the query. It is zero if there is none.
+func readTime(r *http.Request, key string) (time.Time, error) {
+	text := r.URL.Query().Get(key)
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil && text != "" {
+		return t, badRequestf("%s is %q; give a time such as 2030-01-02T15:04:05Z", key, safe.Clip(text))
+	}
+	return t, nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -41,6 +42,9 @@ type summaryJSON struct {
 	IDs      []string `json:"ids"`
 	Revision string   `json:"revision"` // of the first question
 	Agents   []string `json:"agents"`
+	// Variants are the calls that differ from the first, and Unlisted counts those that may too.
+	Variants []variantJSON `json:"variants"`
+	Unlisted int           `json:"unlisted"`
 }
 
 // A window says which groups a stream tells of.
@@ -66,7 +70,8 @@ func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request) error {
 	}
 	ctx, mayStay, done := h.streams.open(r)
 	defer done()
-	unsubscribe := h.feed.subscribe()
+	database, _ := history.FromContext(r.Context())
+	unsubscribe := h.feed.subscribe(database)
 	defer unsubscribe()
 
 	w.Header().Set("Content-Type", "application/x-ndjson")
@@ -125,7 +130,7 @@ func updateOf(s snapshot, win window) updateJSON {
 		update.Calls += group.Calls
 	}
 	for _, group := range win.pick(s.groups) {
-		update.Groups = append(update.Groups, summarize(group))
+		update.Groups = append(update.Groups, summarize(group, s.followers[group.Questions[0].ID]))
 	}
 	return update
 }
@@ -138,8 +143,17 @@ func (win window) pick(groups []grantbook.Group) []grantbook.Group {
 	return groups[:min(win.limit, len(groups))]
 }
 
-func summarize(group grantbook.Group) summaryJSON {
-	summary := summaryJSON{Calls: group.Calls, Revision: revisionOf(&group.Questions[0])}
+// summarize takes the group's questions after the first, or nil if only the listed ones are known.
+func summarize(group grantbook.Group, followers []grantbook.Question) summaryJSON {
+	first := &group.Questions[0]
+	if followers == nil {
+		followers = group.Questions[1:]
+	}
+	summary := summaryJSON{Calls: group.Calls, Revision: revisionOf(first)}
+	summary.Variants, summary.Unlisted = variantsOf(first, followers)
+	if suggestionOf(first) != "" {
+		summary.Unlisted += max(0, group.Calls-1-len(followers))
+	}
 	for i := range group.Questions {
 		summary.IDs = append(summary.IDs, group.Questions[i].ID)
 		summary.Agents = append(summary.Agents, safe.Text(safe.Clip(group.Questions[i].Agent)))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/history"
 )
 
 // Options configures [New].
@@ -28,13 +29,15 @@ type Options struct {
 // Handler serves the page and its API. It is safe for concurrent use. It follows
 // the book only while a page is open, so it needs no Close.
 type Handler struct {
-	book      *grantbook.Book
-	token     string
-	hosts     []string
-	by        func(*http.Request) string // may be nil
-	feed      *feed
-	decisions decisionLog
-	streams   openStreams
+	book    *grantbook.Book
+	token   string
+	hosts   []string
+	by      func(*http.Request) string // may be nil
+	feed    *feed
+	recent  *history.Memory
+	ended   endedGrants
+	undos   undoList
+	streams openStreams
 }
 
 // tokenPattern is what fits both a bearer header and a link, without escaping.
@@ -52,7 +55,8 @@ func New(b *grantbook.Book, opts *Options) (*Handler, error) {
 	if !tokenPattern.MatchString(token) {
 		return nil, errors.New("the token may hold only ASCII letters, digits and ._~+/=-")
 	}
-	h := &Handler{book: b, token: token, by: opts.By, feed: newFeed(b)}
+	h := &Handler{book: b, token: token, by: opts.By, recent: history.NewMemory(rememberedDecisions)}
+	h.feed = newFeed(b, &h.ended)
 	for _, host := range opts.Hosts {
 		if host == "" || strings.ContainsAny(host, "/*@ ") {
 			return nil, fmt.Errorf("the host %q is not valid; write a name or an address, with or without a port", host)
@@ -76,6 +80,8 @@ var routes = map[string]route{
 	"inbox":     {http.MethodGet, (*Handler).serveInbox},
 	"questions": {http.MethodGet, (*Handler).serveQuestions},
 	"answer":    {http.MethodPost, (*Handler).serveAnswer},
+	"preview":   {http.MethodPost, (*Handler).servePreview},
+	"undo":      {http.MethodPost, (*Handler).serveUndo},
 	"grants":    {http.MethodGet, (*Handler).serveGrants},
 	"revoke":    {http.MethodPost, (*Handler).serveRevoke},
 	"decisions": {http.MethodGet, (*Handler).serveDecisions},

@@ -37,7 +37,7 @@ func TestACardSaysWhatIsAsked(t *testing.T) {
 	site.Ask("agent-2", page.Bash("go test -race"))
 	b := openTab(t, site.Link())
 	WantText(t, b.text(cardOf(first)), "agent-1 wants to call Bash", "shop", "in /srv/shop", "waiting for",
-		"git status && go test ./...", "No rule or grant covers", "releases 2 calls", "1 more call like it", "from agent-2")
+		"git status && go test ./...", "No rule or grant covers", "1 more call for the same rule", "from agent-2", "go test -race")
 	Same(t, "the command that needs the answer", b.text(".parts .ask code"), "go test ./...")
 	Same(t, "the command that does not", b.text(".parts .allow code"), "git status")
 	Same(t, "title", eval[string](b, "document.title"), "(2) grantbook")
@@ -53,7 +53,8 @@ func TestAnsweringByKeyboardAlone(t *testing.T) {
 	b := openTab(t, site.Link())
 	b.waitForCount(".card", 3)
 
-	b.press("y") // No question is chosen yet.
+	b.press("y\r")
+	b.waitForText("#notice", "No question is chosen")
 	b.press("jjkmuse yarn\r")
 	Same(t, "message", lint.Verdict().Message, "use yarn")
 
@@ -61,7 +62,7 @@ func TestAnsweringByKeyboardAlone(t *testing.T) {
 	b.waitFor(cardOf(build) + ":focus")
 	b.waitUntilSteady()
 	b.press("tsoon\r")
-	b.waitForText(cardOf(build)+" .error", "30m, 2h or 7d")
+	b.waitForText("#composer-error", "30m, 2h or 7d")
 	b.press("\b\b\b\b2h\r")
 	Same(t, "allowed", build.Verdict().Allowed(), true)
 	grant := Must(site.Book.List(t.Context()))[0]
@@ -70,7 +71,7 @@ func TestAnsweringByKeyboardAlone(t *testing.T) {
 	b.waitFor(cardOf(vet) + ":focus")
 	b.waitUntilSteady()
 	b.press("t\x1b")
-	b.waitForCount("form", 0)
+	b.waitForCount("form:not([hidden])", 0)
 	b.press("\t\t\r") // Tab reaches "Allow once" and then "Deny".
 	Same(t, "verdict", vet.Verdict().Decision, grantbook.Deny)
 
@@ -80,8 +81,9 @@ func TestAnsweringByKeyboardAlone(t *testing.T) {
 	b.waitForCount("dialog[open]", 0)
 	b.press("/make")
 	b.waitForText("#grant-rows", "ends in")
-	b.press("\t\t\r\r") // Past the project filter to "Revoke", and then "Confirm".
-	b.waitForText("#grants-empty", "No grants yet")
+	b.tabTo(".revoke")
+	b.press("\r")
+	b.waitForText(".revoke", "Revoked")
 	Same(t, "grants", site.Grants(), nil)
 }
 
@@ -112,10 +114,10 @@ func TestDangerAndLeavingTheSandboxStandOut(t *testing.T) {
 	b := openTab(t, site.Link())
 	WantText(t, b.text(cardOf(danger)+".danger"), "Danger", "destroy commits")
 	keys := eval[string](b, `[...document.querySelectorAll(%q)].map((button) => button.ariaKeyShortcuts).join("")`, cardOf(danger)+" .answers button")
-	Same(t, "its answers", keys, "ynmx")
+	Same(t, "its answers", keys, "ynmxr")
 	WantText(t, b.text(cardOf(escape)+" .sandbox"), "Asks to leave its sandbox", "dangerouslyDisableSandbox: true")
 
-	b.press("jawex")
+	b.press("ja\rw\re\rt\rx")
 	Same(t, "verdict", danger.Verdict().Decision, grantbook.Deny)
 }
 

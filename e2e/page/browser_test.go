@@ -72,6 +72,8 @@ func startChromium(path string) {
 type tab struct {
 	t   *testing.T
 	ctx context.Context
+	// hasNoPointer makes use and answer go by the keyboard alone.
+	hasNoPointer bool
 }
 
 // openTab opens a link at a desktop's size. The test fails if the page throws an
@@ -96,11 +98,14 @@ func openTab(t *testing.T, link string) *tab {
 			}
 		}
 	})
+	b := &tab{t: t, ctx: ctx}
 	t.Cleanup(func() {
-		closeTab()
-		listener.Wait()
+		defer listener.Wait()
+		defer closeTab()
+		if t.Failed() {
+			t.Log("the page showed:", eval[string](b, `JSON.stringify([document.activeElement.cloneNode().outerHTML, document.body.innerText])`))
+		}
 	})
-	b := &tab{t, ctx}
 	b.do(chromedp.EmulateViewport(1200, 1000), chromedp.Navigate(link))
 	return b
 }
@@ -180,6 +185,9 @@ func (b *tab) pointAt(selector string) point {
 	p := eval[point](b, `{
 		const element = document.querySelector(%q);
 		element.scrollIntoView({block: "nearest"});
+		const edge = element.getBoundingClientRect();
+		const onTop = document.elementFromPoint(edge.x + edge.width / 2, edge.y + edge.height / 2);
+		if (!element.contains(onTop)) element.scrollIntoView({block: "center"}); // A bar covers it.
 		const box = element.getBoundingClientRect();
 		({x: box.x + box.width / 2, y: box.y + box.height / 2});
 	}`, selector)

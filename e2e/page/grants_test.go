@@ -26,24 +26,21 @@ func TestFindingAndRevokingAGrant(t *testing.T) {
 	b.waitForText("#grants-range", "51–100 of 120")
 
 	b.run(`document.getElementById("project").focus()`)
-	b.press("b") // This chooses "blog".
-	b.waitForText("#grants-range", "1–40 of 40")
+	b.press("b")                                 // This chooses "blog".
+	b.waitForText("#grants-range", "1–50 of 80") // Those for every project apply in it too.
 	b.click("#search")
 	b.press("tool007")
 	b.waitForCount("#grant-rows li", 1)
 	WantText(t, b.text("#grant-rows"), "tool007", "blog", "granted 3 days ago by terminal", "asked for by agent-7", "ends in 5 days")
 
 	b.click(".revoke")
-	b.waitForText(".revoke", "Confirm")
-	Same(t, "grants after one press", len(site.Grants()), 120)
-	b.click(".revoke")
-	b.waitForText("#grants-empty", "No grant matches")
+	b.waitForText(".revoke", "Revoked")
 	Same(t, "grants", len(site.Grants()), 119)
 	Same(t, "the grant after the sixth", site.Grants()[7], grants[8].String())
 
 	// A change from elsewhere shows with no reload.
 	Must(site.Book.Add(t.Context(), grants[7].Rule))
-	b.waitForCount("#grant-rows li", 1)
+	b.waitForCount("#grant-rows li:not(.revoked)", 1)
 }
 
 func TestDecisionsAreLiveAndLeadToTheirGrants(t *testing.T) {
@@ -63,8 +60,8 @@ func TestDecisionsAreLiveAndLeadToTheirGrants(t *testing.T) {
 	b.run(`document.getElementById("decisions-filter").focus()`)
 	b.press("n") // This chooses "Not allowed".
 	b.waitForCount("#decision-rows li", 1)
-	b.run(`const filter = document.getElementById("decisions-filter"); filter.value = "all"; filter.dispatchEvent(new Event("change"))`)
-	b.click("#decision-rows button")
+	b.run(`const filter = document.getElementById("decisions-filter"); filter.value = ""; filter.dispatchEvent(new Event("change"))`)
+	b.click("#decision-rows a")
 	b.waitForText("#grants-range", "1–1 of 1")
 	WantText(t, b.text("#grant-rows"), "Bash running make")
 }

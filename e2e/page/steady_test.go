@@ -35,13 +35,18 @@ func wantNoOtherAnswer(b *tab, call page.Waiting) {
 // openCountingTab opens a page that counts the answers that it sends.
 func openCountingTab(t *testing.T, site *page.Site) *tab {
 	b := openTab(t, site.Link())
+	b.countAnswers()
+	return b
+}
+
+// countAnswers keeps in window.posts how many requests would have changed something.
+func (b *tab) countAnswers() {
 	b.run(`window.posts = 0;
 		const send = window.fetch;
 		window.fetch = (url, init) => {
-			if (init.method === "POST") window.posts++;
+			if (init.method === "POST" && url !== "api/preview") window.posts++;
 			return send(url, init);
 		}`)
-	return b
 }
 
 func TestAClickForASettledQuestionAnswersNothing(t *testing.T) {
@@ -67,6 +72,7 @@ func TestAClickForASettledQuestionAnswersNothing(t *testing.T) {
 			b.pointAt("#order")
 			b.waitUntilSteady()
 			b.waitFor("#cards > " + cardOf(second) + ":first-child")
+			b.click(cardOf(second) + " h2")
 			wantNoOtherAnswer(b, second)
 		})
 	}
@@ -98,9 +104,10 @@ func TestAKeyForASettledQuestionAnswersNothing(t *testing.T) {
 
 	first.Withdraw()
 	b.waitForCount(cardOf(first), 0)
-	b.press("y")
+	b.press("y\r")
 	b.waitUntilSteady()
-	b.press("ya\r")
+	b.press("y\ra\r")
+	b.press("j")
 	wantNoOtherAnswer(b, second)
 }
 
@@ -120,10 +127,12 @@ func TestAnAnswerThatHasJustMovedTakesNoClickOrKey(t *testing.T) {
 
 	b.click(buttonOf(first, "y"))
 	b.waitUntil("window.hasPressed")
+	b.letKeysAct()
 	b.waitUntilSteady()
 	b.waitFor(cardOf(second) + ":focus")
 	// Nor does a key count that has been held down since the first answer.
 	b.run(`document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "y", repeat: true, bubbles: true}))`)
+	b.letKeysAct()
 	b.run("window.posts--") // That of the first card.
 	wantNoOtherAnswer(b, second)
 }
@@ -139,7 +148,7 @@ func TestNewCallsMoveNothingAndKeepWhatIsTyped(t *testing.T) {
 	site.Ask("agent-3", page.Bash("go test ./cart"))
 	site.Ask("agent-4", page.Bash("npm run lint"))
 	b.waitForCount(".card", 3)
-	b.waitForText(cardOf(first), "releases 2 calls")
+	b.waitForText(cardOf(first), "1 more call")
 	Same(t, "where the second card is", b.topOf(cardOf(second)), top)
 	b.press("now\r")
 	Same(t, "message", second.Verdict().Message, "not now")

@@ -112,7 +112,7 @@ func FuzzEverythingShownIsEscaped(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, tool, arguments string) {
 		c, about := decide(t, tool, arguments)
-		shown := append(render(Fields(c, about)), Subject(c, about))
+		shown := append(render(Fields(c, about)), Lines(about.Subject))
 		shown = append(shown, SandboxRequests(about)...)
 		text := strings.NewReplacer("\n", "", "\t", "").Replace(strings.Join(shown, ""))
 		Same(t, "the text", text, safe.Text(text))
@@ -166,9 +166,8 @@ func TestSubject(t *testing.T) {
 		{"Grep", `{"pattern": "TODO", "path": "src"}`, "TODO\nsrc"},
 		{"web_fetch", `{"prompt": "Sum up https://example.org/a for me"}`, "https://example.org/a"},
 		{"batch", `{"tool_calls": [{"tool": "bash", "parameters": {"command": "ls"}}]}`, "ls"},
-		{"note", `{"text": "hi"}`, `{"text":"hi"}`},
-		{"Bash", `{"command": "` + strings.Repeat("a", maxSubject+7) + `"}`, strings.Repeat("a", maxSubject) + " ‹and 7 more bytes›"},
 	} {
-		Same(t, c.tool, Subject(decide(t, c.tool, c.arguments)), c.want)
+		_, about := decide(t, c.tool, c.arguments)
+		Same(t, c.tool, Lines(about.Subject), c.want)
 	}
 }

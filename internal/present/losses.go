@@ -82,10 +82,7 @@ func locate(q *grantbook.Question, path string) string {
 
 // shortPath escapes a path, and gives one in the root from there.
 func shortPath(q *grantbook.Question, path string) string {
-	if q.Root != "" {
-		path = strings.TrimPrefix(path, q.Root+"/")
-	}
-	return safe.Word(path)
+	return safe.Word(InRoot(path, q.Root))
 }
 
 func size(bytes int64) string {

@@ -33,11 +33,25 @@ func Sentence(r grantbook.Rule) string {
 	return r.String()
 }
 
-// FromRoot shortens the quoted paths of a sentence that are in a root: "/srv/shop/a.go" becomes "a.go".
-func FromRoot(sentence, root string) string {
-	if root == "" {
-		return sentence
+// FromRoot shortens the paths in a verdict's Part that are in a root: `the path "/srv/shop/a.go"`
+// becomes `the path "a.go"`. A command stays as it was written.
+func FromRoot(part, root string) string {
+	if root == "" || strings.HasPrefix(part, "the command ") {
+		return part
 	}
 	quotedRoot := strings.TrimSuffix(safe.Quote(root), `"`)
-	return strings.NewReplacer("path "+quotedRoot+"/", `path "`, "file "+quotedRoot+"/", `file "`).Replace(sentence)
+	return strings.ReplaceAll(part, " "+quotedRoot+"/", ` "`)
+}
+
+// WithProjectName is Sentence for a rule that has been described already.
+func WithProjectName(sentence, project string) string {
+	return strings.ReplaceAll(sentence, "("+safe.Word(project)+")", "("+safe.Word(ProjectName(project))+")")
+}
+
+// InRoot gives a path in a root from there. Any other text stays as it is.
+func InRoot(path, root string) string {
+	if root == "" {
+		return path
+	}
+	return strings.TrimPrefix(path, root+"/")
 }

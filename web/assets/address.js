@@ -27,7 +27,7 @@ export function startAddress(navigated, signedIn) {
 function read() {
   // A token may hold "+", which here is no space. A link may also end in just "#TOKEN".
   const fragment = location.hash.slice(1).replaceAll("+", "%2B");
-  const hasKeys = /^[a-z]+=[^=]/.test(fragment);
+  const hasKeys = /^(token|view|order|search)=/.test(fragment);
   parameters = new URLSearchParams(hasKeys ? fragment : `token=${fragment}`);
   const given = parameters.get("token") ?? "";
   parameters.delete("token");

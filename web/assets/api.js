@@ -43,11 +43,14 @@ export async function get(route) {
 }
 
 /**
+ * @template T
  * @param {string} route
  * @param {object} body
+ * @returns {Promise<T>}
  */
 export async function post(route, body) {
-  await request(route, { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const init = { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(TIMEOUT_MS) };
+  return (await request(route, init)).json();
 }
 
 /**

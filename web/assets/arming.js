@@ -1,5 +1,7 @@
 // A person who has decided to click cannot stop at once. So answers that have just
-// appeared, or have moved on the screen, take no click and no key for a moment.
+// appeared, or have moved on the screen, take no click and no key for a moment. And a
+// question that has taken the place of another takes no click until it has been chosen,
+// however much later that is.
 
 const DISARMED_MS = 600;
 
@@ -28,8 +30,8 @@ export function steadily(change) {
   hasDrawn ||= after.size > 0;
 }
 
-/** @param {Element} block */
-function disarm(block) {
+/** @param {Element} block holds the answers to one question. */
+export function disarm(block) {
   clearTimeout(timers.get(block));
   setArmed(block, false);
   timers.set(
@@ -48,7 +50,22 @@ function setArmed(block, armed) {
   for (const button of block.querySelectorAll("button")) button.ariaDisabled = armed ? null : "true";
 }
 
-/** @param {Element} block */
-export function isArmed(block) {
-  return !block.classList.contains("disarmed");
+/** @param {Element} answer is a block of answers, or a button in one. */
+export function isArmed(answer) {
+  return answer.closest(".disarmed") === null;
+}
+
+/** @param {Element} question has taken the place of another. */
+export function markMoved(question) {
+  question.classList.add("moved");
+}
+
+/** @param {Element} answer */
+export function hasMoved(answer) {
+  return answer.closest(".moved") !== null;
+}
+
+/** Notes that the human has looked at the list as it is now. */
+export function markSeen() {
+  for (const question of document.querySelectorAll(".moved")) question.classList.remove("moved");
 }

@@ -87,3 +87,33 @@ export function showRows(parent, items, keyOf, draw) {
   });
   arrange(parent, rows);
 }
+
+/**
+ * Returns a sentence in which the text between backquotes is shown as a command.
+ * @param {string} text
+ */
+export function withCommands(text) {
+  return text.split(/`([^`]+)`/).map((piece, i) => (i % 2 === 1 ? el("code", {}, piece) : piece));
+}
+
+const FOLD = { lines: 4, characters: 400 };
+
+/**
+ * Shows the start of a long text, with a button for the rest. Never fold what is being approved.
+ * @param {"p" | "code"} tag
+ * @param {string} text
+ */
+export function folded(tag, text) {
+  const start = text.slice(0, FOLD.characters).split("\n").slice(0, FOLD.lines).join("\n");
+  if (start === text) return el(tag, {}, text);
+  const shown = el("span", {});
+  const toggle = button({ class: "link fold" }, () => show(toggle.ariaExpanded !== "true"));
+  /** @param {boolean} isWhole */
+  function show(isWhole) {
+    shown.textContent = isWhole ? text : `${start}…`;
+    toggle.textContent = isWhole ? "Show less" : "Show all";
+    toggle.ariaExpanded = String(isWhole);
+  }
+  show(false);
+  return el(tag, {}, shown, " ", toggle);
+}

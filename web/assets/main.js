@@ -1,22 +1,29 @@
 // Starts the page, and passes each update from the stream to the views.
 
 import { startAddress } from "./address.js";
+import { coalesce } from "./api.js";
+import { closeComposer, startComposer } from "./composer.js";
 import { byId, setText } from "./dom.js";
 import { count, refreshDistances, setServerTime } from "./format.js";
 import { startKeys } from "./keys.js";
 import { notifyOf, startNotifications } from "./notify.js";
 import { startPointer } from "./pointer.js";
-import { showConnection, showStatus } from "./status.js";
+import { showConnection, showStatus, startStatus } from "./status.js";
 import { Stream } from "./stream.js";
 import { currentView, showView, startTabs } from "./tabs.js";
 /** @import { State } from "./stream.js" */
 /** @import { Update } from "./types.js" */
-import { loadDecisions, startDecisions } from "./views/decisions.js";
-import { loadGrants, startGrants } from "./views/grants.js";
-import { clearWaiting, showWaiting, startWaiting, streamQuery } from "./views/waiting.js";
+import { startUndo } from "./undo.js";
+import { loadDecisions, noteAgents, openDecisions, startDecisions } from "./views/decisions.js";
+import { dropRevokedRows, loadGrants, openGrants, startGrants } from "./views/grants.js";
+import { showSetup } from "./views/setup.js";
+import { clearWaiting, openWaiting, showWaiting, startWaiting, streamQuery } from "./views/waiting.js";
 
 /** @type {Update | undefined} the last update on this connection. */
 let last;
+
+// Listing a large book takes long, and calls may be decided many times a second.
+const loadUses = coalesce(loadGrants, 2000);
 
 /** @param {Update} update */
 function onUpdate(update) {
@@ -27,8 +34,12 @@ function onUpdate(update) {
   showStatus(update);
   showWaiting(update);
   notifyOf(update);
-  if (currentView() === "grants" && update.grant_events !== last?.grant_events) loadGrants();
-  if (currentView() === "decisions" && update.decisions !== last?.decisions) loadDecisions();
+  showSetup(update);
+  noteAgents(update);
+  const hasDecided = update.decisions !== last?.decisions;
+  if (hasDecided) loadDecisions();
+  if (update.grant_events !== last?.grant_events || update.fault !== last?.fault) loadGrants();
+  else if (hasDecided) loadUses();
   last = update;
 }
 
@@ -53,20 +64,23 @@ function onState(state) {
   }
 }
 
-function loadView() {
+function openView() {
   showView();
-  if (currentView() === "grants") loadGrants();
-  if (currentView() === "decisions") loadDecisions();
+  if (currentView() !== "waiting") closeComposer();
+  ({ waiting: openWaiting, grants: openGrants, decisions: openDecisions })[currentView()]();
 }
 
 const stream = new Stream(streamQuery, onUpdate, onState);
 const reconnect = () => stream.restart();
 
-startAddress(loadView, reconnect);
+startAddress(openView, reconnect);
 startTabs();
 startWaiting(reconnect);
 startGrants();
 startDecisions();
+startComposer();
+startUndo(dropRevokedRows);
+startStatus();
 startKeys();
 startPointer();
 startNotifications();
@@ -76,5 +90,5 @@ document.addEventListener("visibilitychange", () => {
   if (document.body.dataset.connection === "lost") reconnect();
 });
 window.addEventListener("online", reconnect);
-showView();
+openView();
 reconnect();

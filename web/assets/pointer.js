@@ -1,24 +1,16 @@
-// Where the pointer is, for the lists that must not move under it.
+// The pointer, for the lists that must not move under it.
 
+import { disarm, hasMoved, markSeen } from "./arming.js";
 import { notice } from "./status.js";
 
 // A touch screen leaves :hover on whatever was tapped last, although no finger is there.
 let isTouch = false;
-let position = "";
-/** @type {string | undefined} where the pointer rested when a list had to move under it. */
-let doubtedPosition;
 
 export function startPointer() {
-  document.addEventListener("pointerover", track);
-  document.addEventListener("pointermove", track);
-  document.addEventListener("click", refuseDoubtedClick, { capture: true });
-}
-
-/** @param {PointerEvent} event */
-function track(event) {
-  isTouch = event.pointerType === "touch";
-  position = `${event.clientX} ${event.clientY}`;
-  if (position !== doubtedPosition) doubtedPosition = undefined;
+  document.addEventListener("pointerover", (event) => {
+    isTouch = event.pointerType === "touch";
+  });
+  document.addEventListener("click", chooseIfMoved, { capture: true });
 }
 
 /** @param {Element} element */
@@ -26,18 +18,18 @@ export function isPointerOn(element) {
   return !isTouch && element.matches(":hover");
 }
 
-/** Refuses the next click on an answer, unless the pointer moves first. */
-export function doubtNextClick() {
-  doubtedPosition = position;
-}
-
-/** @param {MouseEvent} event */
-function refuseDoubtedClick(event) {
-  const isByPointer = event.detail > 0;
-  const isOnAnswer = event.target instanceof Element && event.target.closest(".answers button") !== null;
-  if (doubtedPosition === undefined || !isByPointer || !isOnAnswer) return;
-  event.preventDefault();
+/**
+ * The first click on a question that has taken another's place only chooses it.
+ * @param {MouseEvent} event
+ */
+function chooseIfMoved(event) {
+  const { target } = event;
+  if (!(target instanceof Element) || !hasMoved(target)) return;
+  markSeen();
+  const answers = target.closest(".answers");
+  if (!answers || !target.closest("button")) return;
   event.stopPropagation();
-  doubtedPosition = undefined;
+  disarm(answers); // The second half of a double click is no fresh look.
+  answers.closest("article")?.focus({ preventScroll: true });
   notice("Another question has moved under the pointer, so nothing was answered. Read it, and click again.");
 }

@@ -3,7 +3,7 @@
 /** @import { State } from "./stream.js" */
 /** @import { Update } from "./types.js" */
 import { steadily } from "./arming.js";
-import { byId, el, setText, showRows } from "./dom.js";
+import { byId, el, setText, showRows, withCommands } from "./dom.js";
 import { distance } from "./format.js";
 
 const HOW_TO_GET_IN = "To get in, run `grantbook open`, or open the whole link that the server printed last.";
@@ -28,26 +28,46 @@ const CONNECTION = {
  */
 function showBanner(id, text) {
   const banner = byId(id, HTMLElement);
-  if (banner.textContent === text) return;
+  if (banner.dataset.text === text) return;
+  banner.dataset.text = text;
   // When a banner goes, a page that is scrolled to its end moves.
   steadily(() => {
-    banner.textContent = text;
+    (banner.querySelector("p") ?? banner).replaceChildren(...withCommands(text));
     banner.hidden = text === "";
   });
 }
 
+export function startStatus() {
+  byId("failure-close", HTMLElement).addEventListener("click", () => showFailure(""));
+}
+
 /** @param {State} state */
 export function showConnection(state) {
+  showBanner("connection-banner", CONNECTION[state].banner);
+  // What the server last said of itself may no longer hold. While it is live, showStatus has the last word.
+  if (state === "live") return;
+  showIndicator(state, CONNECTION[state].label);
+  showBanner("problem-banner", "");
+  showBanner("fault-banner", "");
+}
+
+/**
+ * @param {string} state
+ * @param {string} label
+ */
+function showIndicator(state, label) {
   const indicator = byId("connection", HTMLElement);
   indicator.dataset.state = state;
-  setText(indicator, CONNECTION[state].label);
-  showBanner("connection-banner", CONNECTION[state].banner);
+  setText(indicator, label);
 }
 
 /** @param {Update} update */
 export function showStatus(update) {
   showBanner("problem-banner", update.problem);
-  showBanner("fault-banner", update.fault && `The book cannot be read: ${update.fault}`);
+  const why = update.fault.replace(/^the book cannot be read: /, "");
+  showBanner("fault-banner", why && `The book cannot be read, so calls that need a grant are refused: ${why}`);
+  if (why) showIndicator("fault", "Refusing calls");
+  else showIndicator("live", CONNECTION.live.label);
   showRows(
     byId("heard", HTMLElement),
     update.last_heard,
@@ -59,7 +79,7 @@ export function showStatus(update) {
   );
 }
 
-const NOTICE_MS = 8000;
+const NOTICE_MS = 6000;
 let noticeTimer = 0;
 
 /**
@@ -70,6 +90,14 @@ export function notice(text) {
   showBanner("notice", text);
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout(() => showBanner("notice", ""), NOTICE_MS);
+}
+
+/**
+ * Says that something the human asked for was not done. It stays until they close it, or try again with success.
+ * @param {string} text hides the message if it is "".
+ */
+export function showFailure(text) {
+  showBanner("failure", text);
 }
 
 /**

@@ -8,9 +8,11 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/history"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/web"
 )
@@ -24,8 +26,10 @@ type Site struct {
 	// URL is the page's address, which ends in a slash.
 	URL string
 
-	t      testing.TB
-	agents sync.WaitGroup
+	t        testing.TB
+	database atomic.Pointer[history.Memory]
+	isDown   atomic.Bool
+	agents   sync.WaitGroup
 }
 
 // NewSite starts a site on loopback, and stops it when the test ends.
@@ -38,7 +42,7 @@ func NewSiteOn(t testing.TB, book *grantbook.Book) *Site {
 	s := &Site{t: t, Book: book, Handler: Must(web.New(book, nil))}
 	s.Policy = s.PolicyFor("shop", "/srv/shop")
 	mux := http.NewServeMux()
-	mux.Handle("/inbox/", http.StripPrefix("/inbox", s.Handler))
+	mux.Handle("/inbox/", http.StripPrefix("/inbox", http.HandlerFunc(s.serve)))
 	s.Server = httptest.NewServer(mux)
 	s.URL = s.Server.URL + "/inbox/"
 	t.Cleanup(func() {
@@ -47,6 +51,29 @@ func NewSiteOn(t testing.TB, book *grantbook.Book) *Site {
 		s.Server.Close()
 	})
 	return s
+}
+
+func (s *Site) serve(w http.ResponseWriter, r *http.Request) {
+	if s.isDown.Load() {
+		panic(http.ErrAbortHandler)
+	}
+	if database := s.database.Load(); database != nil {
+		r = r.WithContext(history.NewContext(r.Context(), database))
+	}
+	s.Handler.ServeHTTP(w, r)
+}
+
+// SetDown makes the server drop every request, or serve again.
+func (s *Site) SetDown(isDown bool) {
+	s.isDown.Store(isDown)
+	s.Server.CloseClientConnections()
+}
+
+// UseDatabase gives each request a history that outlasts the handler, as the command's
+// server does. It holds only what the test records in it.
+func (s *Site) UseDatabase() *history.Memory {
+	s.database.Store(history.NewMemory(10_000))
+	return s.database.Load()
 }
 
 // Link is what the human opens.

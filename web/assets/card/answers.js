@@ -2,37 +2,39 @@
 
 /** @import { Answer, Choice, Question } from "../types.js" */
 import { isArmed } from "../arming.js";
+import { openForMessage, openForTime } from "../composer.js";
 import { button, el, setText } from "../dom.js";
-import { plural } from "../format.js";
+import { Editor } from "./editor.js";
 
 /**
  * @callback Send Sends an answer, and resolves to why it failed, or else to "".
  * @param {Answer} answer
  * @param {string} done says what the answer did, in the past tense.
+ * @param {string[]} [rules] are those that it keeps, unless they are one of the question's choices.
  * @returns {Promise<string>}
  */
 
 /** @type {Record<string, {key: string, label: string, done: string}>} */
 const ALWAYS = {
-  "always-allow suggested": { key: "a", label: "Always", done: "Allowed from now on." },
-  "always-allow wider": { key: "w", label: "Always, wider", done: "Allowed from now on." },
-  "always-allow everywhere": { key: "e", label: "In every project", done: "Allowed in every project." },
-  "always-deny suggested": { key: "x", label: "Never", done: "Denied from now on." },
+  "always-allow suggested": { key: "a", label: "Always", done: "Allowed from now on" },
+  "always-allow wider": { key: "w", label: "Always, wider", done: "Allowed from now on" },
+  "always-allow everywhere": { key: "e", label: "In every project", done: "Allowed from now on" },
+  "always-deny suggested": { key: "x", label: "Never", done: "Denied from now on" },
 };
 
 /** @param {string} key */
-function keyHint(key) {
+export function keyHint(key) {
   return el("kbd", { "aria-hidden": "true" }, key);
 }
 
 export class Answers {
   element = el("div", { class: "answers", role: "group", "aria-label": "Answers" });
-  #releases = el("span", { class: "releases" });
   #error = el("p", { class: "error", role: "alert" });
+  #question;
   #send;
   #isSending = false;
-  /** @type {HTMLFormElement | undefined} */
-  #form;
+  /** @type {Editor | undefined} */
+  #editor;
 
   /**
    * @param {Question} question
@@ -40,28 +42,37 @@ export class Answers {
    * @param {boolean} onceOnly leaves out the answers that keep rules.
    */
   constructor(question, send, onceOnly) {
+    this.#question = question;
     this.#send = send;
-    const allow = () => this.#answer({ action: "allow-once" }, "Allowed once.");
-    const deny = () => this.#answer({ action: "deny-once" }, "Denied once.");
+    const choices = onceOnly ? [] : question.choices;
+    const canAllow = choices.some((choice) => choice.action === "always-allow");
+    const allow = () => this.#answer({ action: "allow-once" }, "Allowed once");
+    const deny = () => this.#answer({ action: "deny-once" }, "Denied once");
     const once = el(
       "div",
       { class: "once" },
-      this.#button("y", "allow", allow, "Allow once"),
+      this.#button("y", question.danger ? "allow confirms" : "allow", allow, "Allow once"),
       this.#button("n", "deny", deny, "Deny"),
-      this.#button("m", "", () => this.#askForMessage(once), "Deny and say why…"),
+      this.#button("m", "", () => openForMessage(this.#article()), "Deny and say why…"),
     );
-    const choices = onceOnly ? [] : question.choices;
-    this.element.append(once, ...choices.flatMap((choice) => this.#drawChoice(choice)));
-    if (!onceOnly && !choices.some((choice) => choice.action === "always-allow")) {
-      const why = question.danger ? "A dangerous call is asked every time." : "No narrow rule can allow this for good.";
-      once.after(el("p", { class: "note" }, why));
+    const variations = el(
+      "div",
+      { class: "variations" },
+      canAllow && this.#button("t", "choice", () => openForTime(this.#article()), "Allow for a time…"),
+      choices.length > 0 && this.#button("r", "choice", () => this.#edit(), "Edit the rule…"),
+    );
+    this.element.append(once);
+    if (question.danger) {
+      const why = el("span", {}, "A dangerous call is asked every time.");
+      this.element.append(el("p", { class: "note asked-again" }, why, el("b", {}, "Press Enter to allow it once.")));
+    } else if (!onceOnly && !canAllow) {
+      this.element.append(el("p", { class: "note" }, "No narrow rule can allow this for good."));
     }
-    this.element.append(this.#error);
+    this.element.append(...choices.flatMap((choice) => this.#drawChoice(choice)), variations, this.#error);
   }
 
-  /** @param {number} calls is how many calls "always" would release. */
-  showReleases(calls) {
-    setText(this.#releases, `releases ${plural(calls, "call")}`);
+  #article() {
+    return this.element.closest("article") ?? this.element;
   }
 
   /**
@@ -81,66 +92,20 @@ export class Answers {
   #drawChoice({ action, keep, rules }) {
     const wording = ALWAYS[`${action} ${keep}`];
     if (!wording) return [];
-    const isSuggested = action === "always-allow" && keep === "suggested";
-    const label = el("span", { class: "label" }, el("b", {}, wording.label), isSuggested && this.#releases);
+    const label = el("b", { class: "label" }, wording.label);
     const kept = el("span", { class: "rules" }, ...rules.map((rule) => el("span", {}, rule)));
     const act = () => this.#answer({ action, keep }, wording.done);
-    const always = this.#button(wording.key, `choice ${action} ${keep}`, act, label, kept);
-    if (!isSuggested) return [always];
-
-    const timedLabel = el("span", { class: "label" }, el("b", {}, "The same, for a time…"));
-    const timed = this.#button("t", "choice", () => this.#askForDuration(timed), timedLabel);
-    return [always, timed];
+    return [this.#button(wording.key, `choice ${action} ${keep}`, act, label, kept)];
   }
 
-  /** @param {HTMLElement} opener */
-  #askForMessage(opener) {
-    const input = el("input", { "aria-label": "Message to the agent", placeholder: "What to do instead" });
-    input.maxLength = 4000;
-    this.#openForm(opener, input, "Deny", (message) => {
-      this.#answer({ action: "deny-once", message }, "Denied, with your message.");
+  #edit() {
+    const article = this.#article();
+    this.#editor ??= new Editor(this.#question, this.#send, () => {
+      article.focus({ preventScroll: true });
+      this.#editor?.element.remove();
     });
-  }
-
-  /** @param {HTMLElement} opener */
-  #askForDuration(opener) {
-    const input = el("input", { "aria-label": "For how long, such as 30m, 2h or 7d", placeholder: "30m, 2h or 7d" });
-    input.value = "1h";
-    this.#openForm(opener, input, "Allow", (duration) => {
-      this.#answer({ action: "always-allow", keep: "suggested", duration }, `Allowed for ${duration}.`);
-    });
-  }
-
-  /**
-   * @param {HTMLElement} opener is what the form goes below.
-   * @param {HTMLInputElement} input
-   * @param {string} verb
-   * @param {(text: string) => void} submit
-   */
-  #openForm(opener, input, verb, submit) {
-    const close = () => {
-      this.element.closest("article")?.focus({ preventScroll: true });
-      form.remove();
-      setText(this.#error, "");
-    };
-    const form = el("form", { autocomplete: "off" }, input, el("button", {}, verb), button({}, close, "Cancel"));
-    form.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") close();
-    });
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      const text = input.value.trim();
-      // Enter in the field can only be meant for this question, wherever it has moved.
-      const isMeant = document.activeElement === input || isArmed(this.element);
-      // With no duration, the grant would last for ever.
-      if (text !== "" && isMeant) submit(text);
-    });
-    input.required = true;
-    this.#form?.remove();
-    this.#form = form;
-    opener.after(form);
-    input.focus();
-    input.select();
+    this.element.after(this.#editor.element);
+    this.#editor.open();
   }
 
   /**

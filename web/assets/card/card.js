@@ -1,12 +1,14 @@
 // One group of waiting calls. A card belongs to the group's first question, and
 // leaves with it, so its buttons never come to mean another call.
 
-import { button, el, setText } from "../dom.js";
+import { disarm } from "../arming.js";
+import { callKey, register } from "../composer.js";
+import { button, el, setText, showRows } from "../dom.js";
 import { count, distance, plural } from "../format.js";
 import { SteadyList } from "../steadylist.js";
 /** @import { Send } from "./answers.js" */
-/** @import { Question, Summary } from "../types.js" */
-import { Answers } from "./answers.js";
+/** @import { Question, Summary, Variant } from "../types.js" */
+import { Answers, keyHint } from "./answers.js";
 import { drawCall } from "./fields.js";
 
 /**
@@ -25,6 +27,8 @@ export class Card {
   #toggle;
   #toggleLabel = el("span", {});
   #agents = el("span", { class: "agents" });
+  #variants = el("ul", { class: "variants", "aria-label": "The calls of this group that differ" });
+  #others = el("p", { class: "note" });
   #rowsElement = el("div", { class: "calls" });
   #unlisted = el("p", { class: "note unlisted" });
   #rowList;
@@ -40,15 +44,15 @@ export class Card {
     this.#context = context;
     this.#answers = new Answers(question, send, false);
     this.#rowList = new SteadyList(this.#rowsElement, context.area);
-    const key = el("kbd", { "aria-hidden": "true" }, "o");
     this.#toggle = button(
       { class: "link toggle", "aria-keyshortcuts": "o" },
       () => this.#flip(),
-      key,
+      keyHint("o"),
       this.#toggleLabel,
     );
-    const group = el("div", { class: "group" }, this.#toggle, this.#agents);
+    const group = el("div", { class: "group" }, el("p", {}, this.#toggle, this.#agents), this.#variants, this.#others);
     this.element = drawQuestion("card", question, this.#answers, group);
+    register(this.element, { question, send });
     this.element.append(this.#rowsElement, this.#unlisted);
   }
 
@@ -66,11 +70,14 @@ export class Card {
   update(group, others) {
     this.ids = group.ids;
     const more = group.calls - 1;
-    this.#answers.showReleases(group.calls);
+    this.#showVariants(group);
     this.element.classList.toggle("single", more === 0);
     this.#toggle.disabled = more === 0;
     this.#toggle.ariaExpanded = String(this.isOpen);
-    setText(this.#toggleLabel, `${plural(more, "more call")} like it`);
+    setText(
+      this.#toggleLabel,
+      `${plural(more, "more call")} ${group.variants.length > 0 ? "for the same rule" : "like it"}`,
+    );
     setText(this.#agents, more > 0 ? `from ${agentsOf(group)}` : "");
     if (!this.isOpen) {
       setText(this.#unlisted, "");
@@ -79,6 +86,15 @@ export class Card {
     const unlisted = group.calls - group.ids.length;
     setText(this.#unlisted, unlisted > 0 ? `${count(unlisted)} more will be listed as these are answered.` : "");
     this.#showRows(others);
+  }
+
+  /** @param {Summary} group */
+  #showVariants({ variants, unlisted }) {
+    const before = this.#variants.children.length;
+    showRows(this.#variants, variants, (variant) => JSON.stringify(variant), drawVariant);
+    setText(this.#others, unlisted > 0 ? `and ${plural(unlisted, "other call")}` : "");
+    // "Always" would release a call that the human has had no time to see.
+    if (this.element.isConnected && variants.length > before) disarm(this.#answers.element);
   }
 
   /** @param {Question[]} questions */
@@ -96,12 +112,17 @@ export class Card {
 
   /** @param {Question} question */
   #drawRow(question) {
-    return drawQuestion(
-      "call",
-      question,
-      new Answers(question, this.#context.senderFor(question, this.#rowList), true),
-    );
+    const send = this.#context.senderFor(question, this.#rowList);
+    const row = drawQuestion("call", question, new Answers(question, send, true));
+    register(row, { question, send });
+    return row;
   }
+}
+
+/** @param {Variant} variant */
+function drawVariant({ tool, subject, calls }) {
+  const times = calls > 1 && el("span", { class: "note" }, ` × ${count(calls)}`);
+  return el("li", {}, el("b", {}, tool), " ", el("code", {}, subject), times);
 }
 
 /** @param {Summary} group */
@@ -130,9 +151,10 @@ function drawQuestion(className, question, answers, footer) {
   const place = el(
     "p",
     { class: "place" },
-    question.project && el("span", { class: "project", title: "Project" }, question.project),
-    question.root !== question.project && question.root && el("span", {}, `in ${question.root}`),
-    question.dir !== question.root && question.dir && el("span", {}, `runs in ${question.dir}`),
+    question.project && el("span", { class: "project", title: question.project }, question.project_name),
+    question.branch && el("span", { class: "branch", title: question.root }, `on ${question.branch}`),
+    needsRoot(question) && el("span", {}, `in ${question.root}`),
+    question.dir !== question.root && question.dir && el("span", {}, `runs in ${dirFromRoot(question)}`),
     question.label && el("span", { class: "task" }, `working on: ${question.label}`),
   );
   const waited = el(
@@ -150,7 +172,21 @@ function drawQuestion(className, question, answers, footer) {
     el("div", { class: "question" }, el("header", {}, heading, waited, place), call, footer),
     answers.element,
   );
+  article.dataset.call = callKey(question);
   article.classList.toggle("danger", question.danger);
   article.classList.toggle("leaves-sandbox", leavesSandbox);
   return article;
+}
+
+/**
+ * A branch tells one worktree from another. Without one, the path has to.
+ * @param {Question} question
+ */
+function needsRoot({ root, project, branch }) {
+  return root !== "" && root !== project && branch === "";
+}
+
+/** @param {Question} question */
+function dirFromRoot({ dir, root }) {
+  return root !== "" && dir.startsWith(`${root}/`) ? dir.slice(root.length + 1) : dir;
 }

@@ -1,8 +1,8 @@
 // Drawing what a call asks for: its arguments, its parts, and its warnings.
 
-/** @import { Field, Mark, Part, Question } from "../types.js" */
+/** @import { Field, Loss, Mark, Part, Question } from "../types.js" */
 import { button, el } from "../dom.js";
-import { count, plural } from "../format.js";
+import { count, plural, withLocalTimes } from "../format.js";
 
 // Only a file's text is ever folded. Each press of its button shows a larger piece.
 const FIRST_PIECE = { lines: 24, characters: 4000 };
@@ -18,10 +18,17 @@ export function drawCall(question) {
     "div",
     { class: "asked" },
     question.sandbox.length > 0 && drawSandbox(question.sandbox),
+    question.losses.length > 0 && drawLosses(question.losses),
     hasFields ? el("div", { class: "fields" }, ...question.fields.map(drawField)) : el("p", {}, "No arguments."),
     question.parts.length > 1 && drawParts(question.parts),
-    el("p", { class: "why" }, `${question.why}.`),
+    el("p", { class: "why" }, `${withLocalTimes(question.why)}.`),
   );
+}
+
+/** @param {Loss[]} losses */
+function drawLosses(losses) {
+  const lines = losses.map(({ verb, text }) => el("li", {}, el("strong", {}, verb), ` ${text}`));
+  return el("ul", { class: "losses" }, ...lines);
 }
 
 /** @param {string[]} requests */

@@ -1,93 +1,130 @@
-// The view of the recent decisions.
+// The view of the decisions. The server searches, and sends one page at a time.
 
-/** @import { Decision } from "../types.js" */
+/** @import { Decision, GrantsPage, Update } from "../types.js" */
+import { linkTo, parameter, refine } from "../address.js";
 import { coalesce, get, reason } from "../api.js";
-import { button, byId, el, setText, showRows } from "../dom.js";
-import { duration, plural } from "../format.js";
-import { notice } from "../status.js";
-import { openView } from "../tabs.js";
-import { searchFor } from "./grants.js";
+import { byId, el, setText, showRows } from "../dom.js";
+import { currentView } from "../tabs.js";
+import { drawDecision } from "./decisionrow.js";
+import { projectOptions, showFilters, showOptions, startFilters } from "./filters.js";
 
-/** @type {Record<string, (decision: Decision) => boolean>} */
-const FILTERS = {
-  all: () => true,
-  refused: (decision) => decision.decision !== "allow",
-  asked: (decision) => decision.waited_ms > 0 || decision.source === "answer",
-};
+const PAGE_SIZE = 50;
+const HOUR_MS = 3_600_000;
 
-/** @type {Record<string, string>} */
-const SOURCES = {
-  floor: "The danger floor",
-  rule: "Rule",
-  grant: "Grant",
-  answer: "Answered",
-  default: "No rule and no answer",
-  malformed: "Malformed call",
-};
+const agent = byId("decisions-agent", HTMLSelectElement);
+const project = byId("decisions-project", HTMLSelectElement);
+const controls = [
+  byId("decisions-search", HTMLInputElement),
+  byId("decisions-filter", HTMLSelectElement),
+  agent,
+  project,
+  byId("decisions-hours", HTMLSelectElement),
+  byId("decisions-day", HTMLInputElement),
+];
+const newest = byId("decisions-newest", HTMLButtonElement);
+const older = byId("decisions-older", HTMLButtonElement);
 
-const filter = byId("decisions-filter", HTMLSelectElement);
-
+// The filters offer the agents and the projects that the page has met.
+/** @type {Set<string>} */
+const agents = new Set();
+/** @type {Set<string>} */
+const projects = new Set();
 /** @type {Decision[]} */
-let decisions = [];
+let shown = [];
 
 export function startDecisions() {
-  filter.addEventListener("change", show);
+  startFilters(controls, { before: "" });
+  newest.addEventListener("click", () => goTo(""));
+  older.addEventListener("click", () => goTo(String(shown.at(-1)?.number ?? "")));
+  byId("decisions-any-grant", HTMLElement).addEventListener("click", () => refine({ grant: "", before: "" }));
+}
+
+/** Shows the decisions that the address asks for. */
+export function openDecisions() {
+  showNames();
+  showFilters(controls);
+  showGrant();
+  loadDecisions();
+}
+
+/** @param {Update} update */
+export function noteAgents({ hooked, last_heard }) {
+  for (const kind of [...hooked, ...last_heard.map((heard) => heard.kind)]) agents.add(kind);
+}
+
+/** @param {string} before */
+function goTo(before) {
+  window.scrollTo(0, 0);
+  refine({ before });
+}
+
+const FILTERS = ["search", "decision", "agent", "project", "grant", "hours", "day"];
+
+function query() {
+  const passed = ["search", "decision", "agent", "project", "grant", "before"];
+  const parameters = new URLSearchParams(passed.map((name) => [name, parameter(name)]));
+  parameters.set("limit", String(PAGE_SIZE + 1)); // One more tells whether there are older ones.
+  // A day is one of the human's own, from midnight to midnight.
+  const day = new Date(`${parameter("day")}T00:00`);
+  const isDay = !Number.isNaN(day.getTime());
+  const hours = Math.min(Number(parameter("hours")), 1_000_000);
+  const since = Math.max(isDay ? day.getTime() : 0, hours > 0 ? Date.now() - hours * HOUR_MS : 0);
+  if (since > 0) parameters.set("since", new Date(since).toISOString());
+  if (isDay) parameters.set("until", new Date(day.setDate(day.getDate() + 1)).toISOString());
+  return parameters;
 }
 
 export const loadDecisions = coalesce(async () => {
+  if (currentView() !== "decisions") return;
+  const asked = location.hash;
   try {
-    decisions = await get("decisions");
-    show();
+    /** @type {Decision[]} */
+    const decisions = await get(`decisions?${query()}`);
+    if (asked === location.hash) show(decisions); // If the filters have changed, another run follows.
+    setText(byId("decisions-error", HTMLElement), "");
   } catch (error) {
-    notice(`The decisions could not be loaded: ${reason(error)}.`);
+    setText(byId("decisions-error", HTMLElement), `The decisions could not be loaded: ${reason(error)}.`);
   }
-}, 500);
+}, 300);
 
-function show() {
-  const shown = decisions.filter((decision) => FILTERS[filter.value]?.(decision));
+/** @param {Decision[]} decisions */
+function show(decisions) {
+  shown = decisions.slice(0, PAGE_SIZE);
   showRows(byId("decision-rows", HTMLElement), shown, ({ number, time }) => `${number} ${time}`, drawDecision);
-  byId("decisions-empty", HTMLElement).hidden = shown.length > 0;
-  const summary = decisions.length > 0 ? `The last ${plural(decisions.length, "call")}` : "";
-  setText(byId("decisions-summary", HTMLElement), summary);
+  const isFiltered = FILTERS.some((name) => parameter(name) !== "");
+  const empty = byId("decisions-empty", HTMLElement);
+  empty.hidden = shown.length > 0;
+  setText(empty, isFiltered ? "No decision matches." : "No decisions yet. Each call appears here once it is decided.");
+  newest.hidden = parameter("before") === "";
+  older.hidden = decisions.length <= PAGE_SIZE;
+  for (const decision of shown) {
+    // A filter finds "claude 3f2a / reviewer" by its program, or by its session.
+    agents.add(decision.agent.split(" ")[0] ?? "").add(decision.agent.split(" / ")[0] ?? "");
+    projects.add(decision.project);
+  }
+  showNames();
 }
 
-/** @param {Decision} decision */
-function drawDecision(decision) {
-  const label = { allow: "allowed", deny: "denied", "": "not run" }[decision.decision];
-  const details = el(
-    "p",
-    { class: "details" },
-    el("b", {}, decision.agent || "An agent"),
-    decision.project && el("span", { class: "project" }, decision.project),
-    decision.dir !== decision.project && decision.dir && el("span", {}, `in ${decision.dir}`),
-    decision.label && el("span", {}, `working on: ${decision.label}`),
-    decision.sandbox && el("span", { class: "ends" }, "asked to leave its sandbox"),
-    el("span", {}, why(decision)),
-    ...decision.grant_ids.map(drawGrantLink),
-    decision.waited_ms >= 1000 && el("span", {}, `waited ${duration(decision.waited_ms)}`),
-  );
-  const time = new Date(decision.time);
-  return el(
-    "li",
-    {},
-    el("span", { class: `verdict ${decision.decision}` }, label),
-    el("div", {}, el("p", {}, el("b", {}, decision.tool), " ", el("code", {}, decision.subject)), details),
-    el("time", { datetime: decision.time, title: time.toLocaleString() }, time.toLocaleTimeString()),
-  );
+function showNames() {
+  agents.delete("");
+  projects.delete("");
+  /** @type {[string, string][]} */
+  const names = [...agents].sort().map((name) => [name, name]);
+  showOptions(agent, [["", "Any agent"], ...names]);
+  showOptions(project, [["", "Any project"], ...projectOptions(projects)]);
 }
 
-/** @param {Decision} decision */
-function why({ error, source, by, rule, message }) {
-  if (error) return `Ended with no decision: ${error}`;
-  const decider = (SOURCES[source] ?? source) + (by && ` by ${by}`);
-  return decider + (rule && `: ${rule}`) + (message && ` (${message})`);
-}
-
-/** @param {string} id */
-function drawGrantLink(id) {
-  const find = () => {
-    searchFor(id);
-    openView("grants");
-  };
-  return button({ class: "link", "aria-label": `Show grant ${id}` }, find, el("code", {}, id));
+/** Names the grant that the list is confined to, and learns of the book's projects on the way. */
+async function showGrant() {
+  const id = parameter("grant");
+  const link = el("a", { href: linkTo({ view: "grants", search: id }) }, id);
+  byId("decisions-grant", HTMLElement).hidden = id === "";
+  byId("decisions-grant-name", HTMLElement).replaceChildren(link);
+  if (id === "" && projects.size > 0) return;
+  /** @type {GrantsPage | undefined} */
+  const page = await get(`grants?${new URLSearchParams({ search: id, limit: "1" })}`).catch(() => undefined);
+  const grant = page?.grants.find((found) => found.id === id) ?? page?.ended;
+  link.textContent = grant?.rule || id;
+  for (const name of page?.projects ?? []) projects.add(name);
+  if (currentView() === "decisions") showNames();
 }
