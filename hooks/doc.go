@@ -1,5 +1,5 @@
-// Package hooks lets a supervisor answer for the agent programs that it starts: Claude
-// Code, Codex and Gemini CLI. Their calls are judged by the supervisor's own book and
+// Package hooks lets a supervisor answer for the agent programs that it starts, such as
+// Claude Code and Codex. Their calls are judged by the supervisor's own book and
 // rules, and their questions wait in its inbox, beside those of its goroutines.
 //
 // An agent runs the grantbook command as a hook before each call, so that command must

@@ -46,7 +46,7 @@ type Options struct {
 
 // Agent is one run of an agent program.
 type Agent struct {
-	// Kind is "claude", "codex" or "gemini".
+	// Kind is "claude", "codex", "gemini", "copilot" or "opencode".
 	Kind string
 	// Name names the agent in questions, grants and outcomes. A sub-agent's is longer,
 	// as in "fixer / general-purpose aeb5da3c".
@@ -237,6 +237,9 @@ func (s *Server) SetPlanMode(on bool) error {
 // only this agent uses, and Attach adds the hook to .gemini/settings.json there. Gemini CLI
 // runs no hook in a working directory that it does not trust, or whose settings switch
 // hooks off. It shows its own prompts too, unless it has "--approval-mode yolo".
+//
+// Copilot CLI and opencode need a folder of their own in the same way, in COPILOT_HOME and in
+// XDG_CONFIG_HOME.
 //
 // If "grantbook install" has put a hook in the settings that the agent reads, that one runs
 // too, and either can deny. To avoid it, give the agent its own CLAUDE_CONFIG_DIR or CODEX_HOME.

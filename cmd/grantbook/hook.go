@@ -20,7 +20,7 @@ func newHook(c console) *cobra.Command {
 	cmd := &cobra.Command{Use: "hook", Short: "Judge one call for an agent that runs this as its hook"}
 	takeAgent(cmd)
 	var dirName, supervisor string
-	hook := hookclient.Hook{Wait: hookclient.DefaultWait}
+	hook := hookclient.Hook{Wait: agent.DefaultWait}
 	dirFlag(cmd, &dirName)
 	folderFlag(cmd, &supervisor, "supervisor", "ask only the Go program that listens in this `DIR`, and deny if it has stopped")
 	cmd.Flags().StringVar(&hook.Name, "name", "", "the supervisor's `NAME` for the agent")

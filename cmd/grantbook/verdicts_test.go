@@ -196,7 +196,7 @@ func verdictLine(v grantbook.Verdict) string {
 
 func hookReply(t *testing.T, dir home.Folder, payload string) (decision, reason string) {
 	var printed bytes.Buffer
-	hook := hookclient.Hook{Kind: agent.Claude, Server: launch.Server{Dir: dir}, Wait: hookclient.DefaultWait}
+	hook := hookclient.Hook{Kind: agent.Claude, Server: launch.Server{Dir: dir}, Wait: agent.DefaultWait}
 	Check(t, hook.Run(t.Context(), strings.NewReader(payload), &printed))
 	var reply struct {
 		HookSpecificOutput struct{ PermissionDecision, PermissionDecisionReason string }

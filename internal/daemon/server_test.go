@@ -57,7 +57,7 @@ func startWithDefaults(t *testing.T) *fixture { return start(t, newFolder(t)) }
 
 // hook runs a hook for a command on another goroutine, and sends what it prints.
 func (f *fixture) hook(ctx context.Context, kind agent.Kind, line string) <-chan string {
-	return f.run(ctx, hookclient.Hook{Kind: kind, Wait: hookclient.DefaultWait}, servertest.ShellCall(string(kind), "/w", line))
+	return f.run(ctx, hookclient.Hook{Kind: kind, Wait: agent.DefaultWait}, servertest.ShellCall(string(kind), "/w", line))
 }
 
 func (f *fixture) run(ctx context.Context, hook hookclient.Hook, payload io.Reader) <-chan string {

@@ -20,14 +20,6 @@ import (
 	"github.com/grantbook/grantbook/internal/rule/duration"
 )
 
-const (
-	// DefaultWait is how long a call waits for the human. Nothing tells a hook that
-	// Gemini CLI has dropped its call, so this is also how long such a question stays.
-	DefaultWait = 8 * time.Hour
-	// MaxWait keeps clear of the one day after which an installed hook times out.
-	MaxWait = 23 * time.Hour
-)
-
 // WaitVariable sets the wait for one run of an agent, whatever its hook's line says.
 const WaitVariable = "GRANTBOOK_WAIT"
 
@@ -53,7 +45,7 @@ type Hook struct {
 	Server launch.Server
 	// Name is what a supervisor calls the agent, or empty.
 	Name string
-	// Wait is the time after which a question is denied. It is cut to MaxWait. Zero means
+	// Wait is the time after which a question is denied. It is cut to agent.MaxWait. Zero means
 	// that nobody is watching.
 	Wait time.Duration
 }
@@ -61,7 +53,7 @@ type Hook struct {
 // Run reads a payload and writes the reply. It returns an error only if no reply could
 // be written, and the process must then print the error and exit with status 2.
 func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
-	h.Wait = min(h.Wait, MaxWait)
+	h.Wait = min(h.Wait, agent.MaxWait)
 	ctx, cancel := context.WithTimeoutCause(ctx, h.Wait+lateness, gate.WaitedTooLong(h.Wait))
 	defer cancel()
 	ctx, stopWatching := cancelWhenAgentGoes(ctx, out)

@@ -90,7 +90,7 @@ func TestTheHookEndsBeforeItsAgentsTimeoutEvenIfItsInputDoesNot(t *testing.T) {
 		in, agent := io.Pipe()
 		start := time.Now()
 		WantFailure(t, h.Run(t.Context(), in, io.Discard), "within 23h")
-		Same(t, "the wait", time.Since(start).Round(time.Minute), hookclient.MaxWait)
+		Same(t, "the wait", time.Since(start).Round(time.Minute), agent.MaxWait)
 		Check(t, agent.Close())
 	})
 }
