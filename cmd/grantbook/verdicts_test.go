@@ -132,7 +132,7 @@ func (s scenario) compare(t *testing.T, counts map[string]*atomic.Int64) {
 		switch parsed, _ := agent.Parse(agent.Claude, []byte(payload)); {
 		case len(asked) > 0:
 			Same(t, "the hook's question on "+what, verdictLine(<-asked), verdictLine(want))
-		case decision == "" && want.Decision != grantbook.Deny && (parsed.IsDialog() || parsed.IsBookkeeping()):
+		case decision == "" && want.Decision != grantbook.Deny && (parsed.IsSettledByAgent() || parsed.IsBookkeeping()):
 			counts[leftToTheAgent].Add(1)
 			continue
 		case want.Decision == grantbook.Deny && want.Source != grantbook.SourceMalformed:

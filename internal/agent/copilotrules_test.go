@@ -75,7 +75,7 @@ func TestWhatIsLeftToCopilotsOwnRules(t *testing.T) {
 		rules := readCopilotRules("copilot "+tc.options, Getenv([]string{"COPILOT_HOME=" + home, "COPILOT_PROJECT_DIR=" + home}))
 		tc.call.Env = []string{copilotRulesVariable + "=" + string(Must(json.Marshal(rules)))}
 		got := asked
-		if tc.call.IsDialog() {
+		if tc.call.IsSettledByAgent() {
 			got = runs
 		}
 		if mayBeDeniedByCopilot(tc.call, tc.call.Env) {

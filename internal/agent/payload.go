@@ -216,10 +216,10 @@ func shortID(id string) string {
 	return string(runes[max(0, len(runes)-length):])
 }
 
-// IsDialog reports whether the call is settled in the agent's own window, so that only a deny
+// IsSettledByAgent reports whether the call is settled in the agent's own window, so that only a deny
 // may be said. Either the tool only puts a question to the human, which an allow would skip,
 // or the agent has yet to apply a rule of its own.
-func (p *Payload) IsDialog() bool {
+func (p *Payload) IsSettledByAgent() bool {
 	return slices.Contains(p.program.dialogs, p.Tool) || p.program.decidesByItself != nil && p.program.decidesByItself(p)
 }
 

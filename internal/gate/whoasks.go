@@ -35,12 +35,12 @@ func leftToAgent(why string) agent.Reply { return agent.Reply{Decision: agent.No
 // replyWithoutAsking settles a call that is not denied, unless the policy is to decide it.
 func (r *request) replyWithoutAsking(ctx context.Context, v grantbook.Verdict) (reply agent.Reply, isSettled bool) {
 	switch {
-	case r.wasAnswered:
-		return agent.Reply{Decision: agent.Allow}, true
 	case r.payload.IsGuest:
 		return leftToAgent("only denies hold for this agent"), true
-	case r.payload.IsDialog():
-		return leftToAgent("it is a question in the agent's own window"), true
+	case r.payload.IsSettledByAgent():
+		return leftToAgent("the agent settles it by a rule or a dialog of its own"), true
+	case r.wasAnswered:
+		return agent.Reply{Decision: agent.Allow}, true
 	case v.Allowed():
 		why := r.whyNoGrantAllows(ctx)
 		return leftToAgent(why), why != ""
