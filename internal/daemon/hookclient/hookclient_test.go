@@ -87,11 +87,11 @@ func TestTheHookEndsBeforeItsAgentsTimeoutEvenIfItsInputDoesNot(t *testing.T) {
 	h := newHook(t, agent.Codex)
 	h.Wait = 48 * time.Hour
 	synctest.Test(t, func(t *testing.T) {
-		in, agent := io.Pipe()
+		in, feed := io.Pipe()
 		start := time.Now()
 		WantFailure(t, h.Run(t.Context(), in, io.Discard), "within 23h")
 		Same(t, "the wait", time.Since(start).Round(time.Minute), agent.MaxWait)
-		Check(t, agent.Close())
+		Check(t, feed.Close())
 	})
 }
 
