@@ -123,6 +123,9 @@ var toolsByName = sync.OnceValue(func() map[string]*Tool {
 	return byName
 })
 
+// Tools returns the entry of every tool, for the manual. The result must not be changed.
+func Tools() []Tool { return tools }
+
 // LookupTool returns the entry for a tool, or nil. exact is false if it was recognised
 // behind a prefix.
 func LookupTool(name string) (entry *Tool, exact bool) {
