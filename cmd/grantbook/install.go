@@ -26,7 +26,7 @@ func installCommands(c console) []*cobra.Command {
 // installFlags are the flags of install. An empty one leaves that setting as it is.
 type installFlags struct {
 	dir, wait, ask string
-	undo           bool
+	undo, sandbox  bool
 }
 
 func newInstall(c console) *cobra.Command {
@@ -38,7 +38,8 @@ func newInstall(c console) *cobra.Command {
 	cmd.Flags().StringVar(&f.wait, "wait", "", "deny a call that has waited this `TIME`, such as 30m; 0 means that nobody is watching")
 	choiceFlag(cmd, &f.ask, "ask", "`WHAT` is asked, either all that is not granted or what the agent itself would ask",
 		string(home.AskEverything), string(home.AskLikeAgent))
-	cmd.Flags().BoolVar(&f.undo, "undo", false, "take the hook out again")
+	cmd.Flags().BoolVar(&f.sandbox, "sandbox", false, "also switch on the own sandbox of Claude Code or Codex, and give it the denied paths")
+	cmd.Flags().BoolVar(&f.undo, "undo", false, "take the hook and the sandbox out again, or with --sandbox only that")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		if err := f.check(); err != nil {
 			return exit.BadInput(err)
@@ -49,6 +50,10 @@ func newInstall(c console) *cobra.Command {
 			return err
 		case f.undo:
 			return f.removeHooks(c, kinds)
+		case f.sandbox:
+			if err := checkSandboxes(cmd.Context(), c, kinds); err != nil {
+				return err
+			}
 		}
 		return f.addHooks(cmd.Context(), c, kinds)
 	}
@@ -112,6 +117,9 @@ func (f *installFlags) removeHooks(c console, kinds []agent.Kind) error {
 		return c.print("No agent has grantbook's hook.\n")
 	}
 	return forEachAgent(c, kinds, func(kind agent.Kind, path string) error {
+		if err := f.removeSandbox(c, kind, path); err != nil || f.sandbox {
+			return err
+		}
 		removed, err := install.Uninstall(path, kind)
 		if err != nil {
 			return err
@@ -146,8 +154,12 @@ func (f *installFlags) addHooks(ctx context.Context, c console, kinds []agent.Ki
 	})}
 	var dirs []home.Folder
 	for _, each := range done {
-		if each.kind == agent.Claude {
+		// A sandbox that is brought up to date has put permissions there, which are not the user's.
+		if each.kind == agent.Claude && (!f.sandbox || each.outcome == install.Added) {
 			errs = append(errs, offerImport(ctx, c, each))
+		}
+		if f.sandbox {
+			errs = append(errs, addSandbox(ctx, c, each))
 		}
 		if !slices.Contains(dirs, each.dir) {
 			dirs = append(dirs, each.dir)

@@ -12,7 +12,9 @@ import (
 	"path/filepath"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/agent/install"
+	"github.com/grantbook/grantbook/internal/agent/sandbox"
 	"github.com/grantbook/grantbook/internal/gate/checkout"
 	"github.com/grantbook/grantbook/internal/gate/team"
 	"github.com/grantbook/grantbook/internal/history/database"
@@ -27,9 +29,13 @@ type Setup struct {
 	Hints []string
 }
 
-// OfSetup looks at each agent's hook, and at the projects in some directories.
+// OfSetup looks at each agent's hook and sandbox, and at the projects in some directories.
 func OfSetup(dir home.Folder, getenv func(string) string, dirs []string, grants []grantbook.Grant) (s Setup) {
 	s.Agents, s.Problems = install.InspectAll(getenv, string(dir), dirs)
+	for _, kind := range agent.Kinds() {
+		found := sandbox.Sandbox{Kind: kind, Dir: dir, Getenv: getenv}.Inspect(grants, dirs)
+		s.Problems, s.Hints = append(s.Problems, found.Problems...), append(s.Hints, found.Hints...)
+	}
 	for _, orphan := range dir.Orphans(grants) {
 		s.Problems = append(s.Problems, orphan.Problem+" "+orphan.Remedy)
 	}
