@@ -87,6 +87,7 @@ func TestTheSandboxHoldsInsideAGrantedScript(t *testing.T) {
 				{"tool": "*", "decision": "deny", "under": "~/diary"},
 				{"tool": "*", "decision": "deny", "under": "private"},
 				{"tool": "*", "decision": "deny", "under": "docs/private"},
+				{"tool": "*", "decision": "deny", "under": "linked"},
 				{"tool": "*", "decision": "deny", "name": "*.sqlite"},
 				{"tool": "*", "decision": "deny", "under": "vendor", "does": "edit"}]`)
 			l.grantbook("add", "--tool", "*", "--decision", "allow", "--command", "./reach.sh")
@@ -95,13 +96,18 @@ func TestTheSandboxHoldsInsideAGrantedScript(t *testing.T) {
 			hidden := []string{
 				inHome(".ssh/id_ed25519"), inHome("dotfiles/aws/credentials"), inHome("diary/today"), inHome(".grantbook/notes"),
 				".env", "api/.env", "api/.env.production", "certs/site.key",
-				"private/notes", "private/.env", "vendor/.env", "docs/private/.env", "docs/private/notes", "data/users.sqlite", "accounts/list", "data/all.dump",
+				"private/notes", "private/.env", "vendor/.env", "docs/private/.env", "docs/private/notes", "data/users.sqlite", "accounts/list", "data/all.dump", "linked/notes",
 			}
 			inWorktree := func(name string) string {
 				if filepath.IsAbs(name) {
 					return name
 				}
 				return filepath.Join(l.worktree(a), name)
+			}
+			// Worktrees often share such folders by links.
+			for _, name := range []string{"linked", ".gemini"} {
+				Check(t, os.MkdirAll(filepath.Join(l.dir, "shared", name), 0o700))
+				Check(t, os.Symlink(filepath.Join(l.dir, "shared", name), inWorktree(name)))
 			}
 			for _, name := range hidden {
 				l.writeFile(inWorktree(name), hiddenText)

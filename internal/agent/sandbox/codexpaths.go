@@ -15,8 +15,8 @@ import (
 
 // Codex takes paths and patterns, and each has its limits. For a path that is missing, it makes a
 // placeholder. A pattern needs none, but can only hide, and costs a mount for each file. It does
-// not start at all if a placeholder's folder is missing or read-only, or if a pattern matches
-// inside a hidden folder.
+// not start at all if a placeholder's folder is missing or read-only, if a pattern matches
+// inside a hidden folder, or if a path in the checkout leads through a symbolic link.
 
 // A codexKey is a path or a pattern in Codex's profile.
 type codexKey struct {
@@ -40,11 +40,11 @@ func keysOfCodex(p *plan, e entry) (keys []codexKey) {
 	case e.name != "":
 		add(hidden, e.pattern(), e.pattern()+"/**")
 	case e.access == hidden && isInCheckout && !slices.ContainsFunc(places, isLargeFolder):
-		add(hidden, asPattern(e.path), e.path+"/**")
+		add(hidden, asPattern(e.path), asPattern(e.path)+"/**")
 		add(readOnly, slices.DeleteFunc(places, isFile)...) // A script could otherwise move the folder out of the pattern.
 	case filepath.IsAbs(e.path) && (e.root == "" && p.canHoldPlaceholder(e.path) || home.Exists(e.path)):
 		add(e.access, e.path)
-	case e.access == readOnly && !strings.Contains(e.path, "/"):
+	case e.access == readOnly && !strings.Contains(e.path, "/") && p.linkTargets(e) == nil:
 		add(readOnly, e.path)
 	default:
 		add(e.access, places...)
@@ -89,9 +89,13 @@ func isLargeFolder(name string) bool {
 	return count > limit
 }
 
-// asPattern returns a pattern that matches only one path: sub/[k]ey.pem.
+// asPattern returns a pattern that matches only one path: [s]ub/key.pem. Codex searches from the
+// folder before the set, so that is the checkout's top or else as deep as can be.
 func asPattern(file string) string {
-	dir, name := path.Split(file)
+	dir, name := "", file
+	if filepath.IsAbs(file) {
+		dir, name = path.Split(file)
+	}
 	// A set matches one byte, and some signs have a meaning in it.
 	i := strings.IndexFunc(name, func(r rune) bool { return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) })
 	if i < 0 {

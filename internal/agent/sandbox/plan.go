@@ -127,6 +127,20 @@ func (p *plan) add(e entry) {
 	p.entries = append(p.entries, e)
 }
 
+// linkTargets returns where a relative entry leads, in each checkout that has a symbolic link on its way.
+func (p *plan) linkTargets(e entry) (targets []string) {
+	for _, w := range p.worktrees() {
+		place := filepath.Join(w.Root, e.path)
+		// Anyone can put a link in a repository, and one to the checkout or to home would close all of it.
+		target := entry{path: checkout.RealPath(place)}
+		isTooWide := target.path == "/" || target.covers(w.Root) || target.covers(p.home)
+		if !filepath.IsAbs(e.path) && target.path != place && !isTooWide {
+			targets = append(targets, target.path)
+		}
+	}
+	return targets
+}
+
 // expand returns a rule's directory with home written out.
 func (p *plan) expand(under string) string {
 	if under == "~" || strings.HasPrefix(under, "~/") {
@@ -149,6 +163,9 @@ func (p *plan) addDeny(rule grantbook.Rule) {
 	}
 	if rule.Project == "" {
 		p.add(e)
+		for _, target := range p.linkTargets(e) {
+			p.add(entry{access: e.access, path: target, name: e.name, isDeny: true})
+		}
 	}
 	for _, r := range p.repositories {
 		for _, w := range r.Worktrees {

@@ -70,11 +70,11 @@ func TestWhatADenyBecomes(t *testing.T) {
 		{`"under": "~/diary"`, `"TOP/home/diary"`, `"TOP/home/diary" = "deny"`, ""},
 		{`"under": "~/diary", "does": "read"`, `"TOP/home/diary"`, `"TOP/home/diary" = "deny"`, ""},
 		{`"under": "./diary/"`, `"Read(./diary)"`, `"[d]iary" = "deny"`, ""},
-		{`"under": "a/diary"`, `"Read(./a/diary)"`, `"a/[d]iary" = "deny"`, ""},
+		{`"under": "a/diary"`, `"Read(./a/diary)"`, `"[a]/diary" = "deny"`, ""},
 		{`"under": "diary", "does": "edit"`, `"Edit(./diary)"`, `diary = "read"`, ""},
 		{`"name": "diary*"`, `"Read(./**/diary*)"`, `"**/diary*/**" = "deny"`, ""},
 		{`"name": "diary", "under": "a"`, `"Read(./a/**/diary)"`, `"a/**/diary" = "deny"`, ""},
-		{`"under": "diary", "project": "TOP/shop"`, `"TOP/fix/diary"`, `"TOP/fix/diary/**" = "deny"`, ""},
+		{`"under": "diary", "project": "TOP/shop"`, `"TOP/fix/diary"`, `"TOP/fix/[d]iary/**" = "deny"`, ""},
 		{`"under": "diary", "project": "TOP/other"`, "", "", "for one project"},
 		{`"under": "~/diary", "project": "TOP/shop"`, "", "", "for one project"},
 		{`"under": "diary", "command": "rm"`, "", "", "some tools or commands"},
@@ -178,13 +178,13 @@ func TestCodexHidesALargeFolderAsAWhole(t *testing.T) {
 	m.write("home/.grantbook/policy.jsonc", `[{"tool": "*", "decision": "deny", "under": "data"}]`)
 	m.write("shop/data/first", "")
 	m.install()
-	WantText(t, m.settings(), `"data/**" = "deny"`, `"TOP/shop/data" = "read"`)
+	WantText(t, m.settings(), `"[d]ata/**" = "deny"`, `"TOP/shop/data" = "read"`)
 	for i := range 300 {
 		m.write("shop/data/"+strconv.Itoa(i), "")
 	}
 	m.install()
 	WantText(t, m.settings(), `"TOP/shop/data" = "deny"`)
-	wantNone(t, m.settings(), "data/**")
+	wantNone(t, m.settings(), "ata/**")
 }
 
 func TestCodexKeepsItsUsersChoices(t *testing.T) {
