@@ -201,16 +201,28 @@ func (v *Verdict) setNotAllowed(c *judge.ParsedCall, r *judge.CallResult, known 
 		return
 	}
 	v.Part, v.Hint = c.Explain(*r, known)
-	if r.Reason == nil {
-		return
+	switch anyPath := c.AnyPathDenyMayApply(*r); {
+	case anyPath && r.Reason == nil:
+		// The hint becomes part of the note, because the human needs its cause too.
+		v.setByFloor("any deny of a path may apply, because " + v.Hint)
+		v.GrantID, v.Hint = "", ""
+	case anyPath:
+		v.Message = "a path cannot be checked, so any deny of a path may apply too"
+		v.setByFloor(r.Reason.Note)
+	case r.Reason != nil:
+		if v.Rule != nil {
+			v.Message = "the " + string(v.Source) + ` "` + v.ruleText() + `" may apply too`
+		}
+		v.setByFloor(r.Reason.Note)
 	}
-	if v.Rule != nil {
-		v.Message = "the " + string(v.Source) + ` "` + v.ruleText() + `" may apply too`
-	}
-	v.Source, v.Rule = SourceFloor, &Rule{Tool: "*", Decision: v.Decision, Note: r.Reason.Note}
-	if r.Origin == judge.FromFloor {
+	if v.Source == SourceFloor && r.Origin != judge.FromGuard {
 		v.Rule.Severity = Danger
 	}
+}
+
+// setByFloor puts the floor, with its reason, in the place of any rule.
+func (v *Verdict) setByFloor(note string) {
+	v.Source, v.Rule = SourceFloor, &Rule{Tool: "*", Decision: v.Decision, Note: note}
 }
 
 // unanswered returns the refusal that an Ask becomes when it gets no answer.

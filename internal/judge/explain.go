@@ -42,6 +42,13 @@ func (c *ParsedCall) Explain(r CallResult, known call.Secrets) (part, hint strin
 	return part, secrets.Mask(hint)
 }
 
+// AnyPathDenyMayApply reports whether a result's rule is a deny in doubt that stands for all
+// the denies of a path, so that naming it would mislead.
+func (c *ParsedCall) AnyPathDenyMayApply(r CallResult) bool {
+	a := &c.Actions[r.Action]
+	return r.Asks() && r.Rule != nil && r.Rule.Strength == match.Deny && r.Rule.FiresLikeAnyPathRule(c.Of(a), a)
+}
+
 // maskWord masks a word of a command, or a path that was made of one.
 func maskWord(cmd *shell.Command, word string, known call.Secrets) string {
 	for i, masked := range known.MaskWords(cmd) {

@@ -95,6 +95,7 @@ const (
 	TooLarge                     // it is a glob or a search in a folder that is too large to look through
 	LooksLikeOption              // a glob matches it, and it starts with a dash
 	Missing                      // it is relative and does not exist, so its tool looks for that name in other folders
+	InHistory                    // a shell would expand it, but git looks it up only in the repository
 )
 
 // Advice says how to write the path so that it can be read.
@@ -113,11 +114,16 @@ func (f Fault) Advice() string {
 		TooLarge:        "it stands for too many files to look through, so name a smaller folder",
 		LooksLikeOption: `a program would take it for an option, so start the pattern with "./"`,
 		Missing:         "no such file is there, so give its absolute path",
+		InHistory:       "give it without variables, substitutions or globs",
 	}[f]
 }
 
 // Bad returns an unreadable path.
 func Bad(text string, why Fault) Path { return Path{Clean: text, Fault: why} }
+
+// IsInHistory reports whether p stands for a file in a repository's history that may have any
+// name. The repository's folder is then named beside it.
+func (p Path) IsInHistory() bool { return p.Kind == Unreadable && p.Fault == InHistory }
 
 // String returns the path as a person or a rule would write it.
 func (p Path) String() string {

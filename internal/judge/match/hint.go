@@ -18,13 +18,7 @@ func (r *Rule) Explain(c *call.Call, a *call.Action) (word, hint string) {
 	if r.mayFireOnOrigin(a) && r.meets(c, a) < r.certaintyOn(c, a) {
 		a = a.Origin
 	}
-	answer, p := yes, (*paths.Path)(nil)
-	if r.hasUnder() {
-		answer, p = r.findUnder(c, a)
-	}
-	if r.name != "" && answer == yes {
-		answer, p = r.findName(c, a)
-	}
+	answer, p := r.pathAtFault(c, a)
 	switch {
 	case r.meetsCommand(c, a) != yes:
 		return explainCommand(a.Shell)
@@ -41,6 +35,29 @@ func (r *Rule) Explain(c *call.Call, a *call.Action) (word, hint string) {
 		hint = "an argument that the rule names is missing or cannot be checked; give it as a string or a number"
 	}
 	return word, hint
+}
+
+// pathAtFault returns what the rule's directory and name say about an action, and the path
+// that gives that answer, if one does.
+func (r *Rule) pathAtFault(c *call.Call, a *call.Action) (answer certainty, p *paths.Path) {
+	answer = yes
+	if r.hasUnder() {
+		answer, p = r.findUnder(c, a)
+	}
+	if r.name != "" && answer == yes {
+		answer, p = r.findName(c, a)
+	}
+	return answer, p
+}
+
+// FiresLikeAnyPathRule reports whether a rule that fired did so only because a shell line has
+// a path that may be anywhere. A rule about any other path would have fired as well.
+func (r *Rule) FiresLikeAnyPathRule(c *call.Call, a *call.Action) bool {
+	if r.program != nil || r.text != nil || r.hasHost() {
+		return false
+	}
+	answer, p := r.pathAtFault(c, a)
+	return answer == inDoubt && (p == nil || p.Kind == paths.Unreadable && !p.IsInHistory())
 }
 
 // explainPath explains a restriction that fired on a path which it could not rule out. p is
