@@ -20,7 +20,7 @@ const (
 var (
 	stubs = strings.Fields("one two fail cat rm cp touch")
 	// realPrograms start other programs, or print what the reader claims to know.
-	realPrograms = strings.Fields("bash zsh dash env find xargs sort head tail seq wc")
+	realPrograms = strings.Fields("bash zsh dash env find xargs sort head tail seq wc grep tr")
 )
 
 func TestMain(m *testing.M) {

@@ -12,7 +12,7 @@ var grammar = map[string][]string{
 	"line": {
 		"«simple»", "«loop»", "«search»", "«list»", "«list»", "«list»", "«assign»; «list»", "«assign»\n«list»", "«setting»; «list»", "«cd»; «list»",
 		"f() { «list»; }; «statement»; f", "f() { «simple»; }; «cd» && f; f", "f() («cd»; «simple»); «cd»; f",
-		"x=«value»; f() { local x; «use»; }; f", "trap ‹list› EXIT; «list»", "«shadow»; «list»",
+		"x=«value»; f() { local x; «use»; }; f", "trap ‹list› EXIT; «list»", "«shadow»; «list»", "«sum»", "«shadow»; «sum»",
 	},
 	"list": {
 		"«simple»", "«statement»", "«statement»", "«statement»; «list»", "«statement»\n«list»", "«statement» && «list»",
@@ -49,9 +49,17 @@ var grammar = map[string][]string{
 		"{a,b}.txt", "{1..3}", "{a..c}.txt", "{,sub/}a.txt", "{a.txt,}", "{sub,link}/{a,b}.txt", "{a,{b,c}}.txt", "{01..3}", "{3..1..2}", "{1..4..-2}", "{a..e..2}", "{-01..1}",
 		`{"a b",c}`, `{a\,b,c}`, "{a}", "{~,sub}/a.txt", "{«variable»,b}", "{*.txt,.e*}", "{$,}x", "{«part»,«part»}",
 	},
-	"tilde":    {"~", "~/a.txt", "'~'/a.txt", `~"/a.txt"`, `\~`, "~+/a.txt", "$HOME/a.txt", `"${HOME}"/sub`, `""~/a.txt`},
-	"known":    {"$PWD", `"$PWD"`, "$(pwd)", "\"`pwd`\"", "$TMPDIR", "${TMPDIR:-/tmp}", "$(cd «dir» && pwd)", "$(cd «dir»; pwd)", "$(pwd <nothing)", "$OLDPWD"},
-	"number":   {"$$", "$?", "$#", "$!", "$RANDOM", "$EPOCHSECONDS", "${#x}", "$((1 + 2))", "$((1 - 2))", "$((1 / 0))", `"$(wc -l <«name»)"`, `"$(seq 1 0)"`},
+	"tilde":  {"~", "~/a.txt", "'~'/a.txt", `~"/a.txt"`, `\~`, "~+/a.txt", "$HOME/a.txt", `"${HOME}"/sub`, `""~/a.txt`},
+	"known":  {"$PWD", `"$PWD"`, "$(pwd)", "\"`pwd`\"", "$TMPDIR", "${TMPDIR:-/tmp}", "$(cd «dir» && pwd)", "$(cd «dir»; pwd)", "$(pwd <nothing)", "$OLDPWD"},
+	"number": {"$$", "$?", "$#", "$!", "$RANDOM", "$EPOCHSECONDS", "${#x}", "$((1 + 2))", "$((1 - 2))", "$((1 / 0))", `"$(wc -l <«name»)"`, `"$(seq 1 0)"`, `"$(grep -c a «file»)"`},
+	"sum":    {"one $(($(«count») + 1))", "n=$(«count»); one $((n + 1))"},
+	// Where arithmetic gets the text in "code", Bash runs a stub.
+	"count": {
+		"«counter»", "«counter»", "«counter» || true", "«counter» || echo 0", "«counter» | tr -d ' '", "«counter» |& tr -d ' '", "«code» | «counter»",
+		"«counter» || «code»", "«code» && «counter»", "«code» | tr -d ' '", "«counter»; «code»",
+	},
+	"counter":  {"wc -l <«name»", "grep -c a «name»", "grep -ci a «file»", "«code» | grep -c a", "«code» | grep -cH --label='a[$(two)]' a", "«code» | grep -e -c -e a"},
+	"code":     {"echo 'a[$(two)]'"},
 	"variable": {"$x", "$x", `"$x"`, `"$x"`, "${x}", `"${x}"`, "$y", "${x:-a.txt}", "${x%.txt}", "${x:+b.txt}", `"${x/a/b}"`, "$x:h", `"$x:r"`, "$x[1]", "$#x"},
 	"suffix":   {".bak", "/a.txt", "/new", "/../a.txt", "./a.txt", "*", "/*"},
 	"word":     {"«part»", "«part»", "«part»«part»", "«file»", "«file»"},
@@ -68,7 +76,7 @@ var grammar = map[string][]string{
 		"set -e", "set -eu", "set -f", "set -P", "set +B", "set -o pipefail", "set -o globdots", "set -o extendedglob", "shopt -s dotglob", "shopt -s globstar", "setopt globdots",
 		"GLOBIGNORE=a", "CDPATH=" + home, "cdpath=" + home, "HOME=«dir»", "unset HOME", "TMPDIR=«dir»", "unset TMPDIR", "PWD=«dir»", "IFS=.", "IFS=2", "exec <«name»",
 	},
-	"shadow": {"pwd() { echo sub; }", "cd() { :; }", "find() { echo .env; }", "seq() { echo .env; }", "read() { :; }"},
+	"shadow": {"pwd() { echo sub; }", "cd() { :; }", "find() { echo .env; }", "seq() { echo .env; }", "read() { :; }", "true() { «code»; }", "tr() { «code»; }"},
 	"loop": {
 		"for x in «file» «file»; do «use»; done", "for x in «glob»; do «use»; done", "for x in «glob»; do «body»; done", "for x in «file» «name»; do «body»; done; «use»",
 		"for y in 1 2; do «list»; done", "for y in $(seq 2); do «list»; done", "for x in $(seq 2); do «use»; done", "for ((i = 0; i < 2; i++)); do «list»; done",

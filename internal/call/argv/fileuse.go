@@ -14,6 +14,7 @@ func (c *Command) markFiles() {
 		// Git reads a repository's own files, whatever else is in its folder.
 		f.NameOnly = namesOnly && !c.isOptionValue(f.Word) || f.IsWorkingDir() && entry.Operands == catalog.Revisions
 		f.StaysInRepository = entry.Operands == catalog.Revisions && entry.Effect == catalog.Runs && f.Effect == catalog.Reads
+		f.IsInHistory = entry.ReadsHistory && f.Effect == catalog.Reads && !c.isOptionValue(f.Word)
 		f.FollowsLinks = f.Effect == catalog.Reads && c.usage.hasOption(func(o option) bool { return o.FollowsLinks })
 		f.Folder = f.Folder || f.Effect == catalog.Reads && c.usage.hasOption(func(o option) bool { return o.Recursive }) && !c.isOptionValue(f.Word)
 		// Editing includes deleting the files that are named one by one, but not what a

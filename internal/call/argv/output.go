@@ -21,8 +21,27 @@ func (c *Command) Prints() catalog.Output {
 	if c.Name == "seq" && AllReadable(c.Args()) && !slices.ContainsFunc(c.Args(), Word.IsOption) {
 		return catalog.Numbers
 	}
+	if c.printsCount() {
+		return catalog.Numbers // If it fails, it prints none.
+	}
 	return catalog.Outputs[c.String()]
 }
+
+// printsCount reports whether the command is "grep -c" or "git rev-list --count", with nothing
+// that makes it print more. Given two files, grep prints their names too.
+func (c *Command) printsCount() bool {
+	mayPrintMore := func(w Word) bool { return w.IsOption() || w.MayBeOption() || w.MayBeSeveral() }
+	switch args := c.Args(); {
+	case c.Name == "grep" && (len(args) == 2 || len(args) == 3):
+		return args[0].Readable() && countOption().MatchString(args[0].Text) && !slices.ContainsFunc(args[1:], mayPrintMore)
+	case c.Name == "git" && len(args) > 2:
+		return args[0].Text == "rev-list" && args[1].Text == "--count" && !slices.ContainsFunc(args[2:], mayPrintMore)
+	}
+	return false
+}
+
+// countOption matches grep's -c, alone or with letters that only choose the lines: -ciE.
+var countOption = lazyRegexp(`^-[EFPaisvwx]*c[EFPaisvwx]*$`)
 
 // numericDate matches a format for date that gives only digits and separators: +%Y%m%d-%H%M.
 var numericDate = lazyRegexp(`^\+%[YymdHMSsNFj](%[YymdHMSsNFj]|[-_T])*$`)

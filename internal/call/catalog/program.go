@@ -47,6 +47,9 @@ type Program struct {
 	NamesOnly bool
 	// NamesOnlyWith lists the options that make it so: rg --files.
 	NamesOnlyWith string
+	// ReadsHistory says that it looks its operands up in the repository, and never opens one
+	// on the disk: git show. That is not so for git diff or git blame.
+	ReadsHistory bool
 	// Selects lists the options whose value is a pattern for the files that it searches: grep --include.
 	Selects string
 	// Lists is set for a program that can print nothing but the names of files.

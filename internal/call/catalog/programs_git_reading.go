@@ -68,7 +68,7 @@ var gitDiffOptions = Options{
 var gitReadingSubcommands = []Program{
 	// History and differences.
 	{
-		Names: "log show whatchanged", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName, Options: gitLogOptions,
+		Names: "log show whatchanged", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, ReadsHistory: true, Keep: KeepName, Options: gitLogOptions,
 		Examples: `
 			read     git --no-pager log -5
 			outside  git -C /srv/other log
@@ -125,7 +125,7 @@ var gitReadingSubcommands = []Program{
 			edit     git diff --stat --output=a`,
 	},
 	{
-		Names: "rev-list", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
+		Names: "rev-list", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, ReadsHistory: true, Keep: KeepName,
 		Options: Options{
 			Flags: gitWalkFlags + gitFormatFlags + "-z --quiet --objects --objects-edge --objects-edge-aggressive --indexed-objects " +
 				"--in-commit-order --unpacked --object-names --no-object-names --no-filter --filter-provided-objects " +
@@ -178,7 +178,7 @@ var gitReadingSubcommands = []Program{
 			read     git cherry -v main`,
 	},
 	{
-		Names: "merge-base", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
+		Names: "merge-base", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, ReadsHistory: true, Keep: KeepName,
 		Options: Options{Flags: "-a --all --octopus --independent --is-ancestor --fork-point"},
 		Examples: `
 			read     git merge-base --is-ancestor main HEAD`,
@@ -336,7 +336,7 @@ var gitReadingSubcommands = []Program{
 
 	// Objects.
 	{
-		Names: "ls-tree", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
+		Names: "ls-tree", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, ReadsHistory: true, Keep: KeepName,
 		Options: Options{
 			Flags:  "-d -l -r -t -z --long --name-only --name-status --object-only --full-name --full-tree",
 			Values: "--abbrev", Texts: "--format", Attached: "--abbrev",
@@ -345,7 +345,7 @@ var gitReadingSubcommands = []Program{
 			read     git ls-tree -r --name-only HEAD`,
 	},
 	{
-		Names: "cat-file", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, Keep: KeepName,
+		Names: "cat-file", Effect: Reads, Dir: AlwaysDir, Operands: Revisions, ReadsHistory: true, Keep: KeepName,
 		Options: Options{
 			Flags: "-e -p -s -t -z -Z --allow-unknown-type --mailmap --use-mailmap --batch-all-objects --buffer " +
 				"--follow-symlinks --unordered",

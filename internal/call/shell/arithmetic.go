@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
@@ -21,6 +22,8 @@ var (
 	number = regexp.MustCompile(`^[-+]?[0-9][0-9A-Za-z#]*$`)
 	// numberRange finds a brace expansion such as {1..10}.
 	numberRange = regexp.MustCompile(`^\{-?[0-9]+\.\.-?[0-9]+(\.\.[0-9]+)?\}$`)
+	// fallback finds the last command in "grep -c a b || true" and "grep -c a b || echo 0".
+	fallback = regexp.MustCompile(`^(true|:|echo [0-9]+)$`)
 	// assignmentOperator finds "=" and compound forms such as "+=" and "<<=". It does
 	// not find a comparison such as "==" or "<=".
 	assignmentOperator = regexp.MustCompile(`^([-+*/%&|^]|<<|>>)?=$`)
@@ -95,16 +98,50 @@ func (w *walker) withoutSubstitution(walk func()) {
 	w.distrustAll = distrusted
 }
 
-// notePrintedNumber records whether a substitution that was just walked gives a number.
-func (w *walker) notePrintedNumber(s *syntax.CmdSubst) {
-	if c := w.printer; c != nil && (c.Prints() == catalog.Number || c.Prints() == catalog.Numbers) {
-		if w.printsNumber == nil {
-			w.printsNumber = map[*syntax.CmdSubst]bool{}
-		}
-		// With a "T" in its format, date prints what arithmetic takes for a variable.
-		w.printsNumber[s] = !strings.ContainsAny(c.String(), "T_")
-		w.numberPrograms = append(w.numberPrograms, c.Name)
+// notePrinter records the command whose output is that of a statement in a substitution.
+func (w *walker) notePrinter(s *syntax.Stmt) {
+	if w.printers != nil {
+		w.printers[s] = w.printer
 	}
+}
+
+// printsOnlyNumbers reports whether a statement that has just been walked prints numbers or nothing.
+func (w *walker) printsOnlyNumbers(s *syntax.Stmt) bool {
+	chain, isChain := s.Cmd.(*syntax.BinaryCmd)
+	switch {
+	case !isChain:
+		return w.printerIs(s, givesNumbers)
+	case len(s.Redirs) > 0:
+		return false
+	case !isPipe(chain):
+		return w.printsOnlyNumbers(chain.Y) && w.printsOnlyNumbers(chain.X)
+	case chain.Op == syntax.Pipe && w.printerIs(chain.Y, dropsSpaces):
+		return w.printsOnlyNumbers(chain.X)
+	}
+	return w.printsOnlyNumbers(chain.Y)
+}
+
+// printerIs reports whether a statement is a command that passes a test, and if so notes
+// that its program must be no function.
+func (w *walker) printerIs(s *syntax.Stmt, test func(*argv.Command) bool) bool {
+	c := w.printers[s]
+	if c == nil || !test(c) {
+		return false
+	}
+	w.numberPrograms = append(w.numberPrograms, c.Name)
+	return true
+}
+
+func givesNumbers(c *argv.Command) bool {
+	if c.Name == "date" && strings.ContainsAny(c.String(), "T_") {
+		return false // It then prints what arithmetic takes for a variable.
+	}
+	return c.Prints() == catalog.Number || c.Prints() == catalog.Numbers || fallback.MatchString(c.String())
+}
+
+// dropsSpaces reports whether a command takes the padding from a count that is piped to it.
+func dropsSpaces(c *argv.Command) bool {
+	return c.String() == "tr -d ' '" || c.String() == "tr -d [:space:]"
 }
 
 // isNumeric reports whether the parts of a word expand to a number.
@@ -119,7 +156,7 @@ func (w *walker) isNumeric(parts []syntax.WordPart) bool {
 		case *syntax.ArithmExp:
 			numeric = true
 		case *syntax.CmdSubst:
-			numeric = w.printsNumber[part]
+			numeric = len(part.Stmts) == 1 && w.printsOnlyNumbers(part.Stmts[0])
 		case *syntax.ParamExp:
 			whole := part.Param != nil && !part.Excl && part.Slice == nil && part.Repl == nil && part.Exp == nil
 			numeric = whole && (part.Length || w.isNumericVariable(part.Param.Value))

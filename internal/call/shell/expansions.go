@@ -27,8 +27,10 @@ func (w *walker) expansion(part syntax.WordPart) {
 		if part.Backquotes {
 			w.checkBackquoteEnd(part)
 		}
+		if w.printers == nil {
+			w.printers = map[*syntax.Stmt]*argv.Command{}
+		}
 		w.substitution(part.Stmts)
-		w.notePrintedNumber(part)
 	case *syntax.ProcSubst:
 		w.substitution(part.Stmts)
 	case *syntax.ArithmExp:

@@ -122,7 +122,7 @@ func (w *walker) knownValue(b *wordBuilder, part syntax.WordPart, quoted bool) (
 func (w *walker) mayBeEmpty(part syntax.WordPart) bool {
 	switch part := part.(type) {
 	case *syntax.CmdSubst:
-		return catalog.Has("wc seq nproc", w.printer.Name) // macOS has no nproc.
+		return w.printer.Prints() == catalog.Numbers || w.printer.Name == "nproc" // macOS has no nproc.
 	case *syntax.ParamExp:
 		name := part.Param.Value
 		_, hasJob := w.definitionOf(backgroundJob)
@@ -205,8 +205,11 @@ func (w *walker) valueOfOutput(source string, quoted bool) (argv.Word, bool) {
 		dir, isKnown := w.certainDir()
 		return argv.Literal(dir.String()), isKnown
 	case catalog.RepositoryTop:
-		top, isKnown := w.repositoryTop()
-		return argv.Literal(top.String()), isKnown
+		dir, isKnown := w.certainDir()
+		if isKnown {
+			dir, isKnown = w.repositoryOf(dir)
+		}
+		return argv.Literal(dir.String()), isKnown
 	case catalog.BranchName:
 		return argv.Word{Text: source, Expanded: true, IsNoOption: true, IsBranch: true}, true
 	case catalog.Number, catalog.Numbers:
@@ -232,10 +235,9 @@ func (w *walker) canMakeTemporary(template string) bool {
 	return isKnown && w.useDisk() && paths.IsFolder(w.line.read(dir, folder))
 }
 
-// repositoryTop returns the top of the checkout that holds the current directory.
-func (w *walker) repositoryTop() (paths.Path, bool) {
-	dir, isKnown := w.certainDir()
-	if isKnown && w.useDisk() {
+// repositoryOf returns the top of the checkout that holds a directory.
+func (w *walker) repositoryOf(dir paths.Path) (paths.Path, bool) {
+	if w.useDisk() {
 		if top, isFound := paths.RepositoryOf(w.line.links.Resolve(dir)); isFound {
 			return top, true
 		}
@@ -244,5 +246,5 @@ func (w *walker) repositoryTop() (paths.Path, bool) {
 		}
 	}
 	root := w.line.frame.Root
-	return root, isKnown && dir.In(root)
+	return root, dir.In(root)
 }

@@ -68,6 +68,7 @@ func (w *walker) stmt(s *syntax.Stmt) {
 	if s.Background || mayNotRun || slices.ContainsFunc(s.Redirs, changesOutput) {
 		w.printer = nil
 	}
+	w.notePrinter(s)
 	for _, target := range outputFiles {
 		redirect := w.addRedirect(argv.File{Word: target, Effect: catalog.Edits})
 		redirect.dir = dirBefore

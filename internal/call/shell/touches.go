@@ -101,7 +101,7 @@ func (w *walker) addTouches(c *Command, f argv.File, from *workDir) {
 	if i := slices.IndexFunc(resolved, func(p paths.Path) bool { return p.Kind == paths.Unreadable }); i >= 0 {
 		resolved = resolved[i : i+1]
 		if !isIncidental {
-			named = append(named, resolved[0])
+			named = append(named, w.namesOfUnknown(c, f, resolved[0])...)
 		}
 	}
 	c.Names = append(c.Names, named...)
@@ -118,6 +118,21 @@ func (w *walker) addTouches(c *Command, f argv.File, from *workDir) {
 			w.addLinkTargets(c, folder, from)
 		}
 	}
+}
+
+// namesOfUnknown returns what a deny compares for a file that cannot be named. That may be
+// anywhere, but the one in git show "main:$f" is in the repository.
+func (w *walker) namesOfUnknown(c *Command, f argv.File, unknown paths.Path) []paths.Path {
+	// A word that may be an option, or a variable such as GIT_DIR, has made the effect Runs.
+	if !f.IsInHistory || c.Effect != catalog.Reads || len(c.Dirs) != 1 || isUnreadable(c.Dirs[0]) {
+		return []paths.Path{unknown}
+	}
+	top, isKnown := w.repositoryOf(c.Dirs[0])
+	if !isKnown {
+		return []paths.Path{unknown}
+	}
+	top.Use = paths.ReadsBelow | paths.Uncertain
+	return []paths.Path{paths.Bad(f.Text, paths.InHistory), top}
 }
 
 // addLinkTargets adds what the links in a folder lead to, where that is outside the folder.

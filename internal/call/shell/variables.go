@@ -26,7 +26,7 @@ type variables struct {
 
 	// These are for arithmetic.go.
 	usedAsNumber   []string
-	printsNumber   map[*syntax.CmdSubst]bool
+	printers       map[*syntax.Stmt]*argv.Command // nil until the line has a substitution
 	numberPrograms []string
 }
 

@@ -55,7 +55,7 @@ var commandRows = []row[subject]{
 	}},
 	{fires: runsUnseenScript, Reason: Reason{
 		Note: "this runs a script that cannot be seen in the call",
-		Hint: "save the script to a file, and run it by its literal name",
+		Hint: "give the script in single quotes after -c, or save it to a file and run that by its literal name",
 	}},
 	{fires: isUnreadable, Reason: Reason{
 		Note: "a command that cannot be read may do anything",

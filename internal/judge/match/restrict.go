@@ -193,6 +193,9 @@ func (r *Rule) meetsName(c *call.Call, a *call.Action) certainty {
 func (r *Rule) findName(c *call.Call, a *call.Action) (certainty, *paths.Path) {
 	own, named := restrictedPaths(a, r.view(), false)
 	return r.findPath(c, a, own, named, func(p *paths.Path) certainty {
+		if p.IsInHistory() {
+			return inDoubt
+		}
 		if part, isInDir := r.partWithName(c, *p); isInDir && part.HasSegment(r.name) {
 			return yes
 		}
@@ -223,7 +226,7 @@ func (r *Rule) findPath(c *call.Call, a *call.Action, own, named []paths.Path, t
 	for _, list := range [...][]paths.Path{own, named} {
 		for i := range list {
 			p, answer := &list[i], unreadableIn(a)
-			if p.Kind != paths.Unreadable {
+			if p.Kind != paths.Unreadable || p.IsInHistory() {
 				answer = test(p)
 			}
 			if p.Use&paths.Uncertain != 0 || r.effectIsInDoubt(a, p) {
