@@ -44,5 +44,5 @@ func Example() {
 	}
 	// Output:
 	// starting with []
-	// starting with [allow fs_write under /srv/scratch]
+	// starting with [allow fs_write in /srv/scratch]
 }

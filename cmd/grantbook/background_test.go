@@ -112,6 +112,17 @@ func TestAfterAKillTheNextHookStartsAServerThatTheOldLinkOpens(t *testing.T) {
 	Same(t, "the status for the old token", page.StatusCode(t), http.StatusUnauthorized)
 }
 
+func TestAServerOutlastsTheRemovalOfItsSocketAndItsLock(t *testing.T) {
+	dir := freshHome(t)
+	openPage(t)
+	before := serverOf(t, dir).PID
+	for _, name := range []string{"hook.sock", "serve.lock"} {
+		Check(t, os.Remove(filepath.Join(string(dir), name)))
+	}
+	WantText(t, claudeSays(t, "cat ~/.ssh/config"), "credentials stay with the human")
+	Same(t, "the server", serverOf(t, dir).PID, before)
+}
+
 func TestServeTakesOverWithTheWaitingCalls(t *testing.T) {
 	dir := askingHome(t)
 	page := openPage(t)

@@ -19,6 +19,7 @@ import (
 	"github.com/grantbook/grantbook/internal/gate/team"
 	"github.com/grantbook/grantbook/internal/history/database"
 	"github.com/grantbook/grantbook/internal/home"
+	"github.com/grantbook/grantbook/internal/rule"
 )
 
 // Setup is what the agents' settings, the grants and the projects show.
@@ -38,6 +39,16 @@ func OfSetup(dir home.Folder, getenv func(string) string, dirs []string, grants 
 	}
 	for _, orphan := range dir.Orphans(grants) {
 		s.Problems = append(s.Problems, orphan.Problem+" "+orphan.Remedy)
+	}
+	if config, _ := dir.Config(); config.Notify != nil { // A mistake in the file is reported elsewhere.
+		if _, err := FindNotifier(config.Notify[0]); err != nil {
+			s.Problems = append(s.Problems, fmt.Sprintf(`The "notify" command in %s cannot tell you of a question: %v.`, dir.ConfigFile(), err))
+		}
+	}
+	for _, grant := range grants {
+		if r := rule.Rule(grant.Rule); r.Masked().String() != r.String() {
+			s.Hints = append(s.Hints, fmt.Sprintf("A grant seems to hold a secret. To remove it, run `%s %s`.", dir.Command("revoke"), grant.ID))
+		}
 	}
 	teams, seen := team.NewCache(dir.Policy()), map[string]bool{}
 	for _, workDir := range dirs {
@@ -65,7 +76,7 @@ func OfFolder(ctx context.Context, dir home.Folder) (problems []string) {
 			problems = append(problems, fmt.Sprintf("No server can start, so every call is refused: %v. %s", err, remedy))
 		}
 	}
-	report(cmp.Or(dir.Check(), checkWritable(string(dir))), "Make that folder yours to write, or name another with `grantbook install --dir`.")
+	report(cmp.Or(dir.Check(), checkWritable(string(dir))), "Make that folder yours to write, make room on its disk, or name another with `grantbook install --dir`.")
 	_, err := dir.Config()
 	report(err, "Mend that file.")
 	opened, err := dir.Open(ctx, home.Options{})
@@ -88,5 +99,6 @@ func checkWritable(dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s cannot be written: %w", dir, cmp.Or(errors.Unwrap(err), err))
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	_, err = probe.Write(make([]byte, 16<<10)) // A full disk still has room for an empty file.
+	return errors.Join(err, probe.Close(), os.Remove(probe.Name()))
 }

@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"strings"
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/checkup"
 	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/safe"
@@ -110,14 +110,14 @@ func (n *notifier) news(ctx context.Context) (message notification, newest time.
 func runCommand(ctx context.Context, command []string, line []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, notifyPatience)
 	defer cancel()
-	program := command[0]
-	if strings.HasPrefix(program, "~/") {
-		program, _ = home.Abs(program) // Without a home, the command is not found.
+	program, err := checkup.FindNotifier(command[0])
+	if err != nil {
+		return err
 	}
 	cmd := exec.CommandContext(ctx, program, command[1:]...)
 	cmd.Stdin, cmd.WaitDelay = bytes.NewReader(line), time.Second
 	endWithChildren(cmd)
-	err := cmd.Run()
+	err = cmd.Run()
 	if ctx.Err() != nil {
 		return fmt.Errorf("it had not ended after %v", notifyPatience)
 	}

@@ -37,9 +37,9 @@ func (s *server) recallLastHeard(ctx context.Context) {
 // storedSessions keeps each session's project in the history.
 type storedSessions struct{ history *database.Database }
 
-func (s storedSessions) Checkout(kind agent.Kind, session string) (checkout.Checkout, bool) {
-	first, found := s.history.Session(string(kind), session)
-	return checkout.Checkout(first), found
+func (s storedSessions) Checkout(kind agent.Kind, session string) (checkout.Checkout, error) {
+	first, err := s.history.Session(string(kind), session)
+	return checkout.Checkout(first), err
 }
 
 func (s storedSessions) KeepCheckout(kind agent.Kind, session string, first checkout.Checkout) {

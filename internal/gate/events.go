@@ -6,16 +6,19 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
 )
 
 // This file joins the events of one call: PreToolUse, PermissionRequest and PostToolBatch.
 
-// A firstEvent is what a PermissionRequest needs to know of its PreToolUse.
+// A firstEvent is what a PermissionRequest needs to know of its PreToolUse. Each PreToolUse
+// replaces that of an earlier, identical call, so an answer never serves two calls.
 type firstEvent struct {
-	key       string // in the history
-	hadNoRule bool
+	key string // in the history
+	// wasLeftToAgent says that no rule or grant covered the call then.
+	wasLeftToAgent bool
+	// allowed is what the human allowed then, if anything.
+	allowed agent.Fingerprint
 }
 
 // joinFirstEvent finds the call's first event, or starts a call if this is the first.
@@ -25,7 +28,7 @@ func (r *request) joinFirstEvent() {
 			r.first = first
 			return firstEvent{}
 		})
-		r.wasAnswered = r.gate.takeAnswer(r.payload)
+		r.wasAnswered = r.first.allowed == r.payload.Fingerprint()
 	}
 	if r.first.key == "" {
 		r.first.key = rand.Text()
@@ -36,26 +39,6 @@ func (r *request) rememberFirstEvent() {
 	if !r.isPrompt() {
 		r.gate.firstEvents.update(r.payload.CallFingerprint(), func(firstEvent) firstEvent { return r.first })
 	}
-}
-
-// rememberAnswer keeps the human's allow for the PermissionRequest of the same call. A
-// refusal takes back any allow of an earlier, identical call that was never used.
-func (g *Gate) rememberAnswer(p *agent.Payload, verdict grantbook.Verdict) {
-	g.answered.update(p.Fingerprint(), func(count int) int {
-		if !verdict.Allowed() {
-			return 0
-		}
-		return count + 1
-	})
-}
-
-// takeAnswer reports whether the human has allowed this call, and uses that answer up.
-func (g *Gate) takeAnswer(p *agent.Payload) (found bool) {
-	g.answered.update(p.Fingerprint(), func(count int) int {
-		found = count > 0
-		return max(0, count-1)
-	})
-	return found
 }
 
 var errAnsweredByAgent = errors.New("it was answered in the agent's own window")

@@ -13,7 +13,6 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
-	"github.com/grantbook/grantbook/internal/gate/checkout"
 	"github.com/grantbook/grantbook/internal/gate/team"
 )
 
@@ -76,12 +75,9 @@ type Gate struct {
 	current    atomic.Pointer[generation]
 
 	// firstCheckouts has the checkout in which each agent made its first call.
-	firstCheckouts *memory[session, checkout.Checkout]
-	// answered counts the calls that the human has allowed at PreToolUse, and whose
-	// PermissionRequest may still come.
-	answered    *memory[agent.Fingerprint, int]
-	firstEvents *memory[agent.Fingerprint, firstEvent]
-	prompts     openPrompts
+	firstCheckouts *memory[session, firstCheckout]
+	firstEvents    *memory[agent.Fingerprint, firstEvent]
+	prompts        openPrompts
 }
 
 // New returns a Gate that judges by a policy and a book. Until SetMode, it asks about
@@ -91,8 +87,7 @@ func New(book *grantbook.Book, policy *grantbook.PolicyOptions, options Options)
 		book:           book,
 		options:        options,
 		human:          grantbook.PolicyOptions{OnAsk: policy.OnAsk, Inbox: policy.Inbox, OnDecision: policy.OnDecision, Logger: policy.Logger},
-		firstCheckouts: newMemory[session, checkout.Checkout](sessionMemory),
-		answered:       newMemory[agent.Fingerprint, int](eventMemory),
+		firstCheckouts: newMemory[session, firstCheckout](sessionMemory),
 		firstEvents:    newMemory[agent.Fingerprint, firstEvent](eventMemory),
 	}
 	if err := g.SetPolicy(policy); err != nil {

@@ -3,11 +3,14 @@
 package gate_test
 
 import (
+	"errors"
 	"os"
 	"testing"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
+	"github.com/grantbook/grantbook/internal/gate"
+	"github.com/grantbook/grantbook/internal/gate/checkout"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
@@ -77,6 +80,35 @@ func TestTheFirstCallFixesTheProject(t *testing.T) {
 	Same(t, "the root for dir_path", f.wantQuestion(inTwo, grantbook.DenyOnce).Root, f.top+"/two")
 }
 
+// lockedSessions holds one session, which cannot be read until it is unlocked.
+type lockedSessions struct {
+	first    checkout.Checkout
+	isLocked bool
+}
+
+func (s *lockedSessions) Checkout(agent.Kind, string) (checkout.Checkout, error) {
+	if s.isLocked {
+		return checkout.Checkout{}, errors.New("it is locked")
+	}
+	return s.first, nil
+}
+
+func (*lockedSessions) KeepCheckout(agent.Kind, string, checkout.Checkout) {}
+
+func TestASessionGetsItsProjectBackOnceThatCanBeRead(t *testing.T) {
+	sessions := &lockedSessions{first: checkout.Checkout{Project: "/first", Root: "/first"}, isLocked: true}
+	var projects []string
+	g := Must(gate.New(newFixture(t, "").book, &grantbook.PolicyOptions{}, gate.Options{
+		Sessions: sessions, Record: func(r gate.Record) { projects = append(projects, r.Outcome.Project) },
+	}))
+	for _, dir := range []string{"/second", "/third", "/fourth", "/fifth"} {
+		sessions.isLocked = dir != "/fourth"
+		payload := `{"hook_event_name":"PreToolUse","session_id":"s","cwd":"` + dir + `","tool_name":"Read","tool_input":{}}`
+		g.Judge(t.Context(), gate.Hook{Kind: claude, Payload: []byte(payload)})
+	}
+	Same(t, "the projects", projects, []string{"/second", "/second", "/first", "/first"})
+}
+
 func TestRulesAreMeasuredFromTheRootAndCallsFromTheirDirectory(t *testing.T) {
 	f := newFixture(t, `[{"tool":"*","decision":"deny","does":"edit","under":"vendor"}]`)
 	f.grant(`[{"tool":"*","decision":"allow"}]`)
@@ -121,6 +153,13 @@ func TestOneCallAsksOnce(t *testing.T) {
 
 		f.wantQuestion(c, grantbook.AllowOnce)
 		f.wantQuestion(c, grantbook.DenyOnce) // The next call is not the same call.
+		f.wantQuestion(c.second(), grantbook.DenyOnce)
+
+		// Nor is it if it goes to the agent's own prompt.
+		f.wantQuestion(c, grantbook.AllowOnce)
+		f.gate.SetMode(gate.Mode{IsUnwatched: true})
+		f.try(c, grantbook.DenyOnce)
+		f.gate.SetMode(gate.Mode{})
 		f.wantQuestion(c.second(), grantbook.DenyOnce)
 	}
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent"
@@ -20,6 +21,7 @@ type request struct {
 	first firstEvent
 	// wasAnswered says that the human allowed this call at its first event.
 	wasAnswered bool
+	hasWaited   bool
 
 	// These are set anew each time that the call is judged.
 	generation *generation
@@ -30,8 +32,14 @@ type request struct {
 // isPrompt reports whether the agent would now show its own prompt.
 func (r *request) isPrompt() bool { return r.payload.Event == agent.PermissionRequest }
 
-// run judges the call, and again whenever the settings change while it waits.
+// run judges the call, and again whenever the settings change while it waits. A panic is an
+// error, so that the history has the refusal.
 func (r *request) run(ctx context.Context) (reply agent.Reply, err error) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			err = fmt.Errorf("judging it failed with a panic: %v", panicked)
+		}
+	}()
 	// A call that is made after "grantbook revoke" has returned must not pass by that grant.
 	// If the journal cannot be read, the book says so to each call that needs a grant.
 	_ = r.gate.book.Sync(ctx)
@@ -107,7 +115,7 @@ func (r *request) replyAfterWaiting(ctx context.Context, verdict grantbook.Verdi
 		r.outcome.Verdict = now
 		return r.replyOf(now), nil
 	}
-	r.first.hadNoRule = r.isPrompt()
+	r.hasWaited = true
 	if verdict.Source != grantbook.SourceAnswer {
 		if why := r.whyNoGrantAllows(ctx); why != "" {
 			return leftToAgent(why), nil
@@ -118,11 +126,11 @@ func (r *request) replyAfterWaiting(ctx context.Context, verdict grantbook.Verdi
 
 // replyOf gives a final verdict, and keeps the human's answer for the call's second event.
 func (r *request) replyOf(v grantbook.Verdict) agent.Reply {
-	if v.Source == grantbook.SourceAnswer && !r.isPrompt() {
-		r.gate.rememberAnswer(r.payload, v)
+	if !v.Allowed() {
+		return agent.Reply{Decision: agent.Deny, Reason: "grantbook: " + v.String()}
 	}
-	if v.Allowed() {
-		return agent.Reply{Decision: agent.Allow}
+	if v.Source == grantbook.SourceAnswer {
+		r.first.allowed = r.payload.Fingerprint()
 	}
-	return agent.Reply{Decision: agent.Deny, Reason: "grantbook: " + v.String()}
+	return agent.Reply{Decision: agent.Allow}
 }

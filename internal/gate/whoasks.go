@@ -52,7 +52,7 @@ func (r *request) replyWithoutAsking(ctx context.Context, v grantbook.Verdict) (
 	isAgentsChoice := hasNoRule && mode.FollowsAgent && !program.HasNoPromptEvent
 	switch {
 	case isAgentsChoice && !r.isPrompt():
-		r.first.hadNoRule = true
+		r.first.wasLeftToAgent = true
 		return leftToAgent("no rule or grant covers it, so the agent's own rules decide"), true
 	case isAgentsChoice && !isWatched:
 		return leftToAgent("nobody is watching the page, so the agent asks by itself"), true
@@ -80,9 +80,11 @@ func (r *request) whyNoGrantAllows(ctx context.Context) string {
 	if !r.isPrompt() {
 		return ""
 	}
-	// Where an allow at the first event skips the prompt, it has spared any other than these two.
-	mayBeOrdinary := !r.payload.Kind.Program().AllowSkipsPrompt || r.first.hadNoRule || r.payload.LeavesSandbox()
-	if !mayBeOrdinary || r.isAlwaysPrompted(ctx) {
+	// Claude Code skips an ordinary prompt for a call that was allowed at its first event, unless
+	// that leaves the sandbox. So if it prompts all the same, one of its own rules says so.
+	wasAllowedAtFirst := !r.first.wasLeftToAgent && !r.hasWaited
+	isByOwnRule := r.payload.Kind.Program().AllowSkipsPrompt && wasAllowedAtFirst && !r.payload.LeavesSandbox()
+	if isByOwnRule || r.isAlwaysPrompted(ctx) {
 		return "the agent's own settings ask about it, and no grant answers that"
 	}
 	return ""

@@ -24,11 +24,8 @@ func (f Folder) hashedPath(prefix, secret string) string {
 }
 
 func (f Folder) newSecret(prefix string) (string, error) {
-	if err := os.MkdirAll(f.tokens(), 0o700); err != nil {
-		return "", err
-	}
 	secret := rand.Text()
-	return secret, os.WriteFile(f.hashedPath(prefix, secret), nil, 0o600)
+	return secret, atomicfile.Replace(f.hashedPath(prefix, secret), nil)
 }
 
 // NewToken returns a token that opens the page until SignOut.
@@ -50,7 +47,16 @@ const (
 
 // NewTicket returns a secret that can be exchanged for a token, once and soon. Unlike a token
 // it may stand on a browser's command line, which every process can read.
-func (f Folder) NewTicket() (string, error) { return f.newSecret(ticketPrefix) }
+func (f Folder) NewTicket() (string, error) {
+	entries, _ := os.ReadDir(f.tokens()) // An unused ticket that stays behind does no harm.
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err == nil && strings.HasPrefix(entry.Name(), ticketPrefix) && time.Since(info.ModTime()) >= ticketLasts {
+			_ = os.Remove(filepath.Join(f.tokens(), entry.Name()))
+		}
+	}
+	return f.newSecret(ticketPrefix)
+}
 
 // UseTicket reports whether a ticket is good, and uses it up.
 func (f Folder) UseTicket(ticket string) bool {

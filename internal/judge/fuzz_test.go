@@ -76,6 +76,9 @@ func FuzzShellLine(f *testing.F) {
 	}
 	f.Add("f() { a=(${x:-`b`} $((1+2))); cat <<E\n$y\nE\n}; [[ -v a ]] && declare -x b=1; case a in b) time c;; esac # \\\nd")
 	f.Add("find . -exec env -u A xargs -I{} sh -ec 'trap a EXIT; read -a b; cd ~' ';' | git clean -e a; printf -v a; sed -i a {b,c}")
+	for _, withoutProgram := range []string{"A=b", "export PATH=$PATH:/x", "[[ -f a ]]", "> a", "", "# a", "f() { a; }", "(( 1 ))"} {
+		f.Add(withoutProgram)
+	}
 	f.Fuzz(func(t *testing.T, line string) { judgeAnything(t, policy, generate.Bash(line)) })
 }
 

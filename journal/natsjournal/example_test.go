@@ -38,5 +38,5 @@ func Example() {
 	defer book.Close()
 
 	fmt.Println(must(book.Add(ctx, grantbook.Rule{Tool: "fetch", Decision: grantbook.Allow, Host: "example.org"})))
-	// Output: [allow fetch on host example.org]
+	// Output: [allow fetch on the host example.org]
 }

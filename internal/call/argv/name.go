@@ -153,7 +153,7 @@ var subcommandWord = lazyRegexp(`^[a-z][a-z0-9]*(-[a-z]+)*$`)
 
 // unknownProgramArgs counts the subcommands of a program that is not in the catalog.
 func (c *Command) unknownProgramArgs(inProject bool) (count int, ok bool) {
-	if !inProject || c.Input.Source == Document {
+	if !inProject || len(c.Words) == 0 || c.Input.Source == Document {
 		return 0, false
 	}
 	if c.Bare == "" && isScriptPath(c.Words[0].Text) {

@@ -13,6 +13,7 @@ import (
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/agent/claudeimport"
 	"github.com/grantbook/grantbook/internal/history"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -90,7 +91,9 @@ func lastUse(g grantbook.Grant, uses *history.Uses) string {
 // Time returns a time in the local zone, to the minute.
 func Time(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
-func withNote(r grantbook.Rule) string {
+// withNote masks the secrets that an earlier release may have kept, since an agent may run "list".
+func withNote(written grantbook.Rule) string {
+	r := rule.Rule(written).Masked()
 	if r.Note == "" {
 		return r.String()
 	}

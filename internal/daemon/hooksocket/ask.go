@@ -124,3 +124,11 @@ func IsRunning(dir string) (bool, error) {
 	}
 	return !isFree, err
 }
+
+// AwaitMending gives a server whose lock was removed the time to put it back. No server
+// removes its own, so this returns at once in a folder that nobody has touched.
+func AwaitMending(ctx context.Context, dir string) {
+	if _, err := os.Lstat(lockPath(dir)); err != nil {
+		sleep(ctx, mendInterval+mendInterval/2)
+	}
+}

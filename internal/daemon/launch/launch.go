@@ -30,6 +30,9 @@ const (
 	StepBackground = "background"
 )
 
+// Path is the PATH of a server in the background.
+const Path = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin"
+
 // ReadyLine is what a server in the background prints once it is ready. Before that, it
 // prints only why it cannot start.
 const ReadyLine = "ready\n"
@@ -91,6 +94,9 @@ func Start(ctx context.Context, dir home.Folder) error {
 		return err
 	}
 	defer release()
+	if hasHadServer := dir.Port() != 0; hasHadServer {
+		hooksocket.AwaitMending(ctx, string(dir))
+	}
 	if running, err := hooksocket.IsRunning(string(dir)); running || err != nil {
 		return err
 	}
@@ -161,7 +167,7 @@ func command(dir home.Folder, step string, output *os.File) (*exec.Cmd, error) {
 // environment says only who the user is. The rest of an agent's environment has its keys,
 // and its PATH may lead into a project.
 func environment() []string {
-	env := []string{"PATH=/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin"}
+	env := []string{"PATH=" + Path}
 	for _, name := range []string{"HOME", "USERPROFILE", "SYSTEMROOT", "XDG_RUNTIME_DIR"} {
 		if value, isSet := os.LookupEnv(name); isSet {
 			env = append(env, name+"="+value)

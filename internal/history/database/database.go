@@ -6,6 +6,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -105,26 +106,24 @@ func (d *Database) enqueue(change func(*batch)) {
 	}
 }
 
-// Session returns what KeepSession was first given. It waits for no writer and no lock, and
-// finds nothing in a file that cannot be read. It opens the file, so remember its result.
-func (d *Database) Session(kind, id string) (s Session, found bool) {
+// Session returns what KeepSession was first given. It is zero for an unknown session. It waits
+// for no writer and no lock. It opens the file, so remember its result.
+func (d *Database) Session(kind, id string) (Session, error) {
 	// After a crash, the file is locked while the writer opens it.
 	select {
 	case <-d.opened:
 	case <-time.After(2 * lockWait):
 	}
 	d.mu.Lock()
-	if s, found = d.writing.sessions[sessionKey{kind, id}]; !found {
-		s, found = d.queued.sessions[sessionKey{kind, id}]
-	}
+	s := cmp.Or(d.writing.sessions[sessionKey{kind, id}], d.queued.sessions[sessionKey{kind, id}])
 	d.mu.Unlock()
-	_ = d.noticingDamage(func() error { // The writer reports a file that cannot be read.
+	err := d.noticingDamage(func() error {
 		return view(context.Background(), d.reader.folder.History(), 0, func(tx *sql.Tx) error {
-			return eachRow(tx, func() { found = true }, []any{&s.Project, &s.Root},
+			return eachRow(tx, func() {}, []any{&s.Project, &s.Root},
 				`SELECT project, root FROM sessions WHERE kind = ? AND id = ?`, kind, id)
 		})
 	})
-	return s, found
+	return s, err
 }
 
 // Find implements [history.Reader]. It sees all that was recorded before, unless that cannot be written.

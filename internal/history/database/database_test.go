@@ -150,7 +150,9 @@ func TestARestartKeepsEverything(t *testing.T) {
 		Same(t, "the session", got, shop)
 		Same(t, "the entries", subjects(t, s), []string{"ls"})
 	}
-	_, found := s.Session("codex", "1")
+	unknown, err := s.Session("codex", "1")
+	Check(t, err)
+	found := unknown != Session{}
 	Same(t, "whether another kind has that session", found, false)
 	Same(t, "whether it was just heard", time.Since(Must(s.LastHeard(t.Context()))["claude"]) < time.Minute, true)
 }

@@ -186,7 +186,8 @@ func TestOldEntriesGoAndTheirGrantsUseStays(t *testing.T) {
 		time.Sleep(time.Second)
 		Same(t, "the entries", subjects(t, s), []string{"after"})
 		Same(t, "the uses", Must(s.Uses(t.Context())).ByGrant["a"].Count, count)
-		_, found := s.Session("claude", "1")
+		session, _ := s.Session("claude", "1")
+		found := session != Session{}
 		Same(t, "whether the session is kept", found, false)
 		Check(t, s.Close())
 		Same(t, "whether the file has shrunk", Must(os.Stat(folder.History())).Size() < size/2, true)
