@@ -13,9 +13,9 @@ import (
 	"github.com/grantbook/grantbook/internal/safe/atomicfile"
 )
 
-// "git add -A" fails on a file that the sandbox hides, and fails on or commits the empty
-// placeholder that it puts at a read-only path that is missing. So
-// they are listed in the repository's info/exclude, which all its worktrees share.
+// A sandbox puts an empty placeholder at a read-only path that is missing. "git add -A" fails on
+// that or commits it, and fails on a hidden file. So both are listed in the repository's
+// info/exclude, which all its worktrees share.
 
 // excludes returns the lines that a repository needs.
 func (s Sandbox) excludes(p *plan, r repository) (lines []string) {
