@@ -78,6 +78,11 @@ func TestALostConnectionAndAStaleLink(t *testing.T) {
 	WantText(t, b.text("#connection-banner"), "grantbook open")
 	Same(t, "cards", b.count(".card"), 0)
 	Same(t, "the address has the refused token", eval[bool](b, "location.hash.includes(%q)", site.Handler.Token()), false)
+	b.run(`window.sent = 0; const send = window.fetch; window.fetch = (...args) => (window.sent++, send(...args));
+		location.hash = %q; dispatchEvent(new Event("online"))`, "view=grants&token="+site.Handler.Token())
+	b.waitFor("#grants-error")
+	b.letKeysAct()
+	Same(t, "requests with the refused token", eval[int](b, "window.sent"), 0)
 	b.run("location.hash = %q", "token="+restarted.Token())
 	b.click(buttonOf(second, "y"))
 	Same(t, "allowed", second.Verdict().Allowed(), true)

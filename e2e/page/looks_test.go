@@ -192,7 +192,7 @@ func TestPictures(t *testing.T) {
 	}
 	if *picture != "" {
 		b := openTab(t, busySite(t).Link())
-		b.do(chromedp.EmulateViewport(1200, 925, chromedp.EmulateScale(1.5)))
+		b.do(chromedp.EmulateViewport(1200, 975, chromedp.EmulateScale(1.5)))
 		b.waitForCount(".card", 7)
 		b.press("j")
 		Check(t, os.WriteFile(*picture, Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())), 0o644))

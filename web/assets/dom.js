@@ -96,7 +96,7 @@ export function withCommands(text) {
   return text.split(/`([^`]+)`/).map((piece, i) => (i % 2 === 1 ? el("code", {}, piece) : piece));
 }
 
-const FOLD = { lines: 4, characters: 400 };
+const FOLD = { lines: 4, characters: 300 };
 
 /**
  * Shows the start of a long text, with a button for the rest. Never fold what is being approved.

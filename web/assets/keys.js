@@ -17,8 +17,8 @@ import { currentView, openView, VIEWS } from "./tabs.js";
 const PAUSE_MS = 500;
 // The keys that may come before another in a run. They change nothing but what is shown.
 const ONLY_MOVES = /^[jko123]*$/;
-// The keys that must stand alone. Undo is one, and so is editing, which ends with Enter.
-const STANDS_ALONE = /^[ynawexrz]$/;
+// The keys on a card that must stand alone. Editing is one, because Enter then keeps the rule.
+const ANSWERS = /^[ynawexr]$/;
 const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"];
 
 const help = byId("keys", HTMLDialogElement);
@@ -86,18 +86,19 @@ function isRefusedRepeat({ key, target }, mayBeCommand) {
  * @param {string} before are the moves that came just before it.
  */
 function tryCommand(key, before) {
+  // "on" and "joy" are words, but "jy" is a move and an answer.
+  const mayAnswer = !before.endsWith("o");
   const view = VIEWS[Number(key) - 1];
   if (view) openView(view);
   else if (key === "?") help.showModal();
   else if (key === "/") openSearch();
-  else if (key === "z" && before === "") hold(byId("undo", HTMLElement));
+  else if (key === "z" && mayAnswer) hold(byId("undo", HTMLElement));
   else if (currentView() !== "waiting") return false;
   else if (key === "j" || key === "k") choose(key === "j" ? 1 : -1);
   else if (key === "o") toggleGroup();
   else if (key === "m") openForMessage(chosenQuestion());
   else if (key === "t") openForTime();
-  // "on" and "joy" are words, but "jy" is a move and an answer.
-  else if (STANDS_ALONE.test(key) && !before.endsWith("o")) hold(answerFor(key));
+  else if (ANSWERS.test(key) && mayAnswer) hold(answerFor(key));
   else return false;
   return true;
 }

@@ -70,7 +70,8 @@ export function showStatus(update) {
   else showIndicator("live", CONNECTION.live.label);
   showRows(
     byId("heard", HTMLElement),
-    update.last_heard,
+    // Once some agents are hooked, it is no news that the others have never been heard.
+    update.last_heard.filter(({ kind, time }) => time || update.hooked.length === 0 || update.hooked.includes(kind)),
     ({ kind, time }) => `${kind} ${time}`,
     ({ kind, time }) => {
       const when = time ? [" heard ", distance(time), " ago"] : [" never heard"];

@@ -26,7 +26,7 @@ export class Editor {
   #duration = "";
   #isSending = false;
   #fields = el("div", { class: "edited" });
-  #preview = el("div", { class: "preview", role: "status" });
+  #preview = el("div", { class: "preview", role: "status", tabindex: "0" });
   #error = el("p", { class: "error", role: "alert" });
   #keep = el("button", { class: "primary" });
 

@@ -45,7 +45,7 @@ export function drawRuleFields(rule, question) {
 /** @param {Rule} rule */
 function commandField(rule) {
   const line = [rule.command ?? "", ...(rule.args ?? [])].map(quote).join(" ");
-  const field = textField("Command starts with", line, "such as go test", (text) => {
+  const field = textField("Command", line, "such as go test", (text) => {
     const [command, ...args] = splitWords(text);
     rule.command = command ?? ""; // The server refuses an empty one. Without the key, the rule would cover any command.
     rule.args = args.length > 0 ? args : undefined;

@@ -20,6 +20,7 @@ const SOURCES = {
 /** @param {Decision} decision */
 export function drawDecision(decision) {
   const isAllowed = decision.decision === "allow";
+  const wasHeldUp = !isAllowed && decision.decision !== "no-opinion";
   const details = el(
     "p",
     { class: "details" },
@@ -34,9 +35,8 @@ export function drawDecision(decision) {
     ...(isAllowed ? decision.grant_ids.filter((id) => id !== decision.grant_id).map(drawOtherGrant) : []),
   );
   // Parts that all went the same way say no more than the call does.
-  const hasParts = !isAllowed && new Set(decision.parts.map((part) => `${part.decision} ${part.rule}`)).size > 1;
-  const told =
-    !isAllowed && decision.reason !== "" && folded("p", `Told the agent: ${withLocalTimes(decision.reason)}`);
+  const hasParts = wasHeldUp && new Set(decision.parts.map((part) => `${part.decision} ${part.rule}`)).size > 1;
+  const told = wasHeldUp && decision.reason !== "" && folded("p", `Told the agent: ${withLocalTimes(decision.reason)}`);
   return el(
     "li",
     {},
