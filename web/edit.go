@@ -13,6 +13,7 @@ import (
 	"github.com/grantbook/grantbook/internal/gate/checkout"
 	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/present"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/safe/secrets"
 )
@@ -47,24 +48,24 @@ func readEdited(q *grantbook.Question, action grantbook.Action, edited []json.Ra
 			return nil, err
 		case rules[i].Decision != decisionOf[action]:
 			return nil, badRequestf("rule %d has the decision %q, but the action is %s", i+1, rules[i].Decision, action)
-		case holdsSecret(rules[i]):
+		case holdsSecret(rules[i], q):
 			return nil, badRequestf("rule %d holds a secret, which the book must not store; leave it out", i+1)
 		}
 	}
 	return rules, nil
 }
 
-// holdsSecret looks at a rule's words as they would stand in a call, since a secret is
-// often known only by the name before it.
-func holdsSecret(r grantbook.Rule) bool {
-	texts := slices.Concat([]string{r.Tool, r.Under, r.Name, r.Host, r.Project, r.Note}, r.Args, r.ArgsAny, r.Env)
-	texts = append(texts, r.Command+" "+strings.Join(r.Args, " "), r.Command+" "+strings.Join(r.ArgsAny, " "))
-	for key, value := range r.Where {
-		if value != "*" {
-			texts = append(texts, key+"="+value, value)
-		}
+// holdsSecret reports whether a rule has a secret. That may be one of the call's without the
+// name that tells it, as in an "args-any" of just the password.
+func holdsSecret(r grantbook.Rule, q *grantbook.Question) bool {
+	masked := rule.Rule(r).Masked()
+	if masked.String() != r.String() || masked.Note != r.Note {
+		return true
 	}
-	return slices.ContainsFunc(texts, func(text string) bool { return len(secrets.Find(text)) > 0 })
+	return slices.ContainsFunc(secrets.Find(q.About.Subject), func(span secrets.Span) bool {
+		secret := q.About.Subject[span.Start:span.End]
+		return slices.Contains(r.Args, secret) || slices.Contains(r.ArgsAny, secret)
+	})
 }
 
 // settledBy returns the IDs of the waiting calls that edited rules would settle, and an

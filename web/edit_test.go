@@ -34,6 +34,7 @@ func TestAnEditedRuleThatMayNotBeKeptLeavesTheCallWaiting(t *testing.T) {
 		{"go test", allow + `[]`, "0 edited rules"},
 		{"go test", allow + `[null]`, "rule 1"},
 		{"go run . --password hunter2", deny + `[{` + denyGo + `, "args": ["run", ".", "--password", "hunter2"]}]`, "secret"},
+		{"go run . --password hunter2", deny + `[{` + denyGo + `, "args-any": ["hunter2"]}]`, "secret"},
 		{"API_TOKEN=hunter2 go test", allow + `[{` + allowGo + `, "env": ["API_TOKEN=hunter2"]}]`, "secret"},
 		{"go test", allow + `[{` + allowGo + `, "note": "see https://me:hunter2@example.org"}]`, "secret"},
 		{"go test", allow + `[{` + allowGo + `}, {"tool": "x", "decision": "allow", "where": {"api_key": "hunter2"}}]`, "secret"},
