@@ -133,6 +133,9 @@ func Read(words []Word, input Input) *Command {
 // read fills in the facts. Until the catalog says otherwise, a command may do anything.
 func (c *Command) read() {
 	c.Effect, c.MainArgs, c.optionalArgs = catalog.Runs, c.Args(), len(c.Args())
+	if program := c.Words[0]; program.onlyExpandsHome() { // $HOME/go/bin/lint is ~/go/bin/lint.
+		c.Words = append([]Word{Literal(program.Text)}, c.Args()...)
+	}
 	if !c.Words[0].Readable() {
 		return
 	}

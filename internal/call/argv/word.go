@@ -80,6 +80,11 @@ func (w Word) GlobInFolder() (folder, glob string) {
 // Readable reports whether the program will get exactly this word.
 func (w Word) Readable() bool { return !w.Glob && !w.Expanded }
 
+// onlyExpandsHome reports whether a leading $HOME is all that makes the word unreadable.
+func (w Word) onlyExpandsHome() bool {
+	return w.Expanded && !w.Glob && !w.Splits && w.Plain == len(w.Text) && strings.HasPrefix(w.Text, "~/")
+}
+
 // IsRepeatable reports whether the text of an unreadable word says all that an exact
 // allow needs to know, as that of dist/*.js or of $API_KEY does.
 func (w Word) IsRepeatable() bool {
