@@ -16,7 +16,7 @@ import (
 )
 
 func edit(path string) grantbook.Call {
-	return page.Call("Edit", fmt.Sprintf(`{"file_path": %q, "old_string": "teh", "new_string": "the"}`, path))
+	return page.Call("Edit", fmt.Sprintf(`{"file_path": %q, "old_string": "a apple", "new_string": "an apple"}`, path))
 }
 
 func TestAClosedGroupShowsWhatDiffersAndPromisesNoNumber(t *testing.T) {
