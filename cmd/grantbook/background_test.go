@@ -191,3 +191,12 @@ func TestNoPlantedSecretIsKeptOrTold(t *testing.T) {
 	invoke(t, 0, "", "stop")
 	wantInNoFile(t, dir, secret)
 }
+
+func TestTheLogHasACallAsSoonAsItsHookHasReplied(t *testing.T) {
+	freshHome(t)
+	for i := range 20 {
+		line := fmt.Sprint("make target", i)
+		claudeSays(t, line)
+		WantText(t, invoke(t, 0, "", "log"), line)
+	}
+}

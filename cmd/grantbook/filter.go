@@ -14,7 +14,6 @@ import (
 	"github.com/grantbook/grantbook/internal/cli/report"
 	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/history"
-	"github.com/grantbook/grantbook/internal/history/database"
 	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/rule"
 )
@@ -105,7 +104,7 @@ func (f *filterFlags) readUses(ctx context.Context, c console) (*history.Uses, e
 	if err != nil {
 		return nil, err
 	}
-	uses, err := database.ReadOnly(dir).Uses(ctx)
+	uses, err := readHistory(ctx, dir).Uses(ctx)
 	var known *history.Uses
 	switch {
 	case err != nil && f.unused > 0:

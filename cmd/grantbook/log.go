@@ -11,7 +11,6 @@ import (
 	"github.com/grantbook/grantbook/internal/cli/report"
 	"github.com/grantbook/grantbook/internal/exit"
 	"github.com/grantbook/grantbook/internal/history"
-	"github.com/grantbook/grantbook/internal/history/database"
 	"github.com/grantbook/grantbook/internal/home"
 	"github.com/grantbook/grantbook/internal/rule/duration"
 )
@@ -78,7 +77,7 @@ func (l *logCommand) run(ctx context.Context) error {
 	if l.denied {
 		l.filter.Decision = history.Deny
 	}
-	reader := database.ReadOnly(folder)
+	reader := readHistory(ctx, folder)
 	if l.follows {
 		return l.follow(ctx, reader)
 	}

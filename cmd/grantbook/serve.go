@@ -112,7 +112,7 @@ func newStop(c console) *cobra.Command {
 		if err := launch.AwaitEnd(ctx, dir, state.PID); err != nil {
 			return err
 		}
-		return c.print("The server has stopped. The next call starts another.\n")
+		return c.print("The server has stopped. A hook starts another if it needs one.\n")
 	})
 }
 

@@ -115,4 +115,3 @@ func (p *prober) outsideSandbox(shell probe) probe {
 	}
 	return shell
 }
-

@@ -83,7 +83,10 @@ func (n *notifier) check(ctx context.Context) {
 // been told. It returns when the newest began to wait, or zero if there is none.
 func (n *notifier) news(ctx context.Context) (message notification, newest time.Time) {
 	var groups []grantbook.Group
-	for groups = range n.book.Inbox(ctx) {
+	for now, err := range n.book.Inbox(ctx) {
+		if err == nil {
+			groups = now
+		}
 		break
 	}
 	message = notification{URL: n.pageURL, Questions: len(groups)}

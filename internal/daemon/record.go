@@ -22,7 +22,6 @@ func (s *server) record(r gate.Record) {
 	}
 	entry.Key = r.Key
 	s.history.Record(entry)
-	s.page.Record(r.Outcome) // This tells the open pages to look again.
 	s.setup.noteProject(r.Outcome.Project)
 }
 

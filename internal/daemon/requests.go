@@ -48,6 +48,9 @@ func isNewer(a, b hooksocket.Build) bool {
 
 func (s *server) obey(ctx context.Context, command hooksocket.Command) *hooksocket.State {
 	s.refresh()
+	if command == hooksocket.WriteHistory {
+		_, _ = s.history.LastHeard(ctx) // A read waits for what is queued. The history reports its own problems.
+	}
 	state := s.state(ctx)
 	switch {
 	case command == hooksocket.Stop:

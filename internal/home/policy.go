@@ -60,7 +60,7 @@ type PolicyFile struct {
 func (f PolicyFile) Reread() (PolicyFile, error) {
 	now, err := ReadPolicyFile(f.Path)
 	now.isFoldersOwn = f.isFoldersOwn
-	if f.isFoldersOwn && isEarlierDefault(now.Text) {
+	if f.isFoldersOwn && !bytes.Equal(now.Text, f.Text) && isEarlierDefault(now.Text) {
 		now.Text = defaultPolicy
 	}
 	return now, err

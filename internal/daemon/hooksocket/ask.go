@@ -47,13 +47,16 @@ func Ask(ctx context.Context, dir string, request Request) (Response, error) {
 // responds pings the server. It tries twice, since this process may itself have been
 // suspended during the first try.
 func responds(ctx context.Context, dir string) bool {
-	try := func() bool {
-		ctx, cancel := context.WithTimeout(ctx, pingPatience)
-		defer cancel()
-		_, _ = exchange(ctx, dir, Request{Command: ping}) // The request that waits will notice a server that has gone.
-		return ctx.Err() == nil
+	for range 2 {
+		try, cancel := context.WithTimeout(ctx, pingPatience)
+		_, _ = exchange(try, dir, Request{Command: ping}) // The request that waits will notice a server that has gone.
+		isInTime := try.Err() == nil
+		cancel()
+		if isInTime {
+			return true
+		}
 	}
-	return ctx.Err() == nil && (try() || try())
+	return false
 }
 
 func exchange(ctx context.Context, dir string, request Request) (Response, error) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"sync"
 	"time"
@@ -25,7 +26,7 @@ func serveConnection(ctx context.Context, conn net.Conn, handle Handler) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 
-	in := bufio.NewReaderSize(conn, maxHeader)
+	in := bufio.NewReader(io.LimitReader(conn, maxHeader+agent.MaxPayload))
 	request, err := readRequestInTime(ctx, conn, in)
 	var response Response
 	switch {

@@ -41,6 +41,8 @@ type Command string
 const (
 	ping     Command = "ping"
 	GetState Command = "state"
+	// WriteHistory returns once another process can read the decisions so far.
+	WriteHistory Command = "write-history"
 	// Stop refuses the waiting calls, and ends the server.
 	Stop Command = "stop"
 	// GiveWay ends a server that started by itself, and has its hooks ask again.
@@ -96,8 +98,7 @@ func writeRequest(conn net.Conn, r Request) error {
 }
 
 func readRequest(in *bufio.Reader) (Request, error) {
-	// ReadSlice fails on a line that is longer than the reader's buffer.
-	line, err := in.ReadSlice('\n')
+	line, err := in.ReadBytes('\n')
 	if err != nil {
 		return Request{}, fmt.Errorf("the request has no header: %w", err)
 	}

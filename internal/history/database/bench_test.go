@@ -59,7 +59,7 @@ func BenchmarkSize(b *testing.B) {
 	}
 	compare("open", func(folder home.Folder) {
 		d := Open(folder, func(problem string) { b.Error(problem) })
-		d.Session("claude", "1")
+		Must(d.Session("claude", "1"))
 		Check(b, d.Close())
 	})
 	daysAgo := func(days time.Duration) time.Time { return time.Now().Add(-days * 24 * time.Hour) }

@@ -95,7 +95,7 @@ func TestADamagedDatabaseIsSetAside(t *testing.T) {
 				WantFailure(t, err, "damaged")
 
 				s := start(t, folder)
-				s.Session("claude", "1")
+				_, _ = s.Session("claude", "1") // It may fail, but must return.
 				s.Record(entry("after"))
 				Same(t, "the entries", subjects(t, s), []string{"after"})
 				var aside []string
