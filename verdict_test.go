@@ -28,6 +28,11 @@ func TestAPathThatMayBeAnywhereBlamesNoOneDeny(t *testing.T) {
 	}
 }
 
+func TestADoubtAboutWhatACommandDoesToAPathSaysSo(t *testing.T) {
+	p := Must(NewPolicy(testBook(t), project(Rule{Tool: "*", Decision: Deny, Does: Edits, Under: "migrations"})))
+	WantText(t, Must(p.Evaluate(t.Context(), bash("psql -f migrations/1.sql"))).String(), "migrations/1.sql", "not known what it does with it")
+}
+
 func TestGitsHistoryIsThatOfTheRealRepository(t *testing.T) {
 	top := Must(filepath.EvalSymlinks(t.TempDir()))
 	for _, dir := range []string{"home", "app/.git", "dotfiles/.git", "dotfiles/ssh", "dotfiles/sub"} {

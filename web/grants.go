@@ -13,6 +13,7 @@ import (
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/present"
+	"github.com/grantbook/grantbook/internal/rule"
 	"github.com/grantbook/grantbook/internal/safe"
 )
 
@@ -52,10 +53,10 @@ type grantJSON struct {
 }
 
 func showGrant(g *grantbook.Grant, use history.Use) grantJSON {
-	rule := g.Rule
-	rule.Expires = time.Time{} // The end has a key of its own.
+	shown := grantbook.Rule(rule.Rule(g.Rule).Masked()) // An earlier release may have kept a secret.
+	shown.Expires = time.Time{}                         // The end has a key of its own.
 	return grantJSON{
-		ID: g.ID, Decision: g.Decision, Rule: present.Sentence(rule), Note: safe.Text(g.Note),
+		ID: g.ID, Decision: g.Decision, Rule: present.Sentence(shown), Note: safe.Text(shown.Note),
 		Project: safe.Text(g.Project), ProjectName: safe.Text(present.ProjectName(g.Project)),
 		Agent: safe.Text(g.Agent), By: safe.Text(g.By), Added: g.Added, Expires: g.Expires,
 		LastUsed: use.Last, Uses: use.Count,

@@ -26,6 +26,8 @@ func (r *Rule) Explain(c *call.Call, a *call.Action) (word, hint string) {
 		return "", "the call has no URL to check; give one"
 	case r.meetsHost(c, a) != yes:
 		return "", "the URL cannot be checked; give a plain http or https URL, with an ASCII host and no user name"
+	case answer != yes && p != nil && p.Kind != paths.Unreadable && r.effectIsInDoubt(a, p):
+		return p.String(), "the command names that path, and it is not known what it does with it; leave the path out if you can"
 	case answer != yes:
 		return explainPath(a, p)
 	case p != nil:
