@@ -10,7 +10,10 @@
 // it in a file, a log or their environment. The handler does no TLS, so serve it
 // on loopback or behind a server that does.
 //
-// The routes and their JSON keys are listed in docs/page-api.md.
+// The page keeps the last 2,000 decisions that Record has heard, in memory, and counts
+// each grant's use from the program's start.
+//
+// The routes and their JSON keys are listed in docs/reference/page-api.md.
 package web
 
 //go:generate go -C ../e2e test ./page -count=1 -run TestPictures -picture ../../docs/page.png

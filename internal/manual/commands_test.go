@@ -45,9 +45,6 @@ func TestTheManualsCommands(t *testing.T) {
 		WantFailure(t, runPage(t, bin, parsePage("a.md", "```sh\ngrantbook list\n```\n```sh\ngrantbook revoke a | cat\ntrue\n```")), "a.md:4")
 	})
 	for _, p := range pages() {
-		if !slices.Contains(newPages, p.path) {
-			continue
-		}
 		t.Run(p.path, func(t *testing.T) {
 			t.Parallel()
 			Check(t, runPage(t, bin, p))

@@ -43,9 +43,6 @@ func checkLink(from, target string) error {
 		file = path.Join(path.Dir(from), file)
 	}
 	if _, err := fs.Stat(repository, file); err != nil {
-		if slices.Contains(newPages, file) {
-			return nil
-		}
 		return errors.New("there is no such file")
 	}
 	if hasAnchor && (path.Ext(file) != ".md" || !slices.Contains(readPage(file).anchors(), anchor)) {

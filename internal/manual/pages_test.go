@@ -15,13 +15,6 @@ import (
 // repository is the checkout. Every path in these tests starts there.
 var repository = os.DirFS("../..")
 
-// newPages are the only pages whose commands are run, and links to them may be dead. Delete this
-// list, and its two uses, with the old pages.
-var newPages = []string{
-	"docs/guide.md", "docs/security.md", "docs/library.md", "docs/reference/page-api.md", "docs/reference/formats.md",
-	"docs/reference/commands.md", "docs/reference/floor.md", "docs/reference/programs.md",
-}
-
 // A page is a file of Markdown.
 type page struct {
 	path   string

@@ -1,4 +1,7 @@
 // Starts the page, and passes each update from the stream to the views.
+//
+// A new view needs its tab and section in index.html, its name in tabs.js, its key in the Keys
+// dialog, and here a start and a line in each of openView and onUpdate.
 
 import { startAddress } from "./address.js";
 import { coalesce } from "./api.js";

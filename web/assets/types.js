@@ -1,4 +1,4 @@
-// The JSON of the API, which docs/page-api.md describes. The server has already escaped
+// The JSON of the API, which docs/reference/page-api.md describes. The server has already escaped
 // every string that came from a model. No browser loads this file.
 
 /**

@@ -14,7 +14,7 @@ var codex = program{
 	breaks: []string{
 		"A commit works only in the repositories that it is set up for, and in the worktrees that they have now. Run this again in any other.",
 		"A command that leaves the sandbox may write anywhere, but Codex still keeps the hidden files and the network from it. " +
-			"So `gh`, and `git push` to a server, fail until you open the host and the credential, as docs/sandbox.md shows.",
+			"So `gh`, and `git push` to a server, fail until you open the host and the credential, as docs/security.md shows.",
 		"Unix sockets are closed, those of Docker and ssh-agent included.",
 		"A command that tries a host which you have not listed is stopped.",
 		"`codex -s` drops all of these settings.",
