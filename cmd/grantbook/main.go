@@ -107,7 +107,7 @@ func needSubcommand(cmd *cobra.Command, _ []string) error {
 }
 
 // defaultVersion is reported by a build that the Go tools did not stamp with a version.
-const defaultVersion = "v0.2.0"
+const defaultVersion = "v0.3.0"
 
 func version() string {
 	info, ok := debug.ReadBuildInfo()
