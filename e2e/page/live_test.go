@@ -173,6 +173,8 @@ func TestALargeInboxIsNotFetchedWhole(t *testing.T) {
 	b.pointAt("#order")
 	b.waitForText("#cards > :first-child", "1,000 more calls")
 	b.waitUntilSteady()
+	// The new order may have come in two steps, and a card that has moved must first be chosen.
+	b.click("#cards > :first-child .question")
 	b.click("#cards > :first-child .always-allow.suggested")
 	b.waitUntil(`document.title === "(999) grantbook"`)
 }
