@@ -91,7 +91,7 @@ func TestAGlobIsTheFilesThatItMatches(t *testing.T) {
 	m.options.Rules = []Rule{allowAll, denyUnder("~/private")}
 	m.want("allow", "cat *.log", "rm *.log", `for f in *.log; do wc -l "$f"; done`)
 	m.want("ask", "cat config/*", `for f in config/*; do cat "$f"; done`)
-	m.want("deny", "cat out/*", "cat ~/priv*/key")
+	m.want("deny", "cat out/*", "cat ~/priv*/key", "cat ~/[[!p]rivate/key")
 }
 
 func TestDotsAreResolvedThroughLinks(t *testing.T) {

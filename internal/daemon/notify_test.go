@@ -65,7 +65,7 @@ func TestTheHumanIsToldOnceAfterHalfAMinuteAndAtMostOnceAMinute(t *testing.T) {
 		go f.ask(t.Context(), "curl -H 'Authorization: Bearer s3cr3tvalue' https://example.org <<E\nthe body\nE")
 		time.Sleep(5 * time.Second)
 		go f.ask(t.Context(), "ninja")
-		time.Sleep(time.Hour)
+		time.Sleep(4 * time.Minute)
 
 		Same(t, "notifications", len(sent), 2)
 		first := <-sent

@@ -74,7 +74,8 @@ type globKey struct {
 }
 
 // caseSensitiveBracket finds [!a], []a] or a range of more than digits, with the rest of its segment.
-var caseSensitiveBracket = regexp.MustCompile(`\[([!^\]]|[^\]]*([^0-9\\]-|[0-9]-[^0-9]))[^/]*`)
+// In [[!a] it starts at the outer bracket, so that none is left open.
+var caseSensitiveBracket = regexp.MustCompile(`\[([^\]/]*\[)?([!^\]]|[^\]]*([^0-9\\]-|[0-9]-[^0-9]))[^/]*`)
 
 // widened returns a glob that matches at least as much when case is ignored, as it is for
 // a deny. ".[!E]nv" matches .env, and ".[!e]nv" would not.
