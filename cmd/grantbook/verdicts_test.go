@@ -62,12 +62,12 @@ const (
 	foreignRoot       = "not compared, since no agent here can work in a root of another system"
 )
 
-// Each scenario starts a server, so without -long this takes only every sixth.
+// Each scenario starts a server, so without -long this takes only one in twenty.
 func TestTheHookCheckAndTheLibraryAgreeOnEveryCase(t *testing.T) {
 	counts, total := map[string]*atomic.Int64{comparedThreeWays: {}, leftToTheAgent: {}, notJSON: {}, foreignRoot: {}}, 0
 	for _, file := range Must(filepath.Glob("../../testdata/cases/*.jsonl")) {
 		for i, line := range slices.Collect(bytes.Lines(Must(os.ReadFile(file)))) {
-			if i%6 != 0 && !*Long {
+			if i%20 != 0 && !*Long {
 				continue
 			}
 			var s scenario

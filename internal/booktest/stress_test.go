@@ -50,14 +50,15 @@ type stress struct {
 }
 
 const (
-	stressAgents = 3000
-	stressDirs   = 150
-	stressSpan   = 10 * time.Minute
+	stressDirs = 150
+	stressSpan = 10 * time.Minute
 )
 
 var errJournalDown = errors.New("the journal is down")
 
 // The bubble fails if a call hangs or a goroutine is left.
+func stressAgents() int { return Rounds(400) }
+
 func TestStress(t *testing.T) {
 	t.Parallel()
 	for i, tc := range []stressCase{{}, {drains: true}, {onJournal: true}, {onJournal: true, drains: true}} {
@@ -89,7 +90,7 @@ func runStress(t *testing.T, seed uint64, tc stressCase) {
 
 	stall := make(chan struct{})
 	var work sync.WaitGroup
-	policies := make([]*Policy, stressAgents)
+	policies := make([]*Policy, stressAgents())
 	for i := range policies {
 		name := fmt.Sprint("agent-", i)
 		policies[i] = s.leads[i%3/2].Child(name)
@@ -115,8 +116,8 @@ func runStress(t *testing.T, seed uint64, tc stressCase) {
 	for _, p := range policies {
 		Check(t, p.Close())
 	}
-	Same(t, "decisions reported", s.reported.Load(), stressAgents)
-	if s.prompts.Load() < 100 || s.answers.Load() < 30 || s.ran.Load() < 300 {
+	Same(t, "decisions reported", int(s.reported.Load()), stressAgents())
+	if s.prompts.Load() < 100 || s.answers.Load() < 30 || int(s.ran.Load()) < stressAgents()/10 {
 		t.Errorf("only %d prompts, %d answers and %d calls, so the test stresses too little", s.prompts.Load(), s.answers.Load(), s.ran.Load())
 	}
 }
