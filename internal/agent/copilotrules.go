@@ -181,7 +181,7 @@ func readCopilotSettings(path string) (settings copilotSettings, err error) {
 	if err != nil || textfile.IsBlank(data) {
 		return settings, err
 	}
-	if data, err = hujson.Standardize(append(textfile.Decode(data), '\n')); err != nil {
+	if data, err = hujson.Standardize(textfile.Decode(data)); err != nil {
 		return settings, err
 	}
 	return settings, json.Unmarshal(data, &settings)

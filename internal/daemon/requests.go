@@ -49,7 +49,7 @@ func isNewer(a, b hooksocket.Build) bool {
 func (s *server) obey(ctx context.Context, command hooksocket.Command) *hooksocket.State {
 	s.refresh()
 	if command == hooksocket.WriteHistory {
-		_, _ = s.history.LastHeard(ctx) // A read waits for what is queued. The history reports its own problems.
+		_, _ = s.history.LastHeard(ctx) // Any read first waits until the queued decisions are written.
 	}
 	state := s.state(ctx)
 	switch {
@@ -61,7 +61,8 @@ func (s *server) obey(ctx context.Context, command hooksocket.Command) *hooksock
 	return state
 }
 
-// countWaiting also reports a book that has been damaged or deleted.
+// countWaiting returns the book's counts. If the book has been damaged or deleted, it also puts
+// that among the server's problems.
 func (s *server) countWaiting(ctx context.Context) grantbook.Stats {
 	stats, err := s.folder.Book.Stats(context.WithoutCancel(ctx))
 	problem := ""

@@ -21,7 +21,8 @@ type request struct {
 	first firstEvent
 	// wasAnswered says that the human allowed this call at its first event.
 	wasAnswered bool
-	hasWaited   bool
+	// hasWaited says that no rule or grant allowed the call when it came.
+	hasWaited bool
 
 	// These are set anew each time that the call is judged.
 	generation *generation
