@@ -1,12 +1,14 @@
 package page_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
+	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/page"
 )
 
@@ -89,6 +91,7 @@ func (b *tab) pick(selector, label string) {
 func (b *tab) answer(call page.Waiting, key string) {
 	b.t.Helper()
 	b.waitFor(cardOf(call))
+	b.waitUntilCurrent(call.Site)
 	b.waitUntilSteady()
 	if !b.hasNoPointer {
 		b.click(buttonOf(call, key))
@@ -97,6 +100,17 @@ func (b *tab) answer(call page.Waiting, key string) {
 	b.press(strings.Repeat("k", b.count("#cards article")))
 	b.repeatUntilFocused("j", cardOf(call))
 	b.press(key)
+}
+
+// waitUntilCurrent waits until the page shows no call that has ended. An agent has its verdict
+// before the page hears of it, and the list then moves and takes no answer for a moment.
+func (b *tab) waitUntilCurrent(site *page.Site) {
+	b.t.Helper()
+	ended := "#cards article"
+	for _, q := range Must(site.Book.Pending(b.t.Context())) {
+		ended += fmt.Sprintf(":not([data-id='%s'])", q.ID)
+	}
+	b.waitForCount(ended, 0)
 }
 
 // letKeysAct waits for longer than the page holds an answer's key.

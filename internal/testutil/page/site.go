@@ -94,6 +94,8 @@ func (s *Site) PolicyFor(project, root string) *grantbook.Policy {
 // Waiting is a call that waits for its answer.
 type Waiting struct {
 	grantbook.Question
+	// Site is where it waits.
+	Site *Site
 	// Withdraw cancels the call, as its agent would.
 	Withdraw context.CancelFunc
 	// Verdict waits until the call is decided. Call it once.
@@ -112,7 +114,7 @@ func (s *Site) AskOn(policy *grantbook.Policy, agent string, c grantbook.Call) W
 		verdict, _ := policy.Child(agent).Decide(ctx, c) // With an error the verdict is zero.
 		verdicts <- verdict
 	})
-	waiting := Waiting{Withdraw: cancel}
+	waiting := Waiting{Site: s, Withdraw: cancel}
 	waiting.Verdict = func() grantbook.Verdict {
 		Eventually(s.t, "the verdict for "+agent, func() bool { return len(verdicts) > 0 })
 		return <-verdicts
