@@ -33,13 +33,6 @@ type Call struct {
 	// HasFloor says that its policy has the floor, and so guards things and asks in doubt.
 	HasFloor bool
 
-	// These back Actions and its Paths for the usual call, which has one action
-	// and one path. When a grant arrives, the actor judges waiting calls whose
-	// memory has gone cold. Keeping each call's memory together saves it cache
-	// misses, and so keeps unblock latency low.
-	firstAction [1]Action
-	firstPath   [1]paths.Path
-
 	// Pinned are the keys of the call whose values "always" remembers.
 	Pinned []string
 	// Dir is where the call runs, as its caller wrote it. Empty means the root.
@@ -51,6 +44,8 @@ type Call struct {
 	// givenFrame is Frame with the names that the policy was given.
 	givenFrame *paths.Frame
 	values     valueCache
+	// firstPath holds the path of the usual call, which has one.
+	firstPath [1]paths.Path
 }
 
 // Action is one part of a call, which gets a verdict of its own. A command that reads

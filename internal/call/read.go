@@ -110,9 +110,8 @@ func (c *Call) reset() {
 	clear(byKey)
 	actions := c.Actions
 	*c = Call{values: valueCache{members: members, found: found, byKey: byKey}}
-	c.Actions = c.firstAction[:0]
 	const maxKeptActions = 8
-	if cap(actions) > 1 && cap(actions) <= maxKeptActions {
+	if cap(actions) <= maxKeptActions {
 		clear(actions)
 		c.Actions = actions[:0]
 	}

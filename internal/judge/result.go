@@ -14,9 +14,8 @@ import (
 // ParsedCall is a call as its policy read it, with what the floor and the static
 // rules made of each action. It must not be copied.
 type ParsedCall struct {
-	static      []ActionResult
-	firstStatic [1]ActionResult // saves an allocation for the usual call of one action
 	call.Call
+	static  []ActionResult
 	policy  *Static
 	version uint64    // of the rules that judged it
 	expiry  time.Time // when the first of those expires, or zero

@@ -98,9 +98,6 @@ func (s *Static) Parse(c *ParsedCall, tool string, arguments []byte, dir string)
 		return err
 	}
 	c.policy = s
-	if c.static == nil {
-		c.static = c.firstStatic[:0]
-	}
 	c.static = slices.Grow(c.static[:0], len(c.Actions))[:len(c.Actions)]
 	return c.applyStatic(time.Time{})
 }

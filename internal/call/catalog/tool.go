@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -149,10 +147,26 @@ func LookupTool(name string) (entry *Tool, exact bool) {
 // NameHasWord reports whether a tool's name has one of the words, parted by
 // punctuation or by a change of case.
 func NameHasWord(tool, words string) bool {
-	spaced := caseChange.ReplaceAllString(tool, "$1$3 $2$4")
-	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) }
-	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(spaced), isSeparator), func(word string) bool { return Has(words, word) })
+	name, start := []rune(tool), 0
+	for end := 1; end <= len(name); end++ {
+		if end < len(name) && !startsNewWord(name, end) {
+			continue
+		}
+		if Has(words, strings.ToLower(string(name[start:end]))) {
+			return true
+		}
+		start = end
+	}
+	return false
 }
 
-// caseChange finds where a word starts in "readFile" and in "XMLFile".
-var caseChange = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
+// startsNewWord reports whether a name is parted before an index, as it is before "File" in
+// "readFile", "XMLFile" and "read_File". What is no letter counts as a word of its own.
+func startsNewWord(name []rune, i int) bool {
+	previous, current := name[i-1], name[i]
+	if !unicode.IsLetter(previous) || !unicode.IsLetter(current) {
+		return true
+	}
+	nextIsLower := i+1 < len(name) && unicode.IsLower(name[i+1])
+	return unicode.IsUpper(current) && (unicode.IsLower(previous) || unicode.IsUpper(previous) && nextIsLower)
+}

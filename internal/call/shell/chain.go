@@ -14,7 +14,7 @@ import (
 // runs only if the cd succeeded, so it surely runs in DIR. That ends at the first other
 // operator, and at the end of the chain.
 func (w *walker) chain(cmd *syntax.BinaryCmd) {
-	first, rest := flatten(cmd, make([]*syntax.BinaryCmd, 0, usualCommands))
+	first, rest := flatten(cmd)
 	dirBefore, outerInput := w.dir, w.input
 	// Only the first statement surely runs, and only without a pipe does it run in this shell.
 	if isPipe(rest[0]) {
@@ -60,9 +60,8 @@ func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op
 // flatten returns the first statement of a chain, and then one node for each
 // operator (Op) and the statement after it (Y), from left to right. The parser
 // nests a chain to the left, so recursing would mistake a long one for a deep one.
-// The nodes go in an empty buffer, which spares a short chain an allocation.
-func flatten(cmd *syntax.BinaryCmd, buffer []*syntax.BinaryCmd) (first *syntax.Stmt, rest []*syntax.BinaryCmd) {
-	for rest = buffer; ; {
+func flatten(cmd *syntax.BinaryCmd) (first *syntax.Stmt, rest []*syntax.BinaryCmd) {
+	for {
 		rest = append(rest, cmd)
 		first = cmd.X
 		left, isChain := first.Cmd.(*syntax.BinaryCmd)

@@ -58,25 +58,14 @@ type callers struct {
 	mayLackHome   bool // env has taken HOME away
 }
 
-// usualCommands is as many commands as most lines have.
-const usualCommands = 4
-
 // A walker is large, and reusing one saves a tenth of the time that a line takes.
 var walkers = sync.Pool{New: func() any { return new(walker) }}
 
 func newWalker(at Start) *walker {
 	w := walkers.Get().(*walker) // finish has emptied it.
-	// What every line needs takes one allocation, and not four or more.
-	memory := &struct {
-		Line
-		commands [usualCommands]*Command
-		startDir workDir
-		root     [1]paths.Path
-	}{}
-	memory.Line = Line{Commands: memory.commands[:0], frame: at.Frame, links: at.Links}
-	memory.root[0] = at.Frame.Root
-	memory.startDir.paths = memory.root[:]
-	w.line, w.startDir, w.dir = &memory.Line, &memory.startDir, &memory.startDir
+	w.line = &Line{frame: at.Frame, links: at.Links}
+	w.startDir = &workDir{paths: []paths.Path{at.Frame.Root}}
+	w.dir = w.startDir
 	w.start, w.isPOSIX = at, at.IsPOSIX
 	return w
 }

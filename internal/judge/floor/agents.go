@@ -38,9 +38,6 @@ func agentStartedBy(cmd *shell.Command) *agent.Guard {
 	if cmd.Name == "node" || cmd.Name == "bun" || cmd.Name == "deno" {
 		scripts = cmd.Args()
 	}
-	if !slices.ContainsFunc(scripts, func(w argv.Word) bool { return strings.Contains(w.Text, "/") }) {
-		return agentsByCommand()[cmd.Name]
-	}
 	for _, guard := range agent.Guards() {
 		isItsScript := func(w argv.Word) bool {
 			_, name, isLinked := strings.Cut(w.Text, ".bin/")
@@ -52,17 +49,6 @@ func agentStartedBy(cmd *shell.Command) *agent.Guard {
 	}
 	return nil
 }
-
-// agentsByCommand spares the usual command, which names no path to a package, a look at each agent.
-var agentsByCommand = sync.OnceValue(func() map[string]*agent.Guard {
-	byCommand := map[string]*agent.Guard{}
-	for _, guard := range slices.Backward(agent.Guards()) {
-		for _, name := range guard.Commands {
-			byCommand[name] = guard
-		}
-	}
-	return byCommand
-})
 
 // unsetsVariable reports whether a command takes away a variable such as CODEX_HOME, which
 // sends the agent to a folder that may have no hook.

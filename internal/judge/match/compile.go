@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unique"
 
 	"github.com/grantbook/grantbook/internal/call"
 	"github.com/grantbook/grantbook/internal/call/argv"
@@ -77,6 +78,8 @@ func checkSurvivesJSON(g *rule.Grant) *rule.Problem {
 }
 
 func (r *Rule) compileTool() *rule.Problem {
+	// Many grants have the same tool, and a name that they share stays in the processor's cache.
+	r.Spec.Tool = unique.Make(r.Spec.Tool).Value()
 	r.tool = ParsePattern(r.Spec.Tool)
 	return CheckToolPattern("tool", r.Spec.Tool)
 }
