@@ -3,7 +3,6 @@ package floor
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/call/argv"
@@ -64,30 +63,6 @@ func unsetsVariable(cmd *shell.Command, guard *agent.Guard) bool {
 		unsetsAll := w.Text == "-" || w.Text == "-i" || w.Text == "--ignore-environment"
 		return unsetsAll || guard.DependsOn(strings.TrimPrefix(strings.TrimPrefix(w.Text, "--unset="), "-u"))
 	})
-}
-
-// settingsWithNoDot returns the agents' files and folders whose names do not start with a dot.
-var settingsWithNoDot = sync.OnceValues(func() (files, dirs []string) {
-	for _, guard := range agent.Guards() {
-		files, dirs = append(files, guard.Files...), append(dirs, guard.SystemDirs...)
-	}
-	return slices.DeleteFunc(files, func(name string) bool { return name[0] == '.' }), dirs
-})
-
-// mayBeAgentSetting is a quick test of a folded path that has no segment with a leading dot.
-func mayBeAgentSetting(path string) bool {
-	files, dirs := settingsWithNoDot()
-	for _, name := range files {
-		if strings.HasSuffix(path, name) {
-			return true
-		}
-	}
-	for _, dir := range dirs {
-		if strings.HasPrefix(path, dir) {
-			return true
-		}
-	}
-	return false
 }
 
 func isAgentSetting(c change) bool {

@@ -87,12 +87,28 @@ func (s *subject) findChanges() []change {
 	return found
 }
 
-// isOrdinary spots most paths that none of the tests below can match.
+// isOrdinary spots most paths that none of the tests below can match, which halves the time
+// of a decision on an edit. Most of the floor's files have a segment that starts with a dot.
 func isOrdinary(p *paths.Path) bool {
-	path := p.Folded
-	return !strings.Contains(path, "/.") && !strings.HasPrefix(path, "/etc/") && !strings.HasPrefix(path, "/dev/") &&
-		!strings.HasSuffix(path, "/bash.bashrc") && !strings.HasSuffix(path, "/config.fish") && !mayBeAgentSetting(path)
+	topFolders, fileNames := namesWithNoDot()
+	return !strings.Contains(p.Folded, "/.") &&
+		!slices.ContainsFunc(topFolders, func(folder string) bool { return strings.HasPrefix(p.Folded, folder) }) &&
+		!slices.ContainsFunc(fileNames, func(name string) bool { return strings.HasSuffix(p.Folded, name) })
 }
+
+// namesWithNoDot returns how the paths of the floor's other files start or end.
+var namesWithNoDot = sync.OnceValues(func() (topFolders, fileNames []string) {
+	dirs, fileNames := append([]string{"/dev"}, startupDirs...), slices.Clone(startupNames)
+	for _, guard := range agent.Guards() {
+		dirs, fileNames = append(dirs, guard.SystemDirs...), append(fileNames, guard.Files...)
+	}
+	for _, dir := range dirs {
+		if top, _ := paths.Next(dir); !slices.Contains(topFolders, "/"+top+"/") {
+			topFolders = append(topFolders, "/"+top+"/")
+		}
+	}
+	return topFolders, slices.DeleteFunc(fileNames, func(name string) bool { return name[0] == '.' })
+})
 
 func isDiskDevice(c change) bool { return c.Kind == paths.POSIX && diskDevice.MatchString(c.Folded) }
 
