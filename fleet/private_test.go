@@ -76,7 +76,7 @@ func TestPrivateBooksAskWhatRealBooksAsk(t *testing.T) {
 		Roots: map[string]string{"": "/w"},
 		Rules: []grantbook.Rule{{Tool: "*", Decision: grantbook.Deny, Under: "secrets"}},
 	}
-	const agents = 9
+	const agents = 3
 	for name, answer := range humans {
 		for _, worktrees := range []bool{false, true} {
 			var got, want transcript

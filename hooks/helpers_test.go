@@ -39,9 +39,7 @@ func TestMain(m *testing.M) {
 	}
 	dir := Must(filepath.EvalSymlinks(Must(os.MkdirTemp("", "hooks"))))
 	defer func() { _ = os.RemoveAll(dir) }()
-	build := exec.Command("go", "build", "-o", dir, "../cmd/grantbook")
-	build.Stderr = os.Stderr
-	err := errors.Join(build.Run(), os.Symlink(Must(os.Executable()), dir+"/claude"),
+	err := errors.Join(BuildCommand(dir), os.Symlink(Must(os.Executable()), dir+"/claude"),
 		os.Setenv("PATH", dir+":"+os.Getenv("PATH")), os.Setenv("HOME", dir+"/home"), os.Unsetenv("XDG_CACHE_HOME"))
 	for _, program := range agent.Programs() {
 		for _, name := range append([]string{program.Install.FolderVariable}, program.Guard.HooklessVariables...) {

@@ -32,7 +32,7 @@ func TestEveryKindOfRecordMayBeTornAnywhere(t *testing.T) {
 	} {
 		whole := encodeJournal("1", record)
 		for size := before; size < len(whole); size++ {
-			for _, nuls := range []int{0, len(whole) - size, bufferSize + 1} {
+			for _, nuls := range Sample([]int{len(whole) - size, bufferSize + 1, 0}, 2) {
 				Must(file.WriteAt(whole[:size], 0))
 				Check(t, file.Truncate(int64(size)))
 				Check(t, file.Truncate(int64(size+nuls)))

@@ -6,8 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 
@@ -34,12 +32,9 @@ func builtCommand(t *testing.T) string {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
 	}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -race")
-	}
 	program := filepath.Join(t.TempDir(), "grantbook")
 	Check(t, build(t.Context(), program))
-	return fileWith(t, "#!/bin/sh\nGORACE=atexit_sleep_ms=0 exec '"+program+"' \"$@\"\n")
+	return program
 }
 
 func TestTheFigures(t *testing.T) {

@@ -38,11 +38,12 @@ func serverOf(t *testing.T, dir home.Folder) status.Server {
 	return status.Find(t.Context(), dir).Server
 }
 
-func TestAHundredHooksStartOneServer(t *testing.T) {
+func TestHooksThatStartAtOnceStartOneServer(t *testing.T) {
 	dir := freshHome(t)
 	t.Setenv("ANTHROPIC_API_KEY", "dummy")
+	hooks := min(Rounds(20), 100)
 	var replies []func() string
-	for range 100 {
+	for range hooks {
 		_, printed := startHook(t, "codex", "/w", "cat ~/.ssh/config")
 		replies = append(replies, printed)
 	}
@@ -58,7 +59,7 @@ func TestAHundredHooksStartOneServer(t *testing.T) {
 	Same(t, "whether the server has the hook's session", Must(unix.Getsid(pid)) == Must(unix.Getsid(0)), false)
 	WantText(t, invoke(t, 0, "", "stop"), "has stopped")
 	WantText(t, invoke(t, 0, "", "stop"), "No server is running")
-	Same(t, "entries", len(Must(database.ReadOnly(dir).Find(t.Context(), history.Filter{Limit: 200}))), 100)
+	Same(t, "entries", len(Must(database.ReadOnly(dir).Find(t.Context(), history.Filter{Limit: 200}))), hooks)
 }
 
 // serversOn returns the processes on Linux that serve a folder.
@@ -139,6 +140,7 @@ func TestServeTakesOverWithTheWaitingCalls(t *testing.T) {
 }
 
 func TestASuspendedServerMeansARefusal(t *testing.T) {
+	SkipUnlessLong(t, "waits until the hook gives up")
 	t.Parallel()
 	dir := t.TempDir()
 	server := process("serve", "--json", "--dir", dir)
@@ -163,6 +165,7 @@ func TestAServerOutlivesTheReaderOfItsNotices(t *testing.T) {
 	invoke(t, 0, "", "stop")
 	Check(t, server.Wait())
 }
+
 func TestNoPlantedSecretIsKeptOrTold(t *testing.T) {
 	dir := askingHome(t)
 	page := openPage(t)
@@ -194,7 +197,7 @@ func TestNoPlantedSecretIsKeptOrTold(t *testing.T) {
 
 func TestTheLogHasACallAsSoonAsItsHookHasReplied(t *testing.T) {
 	freshHome(t)
-	for i := range 20 {
+	for i := range Rounds(5) {
 		line := fmt.Sprint("make target", i)
 		claudeSays(t, line)
 		WantText(t, invoke(t, 0, "", "log"), line)

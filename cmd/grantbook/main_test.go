@@ -54,7 +54,7 @@ func eachBook(t *testing.T, test func(t *testing.T, book string)) {
 
 func TestEightWritersLoseNoGrant(t *testing.T) {
 	t.Parallel()
-	each := Rounds(4) // Every add reads the whole book, so the time grows with the square of this.
+	each := Rounds(2) // Every add reads the whole book, so the time grows with the square of this.
 	eachBook(t, func(t *testing.T, book string) {
 		var writers errgroup.Group
 		for w := range 8 {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -19,16 +20,27 @@ import (
 )
 
 // TestMain puts this program on the PATH as "grantbook".
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"grantbook": main}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"grantbook": command}) }
+
+// command is main. A server in the background does not inherit exitsAtOnce, so it ends by the
+// system call, which skips the sleep.
+func command() {
+	if os.Getenv("GORACE") == "" {
+		syscall.Exit(run(context.Background(), os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
+	}
+	main()
+}
 
 // exitsAtOnce keeps a program that was built with -race from sleeping for a second at its end.
 const exitsAtOnce = "GORACE=atexit_sleep_ms=0"
 
-func TestScripts(t *testing.T) { runScripts(t, "testdata/script", "") }
-
-// TestScriptsOnEachBook runs each script with $BOOK as a file, and again as a NATS URL.
-func TestScriptsOnEachBook(t *testing.T) {
-	eachBook(t, func(t *testing.T, book string) { runScripts(t, "testdata/books", book) })
+// TestScripts runs the built command. The scripts about books run with $BOOK as a file, and
+// again as a NATS URL.
+func TestScripts(t *testing.T) {
+	bin := t.TempDir()
+	Check(t, BuildCommand(bin))
+	eachBook(t, func(t *testing.T, book string) { runScripts(t, bin, "testdata/books", book) })
+	runScripts(t, bin, "testdata/script", "")
 }
 
 // runScripts stops the servers on ~/.grantbook and $WORK/agents. It gives each script an empty $HOME,
@@ -37,12 +49,13 @@ func TestScriptsOnEachBook(t *testing.T) {
 //	status N ARGS...      runs grantbook, which must exit with status N
 //	keep NAME             sets $NAME to the last standard output
 //	nats [USER PASSWORD]  starts a NATS server on loopback, whose HOST:PORT is then $NATS
-func runScripts(t *testing.T, dir, book string) {
+func runScripts(t *testing.T, bin, dir, book string) {
 	testscript.Run(t, testscript.Params{
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
-			env.Vars = append(env.Vars, "HOME="+home, "USERPROFILE="+home, "EXAMPLES="+Must(filepath.Abs("../../examples")), exitsAtOnce)
+			env.Vars = append(env.Vars, "HOME="+home, "USERPROFILE="+home, "EXAMPLES="+Must(filepath.Abs("../../examples")))
+			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			env.Setenv("BOOK", book+"-"+filepath.Base(env.WorkDir))
 			env.Defer(func() {
 				stopServer(filepath.Join(home, ".grantbook"))

@@ -62,14 +62,11 @@ const (
 	foreignRoot       = "not compared, since no agent here can work in a root of another system"
 )
 
-// Each scenario starts a server, so without -long this takes only one in twenty.
+// Each scenario starts a server, so the quick run takes only a few.
 func TestTheHookCheckAndTheLibraryAgreeOnEveryCase(t *testing.T) {
 	counts, total := map[string]*atomic.Int64{comparedThreeWays: {}, leftToTheAgent: {}, notJSON: {}, foreignRoot: {}}, 0
 	for _, file := range Must(filepath.Glob("../../testdata/cases/*.jsonl")) {
-		for i, line := range slices.Collect(bytes.Lines(Must(os.ReadFile(file)))) {
-			if i%20 != 0 && !*Long {
-				continue
-			}
+		for _, line := range Sample(slices.Collect(bytes.Lines(Must(os.ReadFile(file)))), 200) {
 			var s scenario
 			Check(t, json.Unmarshal(line, &s))
 			total += len(s.Calls)

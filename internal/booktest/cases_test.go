@@ -27,6 +27,7 @@ func (c caseCall) call() Call {
 }
 
 func TestCases(t *testing.T) {
+	t.Parallel()
 	files := Must(filepath.Glob("../../testdata/cases/*.jsonl"))
 	if len(files) == 0 {
 		t.Fatal("there are no cases")

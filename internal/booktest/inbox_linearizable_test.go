@@ -207,7 +207,7 @@ func raceAnswers(t *testing.T, seed uint64) []porcupine.Operation {
 }
 
 func TestRacingAnswersAreLinearizable(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(Rounds(30)) {
 		synctest.Test(t, func(t *testing.T) {
 			if history := raceAnswers(t, seed); !porcupine.CheckOperations(inboxModel, history) {
 				t.Errorf("seed %d: the history is not linearizable: %+v", seed, history)

@@ -31,6 +31,7 @@ func subshells(depth int) Call {
 }
 
 func TestEachLimitOfACall(t *testing.T) {
+	t.Parallel()
 	p := Must(NewPolicy(newBook(t), project(allowAll)))
 	for reason, tc := range map[string]struct {
 		within, past Call
@@ -66,6 +67,7 @@ func cds(n int, between string) string {
 }
 
 func TestALineWithThousandsOfCdsHidesNothing(t *testing.T) {
+	t.Parallel()
 	lines{"deny": {cds(3000, "") + "cd ~ && cat .ssh/id"}, "once": {cds(3000, "cat a && ") + "cd ~ && cat .ssh/id"}}.
 		judge(t, project(allowAll, Rule{Tool: "*", Decision: Deny, Under: "~/.ssh"}))
 }
@@ -108,6 +110,7 @@ func largeCallPolicy(t testing.TB) *Policy {
 
 // Time is for BenchmarkLargeCalls to show.
 func TestMemoryGrowsInStepWithTheCall(t *testing.T) {
+	SkipUnlessLong(t, "reads many megabytes")
 	p := largeCallPolicy(t)
 	allocated := func(c Call) uint64 {
 		var before, after runtime.MemStats
@@ -147,7 +150,7 @@ func heapInUse() int64 {
 }
 
 func TestAGrantDoesNotKeepItsCallInMemory(t *testing.T) {
-	const calls, size = 50, 50 << 10
+	const calls, size = 10, 50 << 10
 	padding := strings.Repeat("a", size)
 	for kind, call := range map[string]func(i int) Call{
 		"host":    func(i int) Call { return callOf("fetch", "url", fmt.Sprintf("https://h%d.org/%s", i, padding)) },

@@ -53,6 +53,7 @@ const otherExamples = `
 	covers   t=$(mktemp).md; echo a >"$t"`
 
 func TestExamplesOfTheCatalog(t *testing.T) {
+	t.Parallel()
 	checker := newExampleChecker(t)
 	t.Run("no entry", func(t *testing.T) { checker.check(t, otherExamples) })
 	for name, entry := range catalog.Entries() {

@@ -56,9 +56,9 @@ const (
 
 var errJournalDown = errors.New("the journal is down")
 
-// The bubble fails if a call hangs or a goroutine is left.
 func stressAgents() int { return Rounds(400) }
 
+// The bubble fails if a call hangs or a goroutine is left.
 func TestStress(t *testing.T) {
 	t.Parallel()
 	for i, tc := range []stressCase{{}, {drains: true}, {onJournal: true}, {onJournal: true, drains: true}} {

@@ -97,6 +97,7 @@ func TestACommandThatHangsOrFailsHoldsUpNoCall(t *testing.T) {
 }
 
 func TestTheCommandGetsItsLineAndEndsWithAllThatItStarted(t *testing.T) {
+	t.Parallel()
 	pipe := filepath.Join(t.TempDir(), "pipe")
 	Check(t, syscall.Mkfifo(pipe, 0o600))
 	ctx, cancel := context.WithCancel(t.Context())

@@ -19,6 +19,7 @@ import (
 )
 
 func TestALinkOutlastsItsServerUntilSomebodyElseHasThePort(t *testing.T) {
+	t.Parallel()
 	first := startWithDefaults(t)
 	first.stop()
 	second := start(t, first.dir)
@@ -49,6 +50,7 @@ func TestSigningOutEndsAnOpenPage(t *testing.T) {
 }
 
 func TestATicketGivesOneToken(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	link := Must(daemon.NewTicketLink(f.dir, f.page.URL))
 	tokenFrom := func(link string) string {
@@ -63,6 +65,7 @@ func TestATicketGivesOneToken(t *testing.T) {
 }
 
 func TestThePageIsServedByTheTunnelsNameAndNoOther(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	revoke := func(host, origin string) int {
 		request := Must(http.NewRequest(http.MethodPost, f.page.URL+"api/revoke", strings.NewReader(`{}`)))

@@ -20,6 +20,7 @@ import (
 )
 
 func TestEachWayToEndHasItsOwnReason(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	<-f.run(t.Context(), hookclient.Hook{Kind: agent.Codex, Wait: 200 * time.Millisecond}, servertest.ShellCall("codex", "/w", "make"))
 	<-f.run(t.Context(), hookclient.Hook{Kind: agent.Codex}, strings.NewReader(`{"cut`))
@@ -46,6 +47,7 @@ func TestEachWayToEndHasItsOwnReason(t *testing.T) {
 }
 
 func TestACallWithTwoEventsIsOneEntry(t *testing.T) {
+	t.Parallel()
 	f := startWith(t, daemon.Config{Dir: newFolder(t)})
 	Same(t, "the reply", <-f.hook(t.Context(), agent.Claude, "ls"), "")
 	Same(t, "the reply", <-f.hook(t.Context(), agent.Claude, "make"), "")
@@ -61,6 +63,7 @@ func TestACallWithTwoEventsIsOneEntry(t *testing.T) {
 }
 
 func TestASessionKeepsItsProjectAcrossARestart(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	projectOfCallIn := func(dir string) string {
 		payload := `{"hook_event_name":"PreToolUse","session_id":"s","cwd":"` + dir + `","tool_name":"Bash","tool_input":{"command":"make"}}`
@@ -74,6 +77,7 @@ func TestASessionKeepsItsProjectAcrossARestart(t *testing.T) {
 }
 
 func TestAHistoryThatCannotBeWrittenIsReportedAndStopsNothing(t *testing.T) {
+	t.Parallel()
 	dir := newFolder(t)
 	Check(t, os.Mkdir(dir.History(), 0o700))
 	f := start(t, dir)

@@ -88,6 +88,7 @@ func (f *fixture) waitForNotice(part string) {
 }
 
 func TestTwoHundredHooksWaitAtOnce(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	var replies []<-chan string
 	for i := range 200 {
@@ -104,6 +105,7 @@ func TestTwoHundredHooksWaitAtOnce(t *testing.T) {
 }
 
 func TestThePolicyFileCannotNameTheProject(t *testing.T) {
+	t.Parallel()
 	dir := home.Folder(t.TempDir())
 	Check(t, os.WriteFile(dir.Policy(), []byte(`{"project": "shop"}`), 0o600))
 	f := start(t, dir)
@@ -112,6 +114,7 @@ func TestThePolicyFileCannotNameTheProject(t *testing.T) {
 }
 
 func TestAQuestionLeavesWithItsHook(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	ctx, leave := context.WithCancel(t.Context())
 	reply := f.hook(ctx, agent.Gemini, "make")
@@ -122,6 +125,7 @@ func TestAQuestionLeavesWithItsHook(t *testing.T) {
 }
 
 func TestAServerThatStopsDeniesTheWaitingCalls(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	reply := f.hook(t.Context(), agent.Claude, "make")
 	f.page.WaitFor(t, 1)
@@ -130,6 +134,7 @@ func TestAServerThatStopsDeniesTheWaitingCalls(t *testing.T) {
 }
 
 func TestThePageShowsWhoWasHeardFrom(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	<-f.hook(t.Context(), agent.Codex, "cat ~/.ssh/config")
 	wantOnlyCodex := func(when string) {
@@ -151,6 +156,7 @@ func TestThePageShowsWhoWasHeardFrom(t *testing.T) {
 }
 
 func TestABrokenBookIsReportedWithoutACall(t *testing.T) {
+	t.Parallel()
 	for name, damage := range map[string]func(string) error{
 		"deleted": os.Remove,
 		"damaged": func(path string) error { return os.WriteFile(path, []byte("{oops\n{oops\n"), 0o600) },
@@ -167,6 +173,7 @@ func TestABrokenBookIsReportedWithoutACall(t *testing.T) {
 }
 
 func TestAWriterThatHoldsTheBookHoldsUpNoOtherCall(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	first := f.hook(t.Context(), agent.Claude, "go test")
 	f.page.Answer(t, f.page.WaitFor(t, 1)[0], grantbook.AlwaysAllow, "")
@@ -198,6 +205,7 @@ func TestATerminalThatIsStuckHoldsUpNoCall(t *testing.T) {
 }
 
 func TestAServerInTheBackgroundAsksOnlyWhileAPageIsOpen(t *testing.T) {
+	t.Parallel()
 	f := startWith(t, daemon.Config{Dir: newFolder(t), InBackground: true})
 	prompt := func(wait time.Duration) <-chan string {
 		return f.run(t.Context(), hookclient.Hook{Kind: agent.Codex, Wait: wait}, servertest.ShellPrompt("/w", "make"))
@@ -236,6 +244,7 @@ func (f *fixture) state() *hooksocket.State {
 }
 
 func TestAnOlderServerGivesWayOnceNothingWaits(t *testing.T) {
+	t.Parallel()
 	dir, built := newFolder(t), hooksocket.Build{Version: "v1.9.0", Time: time.Unix(100, 0)}
 	servertest.AskEverything(t, dir)
 	for _, newer := range []hooksocket.Build{{Version: "v1.10.0"}, {Version: "v1.9.0", Time: time.Unix(200, 0)}} {

@@ -15,6 +15,7 @@ import (
 )
 
 func TestEditsOfThePolicy(t *testing.T) {
+	t.Parallel()
 	const deniesMake = `[{"tool":"*","decision":"deny","command":"make"}]`
 	for name, tc := range map[string]struct{ isLinked, renames bool }{
 		"in place": {}, "by renaming": {renames: true}, "behind a link": {isLinked: true, renames: true},
@@ -69,6 +70,7 @@ func TestEditsOfThePolicy(t *testing.T) {
 }
 
 func TestAPolicyBehindLinksThatChange(t *testing.T) {
+	t.Parallel()
 	dir, top := newFolder(t), RealTempDir(t)
 	save := func(folder, note string) {
 		Check(t, os.Mkdir(top+folder, 0o700))
@@ -90,6 +92,7 @@ func TestAPolicyBehindLinksThatChange(t *testing.T) {
 }
 
 func TestEditsOfTheSettings(t *testing.T) {
+	t.Parallel()
 	f := startWithDefaults(t)
 	waiting := f.hook(t.Context(), agent.Claude, "make")
 	f.page.WaitFor(t, 1)
@@ -102,6 +105,7 @@ func TestEditsOfTheSettings(t *testing.T) {
 }
 
 func TestAFolderOfTheLastReleaseGoesOnAskingAboutEverything(t *testing.T) {
+	t.Parallel()
 	dir := home.Folder(t.TempDir() + "/folder")
 	Check(t, os.CopyFS(string(dir), os.DirFS("../../testdata/format2/folder")))
 	for range 2 { // The first server replaces the log by which the folder is known.

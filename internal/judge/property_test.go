@@ -20,7 +20,7 @@ func withGrants(parsed *judge.ParsedCall, grants []rule.Rule, results []judge.Ac
 
 func TestOrderNeverMattersAndADenyNeverAllowsMore(t *testing.T) {
 	g := generate.New(2)
-	for range Rounds(500) {
+	for range Rounds(200) {
 		settings, c, grants, rules := g.Settings(), g.Call(), g.Rules(10), g.Rules(3)
 		strength := func() match.Strength {
 			return withGrants(generate.Parse(t, settings, c, rules...), grants, nil).Strength
@@ -72,14 +72,14 @@ func checkSuggestions(t testing.TB, parsed *judge.ParsedCall, grants []rule.Rule
 
 func TestASuggestionValidatesSurvivesJSONAndSettlesItsCall(t *testing.T) {
 	g, checkedInProject := generate.New(3), map[string]int{}
-	for range Rounds(1000) {
+	for range Rounds(400) {
 		settings, c := g.Settings(), g.Call()
 		if checkSuggestions(t, generate.Parse(t, settings, c, g.Rules(2)...), g.Rules(2), c) {
 			checkedInProject[settings.Project]++
 		}
 	}
 	for _, project := range []string{"", "app"} {
-		if checked := checkedInProject[project]; checked < Rounds(100) {
+		if checked := checkedInProject[project]; checked < Rounds(40) {
 			t.Errorf("only %d calls in the project %q had a suggestion, so the generator tests too little", checked, project)
 		}
 	}

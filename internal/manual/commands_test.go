@@ -24,9 +24,7 @@ func TestTheManualsCommands(t *testing.T) {
 	}
 	t.Parallel()
 	bin := t.TempDir()
-	if out, err := goCommand("build", "-buildvcs=false", "-o", bin, "../../cmd/grantbook").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	Check(t, BuildCommand(bin))
 	for _, browser := range []string{"xdg-open", "open"} {
 		Check(t, os.WriteFile(filepath.Join(bin, browser), []byte("#!/bin/sh\n"), 0o700))
 	}
@@ -52,9 +50,6 @@ func TestTheManualsCommands(t *testing.T) {
 	}
 }
 
-// exitsAtOnce keeps a program that was built with -race from sleeping for a second at its end.
-const exitsAtOnce = "GORACE=atexit_sleep_ms=0"
-
 // runPage runs a page's blocks as a new user would, with the programs in bin first on PATH.
 func runPage(t *testing.T, bin string, p page) error {
 	var script strings.Builder
@@ -74,7 +69,7 @@ func runPage(t *testing.T, bin string, p page) error {
 		defer cancel()
 		cmd := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", script)
 		cmd.Dir, cmd.WaitDelay = dir, time.Second
-		cmd.Env = []string{"HOME=" + home, "PATH=" + bin + ":" + os.Getenv("PATH"), exitsAtOnce}
+		cmd.Env = []string{"HOME=" + home, "PATH=" + bin + ":" + os.Getenv("PATH")}
 		return cmd.CombinedOutput()
 	}
 	out, err := run(script.String())
@@ -103,7 +98,6 @@ func readUsage(t *testing.T, bin string) usage {
 	known := usage{}
 	read := func(name string) string {
 		cmd := exec.CommandContext(t.Context(), filepath.Join(bin, "grantbook"), strings.Fields("help "+name)...)
-		cmd.Env = []string{exitsAtOnce}
 		_, help, _ := strings.Cut(string(Must(cmd.Output())), "\nUsage:\n")
 		for _, match := range listedFlag.FindAllStringSubmatch(help, -1) {
 			known[name] = append(known[name], match[1])

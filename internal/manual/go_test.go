@@ -12,21 +12,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
-
-// goCommand builds with the race detector if this test was built with it, so that
-// it finds the packages already compiled.
-func goCommand(verb string, args ...string) *exec.Cmd {
-	info, _ := debug.ReadBuildInfo()
-	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-	return exec.Command("go", slices.Concat([]string{verb, fmt.Sprint("-race=", race)}, args)...)
-}
 
 func TestTheREADMEsProgramRuns(t *testing.T) {
 	t.Parallel()
@@ -35,7 +25,7 @@ func TestTheREADMEsProgramRuns(t *testing.T) {
 	Check(t, os.WriteFile(file, []byte(program), 0o600))
 
 	var screen strings.Builder
-	cmd := goCommand("run", file)
+	cmd := exec.Command("go", "run", file)
 	cmd.Stdin, cmd.Stderr = strings.NewReader("a\n"), &screen
 	out, err := cmd.Output()
 	if err != nil {
@@ -127,7 +117,7 @@ func TestTheManualsGoCompiles(t *testing.T) {
 // unused variables and imports, which a fragment may have.
 func newTypeChecker(t *testing.T) func(source string) []error {
 	// One run of the go command finds the public packages, and all that they import.
-	list := goCommand("list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}",
+	list := exec.Command("go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}",
 		".", "./fleet", "./hooks", "./journal/...", "./mcpguard", "./terminal", "./web")
 	list.Dir, list.Stderr = "../..", t.Output()
 	compiled := map[string]string{}

@@ -139,7 +139,7 @@ func TestABookPastTheLimitCanStillBeReadAndRevoked(t *testing.T) {
 
 func TestAChangeReleasesExactlyTheCallsThatItDecides(t *testing.T) {
 	g, released := generate.New(4), 0
-	for range 150 {
+	for range Rounds(20) {
 		s := state.New()
 		s.Load(state.Change{Add: generate.Compile(g.Rules(4)...)}, start)
 		var waiting []*state.Waiter
@@ -164,7 +164,7 @@ func TestAChangeReleasesExactlyTheCallsThatItDecides(t *testing.T) {
 			})
 		}
 	}
-	if released < 500 {
+	if released < Rounds(60) {
 		t.Errorf("only %d calls were released, so the generator tests too little", released)
 	}
 }

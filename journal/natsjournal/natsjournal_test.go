@@ -113,6 +113,7 @@ func TestARestartOfTheServer(t *testing.T) {
 }
 
 func TestTheLossOfNodesInAClusterOfThree(t *testing.T) {
+	SkipUnlessLong(t, "waits for elections")
 	t.Parallel()
 	servers := natstest.Cluster(t, nil)
 	var books []*grantbook.Book
@@ -149,6 +150,7 @@ func TestTheLossOfNodesInAClusterOfThree(t *testing.T) {
 }
 
 func TestAConnectionThatIsCutSilently(t *testing.T) {
+	SkipUnlessLong(t, "waits until the silence is noticed")
 	t.Parallel()
 	s := natstest.Start(t, nil)
 	network := newProxy(t, s.Addr().String())

@@ -89,6 +89,7 @@ func TestTheDocumentedPermissionsAreEnough(t *testing.T) {
 }
 
 func TestReadDoesWithoutAConsumerThatIsDenied(t *testing.T) {
+	SkipUnlessLong(t, "reads many pages")
 	t.Parallel()
 	for _, without := range []string{"CONSUMER.CREATE", "CONSUMER.MSG.NEXT"} {
 		r := startRestricted(t, without)

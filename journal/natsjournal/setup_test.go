@@ -52,6 +52,7 @@ func TestAServerThatIsNotClusteredGetsOneReplica(t *testing.T) {
 }
 
 func TestAClusterBehindALeafNodeGetsThreeReplicas(t *testing.T) {
+	SkipUnlessLong(t, "waits for elections")
 	t.Parallel()
 	servers := natstest.Cluster(t, natstest.AcceptLeaves)
 	leaf := natstest.Leaf(t, servers[0], func(o *server.Options) {

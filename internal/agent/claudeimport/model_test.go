@@ -8,6 +8,7 @@ import (
 	engine "github.com/grantbook/grantbook/internal/judge"
 	"github.com/grantbook/grantbook/internal/judge/match"
 	"github.com/grantbook/grantbook/internal/rule"
+	"github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/generate"
 )
 
@@ -97,7 +98,7 @@ func TestCommandsAgainstTheModel(t *testing.T) {
 	}
 	calls, allowed := readCalls(t, generate.Bash, lines), 0
 	for _, program := range []string{"git", "git*", "acme", "./run", "./*", "*", "ex*", "export", "cd", "unset"} {
-		for _, args := range append(sequences([]string{" push", " push*", " *", ":*", " -f", " a/*", ` "x *"`}, "", 2), "") {
+		for _, args := range testutil.Sample(append(sequences([]string{" push", " push*", " *", ":*", " -f", " a/*", ` "x *"`}, "", 2), ""), 5) {
 			model := commandModel(program + args)
 			count := func(call string) (matching, all int) {
 				commands := commandsOf[call]

@@ -52,6 +52,7 @@ func TestARequestGetsItsReplyHoweverLongThePath(t *testing.T) {
 }
 
 func TestASecondServerIsRefused(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	serve(t, dir, echo)
 	_, err := Listen(t.Context(), dir)

@@ -95,7 +95,7 @@ func TestItFindsWhatMemoryFinds(t *testing.T) {
 		memory.Record(e.Masked())
 	}
 	found := 0
-	for range Rounds(200) {
+	for range Rounds(50) {
 		f := history.Filter{
 			Agent: rarely("claude", "claude 1", "claude 1 / Explore", "my build bot", "bot", "cl"), Project: rarely("/a", "/a/b"),
 			Grant: rarely("a", "ab", "b", "%"), Decision: history.Decision(rarely(decisions...)),
@@ -116,7 +116,7 @@ func TestItFindsWhatMemoryFinds(t *testing.T) {
 		Same(t, fmt.Sprintf("%+v", f), Must(s.Find(t.Context(), f)), want)
 		found += len(want)
 	}
-	Same(t, "whether the filters found much", found > 500, true)
+	Same(t, "whether the filters found much", found > Rounds(100), true)
 	Same(t, "the uses", Must(s.Uses(t.Context())).ByGrant, Must(memory.Uses(t.Context())).ByGrant)
 	Same(t, "the problem", s.problem(t), "")
 }

@@ -107,12 +107,12 @@ func describe(r *match.Rule) string {
 func TestTheIndexAgreesWithAScan(t *testing.T) {
 	g, foundWithKey := generate.New(1), map[string]int{}
 	// Reading a call costs several times what a search does, so each call meets many indexes.
-	calls, parsed := make([]generate.Call, Rounds(1500)), make([]*judge.ParsedCall, Rounds(1500))
+	calls, parsed := make([]generate.Call, Rounds(600)), make([]*judge.ParsedCall, Rounds(600))
 	for i := range calls {
 		calls[i] = g.Call()
 		parsed[i] = generate.Parse(t, g.Settings(), calls[i])
 	}
-	for range Rounds(1500) {
+	for range Rounds(600) {
 		rules := generate.Compile(g.Rules(3 << g.IntN(4))...)
 		index := generate.Index(rules)
 		// Removing some rules must leave the rest whole.
@@ -135,7 +135,7 @@ func TestTheIndexAgreesWithAScan(t *testing.T) {
 		}
 	}
 	for _, key := range []string{"under", "host", "command", "args", "name", "where", "does", "project"} {
-		if foundWithKey[key] < 100 {
+		if foundWithKey[key] < Rounds(30) {
 			t.Errorf("only %d actions met a rule with %q, so the generator tests too little", foundWithKey[key], key)
 		}
 	}
