@@ -78,7 +78,7 @@ func TestPrivateBooksAskWhatRealBooksAsk(t *testing.T) {
 	}
 	const agents = 3
 	for name, answer := range humans {
-		for _, worktrees := range []bool{false, true} {
+		for _, worktrees := range Sample([]bool{true, false}, 2) {
 			var got, want transcript
 			onAsk := want.record(answer)
 			for i := range agents {

@@ -40,7 +40,8 @@ func TestMain(m *testing.M) {
 	dir := Must(filepath.EvalSymlinks(Must(os.MkdirTemp("", "hooks"))))
 	defer func() { _ = os.RemoveAll(dir) }()
 	err := errors.Join(BuildCommand(dir), os.Symlink(Must(os.Executable()), dir+"/claude"),
-		os.Setenv("PATH", dir+":"+os.Getenv("PATH")), os.Setenv("HOME", dir+"/home"), os.Unsetenv("XDG_CACHE_HOME"))
+		os.Setenv("PATH", dir+":"+os.Getenv("PATH")), os.Setenv("HOME", dir+"/home"), os.Unsetenv("XDG_CACHE_HOME"),
+		os.Setenv("GORACE", "atexit_sleep_ms=0")) // Otherwise the "claude" would sleep for a second at its end.
 	for _, program := range agent.Programs() {
 		for _, name := range append([]string{program.Install.FolderVariable}, program.Guard.HooklessVariables...) {
 			err = errors.Join(err, os.Unsetenv(name))

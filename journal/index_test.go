@@ -42,6 +42,7 @@ func (f *endlessFile) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func TestAHugeFileThatIsNoJournalIsNotReadWhole(t *testing.T) {
+	SkipUnlessLong(t, "writes a large file")
 	const size, little = 6 << 30, 4 * bufferSize
 	const recordStart = header + "\n" + `{"n":1,"sum":"00000000","record":"`
 	for name, tc := range map[string]struct {
@@ -99,6 +100,7 @@ func TestReadStartsAtAnyRecord(t *testing.T) {
 }
 
 func TestAPageIsNeverFromAnotherJournal(t *testing.T) {
+	SkipUnlessLong(t, "writes large journals")
 	records := numberedRecords(20_000)
 	f := Must(Open(fileWith(t, encodeJournal(records...)), nil))
 	// The other journal is sound, and has the same size and time.

@@ -38,6 +38,7 @@ func builtCommand(t *testing.T) string {
 }
 
 func TestTheFigures(t *testing.T) {
+	SkipUnlessLong(t, "builds the command")
 	homes := t.TempDir()
 	flags := []string{"-command", builtCommand(t), "-homes", homes}
 

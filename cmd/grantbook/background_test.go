@@ -114,6 +114,7 @@ func TestAfterAKillTheNextHookStartsAServerThatTheOldLinkOpens(t *testing.T) {
 }
 
 func TestAServerOutlastsTheRemovalOfItsSocketAndItsLock(t *testing.T) {
+	SkipUnlessLong(t, "waits until the server looks at its folder")
 	dir := freshHome(t)
 	openPage(t)
 	before := serverOf(t, dir).PID

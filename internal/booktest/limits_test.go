@@ -31,6 +31,7 @@ func subshells(depth int) Call {
 }
 
 func TestEachLimitOfACall(t *testing.T) {
+	SkipUnlessLong(t, "reads many megabytes")
 	t.Parallel()
 	p := Must(NewPolicy(newBook(t), project(allowAll)))
 	for reason, tc := range map[string]struct {
@@ -67,6 +68,7 @@ func cds(n int, between string) string {
 }
 
 func TestALineWithThousandsOfCdsHidesNothing(t *testing.T) {
+	SkipUnlessLong(t, "reads long lines")
 	t.Parallel()
 	lines{"deny": {cds(3000, "") + "cd ~ && cat .ssh/id"}, "once": {cds(3000, "cat a && ") + "cd ~ && cat .ssh/id"}}.
 		judge(t, project(allowAll, Rule{Tool: "*", Decision: Deny, Under: "~/.ssh"}))

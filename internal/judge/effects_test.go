@@ -55,7 +55,7 @@ func suggestedWith(t *testing.T, does rule.Effect, settings rule.Settings, calls
 
 func TestASuggestionWithDoesNeverCoversAGreaterEffect(t *testing.T) {
 	g, calls := generate.New(10), slices.Concat(editingCalls, runningCalls)
-	for range Rounds(600) {
+	for range Rounds(200) {
 		calls = append(calls, g.Call())
 	}
 	for _, tc := range []struct {
@@ -72,7 +72,7 @@ func TestASuggestionWithDoesNeverCoversAGreaterEffect(t *testing.T) {
 		settings := generate.Project
 		settings.Project, settings.NoFloor = tc.project, true
 		rules := suggestedWith(t, tc.does, settings, calls)
-		if len(rules) < 20 {
+		if len(rules) < min(Rounds(10), 20) {
 			t.Errorf("only %d suggestions have does %s, so the generator tests too little", len(rules), tc.does)
 		}
 		index := generate.Index(generate.Compile(rules...))

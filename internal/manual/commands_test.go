@@ -19,6 +19,7 @@ import (
 )
 
 func TestTheManualsCommands(t *testing.T) {
+	SkipUnlessLong(t, "builds the command")
 	if runtime.GOOS == "windows" {
 		t.Skip("the manual's commands are for a POSIX shell")
 	}

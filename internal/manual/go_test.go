@@ -19,6 +19,7 @@ import (
 )
 
 func TestTheREADMEsProgramRuns(t *testing.T) {
+	SkipUnlessLong(t, "builds a program")
 	t.Parallel()
 	program := readPage("README.md").blocksIn("go")[0].code
 	file := filepath.Join(t.TempDir(), "main.go")

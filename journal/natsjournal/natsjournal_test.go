@@ -97,6 +97,7 @@ func TestThreeSupervisorsEndWithTheSameList(t *testing.T) {
 }
 
 func TestARestartOfTheServer(t *testing.T) {
+	SkipUnlessLong(t, "waits for a new connection")
 	t.Parallel()
 	s := natstest.Start(t, nil)
 	book, other := openBook(t, s.ClientURL()), openBook(t, s.ClientURL())

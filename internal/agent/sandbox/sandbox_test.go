@@ -66,7 +66,7 @@ func wantNone(t *testing.T, text string, parts ...string) {
 }
 
 func TestWhatADenyBecomes(t *testing.T) {
-	for _, tc := range []struct{ narrowers, claude, codex, hookOnly string }{
+	for _, tc := range Sample([]struct{ narrowers, claude, codex, hookOnly string }{
 		{`"under": "~/diary"`, `"TOP/home/diary"`, `"TOP/home/diary" = "deny"`, ""},
 		{`"under": "~/diary", "does": "read"`, `"TOP/home/diary"`, `"TOP/home/diary" = "deny"`, ""},
 		{`"under": "./diary/"`, `"Read(./diary)"`, `"[d]iary" = "deny"`, ""},
@@ -84,7 +84,7 @@ func TestWhatADenyBecomes(t *testing.T) {
 		{`"under": "~", "name": "diary"`, "", "", "all of the checkout or of home"},
 		{`"under": "."`, "", "", "all of the checkout or of home"},
 		{`"under": "~/diary [old]"`, "", "", "for a pattern"},
-	} {
+	}, 4) {
 		for kind, want := range map[agent.Kind]string{agent.Claude: tc.claude, agent.Codex: tc.codex} {
 			m := newMachine(t, kind)
 			m.write("home/.grantbook/policy.jsonc", `[{"tool": "*", "decision": "deny", `+strings.ReplaceAll(tc.narrowers, "TOP", m.top)+`}]`)

@@ -12,6 +12,7 @@ import (
 
 // A limit on the size of this process's files stands for a full disk.
 func TestAFullDiskLosesNothing(t *testing.T) {
+	SkipUnlessLong(t, "fills a database")
 	var usual syscall.Rlimit
 	Check(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	lift := func() { Check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual)) }

@@ -171,6 +171,7 @@ func TestALaterReleasesDatabaseIsLeftAlone(t *testing.T) {
 }
 
 func TestOldEntriesGoAndTheirGrantsUseStays(t *testing.T) {
+	SkipUnlessLong(t, "writes thousands of entries")
 	synctest.Test(t, func(t *testing.T) {
 		const count = maxStep + blockSize
 		folder := usedFolder(t, count)
@@ -202,6 +203,7 @@ func TestOldEntriesGoAndTheirGrantsUseStays(t *testing.T) {
 }
 
 func TestTheOldestGoWhenThereAreTooMany(t *testing.T) {
+	SkipUnlessLong(t, "writes thousands of entries")
 	synctest.Test(t, func(t *testing.T) {
 		folder := newFolder(t)
 		d := open(&writer{folder: folder, onProblem: func(problem string) { t.Error(problem) }, maxEntries: 2})
