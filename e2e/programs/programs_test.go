@@ -43,7 +43,7 @@ var slowToStart = regexp.MustCompile(`^(npm|git submodule)`)
 var ownState = map[string]string{"git": ".git/index"}
 
 func TestProgramsDoOnlyWhatTheFactsSay(t *testing.T) {
-	requireIsolation(t)
+	sandbox.Require(t)
 	for program := range strings.FieldsSeq(os.Getenv(requiredVariable)) {
 		if !isInstalled(program) {
 			t.Errorf("%s is not installed", program)

@@ -20,7 +20,7 @@ var (
 )
 
 func TestShellsDoOnlyWhatTheReaderFinds(t *testing.T) {
-	requireIsolation(t)
+	sandbox.Require(t)
 	for i, name := range []string{"bash", "zsh", "sh"} {
 		t.Run(name, func(t *testing.T) {
 			if *onlyLine != "" {

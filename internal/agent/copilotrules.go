@@ -170,14 +170,10 @@ func readCopilotRules(commandLine string, getenv func(string) string) copilotRul
 
 func readCopilotSettings(path string) (settings copilotSettings, err error) {
 	const maxSize = 1 << 20
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	data, err := textfile.ReadRegular(path, maxSize)
+	if errors.Is(err, fs.ErrNotExist) {
 		return settings, nil
-	case err != nil || !info.Mode().IsRegular() || info.Size() > maxSize:
-		return settings, fs.ErrInvalid
 	}
-	data, err := os.ReadFile(path)
 	if err != nil || textfile.IsBlank(data) {
 		return settings, err
 	}

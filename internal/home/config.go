@@ -14,6 +14,7 @@ import (
 
 	"github.com/grantbook/grantbook/internal/jsonx"
 	"github.com/grantbook/grantbook/internal/jsonx/textfile"
+	"github.com/grantbook/grantbook/internal/rule/format"
 	"github.com/grantbook/grantbook/internal/safe"
 	"github.com/grantbook/grantbook/internal/safe/atomicfile"
 )
@@ -107,7 +108,7 @@ func (f Folder) readConfig() (config Config, text []byte, err error) {
 	if !Exists(f.ConfigFile()) {
 		return Config{}, []byte("{}"), nil
 	}
-	text, err = readRegularFile(f.ConfigFile())
+	text, err = textfile.ReadRegular(f.ConfigFile(), format.MaxFileSize)
 	if err != nil {
 		return Config{}, nil, err
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
+	"github.com/grantbook/grantbook/internal/rule/format"
 	"github.com/grantbook/grantbook/internal/safe/atomicfile"
 )
 
@@ -70,7 +72,7 @@ func (f Folder) portFile() string { return filepath.Join(string(f), "page.port")
 
 // Port returns the port that the page had last, or 0.
 func (f Folder) Port() int {
-	text, _ := readRegularFile(f.portFile()) // Without one, the server picks another and signs all out.
+	text, _ := textfile.ReadRegular(f.portFile(), format.MaxFileSize) // Without one, the server picks another and signs all out.
 	port, _ := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 16)
 	return int(port)
 }

@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/jsonx/textfile"
+	"github.com/grantbook/grantbook/internal/rule/format"
 	"github.com/grantbook/grantbook/internal/safe/atomicfile"
 )
 
@@ -68,20 +68,8 @@ func (f PolicyFile) Reread() (PolicyFile, error) {
 
 // ReadPolicyFile reads a policy without parsing it.
 func ReadPolicyFile(path string) (PolicyFile, error) {
-	text, err := readRegularFile(path)
+	text, err := textfile.ReadRegular(path, format.MaxFileSize)
 	return PolicyFile{Path: path, Text: text}, err
-}
-
-// readRegularFile refuses a pipe, which could not be read again, and could block.
-func readRegularFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	return os.ReadFile(path)
 }
 
 // Parse returns the policy. An error names the file and the line.

@@ -3,11 +3,11 @@ package claudeimport
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
 )
 
 // managedFolders hold an administrator's settings, on Linux and on macOS.
@@ -47,14 +47,10 @@ func AlwaysPrompted(userFolder string, projectDirs ...string) []grantbook.Rule {
 
 func asksIn(path string, opts Options) (asks []grantbook.Rule) {
 	everything := []grantbook.Rule{{Tool: "*", Decision: grantbook.Ask}}
-	info, err := os.Stat(path)
+	text, err := textfile.ReadRegular(path, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return everything
-	}
-	text, err := os.ReadFile(path)
 	if err != nil {
 		return everything
 	}

@@ -63,10 +63,7 @@ func promptedInFolder(folder string) (prefixes [][]string, isRead bool) {
 		if filepath.Ext(path) != ".rules" {
 			continue
 		}
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
-			return nil, false
-		}
-		text, err := os.ReadFile(path)
+		text, err := textfile.ReadRegular(path, maxFileSize)
 		found, isRead := promptedInText(string(textfile.Decode(text)))
 		if err != nil || !isRead {
 			return nil, false

@@ -11,6 +11,7 @@ import (
 
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/gate/checkout"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
 )
 
 // Path returns the file that holds an agent's hooks for this user.
@@ -47,19 +48,11 @@ func executableAt(path string) string {
 	return found
 }
 
-// readFile reads a file of settings, which may be missing. Anyone can write a project, so
-// it refuses a pipe or a device, whose reading may never end.
+// readFile reads a file of settings, which may be missing.
 func readFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	text, err := textfile.ReadRegular(path, maxFileSize)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > maxFileSize:
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileSize>>20)
 	}
-	return os.ReadFile(path)
+	return text, err
 }

@@ -3,13 +3,13 @@ package sandbox
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/agent"
 	"github.com/grantbook/grantbook/internal/gate/checkout"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
 	"github.com/grantbook/grantbook/internal/safe/atomicfile"
 )
 
@@ -40,12 +40,11 @@ func (r repository) excludeFile() string { return filepath.Join(r.GitDir, "info"
 
 // readExcludes returns the user's text, and our lines for an agent.
 func (r repository) readExcludes(kind agent.Kind) (before string, lines []string, after string, err error) {
-	if info, err := os.Stat(r.excludeFile()); errors.Is(err, fs.ErrNotExist) {
+	const maxSize = 16 << 20
+	data, err := textfile.ReadRegular(r.excludeFile(), maxSize)
+	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil, "", nil
-	} else if err == nil && !info.Mode().IsRegular() {
-		return "", nil, "", errors.New(r.excludeFile() + " is not a regular file")
 	}
-	data, err := os.ReadFile(r.excludeFile())
 	first, last := markers(kind)
 	before, rest, _ := strings.Cut(string(data), first)
 	ours, after, isClosed := strings.Cut(rest, last)

@@ -4,13 +4,13 @@
 package checkout
 
 import (
-	"io"
 	"iter"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/grantbook/grantbook/internal/call/paths"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
 )
 
 // Checkout is one working tree. Its paths have no symbolic links.
@@ -124,20 +124,10 @@ func isGitDir(dir string) bool {
 	return err == nil
 }
 
-// readSmallFile returns the start of a regular file without its line ending, or "" if it
-// cannot be read. Opening anything else, such as a pipe, could block for ever.
+// readSmallFile returns one of git's files without its line ending, or "" if it cannot be read.
 func readSmallFile(path string) string {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }() // It was only read.
-	const maxBytes = 16 << 10
-	data, err := io.ReadAll(io.LimitReader(file, maxBytes))
+	const maxBytes = 1 << 20
+	data, err := textfile.ReadRegular(path, maxBytes)
 	if err != nil {
 		return ""
 	}

@@ -4,11 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/jsonx/textfile"
@@ -24,31 +20,6 @@ const (
 type rules struct {
 	restrictions []grantbook.Rule // the denies and asks
 	allows       []grantbook.Rule
-}
-
-// readFile reads a small, regular file, and never waits for one.
-func readFile(path string, info fs.FileInfo) ([]byte, error) {
-	switch {
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > maxBytes:
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxBytes>>20)
-	case info.Size() == 0:
-		return nil, nil // The files of /proc say so too, and some of them never end.
-	}
-	// The file may have become a pipe since it was looked at.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // It is only read.
-	if info, err = file.Stat(); err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxBytes {
-		return nil, fmt.Errorf("%s changed while it was read; try again", path)
-	}
-	return io.ReadAll(io.LimitReader(file, info.Size()))
 }
 
 // parse returns the rules in the text of a project's file.

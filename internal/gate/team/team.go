@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/grantbook/grantbook"
+	"github.com/grantbook/grantbook/internal/jsonx/textfile"
 	"github.com/grantbook/grantbook/internal/rule"
 )
 
@@ -117,7 +118,7 @@ func (c *Cache) load(project string) (rules, error) {
 	if isUnchanged {
 		next.firstSeen, next.isFinal = last.firstSeen, time.Since(last.firstSeen) > coarsestTick
 	}
-	if next.text, err = readFile(path, info); err != nil {
+	if next.text, err = textfile.ReadRegular(path, maxBytes); err != nil {
 		return rules{}, unusable(err)
 	}
 	if isUnchanged && bytes.Equal(next.text, last.text) {

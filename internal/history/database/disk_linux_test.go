@@ -1,6 +1,8 @@
 package database
 
 import (
+	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -10,9 +12,18 @@ import (
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
 
-// A limit on the size of this process's files stands for a full disk.
+// A limit on the size of a process's files stands for a full disk. The test has a process of its
+// own, because the limit would also stop the log that the go command keeps.
 func TestAFullDiskLosesNothing(t *testing.T) {
 	SkipUnlessLong(t, "fills a database")
+	const ownProcess = "GRANTBOOK_FULL_DISK"
+	if os.Getenv(ownProcess) == "" {
+		t.Setenv(ownProcess, "1")
+		out, err := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$").CombinedOutput()
+		WantText(t, string(out), "--- PASS: "+t.Name())
+		Check(t, err)
+		return
+	}
 	var usual syscall.Rlimit
 	Check(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	lift := func() { Check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual)) }
