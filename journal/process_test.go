@@ -60,7 +60,7 @@ func TestKilledWritersLoseNothingAndLeaveNoHalfBatch(t *testing.T) {
 	for seed := range uint64(4) {
 		writers.Go(func() {
 			random := rand.New(rand.NewPCG(seed, 0))
-			for range min(Rounds(1), 4) {
+			for range 4 {
 				cmd := exec.Command(os.Args[0])
 				cmd.Env, cmd.Stderr = append(os.Environ(), writerVariable+"="+path), os.Stderr
 				lines := bufio.NewScanner(Must(cmd.StdoutPipe()))
