@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,7 +26,6 @@ var (
 const (
 	pingInterval = 2 * time.Second
 	pingPatience = 3 * time.Second // for each of two tries
-
 )
 
 // Ask sends a request to the folder's server and waits for the response. If ctx ends
@@ -78,6 +78,9 @@ func exchange(ctx context.Context, dir string, request Request) (Response, error
 		return response, nil
 	case ctx.Err() != nil:
 		return Response{}, context.Cause(ctx)
+	case errors.Is(err, syscall.ECONNRESET):
+		// The server never read the request. One that was killed keeps its socket for a moment.
+		return Response{AskAgain: true}, nil
 	}
 	return Response{}, ErrServerStopped
 }

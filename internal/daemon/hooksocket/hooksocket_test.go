@@ -3,6 +3,7 @@
 package hooksocket
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -128,13 +130,31 @@ func TestTheHandlerHearsThatItsHookHasGone(t *testing.T) {
 	WantErr(t, <-causes, ErrHookGone)
 }
 
-func TestAServerThatHangsUpIsReported(t *testing.T) {
+// askAServerThatHangsUp sends a request to a server that reads what it likes, and then goes.
+func askAServerThatHangsUp(t *testing.T, read func(net.Conn)) (Response, error) {
 	dir := t.TempDir()
 	socket := Must(bind(Path(dir)))
 	defer closeQuietly(socket)
-	go func() { closeQuietly(Must(socket.Accept())) }()
-	_, err := Ask(t.Context(), dir, request)
+	go func() {
+		conn := Must(socket.Accept())
+		read(conn)
+		closeQuietly(conn)
+	}()
+	return Ask(t.Context(), dir, request)
+}
+
+func TestAServerThatHangsUpIsReported(t *testing.T) {
+	_, err := askAServerThatHangsUp(t, func(conn net.Conn) { Must(readRequest(bufio.NewReader(conn))) })
 	WantErr(t, err, ErrServerStopped)
+}
+
+func TestARequestThatWasNeverReadIsAskedAgain(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux is known to tell that from a server that hangs up")
+	}
+	response, err := askAServerThatHangsUp(t, func(conn net.Conn) { Must(conn.Read(make([]byte, 1))) })
+	Check(t, err)
+	Same(t, "the response", response, Response{AskAgain: true})
 }
 
 func TestAnythingButARequestIsRefused(t *testing.T) {

@@ -1,6 +1,6 @@
-// Package hooksocket is the Unix socket between hooks and the server. It can only ask:
-// a connection carries one request to the server and one response back, and there is no
-// message that answers a question or changes the book.
+// Package hooksocket is the Unix socket between hooks and the server. A connection carries
+// one request and one response. A request can ask for a verdict or end the server, but none
+// answers a question or changes the book.
 //
 // A request is a line of JSON, the header, and then the payload as the agent wrote it.
 // The response is a line of JSON. The hook keeps its end open while it waits, so the server
