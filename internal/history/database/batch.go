@@ -103,7 +103,9 @@ func (b *batch) write(tx *sql.Tx) error {
 			key.kind, key.id, s.Project, s.Root, time.Now().UnixMilli())
 	}
 	for kind, last := range b.heard {
-		exec(`INSERT INTO heard VALUES (?1, ?2) ON CONFLICT DO UPDATE SET last = max(last, ?2)`, kind, last.UnixMilli())
+		// A time in the future is from a clock that was wrong, and would hide a hook that is off.
+		exec(`INSERT INTO heard VALUES (?1, ?2) ON CONFLICT DO UPDATE SET last = iif(last > ?3, ?2, max(last, ?2))`,
+			kind, last.UnixMilli(), time.Now().UnixMilli())
 	}
 	if !b.since.IsZero() {
 		exec(`UPDATE totals SET since = min(since, ?)`, b.since.UnixMilli())

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/home"
@@ -153,6 +154,6 @@ func (l oldLog) importInto(tx *sql.Tx) error {
 	if err := b.write(tx); err != nil {
 		return err
 	}
-	_, err = tx.Exec(`INSERT INTO imports VALUES (?, ?)`, len(l.data), sumOf(l.data))
+	_, err = tx.Exec(`INSERT INTO imports VALUES (?, ?, ?)`, len(l.data), sumOf(l.data), time.Now().UnixMilli())
 	return err
 }

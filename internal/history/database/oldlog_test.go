@@ -61,6 +61,23 @@ func TestTheOldLogIsImportedOnceWithoutItsSecrets(t *testing.T) {
 	})
 }
 
+func TestWhatIsImportedIsKeptForTheFullTimeHoweverOldItIs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(time.Date(2027, time.December, 1, 0, 0, 0, 0, time.UTC)))
+		folder := sampleFolder(t, "testdata/jsonl")
+		entriesAfter := func(wait time.Duration) int {
+			time.Sleep(wait)
+			s := start(t, folder)
+			defer func() { Check(t, s.Close()) }()
+			time.Sleep(time.Second)
+			return len(subjects(t, s))
+		}
+		Same(t, "the entries after the import", entriesAfter(0), 7)
+		Same(t, "the entries that are almost too old", entriesAfter(maxAge-time.Minute), 7)
+		Same(t, "the entries after that", entriesAfter(time.Hour), 0)
+	})
+}
+
 func TestAnImportThatWasKilled(t *testing.T) {
 	older, newer := Must(os.ReadFile("testdata/jsonl/decisions.jsonl.1")), Must(os.ReadFile("testdata/jsonl/decisions.jsonl"))
 	firstLine := older[:bytes.IndexByte(older, '\n')+1]

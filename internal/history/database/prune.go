@@ -28,8 +28,10 @@ func prune(tx *sql.Tx, limit int) (hasMore bool, err error) {
 		return changed
 	}
 	const (
-		oldBlocks = `SELECT first FROM blocks WHERE earliest < ?1 ORDER BY first LIMIT ?2 / ?3`
-		inBlock   = `number BETWEEN first AND first + ?3 - 1`
+		// What is imported is kept for the full time from then on, so that an upgrade loses nothing.
+		oldBlocks = `SELECT first FROM blocks WHERE earliest < ?1 AND NOT EXISTS (SELECT 1 FROM imports WHERE time >= ?1)
+			ORDER BY first LIMIT ?2 / ?3`
+		inBlock = `number BETWEEN first AND first + ?3 - 1`
 	)
 	oldest := time.Now().Add(-maxAge).UnixMilli()
 	var changed int64

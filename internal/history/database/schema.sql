@@ -55,7 +55,8 @@ CREATE TABLE heard (
 -- The start of each decisions.jsonl that has been imported.
 CREATE TABLE imports (
 	size   INTEGER NOT NULL,
-	sha256 BLOB NOT NULL
+	sha256 BLOB NOT NULL,
+	time   INTEGER NOT NULL
 );
 
 -- It has one row.
