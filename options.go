@@ -37,7 +37,7 @@ type PolicyOptions struct {
 
 	// Env is the environment of the agent's shell, as in [os/exec.Cmd]; nil means this
 	// process's. Only TMPDIR counts, and the variables that move an agent's own folder,
-	// such as CODEX_HOME.
+	// such as CODEX_HOME. If it is given and has another HOME, denies of "~" hold there too.
 	Env []string
 
 	// NoFloor switches off the danger floor, Protected included.
@@ -110,7 +110,9 @@ type Params struct {
 	Like string
 	// Pin lists the arguments whose values "always" remembers. The defaults are owner, repo,
 	// org, namespace, cluster, database, bucket, channel, method, sql, statement, script, code,
-	// action and skill, and also query if it is SQL, and to if it is no path.
+	// action and skill; the IDs owner_id, ownerId, repo_id, repoId, org_id, orgId, cluster_id,
+	// clusterId, database_id, databaseId, channel_id, channelId, project_id, projectId, projectKey,
+	// team_id and teamId; and also query if it is SQL, and to if it is no path.
 	Pin []string
 	// Does is the most that a call of the tool does, in place of any effect from Like. The
 	// commands and patches in a call are still judged by what they do.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/exec"
@@ -67,6 +68,34 @@ func TestWhatEachKindOfAlwaysKeeps(t *testing.T) {
 		Same(t, string(tc.call.Arguments), []string{text(question.Verdict.Suggested), text(question.SuggestedDeny), text(question.SuggestedWider)},
 			[]string{tc.allow, tc.deny, tc.wider})
 	}
+}
+
+func TestNeverRefusesNoMoreThanTheHumanSaw(t *testing.T) {
+	for line, want := range map[string][]string{
+		"cat docs/x.md":               {"reading, editing or running docs/x.md"},
+		"cd docs && cat x.md | head":  {"reading, editing or running docs/x.md"},
+		"cat /etc/passwd":             {"reading, editing or running /etc/passwd"},
+		"cat docs/*.md":               {"exactly cat docs/*.md"},
+		"ls":                          {"exactly ls"},
+		"cd docs && grep -r a /w/app": {"exactly grep -r a /w/app"},
+		"echo a > vendor/a":           {"editing or running vendor/a"},
+		"git commit -m x":             {"deny git commit in any folder"},
+		"git commit --no-verify -m x": {"exactly git commit --no-verify -m x"},
+	} {
+		opts := project()
+		opts.Project = "shop"
+		denies := questionAbout(t, opts, bash(line)).SuggestedDeny
+		Same(t, line+": the denies", len(denies), len(want))
+		WantText(t, fmt.Sprint(denies), want...)
+	}
+}
+
+func TestAlwaysKeepsARehearsalAndATargetsID(t *testing.T) {
+	opts := project()
+	opts.Project = "shop"
+	WantText(t, fmt.Sprint(questionAbout(t, opts, bash("git push --dry-run")).Verdict.Suggested), "exactly git push --dry-run")
+	suggested := questionAbout(t, opts, callOf("mcp__chat__post", "channel_id", "C1")).Verdict.Suggested
+	Same(t, "where", suggested[0].Where, map[string]string{"channel_id": "C1"})
 }
 
 func TestGuard(t *testing.T) {

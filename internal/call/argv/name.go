@@ -20,6 +20,10 @@ func (c *Command) AllowName(inProject bool) (args []Word, ok bool) {
 	if !ok || !c.MayLeaveOut(len(c.Args())-count, true) {
 		return nil, false
 	}
+	// To allow a rehearsal says nothing about the real thing.
+	if slices.ContainsFunc(c.Args(), func(w Word) bool { return catalog.Has(catalog.DryRunOptions, w.Text) }) {
+		return nil, false
+	}
 	args = c.firstMainArgs(count)
 	return args, AllReadable(args)
 }
@@ -173,7 +177,7 @@ func (c *Command) unknownProgramArgs(inProject bool) (count int, ok bool) {
 		}
 	}
 	// Asking a command for help says nothing about running it.
-	asksForHelp := slices.ContainsFunc(args, func(w Word) bool { return catalog.Has(catalog.TrialOptions, w.Text) })
+	asksForHelp := slices.ContainsFunc(args, func(w Word) bool { return catalog.Has(catalog.HelpOptions, w.Text) })
 	// A further subcommand may follow an option, and would not be remembered.
 	hidesSubcommand := slices.ContainsFunc(args[count:], func(w Word) bool { return isSubcommand(w) && isRisky(w) })
 	return count, count > 0 && !slices.ContainsFunc(args[:count], isRisky) && !asksForHelp && !hidesSubcommand
@@ -211,7 +215,8 @@ func (c *Command) DenyName() (name []Word, ok bool) {
 	if count == 0 || count > len(args) || slices.ContainsFunc(args[:count], isOdd) {
 		return nil, false
 	}
-	return args[:count], true
+	// In "git commit --no-verify", the human more likely objects to the option than to committing.
+	return args[:count], !u.hasKind(catalog.RiskyFlag) && !u.hasKind(catalog.Risky)
 }
 
 // TakesScriptOnInput reports whether the command may run a script from standard

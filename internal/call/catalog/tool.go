@@ -97,8 +97,10 @@ const (
 	NoEscape   = `null false "" [] {} "use_default"`
 	// DefaultPins say what a call is aimed at, or hold text that is run. "to" is pinned
 	// too where it is no path, and "query" if it starts with one of the SQLVerbs.
-	DefaultPins = "owner repo org namespace cluster database bucket channel method sql statement script code action skill"
-	SQLVerbs    = "select insert update delete drop create alter truncate with merge replace upsert grant revoke call exec " +
+	DefaultPins = "owner repo org namespace cluster database bucket channel method sql statement script code action skill " +
+		"owner_id ownerId repo_id repoId org_id orgId cluster_id clusterId database_id databaseId " +
+		"channel_id channelId project_id projectId projectKey team_id teamId"
+	SQLVerbs = "select insert update delete drop create alter truncate with merge replace upsert grant revoke call exec " +
 		"execute explain show describe pragma vacuum copy attach begin set use do table values analyze"
 	// PatchKeys must hold a patch, if a tool that takes one has them.
 	PatchKeys = "input patch patchText command"

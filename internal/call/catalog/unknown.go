@@ -13,8 +13,9 @@ const (
 	RunningWords  = "tinker dbshell runner run exec execute eval x shell sh ssh call invoke spawn launch sql query"
 	// ReadingVerbs are subcommands that have no others below them.
 	ReadingVerbs = "list ls show search status info describe inspect view wait watch capture logs tail"
-	// TrialOptions make a command only say what it would do.
-	TrialOptions = "--help -h --dry-run --dryrun"
+	// These make a command only say what it could do, or what it would do.
+	HelpOptions   = "--help -h"
+	DryRunOptions = "--dry-run --dryrun"
 )
 
 // Options that interpreters share.

@@ -118,6 +118,20 @@ func (s suggester) placeOf(a *call.Action) (under string, ok bool) {
 	return s.underText(dir), ok
 }
 
+// forRefusedUtility returns what "never" keeps in a project for a program such as cat. The
+// human means the file, and a deny of the program would refuse ordinary work.
+func (s suggester) forRefusedUtility(a *call.Action) []rule.Rule {
+	holdsRoot := slices.ContainsFunc(a.Touched, s.Frame.Root.In)
+	rules := s.forPaths(a.Touched)
+	if !readsNamedFiles(a) || holdsRoot || rules == nil {
+		return s.wholeCommand(a)
+	}
+	for i := range rules {
+		rules[i].Does = rule.Read
+	}
+	return rules
+}
+
 // forGuardedFile returns the rule for one guarded file, and no other.
 func (s suggester) forGuardedFile(a *call.Action) []rule.Rule {
 	file := a.Touched[0]

@@ -9,7 +9,9 @@ import (
 	"sync"
 
 	"github.com/grantbook/grantbook/internal/call"
+	"github.com/grantbook/grantbook/internal/call/argv"
 	"github.com/grantbook/grantbook/internal/call/catalog"
+	"github.com/grantbook/grantbook/internal/call/paths"
 	"github.com/grantbook/grantbook/internal/call/shell"
 	"github.com/grantbook/grantbook/internal/judge/match"
 	"github.com/grantbook/grantbook/internal/rule"
@@ -36,10 +38,8 @@ type suggester struct {
 // For returns valid rules that cover the asking actions of a call. It returns none if
 // one of them has no narrow rule.
 func For(purpose Purpose, c *call.Call, asking []*call.Action, onceOnly bool) []*match.Rule {
-	if purpose == Deny && slices.ContainsFunc(asking, isGuard) {
-		asking = slices.DeleteFunc(slices.Clone(asking), func(a *call.Action) bool { return !isGuard(a) })
-	} else if purpose == Deny && slices.ContainsFunc(asking, func(a *call.Action) bool { return !isIncidental(a) }) {
-		asking = slices.DeleteFunc(slices.Clone(asking), isIncidental)
+	if purpose == Deny {
+		asking = likelyRefused(c, asking)
 	}
 	// One rule may cover several actions. That for "sort -o out a" may also cover the writing
 	// of out, and that for a guarded file the reading of it, so those come first.
@@ -76,12 +76,33 @@ func rank(a *call.Action) int {
 	return ordinary
 }
 
-func isGuard(a *call.Action) bool { return a.Guard != nil }
+// likelyRefused returns the actions that are most likely why the human refuses a line. In
+// "cat a | deploy > log" that is deploy, and in "echo a > vendor/b" the redirect.
+func likelyRefused(c *call.Call, asking []*call.Action) []*call.Action {
+	weight := func(a *call.Action) int {
+		switch {
+		case a.Guard != nil:
+			return 3
+		case a.Shell == nil || a.Shell.Kind != shell.Redirect && !a.Shell.IsUtility():
+			return 2
+		case a.Shell.Kind == shell.Redirect || c.Project != "" && readsNamedFiles(a):
+			return 1
+		}
+		return 0
+	}
+	most := 0
+	for _, a := range asking {
+		most = max(most, weight(a))
+	}
+	return slices.DeleteFunc(slices.Clone(asking), func(a *call.Action) bool { return weight(a) < most })
+}
 
-// isIncidental reports whether an action is unlikely to be why the human refuses a line,
-// as cat and the redirect are in "cat a | deploy > log".
-func isIncidental(a *call.Action) bool {
-	return a.Shell != nil && (a.Shell.Kind == shell.Redirect || a.Shell.IsUtility())
+// readsNamedFiles reports whether an action is a utility's reading of files that are written
+// out, as in "cat a". That is not so for "cat *.md", or for an "ls" of the working directory.
+func readsNamedFiles(a *call.Action) bool {
+	isWorkingDir := func(p paths.Path) bool { return slices.Contains(a.Dirs(), p) }
+	return a.IsCommand() && a.Shell.IsUtility() && a.Effect == catalog.Reads && argv.AllReadable(a.Shell.Args()) &&
+		len(a.Touched) > 0 && !slices.ContainsFunc(a.Touched, isWorkingDir)
 }
 
 // A ruleSet holds each rule once.
@@ -163,6 +184,8 @@ func (s suggester) narrowers(a *call.Action) []rule.Rule {
 		return s.wholeCommand(a)
 	case a.IsCommand() && a.Shell.Fetches != nil && a.Reach == catalog.Service && !s.onceOnly && s.purpose != Deny:
 		return []rule.Rule{{Does: rule.Read}}
+	case a.IsCommand() && s.purpose == Deny && s.Project != "" && a.Shell.IsUtility() && !s.onceOnly:
+		return s.forRefusedUtility(a)
 	case a.IsCommand() && (!byEffect || s.onceOnly || s.purpose == Deny):
 		return s.forCommand(a)
 	case a.Shell != nil && a.Shell.DeletesBelow:
