@@ -40,6 +40,7 @@ func OfSetup(dir home.Folder, getenv func(string) string, dirs []string, grants 
 	for _, orphan := range dir.Orphans(grants) {
 		s.Problems = append(s.Problems, orphan.Problem+" "+orphan.Remedy)
 	}
+	s.Problems = append(s.Problems, deadRestrictions(dir)...)
 	if config, _ := dir.Config(); config.Notify != nil { // A mistake in the file is reported elsewhere.
 		if _, err := FindNotifier(config.Notify[0]); err != nil {
 			s.Problems = append(s.Problems, fmt.Sprintf(`The "notify" command in %s cannot tell you of a question: %v.`, dir.ConfigFile(), err))
@@ -57,6 +58,9 @@ func OfSetup(dir home.Folder, getenv func(string) string, dirs []string, grants 
 			continue
 		}
 		seen[project] = true
+		if problem := misnamedTeamFile(project); problem != "" {
+			s.Problems = append(s.Problems, problem)
+		}
 		switch allows, err := teams.Unaccepted(project, grants); {
 		case err != nil:
 			s.Problems = append(s.Problems, fmt.Sprintf("Every call in %s is refused until you mend its team's rules: %v.", project, err))

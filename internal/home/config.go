@@ -67,7 +67,7 @@ func (f Folder) Config() (Config, error) {
 	return config, err
 }
 
-// defaultAsking knows a folder of the last release by its log. That release asked about
+// defaultAsking knows an older folder by its decisions.jsonl. The release that wrote it asked about
 // everything, and an upgrade must remove no question.
 func (f Folder) defaultAsking() Asking {
 	if Exists(f.Log()) || Exists(f.Log()+".1") {
@@ -76,7 +76,7 @@ func (f Folder) defaultAsking() Asking {
 	return AskLikeAgent
 }
 
-// KeepAsking writes down a setting that follows only from the last release's log, so that
+// KeepAsking writes down a setting that follows only from an older folder's log, so that
 // the log can be removed.
 func (f Folder) KeepAsking() error {
 	config, _, err := f.readConfig()

@@ -54,7 +54,7 @@ func (f Folder) Book() string { return filepath.Join(string(f), "book.jsonl") }
 // Policy returns the path of the policy file.
 func (f Folder) Policy() string { return filepath.Join(string(f), "policy.jsonc") }
 
-// Log returns the path of the log of decisions.
+// Log returns the path at which an older folder has its decisions, until the history imports them.
 func (f Folder) Log() string { return filepath.Join(string(f), "decisions.jsonl") }
 
 // Create makes the folder if it is missing, and leaves it open to its owner alone.

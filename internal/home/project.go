@@ -60,14 +60,19 @@ func FreeProject(name string) (string, error) {
 // CheckProject returns an error for a project that no real agent can have. A deny for the
 // project "shop" would silently never fire.
 func CheckProject(project string) error {
-	if reason, _ := whyOrphaned(project); reason != "" {
+	if reason := WhyNoAgentHas(project); reason != "" {
 		return fmt.Errorf("grants for the project %q would bind no agent: %s", project, reason)
 	}
 	return nil
 }
 
-// whyOrphaned says why no hook would give a project this name, or returns "". It also
-// returns the name that a hook would give in its place, if that is known.
+// WhyNoAgentHas says why no hook would give a project this name, or returns "".
+func WhyNoAgentHas(project string) string {
+	reason, _ := whyOrphaned(project)
+	return reason
+}
+
+// whyOrphaned is WhyNoAgentHas, with the name that a hook would give in its place, if that is known.
 func whyOrphaned(project string) (reason, successor string) {
 	if !filepath.IsAbs(project) {
 		return "a project is the whole path of a repository's main checkout", ""
