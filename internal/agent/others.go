@@ -70,7 +70,7 @@ func Variables() []string {
 		names = append(names, slices.Collect(maps.Keys(guard.Variables))...)
 	}
 	slices.Sort(names)
-	return append([]string{"TMPDIR"}, slices.Compact(names)...) // One variable may move two folders.
+	return append([]string{"HOME", "TMPDIR"}, slices.Compact(names)...) // One variable may move two folders.
 }
 
 // Environment returns those of the Variables that this process has, each as NAME=value.

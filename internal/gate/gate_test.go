@@ -254,3 +254,16 @@ func TestOnlyTheHooksEnvironmentCounts(t *testing.T) {
 	write.env = []string{"CODEX_HOME=" + f.top + "/servers"}
 	f.wantQuestion(write, grantbook.DenyOnce)
 }
+
+func TestDeniesOfHomeHoldInTheAgentsOwnHomeToo(t *testing.T) {
+	f := newFixture(t, `[{"tool": "*", "decision": "allow"}, {"tool": "*", "decision": "deny", "under": "~/diary"}]`)
+	in := func(line string) call {
+		c := bash(codex, line)
+		c.env = []string{"HOME=" + f.top}
+		return c
+	}
+	f.wantSilent(bash(codex, "cat TOP/diary/a"), agent.Allow)
+	f.wantSilent(in("cat TOP/diary/a"), agent.Deny)
+	f.wantSilent(in("cat ~/diary/a"), agent.Deny)
+	f.wantSilent(in("rm -rf build && cat TOP/notes"), agent.Allow)
+}

@@ -112,10 +112,28 @@ func (g *Gate) policyFor(gen *generation, p *agent.Payload, worktree checkout.Ch
 	}
 	maps.Copy(child.Roots, gen.roots)
 	child.Roots[""] = worktree.Root
-	if g.options.Teams != nil {
-		if child.Rules, err = g.options.Teams.Rules(worktree.Project); err != nil {
-			return nil, err
-		}
+	if g.options.Teams == nil {
+		return gen.parent.NewChild(child)
 	}
-	return gen.parent.NewChild(child)
+	if child.Rules, err = g.options.Teams.Rules(worktree.Project); err != nil {
+		return nil, err
+	}
+	parent, err := g.withVisitedTeam(gen.parent, checkout.Find(p.WorkDir()), worktree)
+	if err != nil {
+		return nil, err
+	}
+	return parent.NewChild(child)
+}
+
+// withVisitedTeam adds the team's rules of the checkout in which a call runs, if that is of another
+// project than the agent's own. An agent gains no grants there, but it keeps to that team's denies.
+func (g *Gate) withVisitedTeam(policy *grantbook.Policy, visited, own checkout.Checkout) (*grantbook.Policy, error) {
+	if visited.Project == own.Project {
+		return policy, nil
+	}
+	rules, err := g.options.Teams.Rules(visited.Project)
+	if err != nil || len(rules) == 0 {
+		return policy, err
+	}
+	return policy.NewChild(&grantbook.ChildOptions{Roots: map[string]string{"": visited.Root}, Project: visited.Project, Rules: rules})
 }

@@ -112,7 +112,11 @@ func (r *request) replyAfterWaiting(ctx context.Context, verdict grantbook.Verdi
 	if err := r.preparePolicy(); err != nil {
 		return agent.Reply{}, err
 	}
-	if now, err := r.policy.Evaluate(ctx, r.call); err == nil && now.Decision == grantbook.Deny {
+	now, err := r.policy.Evaluate(ctx, r.call)
+	if err != nil {
+		return agent.Reply{}, err
+	}
+	if now.Decision == grantbook.Deny {
 		r.outcome.Verdict = now
 		return r.replyOf(now), nil
 	}

@@ -13,7 +13,8 @@ type session struct {
 	id   string
 }
 
-// Sessions stores the checkout in which each session made its first call. Neither method may block.
+// Sessions stores the checkout in which each session made its first call. Neither method may
+// hold up a call for long.
 type Sessions interface {
 	// Checkout returns the zero value for a session that is not stored.
 	Checkout(kind agent.Kind, session string) (checkout.Checkout, error)

@@ -117,11 +117,18 @@ func (r *request) isBookkeeping(ctx context.Context) bool {
 	if r.payload.IsBookkeeping() {
 		return true
 	}
-	var own []grantbook.Rule
-	for _, folder := range r.payload.OwnFolders() {
-		own = append(own, grantbook.Rule{Tool: "*", Decision: grantbook.Allow, Does: grantbook.Edits, Under: filepath.ToSlash(folder)})
+	own := r.payload.OwnFolders()
+	// A command that touches no file, such as "node --version", stays within any folder at all.
+	return len(own) > 0 && r.staysWithin(ctx, own...) && !r.staysWithin(ctx, "/dev/null")
+}
+
+// staysWithin reports whether the call only reads and edits, and only in some folders.
+func (r *request) staysWithin(ctx context.Context, folders ...string) bool {
+	var only []grantbook.Rule
+	for _, folder := range folders {
+		only = append(only, grantbook.Rule{Tool: "*", Decision: grantbook.Allow, Does: grantbook.Edits, Under: filepath.ToSlash(folder)})
 	}
-	return own != nil && r.passes(ctx, grantbook.ChildOptions{Only: own})
+	return r.passes(ctx, grantbook.ChildOptions{Only: only})
 }
 
 // passes reports whether the call is surely within some further limits.

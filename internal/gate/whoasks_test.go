@@ -170,11 +170,13 @@ func TestAnAgentsOwnFoldersAreBookkeeping(t *testing.T) {
 	in := func(tool, input string) call { return call{kind: claude, dir: "/one", tool: tool, input: input + own} }
 	f.wantSilent(in("Write", `{"file_path":"TOP/claude/plans/a.md"}`), agent.NoOpinion)
 	f.wantSilent(in("Read", `{"file_path":"TOP/claude/projects/p/s/tool-results/1.txt"}`), agent.NoOpinion)
-	f.wantSilent(in("Bash", `{"command":"tail -5 TOP/scratch/log"}`), agent.NoOpinion)
+	f.wantSilent(in("Bash", `{"command":"cat TOP/scratch/log | tail -5"}`), agent.NoOpinion)
 	f.wantSilent(in("Write", `{"file_path":"TOP/scratch/denied.md"}`), agent.Deny)
 	for _, c := range []call{
 		in("Read", `{"file_path":"TOP/claude/projects/p/another/tool-results/1.txt"}`),
 		in("Bash", `{"command":"cp TOP/scratch/a b"}`),
+		in("Bash", `{"command":"node --version"}`),
+		in("Bash", `{"command":"echo hi >/dev/null"}`),
 		in("Bash", `{"command":"cd TOP/scratch && sh a.sh"}`),
 		in("Bash", `{"command":"cd TOP/scratch && curl https://example.org"}`),
 		in("WebFetch", `{"url":"https://example.org"}`),
@@ -251,4 +253,20 @@ func TestATeamsRulesHoldInItsProjectAlone(t *testing.T) {
 	f.write(file, `[{"tool": `)
 	WantText(t, (<-f.start(t.Context(), bash(codex, "ls"))).Reason, file)
 	f.wantSilent(elsewhere, agent.Allow)
+}
+
+func TestAnAgentFromElsewhereKeepsToATeamsDenies(t *testing.T) {
+	f := newFixture(t, "")
+	f.grant(`[{"tool":"*","decision":"allow"}]`)
+	f.write("/shop/.grantbook/policy.jsonc", `[{"tool":"*","decision":"deny","command":"make"}, {"tool":"*","decision":"deny","under":"vault"}]`)
+	in := func(dir, line string) call {
+		c := bash(codex, line)
+		c.dir, c.session = dir, "visitor"
+		return c
+	}
+	f.wantSilent(in("/other", "make"), agent.Allow)
+	f.wantSilent(in("/one/sub", "make"), agent.Deny)
+	f.wantSilent(in("/one/sub", "cat ../vault/a"), agent.Deny)
+	f.wantSilent(in("/one/sub", "cmake"), agent.Allow)
+	f.wantSilent(in("/other", "make"), agent.Allow)
 }

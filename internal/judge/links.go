@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -73,8 +74,14 @@ func (f *family) environmentOf(env []string) call.Environment {
 	if dir := frame.Read([]byte(getenv("TMPDIR"))); dir.Kind == paths.POSIX && strings.HasPrefix(getenv("TMPDIR"), "/") {
 		e.TMPDIR = getenv("TMPDIR")
 	}
-	// A folder that a variable has moved is judged by its usual name too.
-	for usual, place := range agent.MovedFolders(getenv) {
+	// A folder that a variable has moved is judged by its usual name too. So is the home of an
+	// agent that has another one than the policy.
+	moved := map[string]string{}
+	maps.Copy(moved, agent.MovedFolders(getenv))
+	if home := getenv("HOME"); env != nil && strings.HasPrefix(home, "/") && frame.Read([]byte(home)) != f.home {
+		moved[""] = home
+	}
+	for usual, place := range moved {
 		alias := paths.Alias{Name: frame.Read([]byte("~/" + usual)), Real: frame.Read([]byte(place))}
 		if f.symlinks {
 			alias.Real = new(paths.Resolver).Resolve(alias.Real)
