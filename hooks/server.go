@@ -57,6 +57,8 @@ type Agent struct {
 type running struct {
 	gate    *gate.Gate
 	program string
+	// serving ends with the reason for which no more hooks are answered.
+	serving context.Context
 	// stop denies the calls that wait, and returns once every hook has its reply.
 	stop func() error
 }
@@ -66,8 +68,8 @@ var (
 	errClosed     = errors.New("the server is closed")
 )
 
-// Listen takes a folder for this supervisor, and listens on a socket in it. Hooks wait
-// there until [Server.Start]. The context covers the opening only.
+// Listen takes a folder for this supervisor, and listens on a socket in it. A hook waits
+// there for [Server.Start], and refuses its call after a few seconds. The context covers the opening only.
 //
 // The folder is created if it is missing, and must be closed to other users. Agents may
 // touch nothing in it, so do not put their worktrees or homes there. Listen fails if
@@ -153,12 +155,16 @@ func (s *Server) Start(book *grantbook.Book, policy *grantbook.PolicyOptions, op
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
 	ended := make(chan error, 1)
-	go func() { ended <- s.listener.Serve(ctx, judgeBy(g, opts.OnHook)) }()
+	go func() {
+		err := s.listener.Serve(ctx, judgeBy(g, opts.OnHook))
+		cancel(err)
+		ended <- err
+	}()
 	stop := func() error {
 		cancel(hooksocket.ErrServerStopped)
 		return <-ended
 	}
-	s.running = &running{gate: g, program: program, stop: stop}
+	s.running = &running{gate: g, program: program, serving: ctx, stop: stop}
 	return nil
 }
 
@@ -266,6 +272,8 @@ func (s *Server) started() (*running, error) {
 		return nil, errClosed
 	case s.running == nil:
 		return nil, errNotStarted
+	case s.running.serving.Err() != nil:
+		return nil, fmt.Errorf("the server has ended: %w", context.Cause(s.running.serving))
 	}
 	return s.running, nil
 }

@@ -17,6 +17,7 @@ func ServePage(ctx context.Context, listener net.Listener, page http.Handler) er
 	server := &http.Server{
 		Handler:           page,
 		ReadHeaderTimeout: time.Minute,
+		IdleTimeout:       time.Minute,
 		// The server's own messages would quote a stranger's bytes on the terminal.
 		ErrorLog: log.New(io.Discard, "", 0),
 	}

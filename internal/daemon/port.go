@@ -1,9 +1,11 @@
 package daemon
 
 import (
+	"errors"
 	"math/rand/v2"
 	"net"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/grantbook/grantbook/internal/exit"
@@ -40,8 +42,10 @@ func (a address) listen(dir home.Folder) (listener net.Listener, err error) {
 		if listener, err = a.listenPatiently(usual); err == nil {
 			return listener, nil
 		}
-		if err := dir.SignOut(); err != nil {
-			return nil, err
+		if errors.Is(err, syscall.EADDRINUSE) { // Whoever holds the port may have been sent a token.
+			if err := dir.SignOut(); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if a.port == 0 {

@@ -143,7 +143,7 @@ func (s *server) open(ctx context.Context, address address) error {
 	if err != nil {
 		return exit.BadInput(err)
 	}
-	// The history takes the place of the log by which the last release's folder is known.
+	// The history takes the place of the log by which an older folder is known.
 	if err := dir.KeepAsking(); err != nil {
 		return fmt.Errorf(`%w; add "ask": "everything" to that file`, err)
 	}

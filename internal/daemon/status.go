@@ -102,7 +102,7 @@ func (s *status) showOn(page *web.Handler) {
 // heardFrom notes that an agent's hook worked. The page hears of it at most once a second.
 func (s *status) heardFrom(kind agent.Kind, when time.Time) {
 	s.change(func() bool {
-		isNews := when.Sub(s.lastHeard[kind]) >= time.Second
+		isNews := when.Sub(s.lastHeard[kind]).Abs() >= time.Second // The clock may have been put back.
 		if isNews {
 			s.lastHeard[kind] = when
 		}

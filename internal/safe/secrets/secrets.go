@@ -89,7 +89,7 @@ var shapes = []shape{
 	// A password in a URL. After digits, a slash ends a port and starts a path.
 	newShape("://", `://[^\s/:?#"']*:((?:[^\s/"']+|\d*[^\s\d/"'@][^\s/"'@]*/[^\s"'@]*))@`),
 	newShape("://", `https?://(\w{20,})(?::[\w-]*)?@`), // a token in the place of a user's name
-	newShape("-stdin with-token", `\b(?:echo|printf)(?: -n| ["']?%s["']?)? +["']?([^\s"'|]+)["']? *\|[^\n;|&]*(?:-stdin|--with-token)\b`),
+	newShape("-stdin with-token sudo", `\b(?:echo|printf)(?: -n| ["']?%s["']?)? +["']?([^\s"'|]+)["']? *\|[^\n;|&]*(?:-stdin|--with-token|\bsudo(?: +-\w+)* +-[a-z]*S[a-z]*)\b`),
 	newShape("Bearer bearer", `\b[Bb]earer +([\w.~+/=-]{16,})`),
 	newShape("PRIVATE", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`),
 	newShape("eyJ", `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),                                   // a JSON Web Token
