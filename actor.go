@@ -31,8 +31,8 @@ type Book struct {
 	// floorOnly returns the static side of Book.Decide, which has the floor and no rules.
 	floorOnly func() (*judge.Static, error)
 
-	// decideRequests holds requests for reuse, which makes a decision about 30%
-	// faster. It belongs to the Book because a request holds a channel, and a
+	// decideRequests holds requests for reuse, without which a decision takes about a
+	// quarter longer. It belongs to the Book because a request holds a channel, and a
 	// channel must not cross from one testing/synctest bubble to another.
 	decideRequests sync.Pool
 }

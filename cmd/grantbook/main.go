@@ -121,7 +121,7 @@ func thisBuild() hooksocket.Build {
 	build := hooksocket.Build{Version: version()}
 	program, _ := os.Executable() // If the system cannot tell, the version alone counts.
 	if info, err := os.Stat(program); err == nil {
-		build.Time = info.ModTime()
+		build.Time = info.ModTime().UTC()
 	}
 	return build
 }

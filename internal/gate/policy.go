@@ -118,7 +118,7 @@ func (g *Gate) policyFor(gen *generation, p *agent.Payload, worktree checkout.Ch
 	if child.Rules, err = g.options.Teams.Rules(worktree.Project); err != nil {
 		return nil, err
 	}
-	parent, err := g.withVisitedTeam(gen.parent, checkout.Find(p.WorkDir()), worktree)
+	parent, err := g.withVisitedTeam(gen.parent, p.WorkDir(), worktree)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,11 @@ func (g *Gate) policyFor(gen *generation, p *agent.Payload, worktree checkout.Ch
 
 // withVisitedTeam adds the team's rules of the checkout in which a call runs, if that is of another
 // project than the agent's own. An agent gains no grants there, but it keeps to that team's denies.
-func (g *Gate) withVisitedTeam(policy *grantbook.Policy, visited, own checkout.Checkout) (*grantbook.Policy, error) {
+func (g *Gate) withVisitedTeam(policy *grantbook.Policy, workDir string, own checkout.Checkout) (*grantbook.Policy, error) {
+	visited := own
+	if workDir != own.Root {
+		visited = checkout.Find(workDir)
+	}
 	if visited.Project == own.Project {
 		return policy, nil
 	}

@@ -20,7 +20,7 @@ type parser struct {
 }
 
 // parsers saves allocating a parser and its buffers for each line. Without the
-// pool, a decision on a command takes about 30% longer.
+// pool, a decision on a command takes over a tenth longer.
 var parsers = sync.Pool{New: func() any { return &parser{Parser: syntax.NewParser()} }}
 
 // parse returns the syntax tree of text. The text of an error is the reason to

@@ -58,7 +58,7 @@ type callers struct {
 	mayLackHome   bool // env has taken HOME away
 }
 
-// A walker is large, and reusing one saves a tenth of the time that a line takes.
+// A walker is large, and reusing one saves up to a tenth of the time that a line takes.
 var walkers = sync.Pool{New: func() any { return new(walker) }}
 
 func newWalker(at Start) *walker {

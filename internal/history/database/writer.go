@@ -18,7 +18,7 @@ import (
 const (
 	// checkEvery is how often an idle writer looks at its file, or tries again after a failure.
 	checkEvery = 5 * time.Second
-	// gatherFor is the pause after a write, in which a busy server's entries gather.
+	// gatherFor is the pause before a write, in which a call ends and a busy server's entries gather.
 	gatherFor  = 10 * time.Millisecond
 	pruneEvery = time.Hour
 	// noticeLasts is how long something that has mended itself is still reported.
@@ -56,9 +56,9 @@ func (w *writer) run(ctx context.Context) error {
 		if w.failure == nil && w.isPruningDue() {
 			w.queue.enqueue(func(*batch) {})
 		}
-		time.Sleep(gatherFor)
 		select {
 		case <-w.queue.wake:
+			time.Sleep(gatherFor)
 			isChecking = false
 		case <-check.C:
 			isChecking = true

@@ -31,7 +31,11 @@ func ReadRegular(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	// The files of /proc say that they are empty, and some of them never end.
-	return io.ReadAll(io.LimitReader(file, info.Size()))
+	text := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, text); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", path, err)
+	}
+	return text, nil
 }
 
 func checkRegular(path string, info fs.FileInfo, limit int64) error {
