@@ -69,7 +69,8 @@ var (
 )
 
 // Listen takes a folder for this supervisor, and listens on a socket in it. A hook waits
-// there for [Server.Start], and refuses its call after a few seconds. The context covers the opening only.
+// there for [Server.Start], and refuses its call after a few seconds. The context covers
+// the opening only.
 //
 // The folder is created if it is missing, and must be closed to other users. Agents may
 // touch nothing in it, so do not put their worktrees or homes there. Listen fails if

@@ -44,7 +44,7 @@ func (d *document) setHook(hook Hook) error {
 	return nil
 }
 
-// withoutStatus returns a handler as it was written before hooks had a message. A message is not worth the
+// withoutStatus returns a handler as it was written before hooks had a message. That is not worth the
 // user's trust, without which the hook is off.
 func withoutStatus(h agent.Handler) agent.Handler {
 	h.StatusMessage = ""

@@ -111,8 +111,13 @@ export class Editor {
     return post("preview", { id: this.#question.id, action: this.#action, edited: this.#edited() });
   }
 
-  #refresh = coalesce(async () => {
+  // The error goes at once. A preview may come later than the next answer, and must not wipe its error.
+  #refresh() {
     setText(this.#error, "");
+    this.#drawPreviewSoon();
+  }
+
+  #drawPreviewSoon = coalesce(async () => {
     const lines = await this.#fetchPreview().then(drawPreview, (error) => [drawProblem(reason(error))]);
     steadily(() => this.#preview.replaceChildren(...lines));
   }, 80);
