@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -198,6 +199,22 @@ func TestMistakesInSettingUpAreNamed(t *testing.T) {
 	WantFailure(t, f.server.Start(f.book, policy, &hooks.Options{Protected: []string{""}}), "empty")
 	WantFailure(t, f.server.SetPolicy(policy), "call Start first")
 	WantFailure(t, f.server.Attach(exec.Command("claude"), hooks.Agent{Kind: "claude", Name: "a"}), "call Start first")
+}
+
+func TestAttachFailsOnceTheFolderIsLost(t *testing.T) {
+	SkipUnlessLong(t, "waits until the server looks at its folder")
+	book, dir := Must(grantbook.New(nil)), filepath.Join(t.TempDir(), "hooks")
+	defer func() { Check(t, book.Close()) }()
+	server := Must(hooks.Listen(t.Context(), dir))
+	Check(t, server.Start(book, &grantbook.PolicyOptions{}, nil))
+	Check(t, os.Rename(dir, dir+"-moved"))
+	var err error
+	Eventually(t, "Attach to fail", func() bool {
+		err = server.Attach(exec.Command("claude"), hooks.Agent{Kind: "claude", Name: "a"})
+		return err != nil
+	})
+	WantFailure(t, err, "the server has ended")
+	WantFailure(t, server.Close(), dir)
 }
 
 func TestAttachRefusesAnAgentThatWouldNotAsk(t *testing.T) {

@@ -157,6 +157,14 @@ func TestARestartKeepsEverything(t *testing.T) {
 	Same(t, "whether it was just heard", time.Since(Must(s.LastHeard(t.Context()))["claude"]) < time.Minute, true)
 }
 
+func TestATimeFromAClockThatWasWrongDoesNotStick(t *testing.T) {
+	s := start(t, newFolder(t))
+	s.enqueue(func(b *batch) { b.heard["claude"] = time.Now().AddDate(1, 0, 0) })
+	Must(s.LastHeard(t.Context()))
+	s.Heard("claude")
+	Same(t, "whether it was heard in the future", Must(s.LastHeard(t.Context()))["claude"].After(time.Now()), false)
+}
+
 func TestItsFilesArePrivateAndAReaderMakesNone(t *testing.T) {
 	folder := newFolder(t)
 	reader := ReadOnly(folder)
