@@ -26,8 +26,6 @@ func fileWith(t *testing.T, text string) string {
 	return path
 }
 
-// builtCommand builds grantbook as this test was built, so that the two share their compiled
-// packages. A script keeps it from the second's sleep with which -race ends a program.
 func builtCommand(t *testing.T) string {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")

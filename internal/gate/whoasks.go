@@ -118,7 +118,8 @@ func (r *request) isBookkeeping(ctx context.Context) bool {
 		return true
 	}
 	own := r.payload.OwnFolders()
-	// A command that touches no file, such as "node --version", stays within any folder at all.
+	// A command that touches no file, such as "node --version", is no bookkeeping, but it stays
+	// within any folder. So it is told apart by also staying within /dev/null, which holds nothing.
 	return len(own) > 0 && r.staysWithin(ctx, own...) && !r.staysWithin(ctx, "/dev/null")
 }
 

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -76,10 +75,9 @@ func (f *family) environmentOf(env []string) call.Environment {
 	}
 	// A folder that a variable has moved is judged by its usual name too. So is the home of an
 	// agent that has another one than the policy.
-	moved := map[string]string{}
-	maps.Copy(moved, agent.MovedFolders(getenv))
+	moved := agent.MovedFolders(getenv)
 	if home := getenv("HOME"); env != nil && strings.HasPrefix(home, "/") && frame.Read([]byte(home)) != f.home {
-		moved[""] = home
+		moved[""] = home // The keys are paths below home, so this one is home itself.
 	}
 	for usual, place := range moved {
 		alias := paths.Alias{Name: frame.Read([]byte("~/" + usual)), Real: frame.Read([]byte(place))}

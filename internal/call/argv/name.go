@@ -20,7 +20,7 @@ func (c *Command) AllowName(inProject bool) (args []Word, ok bool) {
 	if !ok || !c.MayLeaveOut(len(c.Args())-count, true) {
 		return nil, false
 	}
-	// To allow a rehearsal says nothing about the real thing.
+	// "Always" on "git push --dry-run" must not allow a real push, so it keeps every word.
 	if slices.ContainsFunc(c.Args(), func(w Word) bool { return catalog.Has(catalog.DryRunOptions, w.Text) }) {
 		return nil, false
 	}

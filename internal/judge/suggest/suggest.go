@@ -79,18 +79,25 @@ func rank(a *call.Action) int {
 // likelyRefused returns the actions that are most likely why the human refuses a line. In
 // "cat a | deploy > log" that is deploy, and in "echo a > vendor/b" the redirect.
 func likelyRefused(c *call.Call, asking []*call.Action) []*call.Action {
+	// From the least likely to the most.
+	const (
+		otherUtility = iota
+		namedFile
+		otherProgramOrTool
+		guardedThing
+	)
 	weight := func(a *call.Action) int {
 		switch {
 		case a.Guard != nil:
-			return 3
+			return guardedThing
 		case a.Shell == nil || a.Shell.Kind != shell.Redirect && !a.Shell.IsUtility():
-			return 2
+			return otherProgramOrTool
 		case a.Shell.Kind == shell.Redirect || c.Project != "" && readsNamedFiles(a):
-			return 1
+			return namedFile
 		}
-		return 0
+		return otherUtility
 	}
-	most := 0
+	most := otherUtility
 	for _, a := range asking {
 		most = max(most, weight(a))
 	}
