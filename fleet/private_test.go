@@ -76,7 +76,7 @@ func TestPrivateBooksAskWhatRealBooksAsk(t *testing.T) {
 		Roots: map[string]string{"": "/w"},
 		Rules: []grantbook.Rule{{Tool: "*", Decision: grantbook.Deny, Under: "secrets"}},
 	}
-	const agents = 3
+	agents := min(Rounds(3), 9)
 	for name, answer := range humans {
 		for _, worktrees := range Sample([]bool{true, false}, 2) {
 			var got, want transcript

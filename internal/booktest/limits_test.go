@@ -152,7 +152,8 @@ func heapInUse() int64 {
 }
 
 func TestAGrantDoesNotKeepItsCallInMemory(t *testing.T) {
-	const calls, size = 10, 50 << 10
+	const size = 50 << 10
+	calls := min(Rounds(10), 50)
 	padding := strings.Repeat("a", size)
 	for kind, call := range map[string]func(i int) Call{
 		"host":    func(i int) Call { return callOf("fetch", "url", fmt.Sprintf("https://h%d.org/%s", i, padding)) },
@@ -164,7 +165,7 @@ func TestAGrantDoesNotKeepItsCallInMemory(t *testing.T) {
 		for i := range calls {
 			Must(b.Add(t.Context(), Must(b.Decide(t.Context(), call(i))).Suggested...))
 		}
-		if grown := heapInUse() - before; grown > calls*size/4 {
+		if grown := heapInUse() - before; int(grown) > calls*size/4 {
 			t.Errorf("%d %s grants hold %d bytes", calls, kind, grown)
 		}
 		Same(t, kind+" grants", len(Must(b.List(t.Context()))), calls)

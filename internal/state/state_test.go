@@ -164,7 +164,7 @@ func TestAChangeReleasesExactlyTheCallsThatItDecides(t *testing.T) {
 			})
 		}
 	}
-	if released < Rounds(60) {
+	if released < Rounds(67) {
 		t.Errorf("only %d calls were released, so the generator tests too little", released)
 	}
 }

@@ -116,7 +116,7 @@ func TestItFindsWhatMemoryFinds(t *testing.T) {
 		Same(t, fmt.Sprintf("%+v", f), Must(s.Find(t.Context(), f)), want)
 		found += len(want)
 	}
-	Same(t, "whether the filters found much", found > Rounds(100), true)
+	Same(t, "whether the filters found much", found > Rounds(125), true)
 	Same(t, "the uses", Must(s.Uses(t.Context())).ByGrant, Must(memory.Uses(t.Context())).ByGrant)
 	Same(t, "the problem", s.problem(t), "")
 }

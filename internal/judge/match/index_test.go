@@ -135,7 +135,7 @@ func TestTheIndexAgreesWithAScan(t *testing.T) {
 		}
 	}
 	for _, key := range []string{"under", "host", "command", "args", "name", "where", "does", "project"} {
-		if foundWithKey[key] < Rounds(30) {
+		if foundWithKey[key] < Rounds(40) {
 			t.Errorf("only %d actions met a rule with %q, so the generator tests too little", foundWithKey[key], key)
 		}
 	}
