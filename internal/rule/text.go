@@ -118,7 +118,8 @@ func (p *phrase) addCommandAlone(r *Rule) {
 
 // hasPlaceholder reports whether an argument is one of a command's shape, and stands for any details.
 func hasPlaceholder(arg string) bool {
-	return arg == "{names}" || arg == "{subcommands}" || strings.Contains(arg, "{number}") || strings.HasSuffix(arg, "={value}")
+	isWhole := arg == "{names}" || arg == "{subcommands}" || arg == "{arguments}"
+	return isWhole || strings.Contains(arg, "{number}") || strings.HasSuffix(arg, "={value}")
 }
 
 func (p *phrase) addCommand(r *Rule) {

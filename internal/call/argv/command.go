@@ -173,6 +173,9 @@ func (c *Command) read() {
 	if c.usage.Entry.Language == catalog.GitPush {
 		c.readPush()
 	}
+	if program.Language == catalog.Repositories && c.Effect == catalog.Runs {
+		c.readRepository()
+	}
 }
 
 // maxDepth is the longest chain of commands that start each other.

@@ -14,6 +14,7 @@ import (
 //	git branch topic/a HEAD~2                  branch {names}
 //	acme db migrate --help                     {subcommands} --help
 //	gh api repos/a/b/issues/7 -X PATCH -f x=1  api -X PATCH repos/a/b/issues/{number} -f x={value}
+//	gh pr edit 7 -R a/b --title x              pr edit --repo a/b {arguments}
 
 // readShape sets the command's Shape, if it has one.
 func (c *Command) readShape() {

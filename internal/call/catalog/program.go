@@ -274,6 +274,9 @@ const (
 	Printf
 	GitHubAPI // the options of gh api, which together choose the HTTP method
 	GitPush   // a remote and refspecs
+	// Repositories is for a program whose subcommands may be given another repository than the
+	// checkout's, by --repo or by the URL of an issue.
+	Repositories
 )
 
 // Role is what a program does that needs more than a look at its options.

@@ -16,7 +16,7 @@ var githubPrograms = []Program{
 	{
 		Names: "gh", Help: true, Effect: Reads, Syntax: NoAbbreviations, DenySubcommand: true, Order: OptionsAnywhere, ShortValue: DropsEquals,
 		UnsafeValues: []UnsafeValue{{Of: "-q --jq", Pattern: `(^|[^.\w])(env|ENV)\b`}},
-		Options:      Options{Flags: helpAndVersion}, Inherited: true,
+		Options:      Options{Flags: helpAndVersion}, Inherited: true, Language: Repositories,
 		Examples: `
 			read     gh --version
 			run      gh some-extension
@@ -259,7 +259,7 @@ var githubPrograms = []Program{
 	},
 	{
 		Names: "glab", Effect: Reads, Syntax: NoAbbreviations, Order: OptionsAnywhere, ShortValue: DropsEquals,
-		Options: Options{Flags: "-h" + helpAndVersion, Values: "-R --repo"}, Inherited: true,
+		Options: Options{Flags: "-h" + helpAndVersion, Values: "-R --repo"}, Inherited: true, Language: Repositories,
 		Subcommands: glabSubcommands,
 	},
 }

@@ -8,7 +8,23 @@ var ghComment = Program{
 		Reads: "-F --body-file --attach", RiskyFlags: "--delete-last",
 	},
 	Examples: `
-		run      gh pr comment 7 -b note`,
+		run      gh pr comment 7 -b note
+		always   gh pr comment 7 -b note
+		covers   gh pr comment 8 -b https://github.com/other/app/pull/7
+		asks     gh pr comment 7 -b note -R other/app
+		asks     gh pr comment 7 -Rother/app
+		asks     gh pr --repo=other/app comment 7
+		asks     gh pr comment 7 --repo "$REPO"
+		asks     gh pr comment https://github.com/other/app/pull/7 -b note
+		always   gh issue comment 7 --repo acme/app -b note
+		covers   gh issue comment -R acme/app 8 --body-file notes.md
+		covers   gh issue comment https://github.com/acme/app/issues/8 -b note
+		asks     gh issue comment 7 --repo other/app -b note
+		asks     gh issue comment 7 --repo acme/app -R other/app
+		asks     gh issue comment https://github.com/other/app/issues/7 --repo acme/app
+		asks     gh issue comment https://git.example/acme/app/issues/7 --repo acme/app
+		asks     gh issue comment 7 --repo acme/app --delete-last
+		asks     gh issue close 7 --repo acme/app`,
 }
 
 var ghPullRequestSubcommands = []Program{
@@ -52,7 +68,9 @@ var ghPullRequestSubcommands = []Program{
 			Texts:  "-b -t --body --title", Reads: "-F -T --body-file --template --recover --attach",
 		},
 		Examples: `
-			run      gh pr create --fill`,
+			run      gh pr create --fill
+			always   gh pr create --repo acme/app --dry-run
+			asks     gh pr create --repo acme/app`,
 	},
 	{
 		Names: "edit", Operands: Words, Keep: KeepName,

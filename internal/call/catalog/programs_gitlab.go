@@ -38,6 +38,9 @@ var glabSubcommands = []Program{
 			{
 				Names: "create new update", Operands: Words, Keep: KeepName,
 				Options: Options{Texts: "-d -t --description --title", RiskyFlags: "--auto-merge"},
+				Examples: `
+					always   glab mr update 7 -t title
+					asks     glab mr update 7 -t title -R other/app`,
 			},
 			{
 				Names: "merge accept approve revoke rebase checkout close reopen note delete", Operands: Words,
