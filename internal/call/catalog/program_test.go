@@ -42,6 +42,9 @@ func TestTheTableOfProgramsIsWellFormed(t *testing.T) {
 		if startsAnother != (p.Operands == Command) {
 			t.Errorf("%s: its role and its operands disagree", name)
 		}
+		if p.Service && p.Operands.AreFiles() && !startsAnother {
+			t.Errorf(`%s: it takes files, and "always" would let a service's reader have them in any folder`, name)
+		}
 		if p.Effect == Edits && p.Keep != KeepAll {
 			t.Errorf("%s: it edits, so it must not be remembered with any arguments", name)
 		}

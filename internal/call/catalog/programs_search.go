@@ -85,11 +85,13 @@ var searchPrograms = []Program{
 			guarded  jq -n env`,
 	},
 	{
-		// The first operand is a file if one has that name, and else the expression. An
-		// expression can load any file, so no directory holds what yq reads. The entry
-		// covers both the yq in Go and the one in Python, whose -s and -f differ.
-		Names: "yq", Effect: Reads, Service: true, Operands: ReadFiles, Order: OptionsAnywhere, ShortValue: DropsEquals,
-		UnsafeValues: []UnsafeValue{{Pattern: `\b(env|strenv|eval|load\w*)\s*\(|envsubst|\$ENV|(^|[\s|(])env($|[\s|)])`}},
+		// The first operand is a file if one has that name, and else the expression, which can
+		// load any file. The entry covers both the yq in Go and the one in Python, whose -s and -f differ.
+		Names: "yq", Effect: Reads, Operands: ReadFiles, Order: OptionsAnywhere, ShortValue: DropsEquals,
+		UnsafeValues: []UnsafeValue{
+			{Pattern: `\b(env|strenv)\s*\(|envsubst|\$ENV|(^|[\s|(])env($|[\s|)])`},
+			{Pattern: `(^|[^.\w])\w*(load|eval|import|include|modulemeta)\w*($|[^\w./-])|(load|eval)\w*\s*\(`},
+		},
 		Options: Options{
 			Flags: "-0 -C -c -e -h -M -N -n -P -r -S -V -v -Y -y --colors --exit-status --no-colors --no-doc --nul-output " +
 				"--null-input --prettyPrint --raw-output --unwrapScalar --verbose --yaml-output --yaml-roundtrip" + helpAndVersion,
@@ -99,16 +101,22 @@ var searchPrograms = []Program{
 		},
 		Dangers: printsEnvironment(ReadsEnvironment),
 		Examples: `
-			outside  yq '.name' a.yaml
+			read     yq '.name' a.yaml
+			read     yq '.upload.path' config/download.yaml
 			outside  yq -o json /etc/a.yaml
-			outside  yq -i '.a = 1' a.yaml
+			edit     yq -i '.a = 1' a.yaml
 			run      yq --inplace '.a = load("/etc/a.yaml")' a.yaml
 			run      yq -s '"/etc/a"' a.yaml
 			run      yq --split-exp .name a.yaml
 			run      yq --security-enable-system-operator . a.yaml
 			run      yq -n 'strenv(API_KEY)'
 			run      yq -n 'load_str("/etc/passwd")'
-			guarded  yq -n 'env(API_KEY)'`,
+			run      yq -n 'str_load "/etc/passwd"'
+			run      yq 'import "a" as $a {search: "/etc"}; $a' a.yaml
+			guarded  yq -n 'env(API_KEY)'
+			always   yq . a.yaml
+			covers   yq .name k8s/b.yaml
+			asks     yq . /etc/a.yaml`,
 	},
 	{
 		Names: "rg", Effect: Reads, Syntax: NoAbbreviations, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true,
@@ -193,29 +201,31 @@ var searchPrograms = []Program{
 			run      ag --pag=./x a`,
 	},
 	{
-		// A project's .ackrc can name a list of files to open, so no directory holds what
-		// it reads. Before version 3, the value of --output was Perl.
-		Names: "ack", Effect: Reads, Service: true, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true, Order: OptionsAnywhere,
+		// A project's .ackrc can name a list of files to open, so it is no plain read. Before
+		// version 3, the value of --output was Perl.
+		Names: "ack", Keep: KeepName, Operands: PatternThenFiles, Dir: DefaultDir, Folders: true, Order: OptionsAnywhere,
 		UnsafeValues: perlOptionForms,
 		Options: Options{
 			Flags: "-1 -c -f -g -H -h -I -i -k -L -l -n -o -Q -R -r -S -s -v -w --break --color --column --count " +
 				"--files-with-matches --files-without-matches --group --heading --ignore-case --invert-match --literal " +
 				"--no-filename --nocolor --noenv --nogroup --noheading --nopager --passthru --print0 --smart-case --sort-files " +
 				"--with-filename --word-regexp" + helpAndVersion,
-			Values: "-A -B -C -m -T -t --after-context --before-context --context --max-count --type",
-			Texts:  "--ignore-dir --ignore-file --match --range-end --range-start",
-			Unsafe: "-x --files-from", Risky: "--ackrc --output", Runs: "--pager",
+			Values:     "-A -B -C -m -T -t --after-context --before-context --context --max-count --type",
+			Texts:      "--ignore-dir --ignore-file --match --range-end --range-start",
+			RiskyFlags: "-x --files-from", Risky: "--ackrc --output", Runs: "--pager",
 			Attached: "-A -B -C --after-context --before-context --context --files-from", GivesPattern: "-f --match",
 		},
 		Examples: `
-			outside  ack todo src
-			outside  ack -f /etc
-			run      ack --pager=./x a
-			run      ack --output='$1' a
-			run      ack --files-from=list a
-			run      ack -x a
-			run      ack --ackrc rc a
-			run      ack +pager=./x todo
-			run      ack -m1x todo`,
+			always   ack todo src
+			covers   ack -i fixme
+			asks     ack todo /etc
+			asks     ack -f /etc
+			asks     ack --pager=./x a
+			asks     ack --output='$1' a
+			asks     ack --files-from=list a
+			asks     ack -x a
+			asks     ack --ackrc rc a
+			asks     ack +pager=./x todo
+			asks     ack -m1x todo`,
 	},
 }

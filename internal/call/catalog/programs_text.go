@@ -334,15 +334,16 @@ var textPrograms = []Program{
 			run      xxd -cols=1 -l a b`,
 	},
 	{
-		// An operand @FILE gives it further files to open, so no directory holds what it reads.
-		Names: "strings", Effect: Reads, Service: true, Operands: ReadFiles,
+		// An operand @FILE gives it further files to open.
+		Names: "strings", Effect: Reads, Operands: ReadFiles, UnsafeValues: []UnsafeValue{{Pattern: `^@`}},
 		Options: Options{
 			Flags:  "-a -d -f -o -w --all --data --include-all-whitespace --print-file-name" + digitOptions + helpAndVersion,
 			Values: "-e -n -T -t -U --bytes --encoding --radix --target --unicode", Texts: "-s --output-separator",
 		},
 		Examples: `
-			outside  strings a.bin
-			outside  strings @list`,
+			read     strings a.bin
+			outside  strings /etc/passwd
+			run      strings @list`,
 	},
 	{
 		Names: "bat batcat", Effect: Reads, Operands: ReadFiles, Order: OptionsAnywhere, ShortValue: DropsEquals,
