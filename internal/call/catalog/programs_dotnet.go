@@ -53,7 +53,7 @@ var dotnetPrograms = []Program{
 					asks     dotnet test --test-adapter-path /tmp/adapters`,
 			},
 			{
-				Names: "format", Keep: KeepName,
+				Names: "format", Keep: KeepName, Operands: EditedFiles, Folders: true,
 				Options: Options{Values: "-v --diagnostics --severity --verbosity", Writes: "--binarylog --report"},
 			},
 			{Names: "list", Keep: KeepName, Options: Options{Risky: "--config --configfile --source"}},

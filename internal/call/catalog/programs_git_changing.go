@@ -11,7 +11,7 @@ const (
 
 	// These are of both merge and pull.
 	gitMergeFlags = "-n --stat --no-stat --summary --compact-summary --squash --no-squash --commit --no-commit --edit --no-edit " +
-		"--ff --no-ff --ff-only --verify --no-verify --verify-signatures --autostash --no-autostash --no-log --no-gpg-sign " +
+		"--ff --no-ff --ff-only --verify --verify-signatures --autostash --no-autostash --no-log --no-gpg-sign " +
 		"--allow-unrelated-histories "
 	gitMergeValues = "-s -S -X --strategy --strategy-option --cleanup --log --gpg-sign "
 
@@ -161,9 +161,12 @@ var gitChangingSubcommands = []Program{
 			Flags: gitMergeFlags + "-e -q -v --quiet --verbose --progress --no-progress --abort --continue --quit --signoff " +
 				"--no-signoff --rerere-autoupdate --overwrite-ignore --no-overwrite-ignore",
 			Values: gitMergeValues + "--into-name", Texts: "-m --message", Reads: "-F --file", Attached: "-S --log --gpg-sign",
+			RiskyFlags: "--no-verify",
 		},
 		Examples: `
-			run      git merge topic`,
+			always   git merge topic
+			covers   git merge --no-ff other
+			asks     git merge --no-verify topic`,
 	},
 	{
 		Names: "cherry-pick revert", Operands: Revisions, Keep: KeepName,
@@ -179,12 +182,12 @@ var gitChangingSubcommands = []Program{
 		Names: "rebase", Operands: Revisions, Keep: KeepName, Open: true,
 		Options: Options{
 			Flags: "-f -i -k -m -n -q -v --abort --continue --quit --skip --edit-todo --show-current-patch --apply --merge " +
-				"--interactive --keep-base --root --force-rebase --ff --no-ff --fork-point --no-fork-point --verify --no-verify " +
+				"--interactive --keep-base --root --force-rebase --ff --no-ff --fork-point --no-fork-point --verify " +
 				"--quiet --verbose --stat --no-stat --signoff --committer-date-is-author-date --reset-author-date --ignore-date " +
 				"--ignore-whitespace --keep-empty --no-keep-empty --autosquash --no-autosquash --autostash --no-autostash " +
 				"--update-refs --no-update-refs --rerere-autoupdate --reapply-cherry-picks --reschedule-failed-exec --no-gpg-sign",
 			Values: "-C -r -s -S -X --onto --whitespace --empty --strategy --strategy-option --rebase-merges --gpg-sign",
-			Texts:  "--trailer", Runs: "-x --exec", Attached: "-r -S --rebase-merges --gpg-sign",
+			Texts:  "--trailer", Runs: "-x --exec", RiskyFlags: "--no-verify", Attached: "-r -S --rebase-merges --gpg-sign",
 		},
 		Examples: `
 			run      git rebase -x ./x main`,
@@ -244,7 +247,7 @@ var gitChangingSubcommands = []Program{
 		Options: Options{
 			Flags:  gitFetchFlags + gitMergeFlags + "--no-rebase",
 			Values: gitFetchValues + gitMergeValues + "-r --rebase --signoff", Runs: "--upload-pack",
-			Risky: "--refmap", RiskyFlags: "-f --force",
+			Risky: "--refmap", RiskyFlags: "-f --force --no-verify",
 			Attached: "-j -r -S --jobs --rebase --signoff --log --gpg-sign --recurse-submodules",
 		},
 		Examples: `

@@ -76,7 +76,14 @@ var goPrograms = []Program{
 				Names: "list", Keep: KeepName,
 				Options: Options{Values: goBuildValues, Texts: "-f", Writes: goBuildWrites, Runs: "-toolexec", Risky: goBuildRisky},
 			},
-			{Names: "fmt get", Keep: KeepName, Options: goBuildOptions},
+			{Names: "get", Keep: KeepName, Options: goBuildOptions},
+			{
+				Names: "fmt", Keep: KeepName, Operands: EditedFiles, Folders: true, Options: goBuildOptions,
+				Examples: `
+					always   go fmt ./...
+					covers   go fmt ./cart
+					asks     go fmt /w/other/...`,
+			},
 			// install puts a program of its caller's choice on the PATH.
 			{Names: "install clean", Options: goBuildOptions},
 			{
@@ -183,19 +190,17 @@ var goPrograms = []Program{
 		Options: Options{Flags: "-v --verbose", Values: "--color", Skipped: "-v --verbose --color"},
 		Subcommands: []Program{
 			{
-				Names: "run fmt", Keep: KeepName,
-				Options: Options{
-					Values: "-D -E -j --disable --enable --enable-only --concurrency --build-tags --timeout --new-from-rev",
-					Reads:  "--new-from-patch",
-					Writes: "--output.text.path --output.json.path --output.tab.path --output.html.path --output.checkstyle.path " +
-						"--output.code-climate.path --output.junit-xml.path --output.teamcity.path --output.sarif.path " +
-						"--cpu-profile-path --mem-profile-path --trace-path",
-					// In version 1, a file could follow the format: --out-format json:FILE.
-					Risky: "-c --config --out-format",
-				},
+				Names: "fmt", Keep: KeepName, Operands: EditedFiles, Folders: true, Options: golangciOptions,
+				Examples: `
+					always   golangci-lint fmt
+					asks     golangci-lint fmt /w/other`,
+			},
+			{
+				Names: "run", Keep: KeepName, Folders: true, Options: golangciOptions,
 				Examples: `
 					always   golangci-lint run ./...
 					covers   golangci-lint run --timeout 5m ./cart
+					asks     golangci-lint run --fix /w/other/...
 					asks     golangci-lint run -c /tmp/lint.yml
 					asks     golangci-lint run --output.json.path /etc/lint.json
 					asks     golangci-lint cache clean`,
@@ -211,4 +216,15 @@ var goPrograms = []Program{
 		},
 	},
 	{Names: "govulncheck", Syntax: SingleDash, Keep: KeepName, Options: Options{Chdir: "-C", Risky: "-db"}},
+}
+
+var golangciOptions = Options{
+	Editing: "--fix",
+	Values:  "-D -E -j --disable --enable --enable-only --concurrency --build-tags --timeout --new-from-rev",
+	Reads:   "--new-from-patch",
+	Writes: "--output.text.path --output.json.path --output.tab.path --output.html.path --output.checkstyle.path " +
+		"--output.code-climate.path --output.junit-xml.path --output.teamcity.path --output.sarif.path " +
+		"--cpu-profile-path --mem-profile-path --trace-path",
+	// In version 1, a file could follow the format: --out-format json:FILE.
+	Risky: "-c --config --out-format",
 }

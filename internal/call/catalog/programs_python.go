@@ -36,11 +36,12 @@ var pythonPrograms = []Program{
 	// Test runners.
 	{
 		Names: "pytest py.test", RiskyPrefixes: "@", Syntax: NoAbbreviations, Keep: KeepName, Options: pytestOptions,
-		ShortValue: DropsEquals,
+		ShortValue: DropsEquals, UnsafeValues: pytestReportFile,
 		Examples: `
 			always   pytest tests/test_cart.py
 			covers   pytest -x -q -k 'tax and not slow' tests
 			covers   pytest -rap
+			covers   pytest --cov=src --cov-report=term-missing
 			asks     pytest --junitxml=/etc/report.xml
 			asks     pytest --basetemp /home/u/docs
 			asks     pytest -p helper
@@ -121,16 +122,20 @@ var pythonPrograms = []Program{
 		},
 		Subcommands: []Program{
 			{
-				Names: "check format", Keep: KeepName,
-				Options: Options{
-					Values: "--extend-select --ignore --line-length --output-format --select --stdin-filename --target-version",
-					Texts:  "--exclude --extend-exclude --per-file-ignores", Writes: "-o --cache-dir --output-file",
-				},
+				Names: "format", Keep: KeepName, Operands: EditedFiles, Folders: true, Options: ruffOptions,
+				Examples: `
+					always   ruff format .
+					covers   ruff format --check src
+					asks     ruff format /w/other`,
+			},
+			{
+				Names: "check", Keep: KeepName, Folders: true, Options: ruffOptions,
 				Examples: `
 					always   uvx ruff check .
 					covers   uvx ruff check src
 					always   ruff check .
-					covers   ruff check src --select E,F
+					covers   ruff check src --select E,F --fix
+					asks     ruff check --fix /w/other/a.py
 					asks     ruff check -o /etc/report .
 					asks     ruff clean`,
 			},
@@ -159,13 +164,24 @@ var pythonPrograms = []Program{
 		Options: Options{Writes: "--baselinefile --gitlabcodequality", Runs: "--pythonpath", Risky: "-p -v --project --venvpath --venv-path"},
 	},
 	{
-		Names: "black", Syntax: NoAbbreviations, Keep: KeepName,
+		Names: "black", Syntax: NoAbbreviations, Keep: KeepName, Operands: EditedFiles, Folders: true,
 		Options: Options{
 			Values: "-l -t -W --line-length --target-version --workers",
 			Texts:  "-c --code --exclude --extend-exclude --force-exclude --include", Risky: "--config",
 		},
+		Examples: `
+			always   black src
+			covers   black --check -l 100 .
+			asks     black ~/Documents`,
 	},
-	{Names: "isort", Keep: KeepName, Options: Options{Risky: "--cr --sp --config-root --settings --settings-file --settings-path"}},
+	{
+		Names: "isort", Keep: KeepName, Operands: EditedFiles, Folders: true,
+		Options: Options{Values: "--profile", Risky: "--cr --sp --config-root --settings --settings-file --settings-path"},
+		Examples: `
+			always   isort .
+			covers   isort --profile black src
+			asks     isort /w/other/a.py`,
+	},
 	{Names: "flake8", Keep: KeepName, Options: Options{Writes: "--output-file", Risky: "--append-config --config"}},
 	{
 		// A format can be any class, and a file can follow it: -f json:FILE.
@@ -190,16 +206,25 @@ var pythonPrograms = []Program{
 	{Names: "pdb", Session: true},
 }
 
+var ruffOptions = Options{
+	Editing: "--add-noqa --fix --fix-only",
+	Values:  "--extend-select --ignore --line-length --output-format --select --stdin-filename --target-version",
+	Texts:   "--exclude --extend-exclude --per-file-ignores", Writes: "-o --cache-dir --output-file",
+}
+
+// pytestReportFile finds a file after a kind of report, as in --cov-report xml:FILE.
+var pytestReportFile = []UnsafeValue{{Of: "--cov-report", Pattern: `:`}}
+
 var pytestOptions = Options{
 	// The debugger runs what it reads from standard input.
 	RiskyFlags: "--pdb --pyargs --trace",
-	Values:     "-n -r --capture --color --durations --import-mode --log-cli-level --log-level --maxfail --numprocesses --tb --timeout",
-	Texts:      "-k -m --deselect --doctest-glob --ignore-glob",
+	Values: "-n -r --capture --color --cov-report --durations --import-mode --log-cli-level --log-level --maxfail " +
+		"--numprocesses --tb --timeout",
+	Texts: "-k -m --deselect --doctest-glob --ignore-glob",
 	Writes: "--junit-xml --junitxml --log-file --alluredir --benchmark-json --html --json-report-file " +
 		"--report-log --result-log --resultlog",
-	// A file can follow --debug and a kind of report (--cov-report xml:FILE), and -W imports its category.
-	// The folder of --basetemp is emptied first.
-	Risky: "--basetemp -c -o -p -W --config-file --confcutdir --cov-config --cov-report --debug --override-ini --pastebin --pdbcls " +
+	// A file can follow --debug, and -W imports its category. The folder of --basetemp is emptied first.
+	Risky: "--basetemp -c -o -p -W --config-file --confcutdir --cov-config --debug --override-ini --pastebin --pdbcls " +
 		"--pythonwarnings --rootdir --tx",
 	Attached: "--debug",
 }

@@ -47,7 +47,7 @@ var pythonPackagePrograms = []Program{
 			{
 				Names: "install download wheel", Keep: KeepName,
 				Options: Options{
-					Flags: "--pre --upgrade", RiskyFlags: "--break-system-packages",
+					Flags: "--pre --upgrade", RiskyFlags: "--break-system-packages --user",
 					Values: "-e --editable --no-binary --only-binary --platform --python-version --root-user-action --upgrade-strategy",
 					Reads:  "-c -r --constraint --requirement",
 					Writes: "-d -t -w --dest --prefix --report --root --src --target --wheel-dir " +
@@ -245,8 +245,11 @@ var pythonPackagePrograms = []Program{
 		Subcommands: []Program{
 			{Names: "run", Role: Launcher, Operands: Command, Open: true},
 			// These hand their arguments to pytest and to Ruff.
-			{Names: "test", Keep: KeepName, Options: pytestOptions},
-			{Names: "fmt", Keep: KeepName, Options: Options{Writes: "-o --cache-dir --output-file", Risky: "--config"}},
+			{Names: "test", Keep: KeepName, Options: pytestOptions, UnsafeValues: pytestReportFile},
+			{
+				Names: "fmt", Keep: KeepName, Operands: EditedFiles, Folders: true,
+				Options: Options{Writes: "-o --cache-dir --output-file", Risky: "--config"},
+			},
 			{Names: "shell", Session: true},
 		},
 	},

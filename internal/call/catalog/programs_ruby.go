@@ -103,14 +103,17 @@ var rubyPrograms = []Program{
 		},
 	},
 	{
-		Names: "rubocop standardrb", Keep: KeepName,
+		Names: "rubocop standardrb", Keep: KeepName, Folders: true,
 		Options: Options{
-			Flags: "--force-exclusion", Values: "-C --cache --except --fail-level --only", Writes: "-o --cache-root --out",
+			Editing: "-a -A -x --auto-correct --auto-correct-all --autocorrect --autocorrect-all --fix --fix-layout --fix-unsafely",
+			Flags:   "--force-exclusion", Values: "-C --cache --except --fail-level --only", Writes: "-o --cache-root --out",
 			Risky: "-c -f -r --config --format --plugin --require",
 		},
 		Examples: `
 			always   rubocop
 			covers   rubocop --only Style lib
+			covers   rubocop -A lib
+			asks     rubocop -A /w/other
 			asks     rubocop --require ./helper.rb`,
 	},
 }

@@ -81,8 +81,12 @@ var rustPrograms = []Program{
 	},
 	{
 		// --print-config writes to the word after its value.
-		Names: "rustfmt", Syntax: NoAbbreviations, Keep: KeepName,
+		Names: "rustfmt", Syntax: NoAbbreviations, Keep: KeepName, Operands: EditedFiles,
 		Options: Options{Values: "--color --config --edition --emit --style-edition", Risky: "--config-path --print-config"},
+		Examples: `
+			always   rustfmt src/a.rs
+			covers   rustfmt --check src/b.rs
+			asks     rustfmt /w/other/a.rs`,
 	},
 	{
 		// Like the other compilers, it is remembered whole. See gcc for the reason.
