@@ -101,6 +101,25 @@ func TestDotsAreResolvedThroughLinks(t *testing.T) {
 	m.want("allow", "cat src/../README.md")
 }
 
+func TestDotsInASearchPatternStartFromTheSearchedFolder(t *testing.T) {
+	m := newMachine(t, "private/inner/a", "other/a", "app/way -> private/inner", "app/src/a")
+	m.options.Rules = []Rule{allowAll, denyUnder("~/private")}
+	policy := Must(NewPolicy(m.book, &m.options))
+	for arguments, want := range map[string]string{
+		`{"pattern": "../other/*.py"}`:                    "allow",
+		`{"pattern": "../private/*", "path": "src"}`:      "allow",
+		`{"pattern": "../private/*"}`:                     "deny",
+		`{"pattern": "../../private/*", "path": "src"}`:   "deny",
+		`{"pattern": "../private/*", "path": "../other"}`: "deny",
+		`{"pattern": "../priv*/*", "path": "../other"}`:   "deny",
+		`{"pattern": "way/../*"}`:                         "deny",
+		`{"pattern": "../a/*", "path": ["src", "."]}`:     "deny",
+	} {
+		verdict := Must(policy.Evaluate(t.Context(), Call{Tool: "Glob", Arguments: []byte(arguments)}))
+		Same(t, arguments, outcome(verdict), want)
+	}
+}
+
 func TestFoundNamesLieInTheSearchedFolder(t *testing.T) {
 	m := newMachine(t, "app/src/a.go", "app/config/.env", "app/linked/b.go -> private/key", "private/key")
 	m.options.Rules = []Rule{denyUnder("~/private")}

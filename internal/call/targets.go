@@ -121,10 +121,10 @@ func (r *reader) addPath(t *targets, kinds Kinds, value []byte) {
 	case kinds&uriKind != 0:
 		r.addURI(t, text, value)
 	default:
-		t.addPattern(kinds, text)
+		r.addPattern(t, kinds, text)
 		if kinds&globKind != 0 && r.isForGemini() {
 			for _, spelling := range geminiSpellings(text) {
-				t.addPattern(kinds, spelling)
+				r.addPattern(t, kinds, spelling)
 			}
 		}
 	}
@@ -167,25 +167,44 @@ func (r *reader) addURI(t *targets, text string, value []byte) {
 
 // addPattern adds a tool's own glob. It touches the directory before it, and names
 // what it spells.
-func (t *targets) addPattern(kinds Kinds, pattern string) {
+func (r *reader) addPattern(t *targets, kinds Kinds, pattern string) {
+	searched := r.searchedFrame()
 	for _, word := range shell.Pattern(pattern) {
 		dir, rest := word.Split()
 		goesUp := word.Expanded || paths.MayLeaveItsDirectory(rest) && strings.Contains(rest, "..")
-		leavesFolder := goesUp || paths.IsAnchored(dir) || slices.Contains(strings.Split(dir, "/"), "..")
+		startsAbove := slices.Contains(strings.Split(dir, "/"), "..")
+		leavesFolder := goesUp || paths.IsAnchored(dir) || startsAbove
+		frame := t.frame
 		switch {
 		case goesUp:
 			t.paths = append(t.paths, paths.Bad(pattern, paths.DotDot))
+		case startsAbove && searched != nil:
+			frame = searched
+			t.paths = append(t.paths, r.readText(frame, []byte(dir)))
 		case leavesFolder || kinds&globKind != 0:
-			t.paths = append(t.paths, t.frame.Read([]byte(dir)))
+			t.paths = append(t.paths, frame.Read([]byte(dir)))
 		}
 		if (leavesFolder || kinds&searchKind == 0) && !strings.HasPrefix(pattern, "!") {
 			for _, text := range slices.Compact([]string{word.Text, strings.ReplaceAll(word.Text, "**/", "")}) {
-				spelled := t.frame.Guess(text)
+				spelled := frame.Guess(text)
 				spelled.Glob = word.Glob && spelled.Kind != paths.Unreadable
 				t.named = append(t.named, spelled)
 			}
 		}
 	}
+}
+
+// searchedFrame returns the frame of the folder that a search works in, or nil if the call does
+// not say which one that is.
+func (r *reader) searchedFrame() *paths.Frame {
+	folders := slices.DeleteFunc(slices.Clone(r.found), func(a argument) bool { return a.kinds&workDirKind == 0 || jsonx.Absent(a.value) })
+	switch {
+	case r.keys.tool.WorkDirs == "" || len(folders) > 1:
+		return nil
+	case len(folders) == 1:
+		return r.frameAt(folders[0].value)
+	}
+	return r.start
 }
 
 // urlInText finds a URL in prose. It ends at white space, as a tool would end it. Gemini
