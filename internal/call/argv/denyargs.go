@@ -56,7 +56,7 @@ func (w Word) mayBe(want Wanted) bool {
 		return true
 	case want.isOption() && !w.MayBeOption() && !w.IsOption():
 		return false
-	case w.IsBranch:
+	case w.IsRevision:
 		return !strings.ContainsAny(want.pattern.Prefix(), ":+")
 	case w.Tail != "" && want.pattern.IsLiteral() && w.Search == paths.ShellGlob:
 		return w.Text == want.Text || paths.GlobMatchesPath(EscapeGlob(w.PlainPrefix())+w.Tail, want.Text)

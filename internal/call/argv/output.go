@@ -24,8 +24,19 @@ func (c *Command) Prints() catalog.Output {
 	if c.printsCount() {
 		return catalog.Numbers // If it fails, it prints none.
 	}
+	if c.printsCommit() {
+		return catalog.Revision
+	}
 	return catalog.Outputs[c.String()]
 }
+
+// printsCommit reports whether the command is "git merge-base A B" or "git rev-parse HEAD".
+// Given any other word, rev-parse may print that word, which could be a file's name.
+func (c *Command) printsCommit() bool {
+	return c.Name == "git" && AllReadable(c.Args()) && commitQuery().MatchString(c.String())
+}
+
+var commitQuery = lazyRegexp(`^git (merge-base( \w[\w./~^-]*){2}|rev-parse( --short| --verify)* (origin/)?(HEAD|main|master)([~^]\d*)?)$`)
 
 // printsCount reports whether the command is "grep -c" or "git rev-list --count", with nothing
 // that makes it print more. Given two files, grep prints their names too.

@@ -21,7 +21,7 @@ func (c *Command) readPush() {
 		c.optionalArgs = min(c.optionalArgs, len(c.Args())-remote.Index-1)
 	}
 	// A deny of "git push origin main" is about that branch, however the line gets there.
-	anyBranch := Word{Text: "HEAD", Expanded: true, IsNoOption: true, IsBranch: true}
+	anyBranch := Word{Text: "HEAD", Expanded: true, IsNoOption: true, IsRevision: true}
 	addSynonym := func(branch Word) {
 		c.Synonyms = append(c.Synonyms, append(slices.Clip(c.Args()[:remote.Index+1]), branch))
 	}

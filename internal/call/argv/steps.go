@@ -94,11 +94,15 @@ func (c *Command) addOptionScript(optionEnd int, line Word) {
 
 // addGitSetting adds what the key=value of git -c runs.
 func (c *Command) addGitSetting(optionEnd int, setting Word) {
+	key, _, _ := strings.Cut(setting.Text, "=")
+	value := setting.DropPrefix(min(len(key)+1, len(setting.Text)))
 	switch {
 	case hasGitKey(catalog.GitHarmlessKeys, setting):
+	case hasGitKey("core.pager pager.*", setting) && value.Readable() && value.Text != "":
+		// Git adds no words to a pager's line.
+		c.addStep(Step{OptionEnd: optionEnd, Script: &Script{Text: JoinScript(value), IsPOSIX: true}})
 	case hasGitKey(catalog.GitProgramKeys, setting):
-		key, _, _ := strings.Cut(setting.Text, "=")
-		c.addOptionScript(optionEnd, setting.DropPrefix(min(len(key)+1, len(setting.Text))))
+		c.addOptionScript(optionEnd, value)
 	default:
 		c.addStep(Step{OptionEnd: optionEnd, Unreadable: "its setting may make git do anything"})
 	}

@@ -27,8 +27,10 @@ type Word struct {
 	IsPipe bool
 	// IsValue says that the word is surely the value of the option before it.
 	IsValue bool
-	// IsBranch says that the word is the name of git's current branch.
-	IsBranch bool
+	// IsRevision says that the word is the name of a branch or a commit, as git has printed it.
+	IsRevision bool
+	// HasRevision is also set where that name is part of a range, or follows a remote's name.
+	HasRevision bool
 	// HasSecret says that the word has the value of a variable such as API_KEY.
 	HasSecret bool
 
@@ -144,7 +146,7 @@ func (w Word) MayBeSeveral() bool { return w.Splits || w.Glob }
 
 // mayLeaveDir reports whether the word, as a path, may be outside the working directory.
 func (w Word) mayLeaveDir() bool {
-	isUnknown := w.Expanded && w.Tail == "" && !w.IsBranch
+	isUnknown := w.Expanded && w.Tail == "" && !w.HasRevision
 	return isUnknown || paths.IsAnchored(w.Text) || slices.Contains(strings.Split(w.Text, "/"), "..")
 }
 

@@ -8,7 +8,7 @@ const (
 	AnyText Output = iota
 	WorkingDir
 	RepositoryTop
-	BranchName
+	Revision // the name of a branch or a commit, or nothing
 	Number
 	Numbers
 )
@@ -17,9 +17,9 @@ const (
 var Outputs = map[string]Output{
 	"pwd":                             WorkingDir,
 	"git rev-parse --show-toplevel":   RepositoryTop,
-	"git branch --show-current":       BranchName,
-	"git rev-parse --abbrev-ref HEAD": BranchName,
-	"git symbolic-ref --short HEAD":   BranchName,
+	"git branch --show-current":       Revision,
+	"git rev-parse --abbrev-ref HEAD": Revision,
+	"git symbolic-ref --short HEAD":   Revision,
 	"nproc":                           Number,
 	"id -u":                           Number,
 	"id -g":                           Number,

@@ -210,8 +210,8 @@ func (w *walker) valueOfOutput(source string, quoted bool) (argv.Word, bool) {
 			dir, isKnown = w.repositoryOf(dir)
 		}
 		return argv.Literal(dir.String()), isKnown
-	case catalog.BranchName:
-		return argv.Word{Text: source, Expanded: true, IsNoOption: true, IsBranch: true}, true
+	case catalog.Revision:
+		return argv.Word{Text: source, Expanded: true, IsNoOption: true, IsRevision: true}, true
 	case catalog.Number, catalog.Numbers:
 		number := numberWord(source)
 		number.IsNoOption = true

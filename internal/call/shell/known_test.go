@@ -43,6 +43,7 @@ func TestAVariableThatIsSetOnceIsKnown(t *testing.T) {
 		`x=a y=$x/b; show "$y"`:            "a/b",
 		`x='a b'; show "$x" $x`:            "a b ?",
 		`x='\.'; show "$x" $x`:             `\. ?`,
+		"export X=a/b; show $X":            "a/b",
 		"a && x=b && show $x":              "b",
 		"x=a; f() { show $x; }":            "a",
 		"x=a; eval 'show $x'":              "a",
@@ -56,6 +57,7 @@ func TestAVariableThatMayHoldSomethingElseIsNotKnown(t *testing.T) {
 	for _, before := range []string{
 		"x=a; x=b;", "a && x=a;", "a || x=a &&", "x=a |", "a | x=a;", "x=a &", "(x=a);", "x=a a;", "x=a <file;",
 		"x=a; read x;", "x=a; printf -v x b;", "x=a; unset x;", "x=a; f() { local x; };", "x=a; for x in b; do :; done;",
+		"export x=a <file;", "export -n x=a;", "export y=a x=$y;", "export x={a,b};", "export x=a | b;", "local x=a;",
 		"x=a; . script;", "x=a; IFS=a;", "x=a; print -v x b;", "x=a; export -f f;", "x==ls;", "x=a:~/b;",
 		"a $((1 / 0)); x=a\n", "a $((1 / 0)); \\\nx=a\n", "a ${y:1:-9}; x=a\n", "readonly x\nx=a\n", "f() { a $((1 / 0)); }\nf; x=a\n",
 	} {

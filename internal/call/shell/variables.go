@@ -140,7 +140,7 @@ var expandsInAssignment = regexp.MustCompile(`:~|(^|:)=`)
 
 // assignedValue returns what is known of a variable that is assigned a word, or nil.
 func assignedValue(value argv.Word) *argv.Word {
-	isUnknown := value.Plain < len(value.Text) && value.Tail == "" && !value.IsBranch
+	isUnknown := value.Plain < len(value.Text) && value.Tail == "" && !value.IsRevision
 	// The shell does not expand a glob in an assignment, but may when the variable is used.
 	hasOwnGlob := value.Glob && !value.Expanded
 	if isUnknown || hasOwnGlob || expandsInAssignment.MatchString(value.Text) {
@@ -159,6 +159,9 @@ func (w *walker) declare(d *syntax.DeclClause) {
 	// "local NAME" hides it. The options can change this, and exported too.
 	keepsValue := keyword == "export" || keyword == "readonly"
 	w.hasReadOnly = w.hasReadOnly || keyword == "readonly"
+	// The shell expands all the values before it assigns one, and some shells split them.
+	// So the value is known only where export is given a single, plain assignment.
+	isPlainExport := keyword == "export" && len(d.Args) == 1
 	for _, a := range d.Args {
 		switch {
 		case a.Name != nil && a.Naked && a.Index == nil && keepsValue:
@@ -166,9 +169,14 @@ func (w *walker) declare(d *syntax.DeclClause) {
 				w.recordExport(a.Name.Value)
 			}
 		case a.Name != nil:
-			w.assign(a, exported)
+			value := w.assign(a, exported)
+			if isPlainExport && value != nil && value.Readable() && !strings.ContainsAny(value.Text, " \t\n{"+argv.GlobCharacters) {
+				w.usedPrograms = append(w.usedPrograms, keyword)
+			} else {
+				value = nil
+			}
 			if a.Value != nil {
-				w.define(a.Name.Value, nil)
+				w.define(a.Name.Value, value)
 			}
 			// If the variable is an array, Bash parses and expands a quoted "(…)".
 			if a.Value != nil && !keepsValue && hasSubstitution(literalText(a.Value.Parts)) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -30,7 +31,9 @@ type wordBuilder struct {
 	inBracket bool // an unquoted "[" has not been closed
 	// isUnclear says that shells differ about the word's "~" or "[…]", or that a glob cannot say what it is.
 	isUnclear bool
-	pipeEnd   int // where a process substitution at the start of the word ends
+	// hasRevision says that one of the holes is the name of a branch or a commit.
+	hasRevision bool
+	pipeEnd     int // where a process substitution at the start of the word ends
 }
 
 // A hole is a range of a word's text, with a glob for what it becomes. The glob is empty
@@ -78,8 +81,9 @@ func (b *wordBuilder) addExpansion(source, glob string) {
 func (b *wordBuilder) addKnown(value argv.Word, quoted bool) {
 	if len(b.text) == 0 {
 		b.tilde = strings.HasPrefix(value.Text, "~")
-		b.IsNoOption, b.IsBranch = value.IsNoOption, value.IsBranch
+		b.IsNoOption, b.IsRevision = value.IsNoOption, value.IsRevision
 	}
+	b.hasRevision = b.hasRevision || value.IsRevision
 	b.Expanded, b.Glob, b.Search = b.Expanded || value.Expanded, b.Glob || value.Glob, max(b.Search, value.Search)
 	b.SplitsAtSpaces = b.SplitsAtSpaces || value.SplitsAtSpaces || value.Glob && !quoted
 	b.addText(value.PlainPrefix())
@@ -169,6 +173,13 @@ func (b *wordBuilder) addHome() {
 	b.addText("~")
 }
 
+// These match the rest of words such as main..origin/$branch and $base...HEAD. Even if git has
+// printed nothing, such a word is no path outside the working directory.
+var (
+	beforeRevision = regexp.MustCompile(`^(\w[\w/~^-]*\.{2,3})?(\w[\w-]*/)*$`)
+	afterRevision  = regexp.MustCompile(`^(\.{2,3}\w[\w/~^-]*)?$`)
+)
+
 // finish returns the word. Braces that are still in it make it unknown from there on.
 func (b *wordBuilder) finish() argv.Word {
 	word := b.Word
@@ -182,10 +193,12 @@ func (b *wordBuilder) finish() argv.Word {
 	}
 	word.IsPipe = b.pipeEnd > 0 && b.pipeEnd == len(b.text)
 	word.IsNoOption = word.IsNoOption || word.IsPipe
-	if word.IsBranch && len(b.text) > b.holes[0].end && !strings.ContainsRune(":./", rune(b.text[b.holes[0].end])) {
+	if word.IsRevision && len(b.text) > b.holes[0].end && !strings.ContainsRune(":./", rune(b.text[b.holes[0].end])) {
 		word.IsNoOption = false // With no branch, the word is only what follows.
 	}
-	word.IsBranch = word.IsBranch && len(b.holes) == 1 && b.holes[0].end == len(b.text)
+	word.IsRevision = word.IsRevision && len(b.holes) == 1 && b.holes[0].end == len(b.text)
+	word.HasRevision = b.hasRevision && len(b.holes) == 1 &&
+		beforeRevision.Match(b.text[:b.holes[0].start]) && afterRevision.Match(b.text[b.holes[0].end:])
 	looksLikeHome := word.Text == "~" || strings.HasPrefix(word.Text, "~/")
 	switch {
 	case b.tilde && !looksLikeHome: // The shell expands ~name, ~+ and ~- to other directories.

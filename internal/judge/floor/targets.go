@@ -113,7 +113,7 @@ func (s *subject) takesRoot(p paths.Path) bool {
 
 // mayBeWholeTree reports whether a pathspec of git may be the working directory, the root or more.
 func (s *subject) mayBeWholeTree(pathspec argv.Word) bool {
-	if pathspec.IsBranch {
+	if pathspec.IsRevision {
 		return false
 	}
 	if pathspec.Expanded && pathspec.Plain < len(pathspec.Text) {
