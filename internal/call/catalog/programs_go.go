@@ -57,11 +57,9 @@ var goPrograms = []Program{
 					asks     go -C /w/other test ./...
 					asks     go generate ./...`,
 			},
+			{Names: "fix", Keep: KeepName, Operands: EditedFiles, Folders: true, Options: goVetOptions},
 			{
-				Names: "vet fix", Keep: KeepName,
-				Options: Options{
-					Values: goBuildValues, Writes: goBuildWrites, Runs: "-fixtool -toolexec -vettool", Risky: goBuildRisky,
-				},
+				Names: "vet", Keep: KeepName, Options: goVetOptions,
 				Examples: `
 					always   go vet ./...
 					covers   go vet ./cart
@@ -217,6 +215,8 @@ var goPrograms = []Program{
 	},
 	{Names: "govulncheck", Syntax: SingleDash, Keep: KeepName, Options: Options{Chdir: "-C", Risky: "-db"}},
 }
+
+var goVetOptions = Options{Values: goBuildValues, Writes: goBuildWrites, Runs: "-fixtool -toolexec -vettool", Risky: goBuildRisky}
 
 var golangciOptions = Options{
 	Editing: "--fix",

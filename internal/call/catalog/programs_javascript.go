@@ -201,7 +201,15 @@ var javaScriptPrograms = []Program{
 					asks     deno test --junit-path /etc/junit.xml
 					asks     deno eval 'console.log(1)'`,
 			},
-			{Names: "add cache check fmt info lint outdated", Keep: KeepName},
+			{Names: "add cache check info outdated", Keep: KeepName},
+			{
+				Names: "fmt", Keep: KeepName, Operands: EditedFiles, Folders: true,
+				Examples: `
+					always   deno fmt
+					covers   deno fmt --check src
+					asks     deno fmt ~/Documents`,
+			},
+			{Names: "lint", Keep: KeepName, Folders: true, Options: Options{Editing: "--fix"}},
 			{Names: "install i", Keep: KeepName, Options: Options{RiskyFlags: "-g --global", Writes: "--root"}},
 			{Names: "bundle compile coverage doc", Options: Options{Writes: "-o --outdir --output"}},
 			{Names: "repl", Session: true},

@@ -21,7 +21,14 @@ var rustPrograms = []Program{
 			run      cargo --version`,
 		Subcommands: []Program{
 			{
-				Names: "build b check c test t bench clippy fix doc d fmt", Keep: KeepName, Options: cargoBuildOptions,
+				Names: "fmt", Keep: KeepName, Operands: EditedFiles, Options: cargoBuildOptions,
+				Examples: `
+					always   cargo fmt
+					covers   cargo fmt --all -- --check
+					asks     cargo fmt -- /w/other/src/a.rs`,
+			},
+			{
+				Names: "build b check c test t bench clippy fix doc d", Keep: KeepName, Options: cargoBuildOptions,
 				Examples: `
 					always   cargo test
 					covers   cargo test -p cart -- --nocapture
