@@ -112,7 +112,8 @@ type Params struct {
 	// org, namespace, cluster, database, bucket, channel, method, sql, statement, script, code,
 	// action and skill; the IDs owner_id, ownerId, repo_id, repoId, org_id, orgId, cluster_id,
 	// clusterId, database_id, databaseId, channel_id, channelId, project_id, projectId, projectKey,
-	// team_id and teamId; and also query if it is SQL, and to if it is no path.
+	// team_id and teamId; repo_path, repoPath, relative_path and cli_command; and also query if it
+	// is SQL, and to if it is no path.
 	Pin []string
 	// Does is the most that a call of the tool does, in place of any effect from Like. The
 	// commands and patches in a call are still judged by what they do.

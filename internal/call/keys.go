@@ -119,7 +119,9 @@ func newKeySet(tool *catalog.Tool, params rule.Params) *keySet {
 		add(Commands, tool.Commands)
 		add(shellKind, catalog.ShellKey)
 	}
-	choose(pinKind, params.Pin, catalog.DefaultPins+" "+tool.Pins)
+	// A key that the tool's entry knows as a path is remembered by its folder instead.
+	pins := slices.DeleteFunc(strings.Fields(catalog.DefaultPins), func(name string) bool { return catalog.Has(tool.Paths, name) })
+	choose(pinKind, params.Pin, strings.Join(pins, " ")+" "+tool.Pins)
 	if params.Pin == nil {
 		add(queryKind, "query")
 	}

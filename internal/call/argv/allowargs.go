@@ -51,7 +51,7 @@ func (c *Command) MayLeaveOut(count int, strict bool) bool {
 
 // countOptionalArgs returns how many of the last arguments an allow with args need not name.
 func (u *usage) countOptionalArgs(args []Word) int {
-	end := u.UnsafeEnd
+	end := max(u.UnsafeEnd, u.overrideEnd())
 	for _, o := range u.Options {
 		if o.Kind == catalog.Risky || o.Kind == catalog.RiskyFlag || o.Kind == catalog.Inline {
 			end = max(end, o.Start+1)
@@ -83,13 +83,31 @@ func (u *usage) countOptionalArgs(args []Word) int {
 	return len(args) - end
 }
 
-// isParameter reports whether an operand of a task runner is an assignment that
-// neither chooses a program nor carries shell syntax into a recipe.
+// overrideEnd counts the arguments up to the last option that repeats one from before the
+// subcommand. An allow of "kubectl --context dev get" does not cover a further "--context prod".
+func (u *usage) overrideEnd() (end int) {
+	var inName []*catalog.Option
+	for _, o := range u.Options {
+		isRepeated := slices.Contains(inName, o.Option)
+		switch {
+		case !o.HasValue || o.Skipped:
+		case o.Start < u.NameEnd && !isRepeated:
+			inName = append(inName, o.Option)
+		case o.Start >= u.NameEnd && isRepeated:
+			end = o.End
+		}
+	}
+	return end
+}
+
+// isParameter reports whether an operand of a task runner is an assignment that chooses no
+// program, environment or outside folder, and carries no shell syntax into a recipe.
 func isParameter(operand Word) bool {
 	name, value, isAssignment := strings.Cut(operand.Text, "=")
 	if !isAssignment || !operand.Readable() || strings.ContainsAny(name, "!:+?$") {
 		return false
 	}
 	choosesProgram := catalog.Has(catalog.MakeProgramVariables, name) || strings.HasSuffix(name, "FLAGS")
-	return !choosesProgram && !strings.ContainsAny(value, "$`;&|<>()'\"\\ \t\n")
+	choosesPlace := strings.HasSuffix(name, "_ENV") || Literal(value).mayLeaveDir()
+	return !choosesProgram && !choosesPlace && !strings.ContainsAny(value, "$`;&|<>()'\"\\ \t\n")
 }

@@ -99,7 +99,7 @@ const (
 	// too where it is no path, and "query" if it starts with one of the SQLVerbs.
 	DefaultPins = "owner repo org namespace cluster database bucket channel method sql statement script code action skill " +
 		"owner_id ownerId repo_id repoId org_id orgId cluster_id clusterId database_id databaseId " +
-		"channel_id channelId project_id projectId projectKey team_id teamId"
+		"channel_id channelId project_id projectId projectKey team_id teamId repo_path repoPath relative_path cli_command"
 	SQLVerbs = "select insert update delete drop create alter truncate with merge replace upsert grant revoke call exec " +
 		"execute explain show describe pragma vacuum copy attach begin set use do table values analyze"
 	// PatchKeys must hold a patch, if a tool that takes one has them.
