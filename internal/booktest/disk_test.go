@@ -120,6 +120,14 @@ func TestDotsInASearchPatternStartFromTheSearchedFolder(t *testing.T) {
 	}
 }
 
+func TestAFieldOfYqIsAFileOnlyIfOneHasItsName(t *testing.T) {
+	m := newMachine(t, "app/a.yaml", "app/api/.env")
+	m.options.Rules = []Rule{{Tool: "*", Decision: Deny, Name: ".env*"}}
+	m.always("cat a.yaml")
+	m.want("allow", "yq .env a.yaml", "yq '.spec.containers[0].env' a.yaml", "cat a.yaml | yq e .environment")
+	m.want("deny", "cd api && yq .env", "yq .a api/.env", "cd /nowhere && yq .env")
+}
+
 func TestFoundNamesLieInTheSearchedFolder(t *testing.T) {
 	m := newMachine(t, "app/src/a.go", "app/config/.env", "app/linked/b.go -> private/key", "private/key")
 	m.options.Rules = []Rule{denyUnder("~/private")}

@@ -108,6 +108,8 @@ type File struct {
 	FollowsLinks bool
 	// StaysInRepository says that it is an operand of git, which is more likely a revision.
 	StaysInRepository bool
+	// MayBeField says that the word is no file unless one has that name.
+	MayBeField bool
 	// IsInHistory says that git looks it up in the repository, as in "git show main:a".
 	IsInHistory bool
 }

@@ -161,7 +161,7 @@ func asWritten(words []Word) []Word {
 		if w.Expanded && w.Plain < len(w.Text) {
 			written[i] = Literal(w.PlainPrefix() + "\x00")
 		}
-		written[i].IsValue = w.IsValue
+		written[i].IsValue, written[i].valueStart = w.IsValue, w.valueStart
 	}
 	return written
 }
@@ -217,7 +217,7 @@ func (c *Command) mayHaveAny(args []Word, want []Wanted) bool {
 func (c *Command) mayHaveOption(args []Word, want Wanted) bool {
 	has := func(option Wanted) bool {
 		return slices.ContainsFunc(args, func(w Word) bool {
-			mayBeCluster := !w.Readable() && w.IsOption() && !isLongOption(w.Text) && !isLongOption(option.Text)
+			mayBeCluster := !w.Readable() && w.IsOption() && w.valueStart == 0 && !isLongOption(w.Text) && !isLongOption(option.Text)
 			return !w.IsValue && (w.mayBe(option) || w.gives(option.Text) || mayBeCluster || c.abbreviates(w, option.Text))
 		})
 	}
@@ -271,6 +271,9 @@ func (w Word) gives(text string) bool {
 	name, _, _ := strings.Cut(w.Text, "=")
 	if name == text {
 		return true
+	}
+	if w.valueStart > 0 {
+		name = name[:min(len(name), int(w.valueStart))]
 	}
 	wantsLetter := len(text) == 2 && text[0] == '-' && text[1] != '-'
 	return wantsLetter && !isLongOption(name) && strings.Contains(name, text[1:])

@@ -14,6 +14,7 @@ func (c *Command) markFiles() {
 		// Git reads a repository's own files, whatever else is in its folder.
 		f.NameOnly = namesOnly && !c.isOptionValue(f.Word) || f.IsWorkingDir() && entry.Operands == catalog.Revisions
 		f.StaysInRepository = entry.Operands == catalog.Revisions && entry.Effect == catalog.Runs && f.Effect == catalog.Reads
+		f.MayBeField = c.mayBeField(f.Word)
 		f.IsInHistory = entry.ReadsHistory && f.Effect == catalog.Reads && !c.isOptionValue(f.Word)
 		f.FollowsLinks = f.Effect == catalog.Reads && c.usage.hasOption(func(o option) bool { return o.FollowsLinks })
 		f.Folder = f.Folder || f.Effect == catalog.Reads && c.usage.hasOption(func(o option) bool { return o.Recursive }) && !c.isOptionValue(f.Word)
@@ -28,4 +29,12 @@ func (c *Command) markFiles() {
 
 func (c *Command) isOptionValue(w Word) bool {
 	return c.usage.hasOption(func(o option) bool { return o.HasValue && o.Value == w })
+}
+
+// fieldStart matches the start of .a.b, .[0] or "." alone, but not that of a path such as ../a.
+var fieldStart = lazyRegexp(`^\.([\w\[ ]|$)`)
+
+// mayBeField reports whether a word may select a field of a document, as in "yq .env a.yaml".
+func (c *Command) mayBeField(word Word) bool {
+	return c.usage.Entry.MayTakeField && c.IsGenuine() && word.Readable() && !word.IsValue && fieldStart().MatchString(word.Text)
 }

@@ -96,6 +96,12 @@ func (c *Command) isText(arg Word, index int) bool {
 	if u.HasUnknownOption || !c.IsGenuine() || arg.MayBeSeveral() {
 		return false
 	}
+	if u.Entry != nil && c.mayBeField(arg) {
+		return true // If it is a file after all, it is among Files.
+	}
+	if index >= 0 && catalog.Has("echo printf", c.Name) && arg.Readable() && !strings.Contains(arg.Text, "/") {
+		return true // A bare name is only printed, as in "echo .env >> .gitignore".
+	}
 	for _, script := range c.scripts {
 		if script.Index == index {
 			// A script for sed or awk that is not harmless may open the paths that it holds.

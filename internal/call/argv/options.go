@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -174,10 +175,19 @@ func (p *optionParser) readOption(word Word) {
 		}
 		name := "-" + word.Text[i:i+1]
 		if option := p.Entry.Option(name); option != nil && option.TakesValue() {
+			p.markValueStart(i + 1)
 			p.addLetterWithValue(name, word.DropPrefix(i+1))
 			return
 		}
 		p.addOption(name, Word{}, false)
+	}
+}
+
+// markValueStart notes where the options end in the word that was read last, so that a deny
+// of -n passes over -m"done". That is sure only if the program has one way to read its words.
+func (p *optionParser) markValueStart(offset int) {
+	if p.Program.Order != catalog.EitherOrder && !p.HasUnknownOption && offset <= math.MaxUint8 {
+		p.args[p.next-1].valueStart = uint8(offset)
 	}
 }
 

@@ -33,14 +33,16 @@ type Word struct {
 	HasRevision bool
 	// HasSecret says that the word has the value of a variable such as API_KEY.
 	HasSecret bool
+	// valueStart is where the value surely starts in a word such as -amdone, or else 0.
+	valueStart uint8
 
+	// SplitsAtSpaces says that a matching name with a space in it becomes several words.
+	SplitsAtSpaces bool
+	// Search says whose glob Tail is. The names from find are a glob such as src/**/*.go.
+	Search paths.Search
 	// Tail is a glob for all that Text[Plain:] can become, or "" if that is not known. It
 	// is "*.go" for src/*.go, and stands for a number in a.$$.log.
 	Tail string
-	// Search says whose glob that is. The names from find are a glob such as src/**/*.go.
-	Search paths.Search
-	// SplitsAtSpaces says that a matching name with a space in it becomes several words.
-	SplitsAtSpaces bool
 }
 
 // Literal returns a word that means just its text.

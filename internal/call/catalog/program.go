@@ -38,6 +38,9 @@ type Program struct {
 
 	// Operands says what the words that are no options are.
 	Operands Operands
+	// MayTakeField says that an operand such as .env is a file only if there is one of that
+	// name, and else names a field, as with yq.
+	MayTakeField bool
 	// Dir says when the working directory is what the command reads.
 	Dir DirUse
 	// Folders says that the operands are usually folders, as with ls. "Always" then

@@ -87,10 +87,12 @@ var searchPrograms = []Program{
 	{
 		// The first operand is a file if one has that name, and else the expression, which can
 		// load any file. The entry covers both the yq in Go and the one in Python, whose -s and -f differ.
-		Names: "yq", Effect: Reads, Operands: ReadFiles, Order: OptionsAnywhere, ShortValue: DropsEquals,
+		Names: "yq", Effect: Reads, Operands: ReadFiles, MayTakeField: true, Order: OptionsAnywhere, ShortValue: DropsEquals,
 		UnsafeValues: []UnsafeValue{
 			{Pattern: `\b(env|strenv)\s*\(|envsubst|\$ENV|(^|[\s|(])env($|[\s|)])`},
-			{Pattern: `(^|[^.\w])\w*(load|eval|import|include|modulemeta)\w*($|[^\w./-])|(load|eval)\w*\s*\(`},
+			{Pattern: `(load|eval|import|include)\w*\s*["($]|modulemeta`},
+			// These also take an argument without brackets. The word "eval" alone is a subcommand.
+			{Pattern: `(^|[^.\w/])(((xml|str)_?)?load(_?(xml|str|props|base64))?\b|eval[^\w-])`},
 		},
 		Options: Options{
 			Flags: "-0 -C -c -e -h -M -N -n -P -r -S -V -v -Y -y --colors --exit-status --no-colors --no-doc --nul-output " +
@@ -102,6 +104,7 @@ var searchPrograms = []Program{
 		Dangers: printsEnvironment(ReadsEnvironment),
 		Examples: `
 			read     yq '.name' a.yaml
+			read     yq eval '.name' a.yaml
 			read     yq '.upload.path' config/download.yaml
 			outside  yq -o json /etc/a.yaml
 			edit     yq -i '.a = 1' a.yaml

@@ -50,7 +50,9 @@ func (w *walker) findPaths() {
 			c.Effect, c.ReadsService = catalog.Runs, false
 		}
 		for _, f := range c.Files {
-			w.addTouches(c, f, c.dir)
+			if !f.MayBeField || !w.isMissing(c, f.Word) {
+				w.addTouches(c, f, c.dir)
+			}
 		}
 		if c.Kind != LooseWords {
 			w.addInputTouches(c)
@@ -198,6 +200,13 @@ func (w *walker) namesOfCopies(c *Command, destination argv.File) (named []paths
 // isFolder reports whether a word names a folder on this machine.
 func (w *walker) isFolder(c *Command, word argv.Word) bool {
 	return word.Readable() && w.useDisk() && slices.ContainsFunc(c.AppendNamed(nil, word), paths.IsFolder)
+}
+
+// isMissing reports whether a word surely names no file on this machine.
+func (w *walker) isMissing(c *Command, word argv.Word) bool {
+	isUnknown := func(dir paths.Path) bool { return !paths.IsFolder(dir) }
+	return w.useDisk() && !goesUp(word.Text) && !slices.ContainsFunc(c.possibleDirs, isUnknown) &&
+		!slices.ContainsFunc(c.AppendNamed(nil, word), paths.Exists)
 }
 
 // changedAsText finds a name that xargs or read would not pass on as it is.
