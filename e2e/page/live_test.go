@@ -80,7 +80,7 @@ func TestALostConnectionAndAStaleLink(t *testing.T) {
 	Same(t, "the address has the refused token", eval[bool](b, "location.hash.includes(%q)", site.Handler.Token()), false)
 	b.run(`window.sent = 0; const send = window.fetch; window.fetch = (...args) => (window.sent++, send(...args));
 		location.hash = %q; dispatchEvent(new Event("online"))`, "view=grants&token="+site.Handler.Token())
-	b.waitFor("#grants-error")
+	b.waitForText("#grants-error", "signed out")
 	b.letKeysAct()
 	Same(t, "requests with the refused token", eval[int](b, "window.sent"), 0)
 	b.run("location.hash = %q", "token="+restarted.Token())

@@ -75,7 +75,7 @@ func TestAFailureToRevokeStays(t *testing.T) {
 		b.waitForGrants("id-make")
 		site.SetDown(true)
 		b.use(".revoke")
-		b.waitFor("#grants-error")
+		b.waitForText("#failure", "Nothing was revoked")
 		b.waitForText("#connection-banner", "grantbook open")
 		site.SetDown(false)
 		b.waitFor("body[data-connection=live]")
