@@ -74,6 +74,8 @@ type tab struct {
 	ctx context.Context
 	// hasNoPointer makes use and answer go by the keyboard alone.
 	hasNoPointer bool
+	// keyTime is the timestamp of the next key between startRun and endRun. At other times it is zero.
+	keyTime time.Time
 }
 
 // openTab opens a link at a desktop's size. The test fails if the page throws an
@@ -206,14 +208,55 @@ func (b *tab) click(selector string) {
 	b.clickAt(b.pointAt(selector))
 }
 
-// press sends each key's text with its keydown, as a keyboard does. chromedp.KeyEvent
+// delayKeyTimers keeps a timer that a key has set from firing while window.isTyping is true.
+// A timer of up to 100 ms is left alone, since it would fire between a person's keys too.
+const delayKeyTimers = `if (!("isTyping" in window)) {
+	const start = window.setTimeout;
+	window.setTimeout = (act, ms = 0) => {
+		if (window.event?.type !== "keydown" || ms <= 100) return start(act, ms);
+		const timer = setInterval(() => {
+			if (window.isTyping) return;
+			clearInterval(timer);
+			act();
+		}, ms);
+		return timer; // clearTimeout ends an interval too.
+	};
+}`
+
+// startRun hides any pause between the keys that follow, however long the machine stalls.
+// The page tells a pause by its timers and by the keys' timestamps. Chromium goes by the
+// timestamps too, when it looks for the option of a list that is being typed.
+func (b *tab) startRun() {
+	b.t.Helper()
+	b.run("%s; window.isTyping = true", delayKeyTimers)
+	b.keyTime = time.Now()
+}
+
+func (b *tab) endRun() {
+	b.t.Helper()
+	b.run("window.isTyping = false")
+	b.keyTime = time.Time{}
+}
+
+// press types keys with no pause between them.
+//
+// It sends each key's text with its keydown, as a keyboard does. chromedp.KeyEvent
 // sends it afterwards, and so types it even if the page has handled the key.
 func (b *tab) press(keys string) {
 	b.t.Helper()
+	if len(keys) > 1 && b.keyTime.IsZero() {
+		b.startRun()
+		defer b.endRun()
+	}
 	for _, key := range keys {
 		events := kb.Encode(key)
 		down, up := events[0], events[len(events)-1]
 		down.Text = events[1].Text
+		if !b.keyTime.IsZero() {
+			down.Timestamp = input.TimeSinceEpoch(float64(b.keyTime.UnixMicro()) / 1e6)
+			// A list ignores a key that seems older than the last, as one with the same timestamp may.
+			b.keyTime = b.keyTime.Add(time.Millisecond)
+		}
 		Must(chromedp.Call(b.ctx, input.DispatchKeyEvent, *down))
 		Must(chromedp.Call(b.ctx, input.DispatchKeyEvent, *up))
 	}

@@ -93,7 +93,7 @@ func looksOf(site *page.Site) []look {
 	return []look{
 		{"waiting", func(b *tab) { b.waitForCount(".card", 7) }},
 		{"editor", func(b *tab) {
-			b.press("jr\r")
+			b.press("jr")
 			b.waitFor(".covered")
 		}},
 		{"message", func(b *tab) { b.press("\x1bjmpush to a branch of your own") }},

@@ -45,6 +45,7 @@ func TestProseAnswersNothing(t *testing.T) {
 			case 2:
 				arrive()
 				calls[i].Withdraw()
+				calls[i].Verdict()
 				calls = slices.Delete(calls, i, i+1)
 			}
 		}
@@ -61,6 +62,7 @@ func TestProseAnswersNothing(t *testing.T) {
 			if opener == "j" {
 				b.waitForCount(".disarmed", 0)
 			}
+			b.startRun()
 			b.press("\x1b1" + opener)
 			for at, key := range prose[i] {
 				b.press(string(key))
@@ -78,6 +80,7 @@ func TestProseAnswersNothing(t *testing.T) {
 			} else if len(prose[i]) <= 3 {
 				b.letKeysAct()
 			}
+			b.endRun()
 			Same(t, fmt.Sprintf("requests after %q and %q", opener, prose[i]), eval[int](b, "window.posts"), 0)
 		}
 		b.letKeysAct()

@@ -113,8 +113,9 @@ func (b *tab) waitUntilCurrent(site *page.Site) {
 	b.waitForCount(ended, 0)
 }
 
-// letKeysAct waits for longer than the page holds an answer's key.
+// letKeysAct ends any run of keys, and waits for longer than the page holds an answer's key.
 func (b *tab) letKeysAct() {
+	b.endRun()
 	b.run("await new Promise((resolve) => setTimeout(resolve, %d))", (700 * time.Millisecond).Milliseconds())
 }
 
