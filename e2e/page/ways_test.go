@@ -102,8 +102,9 @@ func (b *tab) answer(call page.Waiting, key string) {
 	b.press(key)
 }
 
-// waitUntilCurrent waits until the page shows no call that has ended. An agent has its verdict
-// before the page hears of it, and the list then moves and takes no answer for a moment.
+// waitUntilCurrent waits until the page shows no call that has ended, and has a card for each
+// group. An agent has its verdict before the page hears of it, and the page then fetches the
+// group's next question. Each step moves the list, which takes no answer for a moment.
 func (b *tab) waitUntilCurrent(site *page.Site) {
 	b.t.Helper()
 	ended := "#cards article"
@@ -111,6 +112,13 @@ func (b *tab) waitUntilCurrent(site *page.Site) {
 		ended += fmt.Sprintf(":not([data-id='%s'])", q.ID)
 	}
 	b.waitForCount(ended, 0)
+	for groups, err := range site.Book.Inbox(b.t.Context()) {
+		Check(b.t, err)
+		for _, group := range groups {
+			b.waitFor(fmt.Sprintf(".card[data-id='%s']", group.Questions[0].ID))
+		}
+		break // The first list is the present one.
+	}
 }
 
 // letKeysAct ends any run of keys, and waits for longer than the page holds an answer's key.
