@@ -52,11 +52,13 @@ func TestAnsweringByKeyboardAlone(t *testing.T) {
 	lint, build, vet := site.Ask("a", page.Bash("npm run lint")), site.Ask("b", page.Bash("make build")), site.Ask("c", page.Bash("go generate"))
 	b := openTab(t, site.Link())
 	b.waitForCount(".card", 3)
+	b.stopClock()
 
 	b.press("y\r")
 	b.waitForText("#notice", "No question is chosen")
 	b.press("jjkmuse yarn\r")
 	Same(t, "message", lint.Verdict().Message, "use yarn")
+	b.closeOwnGap("Denied, with your message")
 
 	// The next question is chosen for the human.
 	b.waitFor(cardOf(build) + ":focus")
@@ -68,6 +70,7 @@ func TestAnsweringByKeyboardAlone(t *testing.T) {
 	grant := Must(site.Book.List(t.Context()))[0]
 	Same(t, "it lasts", grant.Expires.Sub(grant.Added).Round(time.Minute), 2*time.Hour)
 
+	b.closeOwnGap("Allowed for 2h")
 	b.waitFor(cardOf(vet) + ":focus")
 	b.waitUntilSteady()
 	b.press("t\x1b")

@@ -19,6 +19,14 @@ func (b *tab) advanceClock(milliseconds int) {
 	b.run("window.clock += %d; await new Promise((resolve) => setTimeout(resolve, 100))", milliseconds)
 }
 
+// closeOwnGap waits until a gap says what the human answered, and then lets it close. Stop
+// the clock before the answer, or a slow reply finds that its gap has closed already.
+func (b *tab) closeOwnGap(text string) {
+	b.t.Helper()
+	b.waitForText(".gap", text)
+	b.advanceClock(10_000)
+}
+
 func (b *tab) topOf(selector string) float64 {
 	return eval[float64](b, "document.querySelector(%q).getBoundingClientRect().top", selector)
 }
@@ -159,8 +167,10 @@ func TestACardIsDrawnAgainWhenItsQuestionChanges(t *testing.T) {
 	site.Ask("agent-1", page.Bash("go test && make build"))
 	b := openTab(t, site.Link())
 	b.waitForCount(".parts .ask", 2)
+	b.stopClock()
 	Must(site.Book.Add(t.Context(), grantbook.Rule{Tool: "Bash", Decision: grantbook.Allow, Command: "go"}))
 	b.waitForCount(".parts .ask", 1)
+	b.advanceClock(10_000)
 	b.waitUntilSteady()
 	b.click(".always-allow.suggested")
 	b.waitFor("#waiting-empty")
