@@ -38,11 +38,11 @@ const Path = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin"
 const ReadyLine = "ready\n"
 
 const (
-	// patience is how long a start may take before the call is refused.
+	// patience is how long a start or a handover may take before the call is refused.
 	patience      = 8 * time.Second
 	retryInterval = 10 * time.Millisecond
-	// maxTries bounds how often a request follows one server to the next.
-	maxTries = 20
+	// maxStarts bounds how many servers one request starts.
+	maxStarts = 5
 )
 
 // OtherServer describes a server that responds to a command without its State.
@@ -60,12 +60,23 @@ type Server struct {
 // Ask sends a request, and sends it again if the server hands over to another.
 func (s Server) Ask(ctx context.Context, request hooksocket.Request) (hooksocket.Response, error) {
 	request.From = s.From
-	for range maxTries {
+	// Only the pauses count, since a question may wait for hours before its server hands over.
+	var paused time.Duration
+	starts := 0
+	for {
 		response, err := hooksocket.Ask(ctx, string(s.Dir), request)
 		switch {
 		case response.AskAgain:
+			if paused >= patience {
+				return hooksocket.Response{}, fmt.Errorf("the server has not handed over within %v", patience)
+			}
 			time.Sleep(retryInterval)
+			paused += retryInterval
 		case errors.Is(err, hooksocket.ErrNoServer) && s.Start != nil:
+			if starts == maxStarts {
+				return hooksocket.Response{}, errors.New("the server ends as soon as it starts")
+			}
+			starts++
 			if err := s.Start(ctx, s.Dir); err != nil {
 				return response, fmt.Errorf("the server cannot start: %w", err)
 			}
@@ -73,7 +84,6 @@ func (s Server) Ask(ctx context.Context, request hooksocket.Request) (hooksocket
 			return response, err
 		}
 	}
-	return hooksocket.Response{}, errors.New("the server ends as soon as it starts")
 }
 
 // Tell sends a command, and returns the state that the server had.
