@@ -20,6 +20,7 @@ import (
 
 	"github.com/grantbook/grantbook"
 	"github.com/grantbook/grantbook/internal/cli/status"
+	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
 	"github.com/grantbook/grantbook/internal/history"
 	"github.com/grantbook/grantbook/internal/history/database"
 	"github.com/grantbook/grantbook/internal/home"
@@ -121,6 +122,8 @@ func TestAServerOutlastsTheRemovalOfItsSocketAndItsLock(t *testing.T) {
 	for _, name := range []string{"hook.sock", "serve.lock"} {
 		Check(t, os.Remove(filepath.Join(string(dir), name)))
 	}
+	// A hook waits only briefly for this, which package launch tests on a clock that cannot stall.
+	Eventually(t, "the socket, which comes back after the lock", func() bool { return home.Exists(hooksocket.Path(string(dir))) })
 	WantText(t, claudeSays(t, "cat ~/.ssh/config"), "credentials stay with the human")
 	Same(t, "the server", serverOf(t, dir).PID, before)
 }

@@ -6,13 +6,38 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/grantbook/grantbook/internal/daemon/hooksocket"
 	"github.com/grantbook/grantbook/internal/home"
 	. "github.com/grantbook/grantbook/internal/testutil"
 )
+
+// TestMain keeps a Start that runs this program as a server from running the tests again.
+func TestMain(m *testing.M) {
+	if slices.Contains(os.Args, "--"+Flag) {
+		fmt.Println("a second server was started")
+		return
+	}
+	m.Run()
+}
+
+func TestAStartWaitsForAServerToPutItsLockBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := home.Folder(t.TempDir())
+		Check(t, dir.MovePage(4000)) // The folder has had a server.
+		started := make(chan error, 1)
+		go func() { started <- Start(t.Context(), dir) }()
+		time.Sleep(time.Second) // A server looks at its folder this often.
+		listener := Must(hooksocket.Listen(t.Context(), string(dir)))
+		Check(t, errors.Join(<-started, listener.Close()))
+	})
+}
 
 // handingOver returns a server that says "ask again" a number of times, and then gives its state.
 func handingOver(t *testing.T, times int64) Server {
