@@ -15,6 +15,7 @@ import (
 	"github.com/grantbook/grantbook/internal/daemon"
 	"github.com/grantbook/grantbook/internal/daemon/hookclient"
 	"github.com/grantbook/grantbook/internal/history"
+	"github.com/grantbook/grantbook/internal/history/database"
 	. "github.com/grantbook/grantbook/internal/testutil"
 	"github.com/grantbook/grantbook/internal/testutil/servertest"
 )
@@ -29,6 +30,10 @@ func TestEachWayToEndHasItsOwnReason(t *testing.T) {
 	f.page.WaitFor(t, 1)
 	leave()
 	f.page.WaitFor(t, 0)
+	// A call leaves the inbox before it is recorded.
+	Eventually(t, "the entry of the withdrawn call", func() bool {
+		return len(Must(database.ReadOnly(f.dir).Find(t.Context(), history.Filter{Limit: 10}))) >= 3
+	})
 	f.hook(t.Context(), agent.Codex, "make")
 	f.page.WaitFor(t, 1)
 
