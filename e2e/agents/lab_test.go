@@ -98,7 +98,7 @@ func (l *lab) command(dir, program string, args ...string) *exec.Cmd {
 		"TMPDIR=" + l.tempDir(), "CLAUDE_CODE_TMPDIR=" + l.tempDir(),
 	}
 	cmd.Env = append(cmd.Env, l.env...)
-	cmd.WaitDelay = time.Second
+	cmd.WaitDelay = 30 * time.Second
 	return cmd
 }
 

@@ -69,7 +69,7 @@ func runPage(t *testing.T, bin string, p page) error {
 		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 		defer cancel()
 		cmd := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", script)
-		cmd.Dir, cmd.WaitDelay = dir, time.Second
+		cmd.Dir, cmd.WaitDelay = dir, 30*time.Second
 		cmd.Env = []string{"HOME=" + home, "PATH=" + bin + ":" + os.Getenv("PATH")}
 		return cmd.CombinedOutput()
 	}
