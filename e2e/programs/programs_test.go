@@ -31,7 +31,7 @@ var otherMakes = map[string][]string{
 // helpers are what a program starts to do its own work. No argument chooses them.
 var helpers = map[string]string{
 	"egrep": "grep", "fgrep": "grep", "zcat": "gzip", "locale": "gzip", "file": "gzip", "fdfind": "ls", "xargs": "echo",
-	"npm": "node", "batcat": "less", "ag": "sh git",
+	"npm": "node", "batcat": "less", "ag": "sh git", "yq": "jq",
 	// Some subcommands are scripts, and --help shows a manual.
 	"git": "git-bisect git-submodule basename envsubst gettext sed uname man col groff grotty locale nroff preconv tbl troff",
 }
