@@ -119,7 +119,7 @@ func newKeySet(tool *catalog.Tool, params rule.Params) *keySet {
 		add(Commands, tool.Commands)
 		add(shellKind, catalog.ShellKey)
 	}
-	// A key that the tool's entry knows as a path is remembered by its folder instead.
+	// If the catalog says that this tool's key holds a path, "always" keeps its folder and not its value.
 	pins := slices.DeleteFunc(strings.Fields(catalog.DefaultPins), func(name string) bool { return catalog.Has(tool.Paths, name) })
 	choose(pinKind, params.Pin, strings.Join(pins, " ")+" "+tool.Pins)
 	if params.Pin == nil {
@@ -194,6 +194,9 @@ type argument struct {
 	// inList says that the value is from one entry of a list of objects.
 	inList bool
 }
+
+// namesWorkDir reports whether the argument gives the folder that the call works in.
+func (a argument) namesWorkDir() bool { return a.kinds&workDirKind != 0 && !jsonx.Absent(a.value) }
 
 // A collector gathers the arguments of one call.
 type collector struct {

@@ -216,7 +216,7 @@ func (r *reader) addFoldersReadWhole() {
 // may work in, unless an argument that the tool obeys names another. Any other path
 // argument counts beside it, because the tool may ignore that one.
 func (r *reader) addCallDir(t *targets) {
-	namesItsOwn := slices.ContainsFunc(r.found, func(a argument) bool { return a.kinds&workDirKind != 0 && !jsonx.Absent(a.value) })
+	namesItsOwn := slices.ContainsFunc(r.found, argument.namesWorkDir)
 	isTheDefault := r.start.Root == r.call.givenFrame.Root && len(t.paths) == 0
 	if r.call.Dir == "" || isTheDefault || namesItsOwn && len(t.paths) > 0 {
 		return

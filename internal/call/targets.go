@@ -168,17 +168,20 @@ func (r *reader) addURI(t *targets, text string, value []byte) {
 // addPattern adds a tool's own glob. It touches the directory before it, and names
 // what it spells.
 func (r *reader) addPattern(t *targets, kinds Kinds, pattern string) {
-	searched := r.searchedFrame()
 	for _, word := range shell.Pattern(pattern) {
 		dir, rest := word.Split()
 		goesUp := word.Expanded || paths.MayLeaveItsDirectory(rest) && strings.Contains(rest, "..")
 		startsAbove := slices.Contains(strings.Split(dir, "/"), "..")
 		leavesFolder := goesUp || paths.IsAnchored(dir) || startsAbove
 		frame := t.frame
+		var searched *paths.Frame
+		if startsAbove {
+			searched = r.searchedFrame()
+		}
 		switch {
 		case goesUp:
 			t.paths = append(t.paths, paths.Bad(pattern, paths.DotDot))
-		case startsAbove && searched != nil:
+		case searched != nil:
 			frame = searched
 			t.paths = append(t.paths, r.readText(frame, []byte(dir)))
 		case leavesFolder || kinds&globKind != 0:
@@ -197,7 +200,7 @@ func (r *reader) addPattern(t *targets, kinds Kinds, pattern string) {
 // searchedFrame returns the frame of the folder that a search works in, or nil if the call does
 // not say which one that is.
 func (r *reader) searchedFrame() *paths.Frame {
-	folders := slices.DeleteFunc(slices.Clone(r.found), func(a argument) bool { return a.kinds&workDirKind == 0 || jsonx.Absent(a.value) })
+	folders := slices.DeleteFunc(slices.Clone(r.found), func(a argument) bool { return !a.namesWorkDir() })
 	switch {
 	case r.keys.tool.WorkDirs == "" || len(folders) > 1:
 		return nil

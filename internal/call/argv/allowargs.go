@@ -83,8 +83,9 @@ func (u *usage) countOptionalArgs(args []Word) int {
 	return len(args) - end
 }
 
-// overrideEnd counts the arguments up to the last option that repeats one from before the
-// subcommand. An allow of "kubectl --context dev get" does not cover a further "--context prod".
+// overrideEnd finds the last option that was already given before the subcommand, and returns
+// the index after it, or 0. An allow of "kubectl --context dev get" must not cover
+// "kubectl --context dev get --context prod", where the second value wins.
 func (u *usage) overrideEnd() (end int) {
 	var inName []*catalog.Option
 	for _, o := range u.Options {

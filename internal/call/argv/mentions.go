@@ -97,7 +97,7 @@ func (c *Command) isText(arg Word, index int) bool {
 		return false
 	}
 	if u.Entry != nil && c.mayBeField(arg) {
-		return true // If it is a file after all, it is among Files.
+		return true // If a file has that name, the word is judged as one of c.Files.
 	}
 	if index >= 0 && catalog.Has("echo printf", c.Name) && arg.Readable() && !strings.Contains(arg.Text, "/") {
 		return true // A bare name is only printed, as in "echo .env >> .gitignore".

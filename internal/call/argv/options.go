@@ -183,8 +183,9 @@ func (p *optionParser) readOption(word Word) {
 	}
 }
 
-// markValueStart notes where the options end in the word that was read last, so that a deny
-// of -n passes over -m"done". That is sure only if the program has one way to read its words.
+// markValueStart records where the value starts in the word that was just read. A deny of -n
+// then does not match the "n" in -m"done". Nothing is recorded if the word might be read in
+// another way: after an unknown option, or where the program's GNU and BSD versions differ.
 func (p *optionParser) markValueStart(offset int) {
 	if p.Program.Order != catalog.EitherOrder && !p.HasUnknownOption && offset <= math.MaxUint8 {
 		p.args[p.next-1].valueStart = uint8(offset)

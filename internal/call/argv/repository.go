@@ -7,15 +7,15 @@ import (
 	"github.com/grantbook/grantbook/internal/call/catalog"
 )
 
-// gh and glab work on the repository of the checkout, unless an option or a URL names one.
-// That may be anybody's, so an allow of "gh issue create" does not cover it, and "always" keeps it.
+// gh and glab work on the repository of the checkout, unless --repo or a URL names another.
+// An allow of "gh issue create" does not cover "gh issue create --repo a/b". It must name a/b.
 
 // itemURL finds the repository in the address of an issue or a pull request. It leaves out
 // GitHub's host, as --repo does.
 var itemURL = lazyRegexp(`^https://(?:github\.com/)?([\w.-]+(?:/[\w.-]+)+?)/(?:-/)?(?:issues|pull|merge_requests)/\d+$`)
 
-// readRepository makes an allow name each repository that the command names. If there is
-// only one, the command has a shape.
+// readRepository makes the arguments that name a repository ones that an allow cannot leave out.
+// If they all name the same one, "always" keeps "issue create --repo a/b {arguments}".
 func (c *Command) readRepository() {
 	repositories, end := c.usage.namedRepositories()
 	if len(repositories) == 0 {
@@ -31,7 +31,8 @@ func (c *Command) readRepository() {
 	}
 }
 
-// namedRepositories returns the repositories, and counts the arguments up to the last of them.
+// namedRepositories returns the repositories in --repo options and in URLs. The last argument
+// that names one is just before the index end.
 func (u *usage) namedRepositories() (repositories []Word, end int) {
 	if u.Entry.Option("--repo") == nil {
 		return nil, 0

@@ -98,8 +98,8 @@ func (c *Command) addGitSetting(optionEnd int, setting Word) {
 	value := setting.DropPrefix(min(len(key)+1, len(setting.Text)))
 	switch {
 	case hasGitKey(catalog.GitHarmlessKeys, setting):
-	case hasGitKey("core.pager pager.*", setting) && value.Readable() && value.Text != "":
-		// Git adds no words to a pager's line.
+	case hasGitKey(catalog.GitPagerKeys, setting) && value.Readable() && value.Text != "":
+		// A pager reads its standard input, so unlike an editor it is given no file's name.
 		c.addStep(Step{OptionEnd: optionEnd, Script: &Script{Text: JoinScript(value), IsPOSIX: true}})
 	case hasGitKey(catalog.GitProgramKeys, setting):
 		c.addOptionScript(optionEnd, value)

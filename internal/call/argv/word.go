@@ -29,7 +29,7 @@ type Word struct {
 	IsValue bool
 	// IsRevision says that the word is the name of a branch or a commit, as git has printed it.
 	IsRevision bool
-	// HasRevision is also set where that name is part of a range, or follows a remote's name.
+	// HasRevision says that the word is or contains such a name, as origin/$branch and $base..HEAD do.
 	HasRevision bool
 	// HasSecret says that the word has the value of a variable such as API_KEY.
 	HasSecret bool

@@ -1,11 +1,14 @@
 package catalog
 
+// GitPagerKeys are those of GitProgramKeys whose command git runs with no further arguments.
+const GitPagerKeys = "core.pager pager.*"
+
 // What git's settings can do. Each list holds patterns for keys in lower case, in which
 // "*" matches any text. A key that is in no list may do anything. No key is in two lists.
 const (
 	// GitProgramKeys have a value that is a command line, which git runs.
-	GitProgramKeys = "core.pager core.editor core.sshcommand core.askpass core.gitproxy core.fsmonitor core.alternaterefscommand " +
-		"pager.* sequence.editor interactive.difffilter diff.external diff.*.command diff.*.textconv merge.*.driver " +
+	GitProgramKeys = GitPagerKeys + " core.editor core.sshcommand core.askpass core.gitproxy core.fsmonitor core.alternaterefscommand " +
+		"sequence.editor interactive.difffilter diff.external diff.*.command diff.*.textconv merge.*.driver " +
 		"filter.*.clean filter.*.smudge filter.*.process difftool.*.cmd difftool.*.path mergetool.*.cmd mergetool.*.path " +
 		"browser.*.cmd browser.*.path man.*.cmd man.*.path guitool.*.cmd gpg.program gpg.*.program gpg.ssh.defaultkeycommand " +
 		"remote.*.uploadpack remote.*.receivepack uploadpack.packobjectshook gc.recentobjectshook hook.*.command " +

@@ -31,9 +31,7 @@ type wordBuilder struct {
 	inBracket bool // an unquoted "[" has not been closed
 	// isUnclear says that shells differ about the word's "~" or "[…]", or that a glob cannot say what it is.
 	isUnclear bool
-	// hasRevision says that one of the holes is the name of a branch or a commit.
-	hasRevision bool
-	pipeEnd     int // where a process substitution at the start of the word ends
+	pipeEnd   int // where a process substitution at the start of the word ends
 }
 
 // A hole is a range of a word's text, with a glob for what it becomes. The glob is empty
@@ -83,7 +81,7 @@ func (b *wordBuilder) addKnown(value argv.Word, quoted bool) {
 		b.tilde = strings.HasPrefix(value.Text, "~")
 		b.IsNoOption, b.IsRevision = value.IsNoOption, value.IsRevision
 	}
-	b.hasRevision = b.hasRevision || value.IsRevision
+	b.HasRevision = b.HasRevision || value.IsRevision
 	b.Expanded, b.Glob, b.Search = b.Expanded || value.Expanded, b.Glob || value.Glob, max(b.Search, value.Search)
 	b.SplitsAtSpaces = b.SplitsAtSpaces || value.SplitsAtSpaces || value.Glob && !quoted
 	b.addText(value.PlainPrefix())
@@ -173,8 +171,8 @@ func (b *wordBuilder) addHome() {
 	b.addText("~")
 }
 
-// These match the rest of words such as main..origin/$branch and $base...HEAD. Even if git has
-// printed nothing, such a word is no path outside the working directory.
+// These match the text around the variable in main..origin/$branch or $base...HEAD. They are
+// narrow so that the word cannot become a path such as ../a, even if the variable is empty.
 var (
 	beforeRevision = regexp.MustCompile(`^(\w[\w/~^-]*\.{2,3})?(\w[\w-]*/)*$`)
 	afterRevision  = regexp.MustCompile(`^(\.{2,3}\w[\w/~^-]*)?$`)
@@ -197,7 +195,7 @@ func (b *wordBuilder) finish() argv.Word {
 		word.IsNoOption = false // With no branch, the word is only what follows.
 	}
 	word.IsRevision = word.IsRevision && len(b.holes) == 1 && b.holes[0].end == len(b.text)
-	word.HasRevision = b.hasRevision && len(b.holes) == 1 &&
+	word.HasRevision = word.HasRevision && len(b.holes) == 1 &&
 		beforeRevision.Match(b.text[:b.holes[0].start]) && afterRevision.Match(b.text[b.holes[0].end:])
 	looksLikeHome := word.Text == "~" || strings.HasPrefix(word.Text, "~/")
 	switch {

@@ -60,7 +60,8 @@ type Server struct {
 // Ask sends a request, and sends it again if the server hands over to another.
 func (s Server) Ask(ctx context.Context, request hooksocket.Request) (hooksocket.Response, error) {
 	request.From = s.From
-	// Only the pauses count, since a question may wait for hours before its server hands over.
+	// The limit is on the time slept between tries. A deadline would not do, since a question
+	// may wait for hours before its server hands over.
 	var paused time.Duration
 	starts := 0
 	for {
