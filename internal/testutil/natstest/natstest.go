@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"os"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -21,17 +23,34 @@ type Server struct {
 	opts *server.Options
 }
 
+var portsTried atomic.Int32
+
+// freePort returns a port that stays free until a server listens on it, and while that server is
+// stopped. A port from listening on ":0" would not, since the system gives those to any new socket.
+// So this one is below their range, and each test process starts at a place of its own.
+func freePort(t testing.TB) int {
+	const first, count = 10_000, 10_000
+	for range count {
+		port := first + (os.Getpid()*100+int(portsTried.Add(1)))%count
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			Check(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatal("no port is free")
+	return 0
+}
+
 // Start starts a server with JetStream, which stops with the test. Configure,
 // if not nil, changes its options first.
 func Start(t testing.TB, configure func(*server.Options)) *Server {
 	s := &Server{t: t, opts: &server.Options{
-		Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoSigs: true, NoLog: true,
+		Host: "127.0.0.1", Port: freePort(t), JetStream: true, StoreDir: t.TempDir(), NoSigs: true, NoLog: true,
 	}}
 	if configure != nil {
 		configure(s.opts)
 	}
 	s.Resume()
-	s.opts.Port = s.Addr().(*net.TCPAddr).Port
 	t.Cleanup(s.Stop)
 	return s
 }
@@ -55,15 +74,12 @@ func (s *Server) Stop() {
 // not nil, changes the options of each first.
 func Cluster(t testing.TB, configure func(*server.Options)) (servers []*Server) {
 	var ports [3]int
-	var listeners []net.Listener
 	routes := ""
 	for i := range ports {
-		listeners = append(listeners, Must(net.Listen("tcp", "127.0.0.1:0")))
-		ports[i] = listeners[i].Addr().(*net.TCPAddr).Port
+		ports[i] = freePort(t)
 		routes += fmt.Sprintf(",nats://127.0.0.1:%d", ports[i])
 	}
 	for i, port := range ports {
-		Check(t, listeners[i].Close())
 		servers = append(servers, Start(t, func(o *server.Options) {
 			o.ServerName, o.Routes = fmt.Sprint("n", i), server.RoutesFromStr(routes[1:])
 			o.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: port}
