@@ -74,9 +74,9 @@ var answerNames = map[grantbook.Decision]string{grantbook.Allow: "always", grant
 // hasEveryTerm searches the text that the page shows for a grant.
 func (f *grantFilter) hasEveryTerm(g *grantbook.Grant) bool {
 	shown := showGrant(g, history.Use{})
-	text := strings.ToLower(strings.Join([]string{shown.Rule, shown.Note, shown.Project, shown.Agent, shown.By, shown.ID}, "\n"))
+	text := strings.ToLower(strings.Join([]string{shown.Rule, shown.Note, shown.Project, shown.By}, "\n"))
 	return !slices.ContainsFunc(f.terms, func(term string) bool {
-		return !strings.Contains(text, term) && term != answerNames[g.Decision]
+		return !strings.Contains(text, term) && !history.IDsHave(term, shown.ID, shown.Agent) && term != answerNames[g.Decision]
 	})
 }
 

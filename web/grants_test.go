@@ -120,6 +120,15 @@ func TestASearchFindsTheGrantsThatApplyToIt(t *testing.T) {
 	Same(t, "in one project", grantIDs(t, site.Handler, url.Values{"applies_in": {"/srv/shop"}}), []string{"id-host", "id-push", "id-test"})
 }
 
+func TestASearchFindsNoWordInRandomLetters(t *testing.T) {
+	const id = "bhsohgorps4o"
+	rule := grantbook.Rule{Tool: "Bash", Decision: grantbook.Deny, Command: "curl"}
+	site := page.NewSite(t, grantbook.Grant{ID: id, Agent: "codex 267cdbe2", Rule: rule})
+	for search, want := range map[string][]string{"go": nil, "db": nil, "bhsohg": {id}, "codex cur": {id}} {
+		Same(t, search, grantIDs(t, site.Handler, url.Values{"search": {search}}), want)
+	}
+}
+
 func TestUnusedMeansKnownToBeUnused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const day = 24 * time.Hour

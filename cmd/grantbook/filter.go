@@ -28,7 +28,7 @@ type filterFlags struct {
 func newFilterFlags(cmd *cobra.Command) *filterFlags {
 	f := &filterFlags{grantsFlags: newGrantsFlags(cmd)}
 	folderFlag(cmd, &f.project, "project", "only the grants of the project that holds `DIR`, or has that name")
-	cmd.Flags().StringVar(&f.search, "search", "", "only the grants with this `TEXT` in their rule, note, ID or agent, in any letter case")
+	cmd.Flags().StringVar(&f.search, "search", "", "only the grants with this `TEXT` in their rule, note, ID or agent, in any letter case; of the last two, give a whole word or six letters")
 	timeFlag(cmd, &f.unused, "unused", "only the grants that were neither added nor used within a `DURATION` such as 30d")
 	return f
 }
@@ -78,11 +78,14 @@ func (f *filterFlags) findProject(c console, grants []grantbook.Grant) (string, 
 // hasPhrase looks in a grant's sentence and in each of its fields, but not in the path of its
 // project. Otherwise "go" would find every grant of a repository in ~/go.
 func hasPhrase(g grantbook.Grant, phrase string) bool {
+	if history.IDsHave(phrase, g.ID, g.Agent) {
+		return true
+	}
 	if g.Project != "" {
 		g.Project = "…"
 	}
 	texts := []string{g.String()}
-	spec := rule.Grant{Rule: rule.Rule(g.Rule), ID: g.ID, Agent: g.Agent, By: g.By}
+	spec := rule.Grant{Rule: rule.Rule(g.Rule), By: g.By}
 	for _, field := range rule.Fields {
 		texts = field.AppendStrings(texts, &spec)
 	}

@@ -56,3 +56,13 @@ func TestTheRemedyForAnOrphanWorks(t *testing.T) {
 	}
 	Same(t, "the grants of each project", counts, map[string]int{"": 1, shop + "/bare.git": 1, shop: 1 + len(orphaned)})
 }
+
+func TestASearchFindsNoWordInRandomLetters(t *testing.T) {
+	grant := grantbook.Grant{ID: "bhsohgorps4o", Agent: "codex 267cdbe2", Rule: grantbook.Rule{Tool: "Bash", Decision: grantbook.Deny, Command: "curl"}}
+	for phrase, want := range map[string]bool{
+		"go": false, "db": false, "bh": false,
+		"cur": true, "bhsohgorps4o": true, "bhsohg": true, "codex": true, "codex 267": true, "267cdbe2": true,
+	} {
+		Same(t, phrase, hasPhrase(grant, phrase), want)
+	}
+}

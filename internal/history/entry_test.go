@@ -79,6 +79,13 @@ func TestMemoryKeepsTheLatest(t *testing.T) {
 	Same(t, "the uses", Must(m.Uses(t.Context())).ByGrant["a"].Count, 2)
 }
 
+func TestASearchFindsNoWordInRandomLetters(t *testing.T) {
+	entry := history.Entry{Number: 1, Agent: "codex 267cdbe2", CallID: "call_x7rmq2", Grants: []string{"bhsohgorps4o"}, Subject: "curl"}
+	for search, want := range map[string]bool{"go": false, "db": false, "rm": false, "bhsohg": true, "call_x7": true, "codex cur": true} {
+		Same(t, search, history.Filter{Search: search}.Passes(&entry), want)
+	}
+}
+
 func TestNoPublicPackageCompilesSQLite(t *testing.T) {
 	list := exec.Command("go", "list", "-buildvcs=false", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Deps}}{{end}}`, "./...")
 	list.Dir = "../.."

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Reader finds what was recorded. Its methods may be called from any goroutine.
@@ -87,6 +88,21 @@ func (f Filter) SearchTerms() []string {
 	return terms
 }
 
+// minPartOfID is the length from which a word is not found in random letters by chance.
+const minPartOfID = 6
+
+// IDsHave reports whether a search term in lower case is in one of some IDs, or in an agent's
+// name, which holds the ID of its session. A short word must stand alone there. Otherwise "go"
+// would find the grant bhsohgorps4o, and "db" all the grants of "claude 267cdbe2".
+func IDsHave(term string, ids ...string) bool {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	text := strings.ToLower(strings.Join(ids, "\n"))
+	if len(term) >= minPartOfID || strings.ContainsFunc(term, isSeparator) {
+		return strings.Contains(text, term)
+	}
+	return slices.Contains(strings.FieldsFunc(text, isSeparator), term)
+}
+
 // Passes reports whether the filter chooses an entry.
 func (f Filter) Passes(e *Entry) bool {
 	program, session := AgentNames(e.Agent)
@@ -104,16 +120,18 @@ func (f Filter) Passes(e *Entry) bool {
 	case f.Search == "":
 		return true
 	}
-	text := searchedText(e)
-	return !slices.ContainsFunc(f.SearchTerms(), func(term string) bool { return !strings.Contains(text, term) })
+	text, ids := searchedText(e), append([]string{e.Agent, e.CallID}, e.Grants...)
+	return !slices.ContainsFunc(f.SearchTerms(), func(term string) bool {
+		return !strings.Contains(text, term) && !IDsHave(term, ids...)
+	})
 }
 
 func searchedText(e *Entry) string {
-	texts := []string{e.Agent, e.Project, e.Dir, e.Tool, e.Subject, e.Reason, e.Error, e.By, e.CallID, e.Label, e.Rule, e.Message}
+	texts := []string{e.Project, e.Dir, e.Tool, e.Subject, e.Reason, e.Error, e.By, e.Label, e.Rule, e.Message}
 	for _, part := range e.Parts {
 		texts = append(texts, part.Part, part.Rule, part.Hint)
 	}
-	return strings.ToLower(strings.Join(append(texts, e.Grants...), "\n"))
+	return strings.ToLower(strings.Join(texts, "\n"))
 }
 
 // Page returns the page that the filter chooses among entries, which are in the order of
